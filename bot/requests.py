@@ -1,0 +1,199 @@
+"""What people ask the bot to show or do. Unlike statements, requests are not part of any trail."""
+
+from typing import Literal
+
+from core.statements import Family, Model, Range
+
+
+class Request(Model):
+    """Anything typed that is not a statement."""
+
+
+class Look(Request):
+    """A request to see something. It changes nothing, and is drawn after Slack has had its answer."""
+
+
+class Show(Look):
+    """`Q12` alone: the card, as this person may see it."""
+
+
+class Why(Look):
+    """`why`, `why 2`."""
+
+    page: int = 1
+
+
+class WhatIf(Look):
+    """`what if <line>`. The line is read again when the preview is drawn."""
+
+    text: str
+
+
+class Table(Look):
+    """`table`."""
+
+
+class Chart(Look):
+    """`chart`."""
+
+
+class ChanceOf(Look):
+    """`chance above 30`, `chance before Apr 1`. Dates are in days, as in statements."""
+
+    side: Literal["below", "above"]
+    bound: float
+
+
+class Sensitivity(Look):
+    """`sensitivity`."""
+
+
+class Undo(Request):
+    """`undo`."""
+
+
+class RetractLine(Request):
+    """`retract e3`."""
+
+    number: int
+
+
+class StillMyView(Request):
+    """`still my view`: repeats the person's forecast."""
+
+
+class DeleteQuestion(Request):
+    """`delete question`."""
+
+
+class OnQuestion(Request):
+    """`Q12 <lines>`. `text` is as Slack sent it, and empty for `Q12` alone."""
+
+    question: int
+    text: str
+
+
+class AskQuestions(Request):
+    """A command that is none of the others: one or more new questions. `text` is as Slack sent it."""
+
+    text: str
+
+
+class OpenForm(Request):
+    """The bare command."""
+
+
+class Help(Look):
+    """`help`, `help evidence`."""
+
+    topic: str = ""
+
+
+class ListQuestions(Look):
+    """`list`, `list resolved`, `list mine`, `list tag launch`, `list all page 2`."""
+
+    which: Literal["open", "resolved", "mine", "all"] = "open"
+    tag: str = ""
+    page: int = 1
+
+
+class SearchQuestions(Look):
+    """`search vendor`."""
+
+    words: str
+
+
+class Compare(Look):
+    """`compare Q3 Q4 Q5`."""
+
+    questions: tuple[int, ...]
+
+
+class Scores(Look):
+    """`scores`, `scores last quarter`, `scores 2027 tag launch`. `period` names the span for the heading."""
+
+    period: str = ""
+    since: float | None = None
+    until: float | None = None
+    tag: str = ""
+
+
+class Me(Look):
+    """`me`."""
+
+
+class Calculate(Look):
+    """`calc …`. `text` is as Slack sent it."""
+
+    text: str
+
+
+class Export(Look):
+    """`export`, `export json`."""
+
+    format: Literal["csv", "json"] = "csv"
+
+
+class ListPriors(Look):
+    """`priors`."""
+
+
+class SavePrior(Request):
+    """`priors save health lognormal median 1 sigma 0.5`."""
+
+    name: str
+    shape: Family | Range
+
+
+class ShiftPrior(Request):
+    """`priors save animals health x10`."""
+
+    name: str
+    source: str
+    factor: float
+
+
+class DeletePrior(Request):
+    """`priors delete health`."""
+
+    name: str
+
+
+class ShowSettings(Look):
+    """`settings`, and `digest` alone."""
+
+
+class ChangeSetting(Request):
+    """`settings hidden on`, `settings receipts off`, `settings board off`."""
+
+    name: Literal["hidden", "receipts", "board"]
+    on: bool
+
+
+class DigestNow(Look):
+    """`digest now`."""
+
+
+class ScheduleDigest(Request):
+    """`digest weekly fri 16:00 Europe/Paris`, `digest off`.
+
+    `day` is the ISO weekday (Monday is 1) or the day of the month. With no `zone`, it is the speaker's.
+    """
+
+    every: Literal["daily", "weekly", "monthly", "off"]
+    day: int = 1
+    hour: int = 9
+    minute: int = 0
+    zone: str | None = None
+
+
+class SetNudges(Request):
+    """`nudges on`, `nudges off`."""
+
+    on: bool
+
+
+class SetTarget(Request):
+    """`target 3` forecasts a week; `target off` is 0."""
+
+    forecasts: int

@@ -1,0 +1,1 @@
+"""What people see, as Block Kit. Slack and the terminal draw the same views."""

@@ -1,0 +1,146 @@
+"""The Block Kit that views are made of.
+
+People's words only ever go into `rich_text` and `plain_text`, which Slack shows as they are: they cannot
+ping, format or forge a link. A bare string in a line is literal text.
+"""
+
+import itertools
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+Json = dict[str, Any]
+Span = str | Json
+Row = Sequence[Span]
+
+BUTTON_LABEL = 75
+BUTTON_VALUE = 2000
+
+
+@dataclass(frozen=True)
+class Message:
+    """Blocks, and the plain `text` for notifications. Delivery escapes the text."""
+
+    text: str
+    blocks: list[Json] = field(default_factory=list)
+
+
+def clip(text: str, most: int) -> str:
+    """Text on one line, cut to a length with an ellipsis."""
+    text = " ".join(text.split())
+    return text if len(text) <= most else text[: most - 1].rstrip() + "…"
+
+
+def _styled(text: str, style: str) -> Json:
+    return {"type": "text", "text": text, "style": {style: True}}
+
+
+def bold(text: str) -> Json:
+    """A bold span."""
+    return _styled(text, "bold")
+
+
+def italic(text: str) -> Json:
+    """An italic span."""
+    return _styled(text, "italic")
+
+
+def code(text: str) -> Json:
+    """A span that shows something to type."""
+    return _styled(text, "code")
+
+
+def link(text: str, url: str | None) -> Span:
+    """A link to one of Slack's own messages, or plain text where there is none."""
+    return {"type": "link", "url": url, "text": text} if url else text
+
+
+def mention(user: str) -> Json:
+    """A span that notifies someone."""
+    return {"type": "user", "user_id": user}
+
+
+def prose(text: str) -> list[Span]:
+    """Spans for a sentence in which backticks mark what to type."""
+    return [code(part) if index % 2 else part for index, part in enumerate(text.split("`"))]
+
+
+def rows(*lines: Row) -> Json:
+    """A block of lines. Empty lines are left out."""
+    spans = [span for line in lines if line for span in ("\n", *line)][1:]
+    elements: list[Json] = []
+    for is_plain, run in itertools.groupby(spans, lambda span: isinstance(span, str)):
+        elements += [{"type": "text", "text": "".join(map(str, run))}] if is_plain else run  # type: ignore[arg-type]
+    section = {"type": "rich_text_section", "elements": [e for e in elements if e.get("text") != ""]}
+    return {"type": "rich_text", "elements": [section]}
+
+
+def grid(table: Sequence[Sequence[str]], align: str = "") -> Json:
+    """A fixed-width table. `align` has a `<` or `>` for each column; by default only the first is left."""
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    sides = (align or "<").ljust(len(widths), ">")
+    lines = ("  ".join(f"{c:{s}{w}}" for c, s, w in zip(row, sides, widths, strict=True)) for row in table)
+    text = {"type": "text", "text": "\n".join(line.rstrip() for line in lines)}
+    return {"type": "rich_text", "elements": [{"type": "rich_text_preformatted", "elements": [text]}]}
+
+
+def plain(text: str) -> Json:
+    """A `plain_text` object."""
+    return {"type": "plain_text", "text": text, "emoji": True}
+
+
+def header(text: str) -> Json:
+    """A large heading."""
+    return {"type": "header", "text": plain(clip(text, 150))}
+
+
+def note(text: str) -> Json:
+    """Small grey text, shown as it is."""
+    return {"type": "context", "elements": [plain(text)]}
+
+
+def tip(markup: str) -> Json:
+    """Small grey text in Slack's markup. For the bot's own words only."""
+    return {"type": "context", "elements": [{"type": "mrkdwn", "text": escape(markup), "verbatim": True}]}
+
+
+def divider() -> Json:
+    """A rule."""
+    return {"type": "divider"}
+
+
+def button(caption: str, action: str, value: str, *, primary: bool = False) -> Json:
+    """A button. `action` names its listener."""
+    made = {"type": "button", "text": plain(clip(caption, BUTTON_LABEL)), "action_id": action, "value": value}
+    return made | {"style": "primary"} if primary else made
+
+
+def command_button(caption: str, command: str, *, primary: bool = False) -> Json:
+    """A button that runs a command, such as `Q12 resolve yes`, as whoever clicks it."""
+    return button(caption, "run", escape(command), primary=primary)
+
+
+def actions(elements: Iterable[Json]) -> Json:
+    """A row of buttons and menus. Each ID gains its position, because Slack wants them distinct."""
+    numbered = [e | {"action_id": f"{e['action_id']}:{index}"} for index, e in enumerate(elements)]
+    return {"type": "actions", "elements": numbered}
+
+
+def escape(text: str) -> str:
+    """Plain text as Slack would send it, and as it must be sent to Slack outside `rich_text`."""
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def text_of(line: Row) -> str:
+    """A line's words without their styles."""
+    return "".join(span if isinstance(span, str) else span.get("text", "") for span in line)
+
+
+def message(*lines: Row, then: Iterable[Json] = ()) -> Message:
+    """A message of some lines, and any further blocks. The first line is its notification."""
+    return Message(clip(text_of(lines[0]), 600), [rows(*lines), *then])
+
+
+def say(text: str) -> Message:
+    """A message of one sentence or two, with backticks around what to type."""
+    return message(prose(text))

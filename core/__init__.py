@@ -1,0 +1,1 @@
+"""The mathematics and the belief model: no Slack, SQL, clock or text parsing."""

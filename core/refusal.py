@@ -1,0 +1,19 @@
+"""The one error type for what a person did wrong."""
+
+
+class Refusal(Exception):
+    """Why some input was not taken, in words for the person who gave it.
+
+    `cause` is whole sentences, with anything typeable in backticks. `example` is a line that would work.
+    """
+
+    def __init__(self, cause: str, example: str = "") -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.example = example
+
+
+def require(condition: object, cause: str, example: str = "") -> None:
+    """Refuse unless the condition holds."""
+    if not condition:
+        raise Refusal(cause, example)

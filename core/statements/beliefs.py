@@ -1,0 +1,73 @@
+"""One person's view, in the shape that the question's kind calls for."""
+
+import math
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from core.refusal import require
+from core.statements.base import Magnitude, Model, Probability
+
+
+class Chance(Model):
+    """`70%`."""
+
+    type: Literal["chance"] = "chance"
+    p: Probability
+
+
+class Shares(Model):
+    """`Acme 50%, Globex 30%`: a probability for every option, in the question's order."""
+
+    type: Literal["shares"] = "shares"
+    shares: tuple[Probability, ...]
+
+    @model_validator(mode="after")
+    def _whole(self) -> Self:
+        total = math.fsum(self.shares)
+        require(math.isclose(total, 1), f"The options add up to {100 * total:g}%, not 100%.")
+        return self
+
+
+class Range(Model):
+    """`10 to 20 to 50`: the 5th, 50th and 95th percentiles of a normal, or a lognormal from `origin`.
+
+    Dates are days since 1970-01-01 00:00 UTC, and their `origin` is the moment of writing.
+    """
+
+    type: Literal["range"] = "range"
+    low: Magnitude
+    median: Magnitude | None = None
+    high: Magnitude
+    log: bool
+    origin: float = 0
+    never: Probability = 0
+    unit: str = ""
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        require(self.low != self.high, "A range needs two different ends.")
+        require(self.low < self.high, "That range is backwards: the low end comes first.")
+        require(
+            self.median is None or self.low < self.median < self.high,
+            "The middle value must lie between the two ends.",
+        )
+        require(not self.log or self.low > self.origin, "A lognormal range must start above zero.")
+        require(self.never < 1, "`never 100%` leaves no chance for the dates given.")
+        return self
+
+
+Belief = Annotated[Chance | Shares | Range, Field(discriminator="type")]
+
+
+class Forecast(Model):
+    """A person's own answer. Their latest one stands."""
+
+    type: Literal["forecast"] = "forecast"
+    belief: Belief
+
+
+class Withdraw(Model):
+    """`withdraw`: the person has no forecast from now on."""
+
+    type: Literal["withdraw"] = "withdraw"

@@ -1,0 +1,126 @@
+"""Asking a question and looking after it. Times are seconds since 1970-01-01 00:00 UTC."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, model_validator
+
+from core import limits
+from core.refusal import require
+from core.statements.base import Magnitude, Model
+
+KindName = Literal["yesno", "choice", "number", "date"]
+
+Outcome = Literal["yes", "no", "ambiguous", "never"] | int | Magnitude
+"""A word; on a choice question the option's position; else the number, or the date in days."""
+
+
+def _few_and_short(tags: tuple[str, ...]) -> tuple[str, ...]:
+    require(len(tags) <= limits.TAGS, f"A question can have at most {limits.TAGS} tags.")
+    require(
+        all(0 < len(tag) <= limits.TAG_LENGTH for tag in tags),
+        f"A tag can have at most {limits.TAG_LENGTH} characters.",
+    )
+    return tags
+
+
+TagList = Annotated[tuple[str, ...], AfterValidator(_few_and_short)]
+
+
+class Ask(Model):
+    """A question's first entry. The title is its label.
+
+    `closes` is the first instant after the deadline. `zone` is the asker's, in which dates are shown.
+    `signed` marks a change or a lift, whose ranges are normal. `hidden` is None to follow the channel.
+    """
+
+    type: Literal["ask"] = "ask"
+    kind: KindName = "yesno"
+    options: tuple[str, ...] = ()
+    closes: float | None = None
+    zone: str = "UTC"
+    tags: TagList = ()
+    hidden: bool | None = None
+    hidden_until: float | None = None
+    signed: bool = False
+    unit: str = ""
+
+    @model_validator(mode="after")
+    def _options_fit(self) -> Self:
+        example = "Which vendor wins? options: Acme, Globex, Other"
+        if self.kind != "choice":
+            require(not self.options, "Only a choice question has options.", example)
+            return self
+        require(len(self.options) >= 2, "A choice question needs at least two options.", example)
+        require(len(self.options) <= limits.OPTIONS, f"A question can have at most {limits.OPTIONS} options.")
+        require(
+            all(0 < len(option) <= limits.OPTION_LENGTH for option in self.options),
+            f"An option can have at most {limits.OPTION_LENGTH} characters.",
+        )
+        require(
+            len({option.casefold() for option in self.options}) == len(self.options),
+            "Two of the options are the same.",
+            example,
+        )
+        return self
+
+
+class Title(Model):
+    """`title …`. The new title is the entry's label."""
+
+    type: Literal["title"] = "title"
+
+
+class Criteria(Model):
+    """`resolves if …`. The words after `resolves` (`if …`, `yes if …`) are the entry's label."""
+
+    type: Literal["criteria"] = "criteria"
+
+
+class Closes(Model):
+    """`closes Apr 15`: the first instant after the new deadline, or None for no deadline."""
+
+    type: Literal["closes"] = "closes"
+    at: float | None
+    zone: str = "UTC"
+
+
+class Owner(Model):
+    """`owner @ben`: hands over the asker's rights."""
+
+    type: Literal["owner"] = "owner"
+    user: str
+
+
+class Tags(Model):
+    """`tags launch, q3`: replaces the tags."""
+
+    type: Literal["tags"] = "tags"
+    tags: TagList
+
+
+class Reveal(Model):
+    """`reveal`: ends the hiding of forecasts."""
+
+    type: Literal["reveal"] = "reveal"
+
+
+class Resolve(Model):
+    """`resolve yes on Mar 3`. `known_at` is the end of that day; None means as of this entry."""
+
+    type: Literal["resolve"] = "resolve"
+    outcome: Outcome
+    known_at: float | None = None
+
+
+class Reopen(Model):
+    """`reopen`."""
+
+    type: Literal["reopen"] = "reopen"
+
+
+class Retract(Model):
+    """Takes back the entry at that position in the question's record."""
+
+    type: Literal["retract"] = "retract"
+    position: int
+    cause: Literal["retracted", "edited", "deleted"] = "retracted"

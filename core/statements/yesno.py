@@ -1,0 +1,155 @@
+"""The trail of a yes/no question."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from core.refusal import require
+from core.statements.base import Magnitude, Model, Positive, Probability, StartingPoint, TrailLine
+from core.statements.beliefs import Chance
+
+
+class Counts(Model):
+    """`49/58 excluding 5 first guess 25% over 3 tries`. With `tag`, counted from resolved questions."""
+
+    type: Literal["counts"] = "counts"
+    successes: Magnitude
+    trials: Positive
+    excluding: Magnitude = 0
+    first_guess: Probability = 0.5
+    tries: Positive = 1
+    tag: str = ""
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        failures = self.trials - self.successes
+        require(
+            self.successes >= 0 and failures >= 0,
+            f"There cannot be {self.successes:g} successes in {self.trials:g} cases.",
+            "base rate 3/10",
+        )
+        require(
+            0 <= self.excluding <= failures,
+            f"`excluding` drops failures, and there are only {failures:g}.",
+            "base rate 49/58 excluding 5",
+        )
+        require(self.excluding < self.trials, "That excludes every case.", "base rate 49/58 excluding 5")
+        require(
+            0 < self.first_guess < 1,
+            "A first guess must be above 0% and below 100%.",
+            "base rate 0/45 first guess 25%",
+        )
+        return self
+
+
+class Rate(Model):
+    """`5.1% per year for 3 years`: a chance in each period, over a span."""
+
+    type: Literal["rate"] = "rate"
+    p: Probability
+    period_days: Positive
+    span_days: Positive
+
+
+class Events(Model):
+    """`3 in 10 years for 1 year`: events counted over some time, and the span ahead."""
+
+    type: Literal["events"] = "events"
+    count: Magnitude
+    observed_days: Positive
+    span_days: Positive
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        require(self.count >= 0, "A count cannot be negative.", "base rate 3 in 10 years for 1 year")
+        return self
+
+
+Source = Annotated[Chance | Counts | Rate | Events, Field(discriminator="type")]
+
+
+class Start(StartingPoint):
+    """`prior 20%`, `base rate 49/58`, or one part of a decomposition."""
+
+    type: Literal["start"] = "start"
+    role: Literal["prior", "base rate", "path", "risk", "step"]
+    source: Source
+    adjustments: tuple[Positive, ...] = ()
+    exclusive: bool = False
+
+
+class Likelihoods(Model):
+    """`90% vs 30%`: the chance of a sign if yes and if no. With `absent`, the sign was not seen."""
+
+    type: Literal["likelihoods"] = "likelihoods"
+    if_yes: Probability
+    if_no: Probability
+    absent: bool = False
+
+    @property
+    def seen(self) -> tuple[float, float]:
+        """The chance of what was actually observed, if yes and if no."""
+        return (1 - self.if_yes, 1 - self.if_no) if self.absent else (self.if_yes, self.if_no)
+
+    @model_validator(mode="after")
+    def _not_proof(self) -> Self:
+        require(
+            min(self.seen) > 0,
+            "A zero on one side is proof, not evidence. If it is certain, resolve the question.",
+            "evidence 90% vs 1%",
+        )
+        return self
+
+
+class Ratio(Model):
+    """`3x`, `+2 bits`, or with `impression`, `strong evidence for`. Below 1 is against."""
+
+    type: Literal["ratio"] = "ratio"
+    ratio: Magnitude
+    impression: bool = False
+
+    @model_validator(mode="after")
+    def _not_proof(self) -> Self:
+        require(
+            self.ratio > 0,
+            "A ratio must be above zero. If it is certain, resolve the question.",
+            "evidence 10x against",
+        )
+        return self
+
+
+class Evidence(TrailLine):
+    """Something seen, which multiplies the odds. `links` are hashes of the addresses that it cites."""
+
+    type: Literal["evidence"] = "evidence"
+    strength: Annotated[Likelihoods | Ratio, Field(discriminator="type")]
+    doubt: Probability = 0
+    given: tuple[int, ...] = ()
+    overlaps: tuple[int, ...] = ()
+    overlap: Probability | None = None
+    independent: bool = False
+    links: tuple[str, ...] = ()
+
+
+class Search(TrailLine):
+    """`searched 75% detect 90%`: all the fruitless looking so far. On a choice question, for one option."""
+
+    type: Literal["search"] = "search"
+    share: Probability
+    detection: Probability = 1
+    option: int | None = None
+
+
+class NotYet(TrailLine):
+    """`not yet`: it has not happened as of this entry's time. `closes` is the deadline as it then stood."""
+
+    type: Literal["not yet"] = "not yet"
+    closes: float | None = None
+
+
+class Rating(Model):
+    """`e3 2x`: a teammate's own likelihood ratio for that entry."""
+
+    type: Literal["rating"] = "rating"
+    target: int
+    strength: Ratio
