@@ -4,7 +4,6 @@ People's words only ever go into `rich_text` and `plain_text`, which Slack shows
 ping, format or forge a link. A bare string in a line is literal text.
 """
 
-import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -65,12 +64,21 @@ def prose(text: str) -> list[Span]:
     return [code(part) if index % 2 else part for index, part in enumerate(text.split("`"))]
 
 
+def _joined(spans: Row) -> list[Span]:
+    """Neighbouring strings as one, since every span counts toward a message's size."""
+    joined: list[Span] = []
+    for span in spans:
+        if joined and isinstance(span, str) and isinstance(joined[-1], str):
+            joined[-1] += span
+        else:
+            joined.append(span)
+    return joined
+
+
 def rows(*lines: Row) -> Json:
     """A block of lines. Empty lines are left out."""
     spans = [span for line in lines if line for span in ("\n", *line)][1:]
-    elements: list[Json] = []
-    for is_plain, run in itertools.groupby(spans, lambda span: isinstance(span, str)):
-        elements += [{"type": "text", "text": "".join(map(str, run))}] if is_plain else run  # type: ignore[arg-type]
+    elements = [{"type": "text", "text": span} if isinstance(span, str) else span for span in _joined(spans)]
     section = {"type": "rich_text_section", "elements": [e for e in elements if e.get("text") != ""]}
     return {"type": "rich_text", "elements": [section]}
 

@@ -19,7 +19,7 @@ class Family(Model):
 
 
 class PastCases(Model):
-    """`12, 15, 31, 9`, in order. With `trend`, the next is read off their line. Durations count from `origin`."""
+    """`12, 15, 31, 9`, in order. With `trend`, their line is extended. Durations count from `origin`."""
 
     type: Literal["past cases"] = "past cases"
     cases: tuple[Magnitude, ...]
