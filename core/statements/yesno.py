@@ -108,6 +108,11 @@ class Ratio(Model):
     ratio: Magnitude
     impression: bool = False
 
+    @property
+    def seen(self) -> tuple[float, float]:
+        """In proportion to the chance of what was observed, if yes and if no."""
+        return self.ratio, 1
+
     @model_validator(mode="after")
     def _not_proof(self) -> Self:
         require(
