@@ -1,0 +1,157 @@
+"""Whether things happen as often as someone says, and whether their evidence is as strong as they rate it."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from scipy.special import betainc, log_expit
+
+Z90 = 1.6448536269514722
+BINS = 11
+ENOUGH_FOR_A_LESSON = 10
+ENOUGH_FOR_PRAISE = 30
+FALSE_ALARMS = 0.1
+LEAST_GAP = 0.05
+ENOUGH_EVIDENCE = 15
+STRENGTHS = np.linspace(-4, 8, 601)
+STRENGTH_PRIOR_SD = 2.0
+WIDEST_STRENGTH = 1.5
+
+Verdict = Literal["overconfident", "underconfident", "too high", "too low", "calibrated"]
+
+
+@dataclass(frozen=True)
+class Bin:
+    """The `count` forecasts from `low` to `high`, which together rest on `weight` questions.
+
+    `said` is their mean, and `happened` how often they came true, with a 90% `interval`.
+    """
+
+    low: float
+    high: float
+    count: int
+    weight: float
+    said: float
+    happened: float
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's interval, (f + z²/2n ± z √(f(1 − f)/n + z²/4n²)) ÷ (1 + z²/n), with n the weight.
+
+        >>> [round(end, 2) for end in Bin(0.85, 0.95, 10, 10, said=0.9, happened=0.7).interval]
+        [0.44, 0.87]
+        """
+        f, n, z2 = self.happened, self.weight, Z90**2
+        centre, reach = f * n + z2 / 2, Z90 * math.sqrt(f * (1 - f) * n + z2 / 4)
+        return max(min((centre - reach) / (n + z2), f), 0.0), min(max((centre + reach) / (n + z2), f), 1.0)
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """A verdict, and the forecasts that show it: "when you say `bin.said` it happens `bin.happened`"."""
+
+    verdict: Verdict
+    bin: Bin
+
+
+@dataclass(frozen=True)
+class Strength:
+    """What someone's bits of evidence were worth: 1 as rated, 0.5 half that, below 0 misleading."""
+
+    multiplier: float
+    interval: tuple[float, float]
+    count: int
+
+
+def bins(records: Iterable[tuple[float, bool, float]]) -> list[Bin]:
+    """Sort (p, happened, weight) records into the bins around 0%, 10%, … 100%, and return those in use.
+
+    One question's weights should add up to at most 1. A record with no weight never stood, and is left out.
+    A forecast on an edge goes to the bin further from 50%, so opposite questions give a mirror image.
+
+    >>> [(b.low, b.high, b.count) for b in bins([(0.35, False, 1), (0.3, True, 1), (1.0, True, 1)])]
+    [(0.25, 0.35, 2), (0.95, 1.0, 1)]
+    """
+    found: list[list[Bin]] = [[] for _ in range(BINS)]
+    for p, happened, weight in records:
+        if weight > 0:
+            steps = int(round(abs(p - 0.5) * 10, 9) + 0.5)
+            index = BINS // 2 + (steps if p > 0.5 else -steps)
+            low, high = max(2 * index - 1, 0) / 20, min(2 * index + 1, 20) / 20
+            found[index].append(Bin(low, high, 1, weight, p, float(happened)))
+    return [_merge(parts) for parts in found if parts]
+
+
+def lesson(bins: Sequence[Bin]) -> Lesson | None:
+    """Return the best-supported miscalibration, or that there is none, or None while it is too soon to say.
+
+    Each bin, each side of 50% and the whole record get an exact binomial test, and Bonferroni's correction
+    keeps false alarms under one in ten. Praise needs a longer record, with nothing suspicious in it.
+
+    >>> found = lesson(bins([(0.9, n < 14, 1) for n in range(20)]))
+    >>> found.verdict, round(found.bin.said, 2), found.bin.happened
+    ('overconfident', 0.9, 0.7)
+    """
+    if sum(b.weight for b in bins) < ENOUGH_FOR_A_LESSON:
+        return None
+    whole = _merge(bins)
+    sides = [b for b in bins if b.high < 0.5], [b for b in bins if b.low > 0.5]
+    tested = list(dict.fromkeys([*bins, *(_merge(side) for side in sides if side), whole]))
+    off = [b for b in tested if abs(b.said - b.happened) >= LEAST_GAP]
+    worst = min(off, key=_chance, default=None)
+    if worst and _chance(worst) * len(tested) < FALSE_ALARMS:
+        return Lesson(_verdict(worst), worst)
+    suspicious = worst and _chance(worst) < FALSE_ALARMS
+    return Lesson("calibrated", whole) if whole.weight >= ENOUGH_FOR_PRAISE and not suspicious else None
+
+
+def evidence_strength(records: Iterable[tuple[float, float, bool]]) -> Strength | None:
+    """Fit k in log₂ odds = without + k × bits to (without, bits, happened) records, one to a question.
+
+    This is a logistic regression with an offset. The answer is the posterior median and 90% interval under
+    a wide normal prior around 1, which keeps it finite when every entry pointed the right way. It is None
+    until the interval is narrow, or leaves 1 out.
+
+    >>> found = evidence_strength([(0, 2, n % 3 > 0) for n in range(60)])  # rated 4×, right 2 times in 3
+    >>> round(found.multiplier, 1)
+    0.5
+    """
+    rated = [record for record in records if record[1] and math.isfinite(record[0] + record[1])]
+    if len(rated) < ENOUGH_EVIDENCE:
+        return None
+    without, bits, happened = np.array(rated, dtype=float).T
+    toward_truth = (2 * happened - 1) * math.log(2) * (without + STRENGTHS[:, None] * bits)
+    log_density = log_expit(toward_truth).sum(axis=1) - ((STRENGTHS - 1) / STRENGTH_PRIOR_SD) ** 2 / 2
+    mass = np.exp(log_density - log_density.max())
+    below = (mass.cumsum() - mass / 2) / mass.sum()
+    low, median, high = np.interp([0.05, 0.5, 0.95], below, STRENGTHS).tolist()
+    if high - low > WIDEST_STRENGTH and low < 1 < high:
+        return None
+    return Strength(median, (low, high), len(rated))
+
+
+def _merge(parts: Sequence[Bin]) -> Bin:
+    weight = sum(b.weight for b in parts)
+    return Bin(
+        low=min(b.low for b in parts),
+        high=max(b.high for b in parts),
+        count=sum(b.count for b in parts),
+        weight=weight,
+        said=sum(b.weight * b.said for b in parts) / weight,
+        happened=sum(b.weight * b.happened for b in parts) / weight,
+    )
+
+
+def _chance(b: Bin) -> float:
+    """Return how often a calibrated forecaster would be this far off: twice the binomial tail."""
+    said, happened = (b.said, b.happened) if b.happened > b.said else (1 - b.said, 1 - b.happened)
+    hits = happened * b.weight
+    return 2 * float(betainc(hits, b.weight - hits + 1, max(said, 0.001)))
+
+
+def _verdict(b: Bin) -> Verdict:
+    if b.low < 0.5 < b.high:
+        return "too high" if b.said > b.happened else "too low"
+    return "overconfident" if (b.said > b.happened) == (b.said > 0.5) else "underconfident"
