@@ -16,7 +16,7 @@ from bot.language.spans import Span
 from bot.language.zones import zone_named
 from core.refusal import Refusal, require
 
-__all__ = ["day", "deadline", "period", "zone_named"]
+__all__ = ["day", "deadline", "is_date", "period", "zone_named"]
 
 _LONGEST = 100
 _LEAP_YEAR_GAP = 8
@@ -85,6 +85,11 @@ def day(text: str, moment: Moment, *, past: bool = False) -> float | None:
     span = _nearest(phrase, text, moment, past=past)
     named = span.part("end" if "by" in phrase.lead else "mid").start
     return named.replace(hour=12, minute=0, second=0, microsecond=0).timestamp() / _SECONDS_PER_DAY
+
+
+def is_date(text: str) -> bool:
+    """Whether the text has the form of a date, though perhaps an ambiguous or impossible one."""
+    return _take_apart(text) is not None
 
 
 def _take_apart(text: str) -> _Phrase | None:

@@ -1,0 +1,166 @@
+"""From a title and its settings, typed as a command or given in a form, to a question's first lines."""
+
+import html
+import re
+from collections.abc import Mapping
+
+from bot.language import lines
+from bot.language.date_rules import AmbiguousDate
+from bot.language.dates import deadline
+from bot.language.drafts import drafts
+from bot.language.reading import Choice, Context, Line, Moment, Unsure
+from bot.language.text import plain
+from bot.language.title_dates import deadline_in
+from bot.language.titles import is_signed, kind_of, unit_of
+from core import limits
+from core.refusal import Refusal, require
+from core.statements import Ask, Criteria, Forecast, KindName
+
+_EXAMPLE = "Will v2 ship by March 31?"
+_UNIT_LENGTH = 20
+_NOTHING = ("none", "never", "no deadline", "no", "n/a", "-")
+_KINDS: dict[KindName, str] = {
+    "yesno": r"yes\W*(?:or )?no|y/n|binary|bool(?:ean)?",
+    "choice": r"(?:multi(?:ple)?\W*)?choice|options?",
+    "number": r"num(?:ber|eric(?:al)?)?|quantity",
+    "date": r"date|when",
+}
+_CRITERIA_OPENING = r"(?:if|iff|only|when|once|unless|yes|no|to|as|by|on|at|per|from|according|based|using)\b"
+
+
+def read_questions(text: str, moment: Moment) -> list[list[Line]]:
+    """The questions in a command, as Slack sends it: for each, its Ask, then any criteria and forecast."""
+    try:
+        return [_question(draft.title, draft.settings, moment) for draft in drafts(text)]
+    except AmbiguousDate as date:
+        written = re.compile(rf"(?<![\w/.-]){re.escape(date.written)}(?![\w/]|[.-][0-9])")
+        if not written.search(text):
+            raise
+        choices = (Choice(reading, written.sub(reading, text)) for reading in date.readings)
+        raise Unsure(f"Which day is `{date.written}`?", *choices) from None
+
+
+def read_question(title: str, moment: Moment, *, settings: Mapping[str, str]) -> list[Line]:
+    """One question from a form's fields, as typed. Nothing in the title is taken for a setting.
+
+    The keys are options, closes, tags, kind, unit, hidden ("yes", "no" or a date), "hidden until",
+    visible, criteria and forecast. An empty value is the same as none.
+    """
+    given = {key: value.strip() for key, value in settings.items() if value.strip()}
+    return _question(" ".join(title.split()), given, moment)
+
+
+def _question(title: str, settings: Mapping[str, str], moment: Moment) -> list[Line]:
+    require(len(title) <= limits.TITLE_LENGTH, f"A title can have at most {limits.TITLE_LENGTH} characters.")
+    require(
+        all(len(value) <= limits.LINE_LENGTH for value in settings.values()),
+        f"A line can have at most {limits.LINE_LENGTH:,} characters.",
+    )
+    require(any(map(str.isalnum, _plain(title))), "A question needs some words.", _EXAMPLE)
+    ask = _ask(title, settings, moment)
+    question = [Line(ask, title, label=title)]
+    if "criteria" in settings:
+        question.append(_criteria(settings["criteria"], ask.kind))
+    if "forecast" in settings:
+        question.append(_first_forecast(settings["forecast"], ask, moment))
+    return question
+
+
+def _as_sent(typed: str) -> str:
+    return html.escape(typed, quote=False)
+
+
+def _plain(typed: str) -> str:
+    return plain(_as_sent(typed))
+
+
+def _ask(title: str, settings: Mapping[str, str], moment: Moment) -> Ask:
+    wording, options = _plain(title), _options(settings.get("options", ""))
+    kind = _named_kind(settings["kind"]) if "kind" in settings else "choice" if options else kind_of(wording)
+    require(
+        options or kind != "choice",
+        "That reads as a choice, so it needs options. If it is not one, add `kind: number` or `kind: yes/no`.",
+        f"{title} options: Acme, Globex, Other",
+    )
+    unit = settings.get("unit", unit_of(wording) if kind == "number" else "")
+    require(
+        kind == "number" or not unit, "Only a number question has a unit.", "How much will it cost? unit: $"
+    )
+    require(len(unit) <= _UNIT_LENGTH, f"A unit can have at most {_UNIT_LENGTH} characters.")
+    hidden, hidden_until = _hiding(settings, moment)
+    return Ask(
+        kind=kind,
+        options=options,
+        closes=_closes(settings["closes"], moment) if "closes" in settings else deadline_in(wording, moment),
+        zone=moment.zone().key,
+        tags=tuple(dict.fromkeys(re.findall(r"[^\s,;#]+", _plain(settings.get("tags", "")).lower()))),
+        hidden=hidden,
+        hidden_until=hidden_until,
+        signed=kind == "number" and is_signed(wording),
+        unit=unit,
+    )
+
+
+def _named_kind(name: str) -> KindName:
+    for kind, names in _KINDS.items():
+        if re.fullmatch(names, _plain(name).lower()):
+            return kind
+    raise Refusal("A question's kind is `yes/no`, `choice`, `number` or `date`.", "Q3 signups? kind: number")
+
+
+def _options(listed: str) -> tuple[str, ...]:
+    """Split at the strongest separator used, so that "Acme, Inc.; Globex" and "1,000" stay whole."""
+    for separator in (r"\n", ";", r"\|", r",(?![0-9]{3}\b)|(?<![0-9]),", " / ", r" (?:or|vs\.?) ", "/"):
+        parts = re.findall(rf'\s*+("[^"]*+"|“[^”]*+”|(?:\([^()]*+\)|(?!{separator}).)+)', listed)
+        if len(parts) > 1:
+            break
+    if len(parts) > 1:
+        parts[-1] = re.sub("^(?:or|and) ", "", parts[-1])
+    return tuple(option for part in parts if (option := part.strip(' ,"“”')))
+
+
+def _closes(written: str, moment: Moment) -> float | None:
+    return None if _plain(written).lower() in _NOTHING else _time_to_come(written, moment, "closes: March 31")
+
+
+def _time_to_come(written: str, moment: Moment, setting: str) -> float:
+    example = f"Will v2 ship? {setting}"
+    at = deadline(_plain(written), moment)
+    if at is None:
+        raise Refusal(f"`{written[:80]}` is not a date that I can read.", example)
+    require(at > moment.now, f"`{written}` has already passed.", example)
+    return at
+
+
+def _hiding(settings: Mapping[str, str], moment: Moment) -> tuple[bool | None, float | None]:
+    hidden = _plain(settings.get("hidden until", settings.get("hidden", ""))).lower().removeprefix("until ")
+    if hidden in ("", "no", "false", "off"):
+        return (False if hidden or "visible" in settings else None), None
+    require("visible" not in settings, "Forecasts cannot be both `hidden` and `visible`.")
+    if re.fullmatch(
+        r"yes|true|on|hidden|(?:the |it |it's |it is )?(?:reveal(?:ed)?|resol(?:ution|ved|ves))", hidden
+    ):
+        return True, None
+    return True, _time_to_come(hidden, moment, "hidden until Friday")
+
+
+def _criteria(written: str, kind: KindName) -> Line:
+    label = re.sub(r"(?i)^resolves?\b:? *", "", " ".join(written.split()))
+    require(label.lower() not in ("", "if"), "Say how the question resolves.", "resolves if v2 is on sale")
+    if not re.match(_CRITERIA_OPENING, label, re.IGNORECASE):
+        label = f"{'if' if kind == 'yesno' else 'according to'} {label}"
+    return Line(Criteria(), f"resolves {label}", label=label)
+
+
+def _first_forecast(written: str, ask: Ask, moment: Moment) -> Line:
+    """Choices are dropped from a doubt here: clicking one would say the forecast without its question."""
+    try:
+        read = lines.read(_as_sent(written), Context(ask, ask.closes, moment, direct=True))
+    except Unsure as doubt:
+        raise Refusal(doubt.question, doubt.choices[0].text if doubt.choices else "") from None
+    require(
+        len(read) == 1 and isinstance(read[0].meaning, Forecast),
+        "Only a forecast can come with the question. Ask it first, then say the rest in its thread.",
+        f"{_EXAMPLE} 70%",
+    )
+    return read[0]

@@ -1,0 +1,243 @@
+"""Cutting a command into questions, and each question into its title and its settings."""
+
+import re
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from itertools import islice, pairwise
+
+from bot.language.dates import is_date
+from bot.language.text import Said, said
+from bot.language.titles import kind_of
+from core import limits
+from core.refusal import Refusal, require
+
+_KEYS = {
+    name: key
+    for key, names in {
+        "options": "options option choices answers",
+        "closes": "closes close closing deadline due ends",
+        "tags": "tags tag",
+        "kind": "kind type",
+        "unit": "unit units",
+        "hidden": "hidden hide",
+        "criteria": "criteria resolves resolution",
+        "forecast": "forecast",
+    }.items()
+    for name in names.split()
+}
+_SETTING = re.compile(
+    rf"(?<![^\s?,;(])(?:(?P<key>{'|'.join(_KEYS)}) *+[:=]"
+    r"|(?P<criteria>(?=resolves? ++(?:if|iff|only|yes|no|when|once|to|as|by|on|per|according|based|using)\b))"
+    r"|(?P<flag>hidden(?: ++until\b:?)?|visible|closes)(?![^\s,;.)]))",
+    re.IGNORECASE,
+)
+_OPENS_QUESTION = re.compile(r"\W*(?:will|when|how|which|who|what|where|is|are|does|do|can)\b", re.IGNORECASE)
+_OPENS_FORECAST = re.compile(
+    r" *(?:(?:about|around|roughly|maybe|probably|between|from) +)?[~≈<>+$€£.-]* ?[0-9]"
+    r"| *(?:i'?d|i'?m|i (?:would|am|think|guess|say)|my \w+|prior|base rate|evidence)\b.*[0-9]",
+    re.IGNORECASE,
+)
+_LAST_PERCENT = re.compile(r"(?<![^\s(])\(?(~?[0-9][0-9.,-]{0,12} ?%)\)? *$")
+_SHARE = re.compile(r"(?P<option>.*[^\s:0-9<>=-]):? +(?P<percent>[0-9.]{1,6}) ?%")
+
+
+@dataclass
+class Draft:
+    """A title, and each setting's value as typed."""
+
+    title: str
+    settings: dict[str, str] = field(default_factory=dict)
+
+    def set(self, key: str, value: str) -> None:
+        """Give a setting, which may be given once."""
+        require(key not in self.settings, f"That question has `{key}` twice.")
+        self.settings[key] = value
+
+
+def drafts(slack_text: str) -> list[Draft]:
+    r"""The questions of a command, one per line. Lines that only add to a question join the one above.
+
+    >>> drafts("Will v2 ship? 70% hidden\ntags: launch")
+    [Draft(title='Will v2 ship?', settings={'forecast': '70%', 'hidden': 'yes', 'tags': 'launch'})]
+    """
+    lines = list(islice(said(slack_text, direct=True), limits.LINES_PER_MESSAGE + 1))
+    require(
+        len(lines) <= limits.LINES_PER_MESSAGE,
+        f"A command can have at most {limits.LINES_PER_MESSAGE} lines.",
+    )
+    found: list[Draft] = []
+    for line in lines:
+        require(
+            len(line.text) <= limits.LINE_LENGTH,
+            f"A line can have at most {limits.LINE_LENGTH:,} characters.",
+        )
+        if line.mask.strip() and not (found and _joins(found[-1], line)):
+            found.append(_draft(line))
+    require(found, "A question needs some words.", "Will v2 ship by March 31?")
+    most = limits.QUESTIONS_PER_COMMAND
+    require(len(found) <= most, f"One command can ask at most {most} questions.")
+    for draft in found:
+        _part_shares_from_options(draft)
+        for key, value in draft.settings.items():
+            require(
+                value, f"`{key}:` needs something after it.", "Will v2 ship? closes: March 31  tags: launch"
+            )
+    return found
+
+
+def _joins(above: Draft, line: Said) -> bool:
+    """Add the line to the question above, unless it is a question of its own."""
+    start = len(line.mask) - len(line.mask.lstrip())
+    setting = _SETTING.match(line.mask, start)
+    asks = "?" in line.mask or _OPENS_QUESTION.match(line.mask)
+    if setting and (
+        setting["criteria"] is not None or not asks or _KEYS.get((setting["key"] or "").lower()) == "criteria"
+    ):
+        _add_settings(above, line, start)
+        return True
+    if asks:
+        return False
+    last = next(reversed(above.settings), "")
+    listing = last == "options" and (not above.settings[last] or above.settings[last].endswith("\n"))
+    if listing or (not above.settings and kind_of(above.title) == "choice"):
+        above.settings["options"] = f"{above.settings.get('options', '')}{line.text}\n"
+    elif _is_forecast(line.mask, above) and (above.title.endswith("?") or _LAST_PERCENT.match(line.mask)):
+        _add_settings(above, line, start)
+    elif last == "criteria" and above.title.endswith("?"):
+        above.settings[last] += f" {line.text}"
+    else:
+        _refuse_misspelt_key(line.mask)
+        return False
+    return True
+
+
+def _draft(line: Said) -> Draft:
+    marks = [mark.end() for mark in re.finditer(r"\?++[!)]?(?![a-z_]++=|\")", line.mask)]
+    if marks:
+        # A second question mark is the title's too, unless a forecast or a setting has come between.
+        end = next(
+            (
+                at
+                for at, to in pairwise(marks)
+                if _OPENS_FORECAST.match(line.mask, at, to) or _SETTING.match(line.mask[at:to].lstrip())
+            ),
+            marks[-1],
+        )
+    else:
+        end = next((at.start() for at in _SETTING.finditer(line.mask) if _ends_title(at)), len(line.text))
+    draft = Draft(line.words(0, end))
+    _add_settings(draft, line, end)
+    if not marks and "forecast" not in draft.settings and (percent := _LAST_PERCENT.search(draft.title)):
+        title = draft.title[: percent.start()].rstrip()
+        if title.endswith(tuple(",.:-–—")) or percent[0].startswith("(") or _ends_in_date(title):
+            draft.title, draft.settings["forecast"] = title.rstrip(" ,:-–—"), percent[1]
+    return draft
+
+
+def _ends_title(setting: re.Match[str]) -> bool:
+    """With no question mark, "the bug stays hidden" is all title."""
+    before = setting.string[: setting.start()]
+    return setting["key"] is not None or before.endswith(("  ", ", ", ". ", "% ")) or _ends_in_date(before)
+
+
+def _ends_in_date(text: str) -> bool:
+    lead = re.search(r".*\b(?:by|before|in|on|within|(?=this|next))\b(.+)", text[-60:], re.IGNORECASE)
+    return bool(lead and is_date(lead[1]))
+
+
+def _add_settings(draft: Draft, line: Said, start: int) -> None:
+    """Take what follows the title: perhaps a forecast or more of the title, then settings."""
+    key = ""
+    for setting in _SETTING.finditer(line.mask, start):
+        if _is_setting(setting, key, line.mask[start : setting.start()]):
+            _add(draft, key, line, start, setting.start())
+            flag = " ".join((setting["flag"] or "").lower().rstrip(":").split())
+            key, start = _KEYS.get((setting["key"] or "").lower()) or flag or "criteria", setting.end()
+    _add(draft, key, line, start, len(line.text))
+
+
+def _is_setting(setting: re.Match[str], open_key: str, so_far: str) -> bool:
+    """A word such as "hidden" may just as well belong to a reason, an option or the criteria."""
+    if setting["key"]:
+        return True
+    if not setting["flag"]:
+        return open_key != "criteria"
+    if open_key == "options":
+        return (
+            bool(so_far.strip())
+            and not so_far.rstrip().endswith((",", ";", " or"))
+            and setting["flag"].islower()
+        )
+    if open_key in ("", "criteria", "forecast"):
+        return not so_far.strip() or bool(
+            re.search(r"(?:[0-9%,;.]|[0-9][km]| ) $", so_far[-3:], re.IGNORECASE)
+        )
+    return bool(so_far.strip()) or open_key != "tags"
+
+
+def _add(draft: Draft, key: str, line: Said, start: int, end: int) -> None:
+    value, mask = line.text[start:end].strip(" ,;"), line.mask[start:end].strip(" ,;")
+    value = value.strip("*_` ") if key != "criteria" else value
+    if (
+        key in ("hidden", "visible")
+        and not re.match(r"(?i)yes|no|true|false|on|off|until", mask)
+        and not is_date(mask)
+    ):
+        draft.set(key, "yes")
+        key = ""
+    if not key:
+        _add_unnamed(draft, value, mask)
+        return
+    if key in ("closes", "tags", "kind", "hidden until") and (percent := _LAST_PERCENT.search(value)):
+        draft.set("forecast", percent[1])
+        value = value[: percent.start()].rstrip(" ,;")
+    if key == "criteria" and is_date(date := re.sub(r"(?i)^resolves? ", "", mask)):
+        key, value = "closes", date
+    if key in ("options", "tags"):
+        _refuse_misspelt_key(mask)
+    draft.set(key, value)
+
+
+def _add_unnamed(draft: Draft, value: str, mask: str) -> None:
+    if not mask.strip(".()"):
+        return
+    _refuse_misspelt_key(mask)
+    if all(word.startswith("#") for word in mask.split()):
+        draft.set("tags", value)
+    elif _is_forecast(mask, draft):
+        draft.set("forecast", value.lstrip("-–—: ") if re.match("[-:] ", mask) else value)
+    else:
+        draft.title += f" {value}"
+
+
+def _is_forecast(mask: str, draft: Draft) -> bool:
+    """Whether words after the question mark answer it. If not, they say more about what is asked."""
+    words = mask.lstrip("-:( ")
+    if _OPENS_FORECAST.match(words):
+        return not is_date(words) or words.endswith("%") or "/" in words
+    ends = re.split(r" (?:to|and|-) ", re.sub("(?i)^(?:between|from) ", "", words))
+    if len(ends) > 1 and is_date(ends[0]):
+        return True
+    return bool(re.match(r"[^%]{1,80}[0-9] ?%", words)) and (
+        kind_of(draft.title) == "choice" or "options" in draft.settings
+    )
+
+
+def _refuse_misspelt_key(mask: str) -> None:
+    for word in re.findall(r"(?<!\S)([a-z]{3,12}): ", f"{mask.lower()} ")[:3]:
+        if close := get_close_matches(
+            word, ["options", "closes", "tags", "kind", "hidden", "deadline"], 1, 0.75
+        ):
+            raise Refusal(f"`{word}:` is not a setting. Did you mean `{close[0]}:`?")
+
+
+def _part_shares_from_options(draft: Draft) -> None:
+    """In "options: Acme 60%, Globex 40%" the numbers are a forecast, unlike in "under 5%, over 5%"."""
+    parts = re.split(r"[,\n]", draft.settings.get("options", "").strip())
+    shares = [
+        share for part in parts if (share := _SHARE.fullmatch(part.strip()[: limits.OPTION_LENGTH + 10]))
+    ]
+    bounds = r"(?i)\b(?:under|over|above|below|than|to|least|most|up|down|by|about|exactly)$"
+    if len(shares) == len(parts) > 1 and not any(re.search(bounds, share["option"]) for share in shares):
+        draft.set("forecast", ", ".join(part.strip() for part in parts))
+        draft.settings["options"] = "\n".join(share["option"] for share in shares)

@@ -1,0 +1,100 @@
+"""What a question's wording says about its answer: its kind, its unit, and whether it has a sign."""
+
+import re
+
+from core.statements import KindName
+
+_AUXILIARY = r"(?:will|won't|would|is|are|was|were|do|does|did|can|could|should|shall|may|might|has|have)\b"
+QUANTITY = (
+    r"(?:number|count|total|amount|percent(?:age)?|share|fraction|proportion|rate|ratio|price|cost|value|valuation"
+    r"|size|score|revenue|sales|profits?|earnings|margin|churn|retention|conversions?|growth|lift|uplift|change"
+    r"|increase|decrease|difference|effect|impact|average|mean|median|latency|uptime|headcount|budget|spend|burn"
+    r"|runway|bookings|sign-?ups|traffic|turnout|attendance|temperature|inflation|gdp|arr|mrr|nps|dau|mau|p9\d)\b"
+)
+_CALENDAR_UNIT = r"(?:date|day|week|month|quarter|year)\b"
+_NO_QUANTITY = (
+    r"(?:name|colou?r|theme|outcome|result|winner|decision|verdict|next|weather|cause|biggest|top)\b"
+)
+_OPENINGS: list[tuple[str, KindName]] = [
+    (r"how (?:likely|probable|confident|sure)\b", "yesno"),
+    (r"what(?:'?s| is| are)?(?: the| our)? (?:chances?|odds|probability|likelihood)\b", "yesno"),
+    (rf"when(?:'s\b|'ll\b|\?|$| (?:exactly |in \S+ )?{_AUXILIARY})", "date"),
+    (
+        rf"(?:what|which) {_CALENDAR_UNIT}|how soon\b|how (?:much )?long(?:er)? (?:until|till|before)\b",
+        "date",
+    ),
+    (r"what(?:'s| is| will)(?: be)? (?:the|our) (?:\S+ ){0,2}date\b|(?:\S+ )?date of\b|eta\b", "date"),
+    (rf"how (?!{_AUXILIARY})\w|(?:number|percentage|share|total|count) of\b(?!.*\bwill\b)", "number"),
+    (
+        rf"what\b(?! (?:will|would) (?:cause|drive|happen|we (?:name|call|do))\b).*(?:\b{QUANTITY}|%)",
+        "number",
+    ),
+    (rf"what {_AUXILIARY}.*\b(?:worth|close at|trade at|weigh|earn|raise|pay|charge)\b", "number"),
+    (
+        rf"what (?:will|would) (?!.*\b{_NO_QUANTITY}).* be\b(?! \w+ed\b)",
+        "number",
+    ),
+    (rf"(?:which|whom?|whose|what|why)\b|(?:where|how) {_AUXILIARY}", "choice"),
+    (_AUXILIARY, "yesno"),
+]
+_CHANGE = (
+    r"\b(?:(?:up)?lift|changes?|delta|difference|effect|impact|increase|decrease|grow|growth|shrink|gain|drop"
+    r"|rise|fall|improve(?:ment)?|reduc(?:e|tion)|move|shift|swing|boost|decline|differ|return)\b"
+)
+_COMPARISON = (
+    r"\bby how m|\bhow much (?:more|less|worse|\w{3,6}er (?:will|would|is))\b|\bmany (?:more|fewer)\b"
+)
+_UNITS = {
+    "pp": "percentage points?|pp",
+    "%": "%|percent(?:age)?|per cent",
+    "$": r"\$|(?:us )?dollars|usd",
+    "€": "€|euros?|eur",
+    "£": "£|gbp|pounds sterling",
+    "¥": "¥|yen|jpy",
+    "₹": "₹|rupees|inr",
+}
+
+
+def kind_of(title: str) -> KindName:
+    """The kind that its first questioning clause calls for, or else yes/no.
+
+    >>> kind_of("When we launch, how many will sign up?"), kind_of("Will we know who won?")
+    ('number', 'yesno')
+    """
+    words = re.sub(r"\bWHO\b(?=.*[a-z])", "W.H.O.", title).lower()
+    for clause in re.split(r"[,:;.\])] | - ", words):
+        opening = re.sub(r"^\W*(?:(?:so|and|by|in|on|at|to|for|of|until|about|roughly) )*", "", clause)
+        if kind := next((kind for pattern, kind in _OPENINGS if re.match(pattern, opening)), None):
+            return kind
+    return "number" if re.search(r"\bhow (?:many|much)\b", words) else "yesno"
+
+
+def is_signed(title: str) -> bool:
+    """Whether a number question asks for a change or a lift, which may be below zero.
+
+    >>> is_signed("How much lift will it give?"), is_signed("How many users will change plans?")
+    (True, False)
+    """
+    words = title.lower()
+    if re.search(_COMPARISON, words):
+        return True
+    counts = re.search(
+        r"\bhow (?:long|many (?!percent|points|basis|pp|%))|\b(?:cost|take|spend|pay)(?:\?|$| us\b)", words
+    )
+    asked_for = re.split(r"\b(?:after|before|if|once|when|following|given|despite)\b(?<!^if)", words)[0]
+    return not counts and bool(
+        re.search(_CHANGE, re.sub(r"^if [^,]*,|\b(?:this|next|in|by) fall\b", "", asked_for))
+    )
+
+
+def unit_of(title: str) -> str:
+    """The percent or currency sign that a number question asks its answer in, if it does.
+
+    >>> unit_of("What will Q3 revenue be, in dollars?"), unit_of("How many will take the 20% discount?")
+    ('$', '')
+    """
+    for unit, names in _UNITS.items():
+        asked = rf"(?:\b(?:in|what|how many|how much|as a|the) |\(|, |^)(?:{names})(?![\w$]| [0-9])"
+        if re.search(asked, title.lower()):
+            return unit
+    return ""

@@ -1,0 +1,48 @@
+"""Classes of English words that tell a forecast from other talk, as patterns over lower-case words."""
+
+import re
+
+
+def any_of(words: str) -> str:
+    """A pattern for any one of these words or patterns. `_` stands for a space within one."""
+    return f"(?:{'|'.join(words.split()).replace('_', ' ')})"
+
+
+def has(pattern: str, words: str) -> bool:
+    """Whether the pattern is found among the words, as whole words."""
+    return bool(words and re.search(rf"\b(?:{pattern})\b", words))
+
+
+CHANCE = any_of("chances? probability likelihood odds shot")
+FORECAST = any_of("forecast probability credence odds prediction")
+OPINION = any_of("guess estimate number bet take call answer vote read gut gut_feel(?:ing)? view money")
+MY = "my(?: (?:own|current|new|updated|revised|final|best|latest|honest|personal|rough))*"
+LINKING = any_of("is are seems? looks? feels? sounds? stands? sits? remains? stays? (?:should|would|must)_be")
+BOUND = any_of("""
+    at_(?:least|most|best|worst) tops max (?:no_)?(?:more|less|higher|lower|better)_than under over below
+    above or_(?:less|more|higher|lower)
+""")
+HEDGE = f"(?:maybe|perhaps|possibly|might|could|tentatively|idk|dunno|{BOUND})"
+REASON = any_of(r"""
+    because since given based_on after considering due_to thanks_to in_light_of now_that seeing following
+    despite as(?!_long|_low|_high|_many|_much|_an?_|_(?:the|our|my)_\S+$|_of|_\S+$)
+""")
+CONDITION = any_of("""
+    if unless assuming assume provided providing suppose supposing imagine hypothetically conditional
+    otherwise (?:as|so)_long_as in_(?:that|which)_case in_case in_the_event once(?!_again) when without
+    depending depends (?:best|worst)_case scenario should_(?:we|they|it|the) had_(?:we|they|you)
+    were_(?:we|it) contingent pending subject_to barring
+""")
+REPORTING = any_of(r"""
+    said says? saying wrote writes told tells? thinks thought reckons claims? asked replied posted quot\w+
+    according_to per typed? write enter reply example e_g was_like goes predicts forecasts estimates gives
+    shows puts expects believes
+""")
+MEASURE = any_of(r"""
+    progress done complete completion finished coverage battery charge capacity utili[sz]ation quota
+    attainment rollout roll(?:ing|ed)?_(?:it_)?out ramp\w* canary traffic sampl\w+ thresholds? discounts?
+    tips? split share equity stake allocat\w+ budget margins? churn conversion retention growth uptime
+    (?<!base_)rates? ratio cpu memory disk load volume opacity zoom brightness width fees? commission tax
+    interest bonus accuracy inflation turnout attendance adoption lift uplift percentage usage
+    how_(?:much|many|far|big|full) fraction proportion portion download\w* upload\w* buffer markup workload
+""")
