@@ -1,19 +1,23 @@
-"""The team number: each person's latest forecast, pooled into one."""
+"""The team number: each person's latest forecast, pooled into one.
+
+docs/team-number.md has the measurements behind the constants.
+"""
 
 import math
 from collections import Counter
 from collections.abc import Sequence
+from operator import mul
 from typing import NamedTuple
 
 METHOD = (
-    "The team number averages everyone's latest odds, counting newer forecasts more and reining in outliers, "
-    "then leans further the more people agree, but never past what they said."
+    "The team number averages everyone's latest odds, counting newer forecasts more and capping any far "
+    "bolder than the middle one, then leans further the more people agree, but never past what they said."
 )
 
 EDGE = 0.001
-REACH = 1.5
+REACH = math.log(3)
 DISCORD = 0.3
-BOLDNESS = 1.6
+BOLDNESS = 2.1
 CROWD = 5
 
 
@@ -25,35 +29,97 @@ class Voice(NamedTuple):
 
 
 def pool(voices: Sequence[Voice]) -> float:
-    """Pool one or more forecasts of a yes/no question.
+    """Pool one or more forecasts of a yes/no question: their `leaning`, kept within their `bounds`.
 
     >>> pool([Voice(0.73, at=0)])
     0.73
+    >>> round(pool([Voice(0.5, at=1), Voice(0.5, at=2), Voice(0.5, at=3), Voice(1.0, at=4)]), 3)
+    0.695
     """
-    return _pool([voice.p for voice in voices], _weights(voices))
+    return _pool([voice.p for voice in voices], recency(voices))[0]
 
 
 def pool_options(ballots: Sequence[Sequence[Voice]]) -> tuple[float, ...]:
-    """Pool each option and renormalise. Every option lists the same people in the same order."""
-    shares = [[voice.p for voice in voices] for voices in ballots]
-    if all(min(option) == max(option) for option in shares):
-        return tuple(option[0] for option in shares)
-    weights = _weights(ballots[0])
-    pooled = [_pool(option, weights) for option in shares]
-    if not any(pooled):
-        pooled = [sum(option) for option in shares]
-    total = sum(pooled)
-    return tuple(share / total for share in pooled)
+    """Pool each option, then bring the total to 1 by moving shares toward the team's average.
+
+    Every option lists the same people in the same order, and each person's shares add up to 1. Dividing
+    by the total instead could lift an option above what anyone gave it: here the third, to 44%.
+
+    >>> ana, ben = (0.3, 0.3, 0.4), (0.2, 0.4, 0.4)
+    >>> [round(p, 3) for p in pool_options([[Voice(a, 0), Voice(b, 0)] for a, b in zip(ana, ben)])]
+    [0.25, 0.35, 0.4]
+    """
+    weights = recency(ballots[0])
+    options = [[voice.p for voice in voices] for voices in ballots]
+    shares, lows, highs = zip(*(_pool(ps, weights) for ps in options), strict=True)
+    if all(ps.count(ps[0]) == len(ps) for ps in options):
+        return shares
+    means = [sum(map(mul, weights, ps)) for ps in options]
+    bounded_means = [min(max(mean, low), high) for mean, low, high in zip(means, lows, highs, strict=True)]
+    # The last resort is for five or more people so scattered that no shares within bounds add up to 1.
+    for targets in (bounded_means, lows, highs, means):
+        shares = _toward_whole(shares, targets)
+    return shares
 
 
-def _weights(voices: Sequence[Voice]) -> list[float]:
-    by_time, older = {}, 0
-    for at, tied in sorted(Counter(voice.at for voice in voices).items()):
-        by_time[at] = sum(math.exp(math.sqrt(older + n + 1)) for n in range(tied)) / tied
-        older += tied
-    weights = [by_time[voice.at] for voice in voices]
-    total = sum(weights)
-    return [weight / total for weight in weights]
+def recency(voices: Sequence[Voice]) -> list[float]:
+    """Weigh the i-th oldest forecast by exp(√i), as Metaculus does; simultaneous ones share equally.
+
+    >>> [round(weight, 2) for weight in recency([Voice(0.5, at=9), Voice(0.5, at=1), Voice(0.5, at=1)])]
+    [0.45, 0.27, 0.27]
+    """
+    times = [voice.at for voice in voices]
+    shared, total = dict.fromkeys(times, 0.0), 0.0
+    for rank, at in enumerate(sorted(times), start=1):
+        weight = math.exp(math.sqrt(rank))
+        shared[at] += weight
+        total += weight
+    tied = Counter(times)
+    return [shared[at] / tied[at] / total for at in times]
+
+
+def leaning(ps: Sequence[float], weights: Sequence[float]) -> float:
+    """Return 2.1 × mean ÷ √(1 + 0.3 × variance) of the weighted log-odds of `ps`.
+
+    Each is first capped at ±(|median| + ln 3). Nobody counts as more than three times surer than the
+    middle person, yet a dissenter can weigh as much as anyone in the majority.
+
+    >>> round(leaning([0.5, 0.5, 0.999], [1 / 3] * 3), 2)
+    0.74
+    """
+    ranked, middle = sorted(ps), len(ps) // 2
+    median = (_log_odds(ranked[middle]) + _log_odds(ranked[~middle])) / 2
+    cap = min(abs(median) + REACH, _log_odds(1))
+    least, most = _probability(-cap), _probability(cap)
+    xs = [-cap if p <= least else cap if p >= most else math.log(p / (1 - p)) for p in ps]
+    weighted = list(map(mul, weights, xs))
+    mean = sum(weighted)
+    variance = sum(map(mul, weighted, xs)) - mean**2
+    return BOLDNESS * mean / math.sqrt(1 + DISCORD * variance)
+
+
+def bounds(ps: Sequence[float]) -> tuple[float, float]:
+    """Return the range of the forecasts; with five or more, less the lowest and the highest."""
+    ranked = sorted(ps)
+    return (ranked[1], ranked[-2]) if len(ranked) >= CROWD else (ranked[0], ranked[-1])
+
+
+def _pool(ps: Sequence[float], weights: Sequence[float]) -> tuple[float, float, float]:
+    """Return the pooled probability, and its lower and upper bound."""
+    low, high = bounds(ps)
+    return min(max(_probability(leaning(ps, weights)), low), high), low, high
+
+
+def _toward_whole(shares: tuple[float, ...], targets: Sequence[float]) -> tuple[float, ...]:
+    """Move the shares toward those targets that bring their total nearer to 1, and no further than needed."""
+    missing = 1 - sum(shares)
+    if abs(missing) < 1e-12:
+        return shares
+    goals = list(map(max if missing > 0 else min, shares, targets))
+    room = sum(goals) - sum(shares)
+    if abs(room) <= abs(missing):
+        return tuple(goals)
+    return tuple(share + (goal - share) * missing / room for share, goal in zip(shares, goals, strict=True))
 
 
 def _log_odds(p: float) -> float:
@@ -61,14 +127,5 @@ def _log_odds(p: float) -> float:
     return math.log(p / (1 - p))
 
 
-def _pool(ps: Sequence[float], weights: Sequence[float]) -> float:
-    ranked, n = sorted(ps), len(ps)
-    low, high = (ranked[1], ranked[-2]) if n >= CROWD else (ranked[0], ranked[-1])
-    if low == high:
-        return low
-    median = (_log_odds(ranked[n // 2]) + _log_odds(ranked[(n - 1) // 2])) / 2
-    xs = [min(max(_log_odds(p), median - REACH), median + REACH) for p in ps]
-    mean = sum(w * x for w, x in zip(weights, xs, strict=True))
-    variance = sum(w * (x - mean) ** 2 for w, x in zip(weights, xs, strict=True))
-    pooled = 1 / (1 + math.exp(-BOLDNESS * mean / math.sqrt(1 + DISCORD * variance)))
-    return min(max(pooled, low), high)
+def _probability(log_odds: float) -> float:
+    return 1 / (1 + math.exp(-log_odds))
