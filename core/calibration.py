@@ -11,7 +11,9 @@ from scipy.special import betainc, log_expit
 Z90 = 1.6448536269514722
 BINS = 11
 ENOUGH_FOR_A_LESSON = 10
+ENOUGH_IN_A_BIN = 5
 ENOUGH_FOR_PRAISE = 30
+TOLERATED_GAP = 0.15
 FALSE_ALARMS = 0.1
 LEAST_GAP = 0.05
 ENOUGH_EVIDENCE = 15
@@ -50,10 +52,14 @@ class Bin:
 
 @dataclass(frozen=True)
 class Lesson:
-    """A verdict, and the forecasts that show it: "when you say `bin.said` it happens `bin.happened`"."""
+    """A verdict, and the forecasts that show it: "when you say `bin.said` it happens `bin.happened`".
+
+    With `either_way`, a 20% that it will happen was counted as an 80% that it will not.
+    """
 
     verdict: Verdict
     bin: Bin
+    either_way: bool = False
 
 
 @dataclass(frozen=True)
@@ -87,8 +93,9 @@ def bins(records: Iterable[tuple[float, bool, float]]) -> list[Bin]:
 def lesson(bins: Sequence[Bin]) -> Lesson | None:
     """Return the best-supported miscalibration, or that there is none, or None while it is too soon to say.
 
-    Each bin, each side of 50% and the whole record get an exact binomial test, and Bonferroni's correction
-    keeps false alarms under one in ten. Praise needs a longer record, with nothing suspicious in it.
+    Each bin, each side of 50%, both sides folded together and the whole record get an exact binomial test,
+    and Bonferroni's correction keeps false alarms under one in ten. Finding nothing is not enough for
+    praise: the record must be long enough to have shown a gap of 15 points.
 
     >>> found = lesson(bins([(0.9, n < 14, 1) for n in range(20)]))
     >>> found.verdict, round(found.bin.said, 2), found.bin.happened
@@ -97,14 +104,18 @@ def lesson(bins: Sequence[Bin]) -> Lesson | None:
     if sum(b.weight for b in bins) < ENOUGH_FOR_A_LESSON:
         return None
     whole = _merge(bins)
-    sides = [b for b in bins if b.high < 0.5], [b for b in bins if b.low > 0.5]
-    tested = list(dict.fromkeys([*bins, *(_merge(side) for side in sides if side), whole]))
+    below, above = [b for b in bins if b.high < 0.5], [b for b in bins if b.low > 0.5]
+    plain = [*bins, *(_merge(side) for side in (below, above) if side), whole]
+    sure = _merge([*map(_opposite, below), *above]) if below and above else whole
+    tested = dict.fromkeys([*plain, sure])
     off = [b for b in tested if abs(b.said - b.happened) >= LEAST_GAP]
-    worst = min(off, key=_chance, default=None)
-    if worst and _chance(worst) * len(tested) < FALSE_ALARMS:
-        return Lesson(_verdict(worst), worst)
-    suspicious = worst and _chance(worst) < FALSE_ALARMS
-    return Lesson("calibrated", whole) if whole.weight >= ENOUGH_FOR_PRAISE and not suspicious else None
+    proven = [b for b in off if _chance(b) * len(tested) < FALSE_ALARMS]
+    if worst := min((b for b in proven if b.weight >= ENOUGH_IN_A_BIN), key=_chance, default=None):
+        return Lesson(_verdict(worst), worst, either_way=worst not in plain)
+    close = all(abs(end - b.said) <= TOLERATED_GAP for b in (whole, sure) for end in b.interval)
+    doubtful = proven or (sure in off and _chance(sure) < FALSE_ALARMS)
+    praised = close and not doubtful and whole.weight >= ENOUGH_FOR_PRAISE
+    return Lesson("calibrated", whole) if praised else None
 
 
 def evidence_strength(records: Iterable[tuple[float, float, bool]]) -> Strength | None:
@@ -112,7 +123,7 @@ def evidence_strength(records: Iterable[tuple[float, float, bool]]) -> Strength 
 
     This is a logistic regression with an offset. The answer is the posterior median and 90% interval under
     a wide normal prior around 1, which keeps it finite when every entry pointed the right way. It is None
-    until the interval is narrow, or leaves 1 out.
+    until that interval is narrow, or the 99% interval leaves 1 out.
 
     >>> found = evidence_strength([(0, 2, n % 3 > 0) for n in range(60)])  # rated 4×, right 2 times in 3
     >>> round(found.multiplier, 1)
@@ -126,8 +137,8 @@ def evidence_strength(records: Iterable[tuple[float, float, bool]]) -> Strength 
     log_density = log_expit(toward_truth).sum(axis=1) - ((STRENGTHS - 1) / STRENGTH_PRIOR_SD) ** 2 / 2
     mass = np.exp(log_density - log_density.max())
     below = (mass.cumsum() - mass / 2) / mass.sum()
-    low, median, high = np.interp([0.05, 0.5, 0.95], below, STRENGTHS).tolist()
-    if high - low > WIDEST_STRENGTH and low < 1 < high:
+    least, low, median, high, most = np.interp([0.005, 0.05, 0.5, 0.95, 0.995], below, STRENGTHS).tolist()
+    if high - low > WIDEST_STRENGTH and least < 1 < most:
         return None
     return Strength(median, (low, high), len(rated))
 
@@ -142,6 +153,10 @@ def _merge(parts: Sequence[Bin]) -> Bin:
         said=sum(b.weight * b.said for b in parts) / weight,
         happened=sum(b.weight * b.happened for b in parts) / weight,
     )
+
+
+def _opposite(b: Bin) -> Bin:
+    return Bin(round(1 - b.high, 2), round(1 - b.low, 2), b.count, b.weight, 1 - b.said, 1 - b.happened)
 
 
 def _chance(b: Bin) -> float:
