@@ -1,0 +1,173 @@
+"""A weighted average of distributions: several starting points, or a team's forecasts."""
+
+import math
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial, reduce
+
+import numpy as np
+from scipy import special
+
+from core.inference.bells import LOG_ROOT_TAU, Bell, normal_means
+from core.inference.distribution import FAST, Decay, Distribution, Landmark
+from core.inference.points import Array, Points
+from core.inference.roots import solve
+from core.refusal import require
+
+
+@dataclass(frozen=True)
+class Mixture(Distribution):
+    """The truth follows one of `parts`, with chances in proportion to `weights`.
+
+    >>> Mixture((Bell(0, 1, 1), Bell(1000, 1, 1)), (1, 1)).quantile(0.5).round(9).item()
+    500.0
+    """
+
+    parts: tuple[Distribution, ...]
+    weights: tuple[float, ...]
+
+    def __post_init__(self) -> None:
+        require(len(self.parts) == len(self.weights) > 0, "A mixture needs one weight for each part.")
+        require(
+            min(self.weights) >= 0 and 0 < sum(self.weights) < math.inf,
+            "Weights cannot be negative, and one must be above zero.",
+        )
+
+    @cached_property
+    def _live(self) -> "_Parts":
+        """The parts that have any weight."""
+        weights = np.array(self.weights, dtype=float)
+        parts = [part for part, weight in zip(self.parts, self.weights, strict=True) if weight]
+        shares = weights[weights > 0] / weights.sum()
+        bells = [part for part in parts if type(part) is Bell and part.df is None]
+        return _NormalParts(bells, shares) if len(bells) == len(parts) else _Parts(parts, shares)
+
+    @cached_property
+    def support(self) -> tuple[float, float]:
+        """From the lowest part's start to the highest part's end."""
+        lows, highs = zip(*(part.support for part in self._live.parts), strict=True)
+        return min(lows), max(highs)
+
+    def landmarks(self) -> list[Landmark]:
+        """Those of every part."""
+        return [landmark for part in self._live.parts for landmark in part.landmarks()]
+
+    def decay(self, side: int) -> Decay:
+        """That of the heaviest part."""
+        reaching = (part for part in self._live.parts if math.isinf(part.support[side > 0]))
+        return min((part.decay(side) for part in reaching), default=FAST)
+
+    def log_at(self, points: Points) -> Array:
+        """The log density."""
+        return reduce(np.logaddexp, self.log_terms(points, None))
+
+    def log_around(self, points: Points, focus: float) -> tuple[float, Array]:
+        """The log density, less the constant of the part that is highest at the focus."""
+        return self._level(focus), reduce(np.logaddexp, self.log_terms(points, focus))
+
+    def _level(self, focus: float) -> float:
+        highest = max(self._live.parts, key=lambda part: float(part.logpdf(focus)))
+        return highest.log_around(Points.at(focus), focus)[0]
+
+    def log_terms(self, points: Points, focus: float | None) -> Iterator[Array]:
+        """The log of each part's weighted density; with a focus, less the constant of `log_around`."""
+        level = 0.0 if focus is None else self._level(focus)
+        for part, weight in zip(self.parts, self.weights, strict=True):
+            own, rest = part.log_near(points, focus)
+            yield part.within(points, rest + (own - level) + np.log(weight / sum(self.weights)))
+
+    def expectation(self) -> float | None:
+        """The weighted mean of the parts' means."""
+        means = self._live.means()
+        return None if means is None else float(self._live.shares @ means)
+
+    def _tail(self, x: Array, side: int) -> Array:
+        tails = [part.sf(x) if side > 0 else part.cdf(x) for part in self._live.parts]
+        return np.asarray(np.minimum(np.tensordot(self._live.shares, tails, axes=1), 1))
+
+    def _quantile(self, p: Array) -> Array:
+        return np.reshape([self._live.quantile(float(each)) for each in p.flat], p.shape)
+
+
+class _Parts:
+    """Distributions side by side, asked the same thing one after another."""
+
+    def __init__(self, parts: Sequence[Distribution], shares: Array) -> None:
+        self.parts = parts
+        self.shares = shares
+
+    def means(self) -> Array | None:
+        means = [part.expectation() for part in self.parts]
+        return None if None in means else np.array(means)
+
+    def quantiles(self, p: float) -> Array:
+        return np.array([part.quantile(p) for part in self.parts])
+
+    def tails(self, x: float) -> tuple[Array, Array, Array]:
+        """For each part: 1 if x is past its median, else 0; the log of its lesser tail; its log density."""
+        below, above, log_density = np.array([(d.cdf(x), d.sf(x), d.logpdf(x)) for d in self.parts]).T
+        return (above < below).astype(float), np.log(np.minimum(below, above)), log_density
+
+    def quantile(self, p: float) -> float:
+        """The mixture's quantile, which lies among those of its parts."""
+        own = self.quantiles(p)
+        order = own.argsort()
+        low, high = float(own[order[0]]), float(own[order[-1]])
+        if low == high or not 0 < p < 1:
+            return low if p < 0.5 else high
+        start = float(own[order[self.shares[order].cumsum().searchsorted((1 + 2 * p) / 4)]])
+        largest = sys.float_info.max
+        low, high, start = (min(max(x, -largest), largest) for x in (low, high, start))
+        x = solve(partial(self._excess, p), low, high, start)
+        return x if abs(x) < largest / 2 else x * math.inf
+
+    def _excess(self, p: float, x: float) -> tuple[float, float]:
+        """A measure of how far the cdf at x is above p, and its slope.
+
+        The cdf is the weight of the parts that x has passed, less their upper tails, plus the others' lower
+        tails. Between far-apart parts the first term can be p itself, and only the tails' ratio is left.
+        """
+        passed, log_tails, log_densities = self.tails(x)
+        surplus = float(self.shares @ passed) - p
+        if abs(surplus) > 1e-14 * p:
+            value = surplus + float(self.shares @ ((1 - 2 * passed) * np.exp(log_tails)))
+            lesser = min(p, 1 - p)
+            return value / lesser, float(self.shares @ np.exp(log_densities)) / lesser
+        logs = np.log(self.shares) + np.array([log_tails, log_densities])
+        (behind, fall), (ahead, rise) = (np.logaddexp.reduce(logs[:, passed == k], axis=1) for k in (1, 0))
+        if behind == ahead == -math.inf:
+            return x - self._middle_of_gap(passed), 1.0
+        return float(ahead - behind), float(np.exp(rise - ahead) + np.exp(fall - behind))
+
+    def _middle_of_gap(self, passed: Array) -> float:
+        """Halfway from the parts passed to the rest, across a stretch where no part has any mass."""
+        starts, ends = self.quantiles(1e-15)[passed == 0], self.quantiles(1 - 1e-15)[passed == 1]
+        return float(starts.min() + ends.max()) / 2
+
+
+class _NormalParts(_Parts):
+    """Normal and lognormal ranges, asked all at once."""
+
+    def __init__(self, bells: Sequence[Bell], shares: Array) -> None:
+        super().__init__(bells, shares)
+        rows = [(b.median, b.below, b.above, math.nan if b.origin is None else b.origin) for b in bells]
+        self.median, self.below, self.above, self.origin = np.array(rows, dtype=float).T.copy()
+        self.in_logs = ~np.isnan(self.origin)
+        self.reach = self.median - self.origin
+
+    def means(self) -> Array:
+        return normal_means(self.median, self.below, self.above, self.origin)
+
+    def quantiles(self, p: float) -> Array:
+        deviation = float(special.ndtri(p)) * (self.below if p < 0.5 else self.above)
+        return np.where(self.in_logs, self.origin + self.reach * np.exp(deviation), self.median + deviation)
+
+    def tails(self, x: float) -> tuple[Array, Array, Array]:
+        gap, distance = x - self.median, np.maximum(x - self.origin, 0)
+        passed = gap > 0
+        spread = np.where(passed, self.above, self.below)
+        size = np.abs(gap)
+        z = np.where(self.in_logs, np.log1p(size / np.minimum(distance, self.reach)), size) / spread
+        log_density = -0.5 * z * z - np.log(np.where(self.in_logs, distance * spread, spread))
+        return passed.astype(float), special.log_ndtr(-z), np.fmax(log_density - LOG_ROOT_TAU, -np.inf)

@@ -1,0 +1,155 @@
+"""What has been seen, and how likely that was under each truth."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from core.inference.bells import LN10, Bell, standard_cdf
+from core.inference.bounded import Beta
+from core.inference.distribution import FLAT, Decay, Factor, Landmark, require_finite, require_positive
+from core.inference.points import Array, Points
+from core.refusal import require
+
+JUNK_WIDTH = 10
+
+
+@dataclass(frozen=True)
+class Reading(Factor):
+    """A measurement with normal noise, or Student-t noise if there is a `df`. It is junk with chance `doubt`.
+
+    With `oom` the noise is in log10(value − origin). As a factor, it is the likelihood of a genuine reading.
+    """
+
+    value: float
+    spread: float
+    df: float | None = None
+    oom: bool = False
+    origin: float = 0.0
+    doubt: float = 0.05
+
+    def __post_init__(self) -> None:
+        require_finite(self.value, self.origin)
+        require(0 < self.spread < math.inf, "The ± of an estimate must be above zero.", "estimate 13 ± 1")
+        if self.df is not None:
+            require_positive(df=self.df)
+        require(0 <= self.doubt < 1, "`doubt` must be at least 0% and below 100%.")
+        require(not self.oom or self.value > self.origin, "An `oom` estimate must be above zero.")
+
+    @cached_property
+    def noise(self) -> Bell:
+        """The noise about the value. Being symmetric, its height at a truth is that truth's likelihood."""
+        spread = self.spread * LN10 if self.oom else self.spread
+        return Bell(self.value, spread, spread, self.df, self.origin if self.oom else None)
+
+    @property
+    def support(self) -> tuple[float, float]:
+        """With `oom`, only truths beyond the origin."""
+        return self.noise.support
+
+    def landmarks(self) -> list[Landmark]:
+        """Those of the noise."""
+        return self.noise.landmarks()
+
+    def decay(self, side: int) -> Decay:
+        """That of the noise, without the 1/x that makes a bell in logs a density."""
+        power, log_power = self.noise.decay(side)
+        return Decay(power - self.oom, log_power)
+
+    def log_at(self, points: Points) -> Array:
+        """The log likelihood."""
+        return self.noise.log_height(points)
+
+    def log_around(self, points: Points, focus: float) -> tuple[float, Array]:
+        """The log likelihood, as a constant and a remainder."""
+        return self.noise.log_height_around(points, focus)
+
+
+@dataclass(frozen=True)
+class Trials(Factor):
+    """Binomial counts, whose likelihood is the Beta(s + 1, n − s + 1) density over n + 1."""
+
+    successes: float
+    trials: float
+
+    def __post_init__(self) -> None:
+        require(
+            0 <= self.successes <= self.trials and 0 < self.trials < math.inf,
+            f"There cannot be {self.successes:g} successes in {self.trials:g} trials.",
+            "observed 7/20",
+        )
+
+    @cached_property
+    def _shape(self) -> Beta:
+        return Beta(self.successes + 1, self.trials - self.successes + 1)
+
+    @property
+    def support(self) -> tuple[float, float]:
+        """A proportion."""
+        return self._shape.support
+
+    def landmarks(self) -> list[Landmark]:
+        """The ends, and the observed share."""
+        return self._shape.landmarks()
+
+    def log_at(self, points: Points) -> Array:
+        """The log likelihood."""
+        return self._shape.log_at(points) - math.log1p(self.trials)
+
+
+Observation = Reading | Trials
+
+
+class Doubted(Factor):
+    """A reading that may be junk: (1 − doubt) · genuine likelihood + doubt · junk density.
+
+    Junk is Cauchy about the prior's median, with scale 10·hypot(h, s): h is half the distance between the
+    prior's Φ(−1) and Φ(1) quantiles and s the reading's spread, all in logs for an `oom` reading.
+    `bulk` is those three quantiles, in order.
+
+    >>> junk = Doubted(Reading(0, 4, doubt=0.5), (-3, 0, 3)).log_junk
+    >>> math.isclose(math.exp(junk), 0.5 / (math.pi * 50))
+    True
+    """
+
+    def __init__(self, reading: Reading, bulk: tuple[float, ...]) -> None:
+        self.reading = reading
+        places = np.array([*bulk, reading.value])
+        low, centre, high, value = (np.log(places - reading.origin) if reading.oom else places).tolist()
+        require(math.isfinite(high - low), "The prior is too wide to judge whether an estimate is junk.")
+        scale = JUNK_WIDTH * math.hypot((high - low) / 2, reading.noise.above)
+        log_cauchy = math.log(scale / math.pi) - 2 * math.log(math.hypot(scale, value - centre))
+        self.log_junk = math.log(reading.doubt) + log_cauchy
+
+    def landmarks(self) -> list[Landmark]:
+        """Those of the reading."""
+        return self.reading.landmarks()
+
+    def decay(self, side: int) -> Decay:
+        """Junk is as likely under any truth, so it tames no tail."""
+        return FLAT
+
+    def log_at(self, points: Points) -> Array:
+        """The log likelihood."""
+        genuine = self.reading.within(points, self.reading.log_at(points))
+        log_odds = genuine + (math.log1p(-self.reading.doubt) - self.log_junk)
+        # Several times quicker than np.logaddexp, and exact to 1e-17.
+        return np.asarray(self.log_junk + np.maximum(np.log1p(np.exp(log_odds.clip(-40, 40))), log_odds))
+
+
+class Outdone(Factor):
+    """The chance that a genuine reading would fall further toward side·∞ than this one did."""
+
+    def __init__(self, reading: Reading, side: int) -> None:
+        self.noise = reading.noise
+        self.side = side
+
+    def landmarks(self) -> list[Landmark]:
+        """Those of the noise."""
+        return self.noise.landmarks()
+
+    def log_at(self, points: Points) -> Array:
+        """The log of that chance, floored where it no longer matters."""
+        z = self.noise.deviation(points, self.noise.median) / self.noise.above
+        return np.log(standard_cdf(self.side * z, self.noise.df) + 1e-100)
