@@ -30,14 +30,18 @@ _CRITERIA_OPENING = r"(?:if|iff|only|when|once|unless|yes|no|to|as|by|on|at|per|
 
 def read_questions(text: str, moment: Moment) -> list[list[Line]]:
     """The questions in a command, as Slack sends it: for each, its Ask, then any criteria and forecast."""
-    try:
-        return [_question(draft.title, draft.settings, moment) for draft in drafts(text)]
-    except AmbiguousDate as date:
-        written = re.compile(rf"(?<![\w/.-]){re.escape(date.written)}(?![\w/]|[.-][0-9])")
-        if not written.search(text):
-            raise
-        choices = (Choice(reading, written.sub(reading, text)) for reading in date.readings)
-        raise Unsure(f"Which day is `{date.written}`?", *choices) from None
+    questions = []
+    for draft in drafts(text):
+        try:
+            questions.append(_question(draft.title, draft.settings, moment))
+        except AmbiguousDate as date:
+            choices = (Choice(reading, reading) for reading in date.readings)
+            raise _for_whole_command(
+                Unsure(f"Which day is `{date.written}`?", *choices), date.written, text
+            ) from None
+        except Unsure as doubt:
+            raise _for_whole_command(doubt, _as_sent(draft.settings["forecast"]), text, once=True) from None
+    return questions
 
 
 def read_question(title: str, moment: Moment, *, settings: Mapping[str, str]) -> list[Line]:
@@ -47,7 +51,23 @@ def read_question(title: str, moment: Moment, *, settings: Mapping[str, str]) ->
     visible, criteria and forecast. An empty value is the same as none.
     """
     given = {key: value.strip() for key, value in settings.items() if value.strip()}
-    return _question(" ".join(title.split()), given, moment)
+    try:
+        return _question(" ".join(title.split()), given, moment)
+    except Unsure as doubt:
+        raise _as_refusal(doubt) from None
+
+
+def _for_whole_command(doubt: Unsure, part: str, command: str, *, once: bool = False) -> Unsure | Refusal:
+    """A click says its choice in place of the whole command, so each choice must be all of it."""
+    pieces = re.split(rf"(?<![\w/.-]){re.escape(part)}(?![\w/%]|[.-][0-9])", command)
+    if len(pieces) == 1 or (once and len(pieces) > 2):
+        return _as_refusal(doubt)
+    return Unsure(doubt.question, *(Choice(one.caption, one.text.join(pieces)) for one in doubt.choices))
+
+
+def _as_refusal(doubt: Unsure) -> Refusal:
+    spellings = " or ".join(f"`{choice.text}`" for choice in doubt.choices)
+    return Refusal(f"{doubt.question} Write {spellings}.")
 
 
 def _question(title: str, settings: Mapping[str, str], moment: Moment) -> list[Line]:
@@ -79,7 +99,7 @@ def _ask(title: str, settings: Mapping[str, str], moment: Moment) -> Ask:
     kind = _named_kind(settings["kind"]) if "kind" in settings else "choice" if options else kind_of(wording)
     require(
         options or kind != "choice",
-        "That reads as a choice, so it needs options. If it is not one, add `kind: number` or `kind: yes/no`.",
+        "That reads as a choice, so it needs options. If not, add `kind: number` or `kind: yes/no`.",
         f"{title} options: Acme, Globex, Other",
     )
     unit = settings.get("unit", unit_of(wording) if kind == "number" else "")
@@ -153,11 +173,7 @@ def _criteria(written: str, kind: KindName) -> Line:
 
 
 def _first_forecast(written: str, ask: Ask, moment: Moment) -> Line:
-    """Choices are dropped from a doubt here: clicking one would say the forecast without its question."""
-    try:
-        read = lines.read(_as_sent(written), Context(ask, ask.closes, moment, direct=True))
-    except Unsure as doubt:
-        raise Refusal(doubt.question, doubt.choices[0].text if doubt.choices else "") from None
+    read = lines.read(_as_sent(written), Context(ask, ask.closes, moment, direct=True))
     require(
         len(read) == 1 and isinstance(read[0].meaning, Forecast),
         "Only a forecast can come with the question. Ask it first, then say the rest in its thread.",

@@ -25,7 +25,7 @@ _ASIDE = any_of(r"""
     honestly personally myself really lol haha currently at_the_moment atm at_this_point so_far or_so
     give_or_take ish i_think i_guess i_reckon i_would_say (?:on|for)_(?:this|that|it)(?:_1|_question)?
     (?:up_|down_)?from_\d\S* not_\d\S* instead this_morning this_week all_the_way for_the_moment to_me
-    to_start(?:_with)? flat please
+    or_thereabouts to_start(?:_with)? flat please
 """)
 _END = rf"(?: {_ASIDE})*(?: {REASON}\b.*)?"
 _LIKELY = f"(?:{CHANCE}|likely|probable|forecast)"
@@ -36,13 +36,14 @@ _APT = any_of("right fair reasonable sensible plausible realistic correct enough
 _PAST = any_of(r"was were had did already \S+ed")
 _FUNCTION_WORD = any_of("""
     for on by with until before that at which i each everywhere only using proposition bet call either_way
+    since given after considering following to_this thing camp range ballpark territory
 """)
 
 _FORMS = {
     Attachment.FREE: _END,
     Attachment.MINE: (
         f"(?: {_LIKELY})?(?: {_ASIDE})* "
-        f"(?:{LINKING} {MY} (?:{FORECAST}|{OPINION})|(?:from|for) me|is where i am(?: at)?){_END}"
+        f"(?:{LINKING} {MY} (?:{FORECAST}|{OPINION})|(?:from|for) me|is where i \\w+(?: at)?){_END}"
     ),
     Attachment.YES: (f"(?: {_LIKELY}(?: {_HAPPENING}| {_HAPPENS})?|(?: for| on)? yes| {_HAPPENS}){_END}"),
     Attachment.NO: (

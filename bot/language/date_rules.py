@@ -229,6 +229,15 @@ def _nth_week(seen: Seen, nth: str, month: str, year: str = "") -> Span:
     return Span(first, first + 7 * DAY)
 
 
+@_reads(
+    f"{_MONTH} {_DAY}-(?P<last>[0-9]{{1,2}})(?: {_YEAR})?",
+    f"{_DAY}-(?P<last>[0-9]{{1,2}}) {_MONTH}(?: {_YEAR})?",
+)
+def _run_of_days(seen: Seen, month: str, day: str, last: str, year: str = "") -> Span:
+    earlier, latest = sorted((day, last), key=int)
+    return Span(_date(seen, month, earlier, year).start, _date(seen, month, latest, year).end)
+
+
 @_reads(f"week {_MONTH} {_DAY}(?: {_YEAR})?", f"week {_DAY} {_MONTH}(?: {_YEAR})?")
 def _week_of(seen: Seen, month: str, day: str, year: str = "") -> Span:
     return Span.around(_date(seen, month, day, year).start, "week")

@@ -2,6 +2,8 @@
 
 import re
 
+from bot.language.zones import zone_named
+
 MONTHS = [
     *("january", "february", "march", "april", "may", "june"),
     *("july", "august", "september", "october", "november", "december"),
@@ -60,11 +62,19 @@ _SPELLING = (
     | {word: str(number) for number, word in enumerate(_COUNTS.split(), 1)}
     | {word: usual for usual, words in _SYNONYMS.items() for word in words.split()}
 )
+_UNCHANGED = (
+    "next past early late end close business working couple half now ago later time yesterday weekend "
+    "midnight morning afternoon evening night am pm p q h fy fiscal new eve easter halloween "
+    "thanksgiving black"
+)
+_OTHER_WORDS = {*_SPELLING.values(), *_UNCHANGED.split()}
 _LETTER_UNITS = {"h": "hour", "d": "day", "w": "week", "y": "year"}
 _SPLITS = re.compile(
     r"[,()~]|(?<=[a-z])['’]s\b|(?<=s)['’]|(?<=[a-z])[.-]|(?<=[0-9])-(?=[a-z])|[.!?]+$"
     r"|(?<=[a-z]{3})(?=[0-9])|(?<=[0-9])(?=[a-z]{3})|(?<=[0-9])\.(?= )"
 )
+# "In the next month" runs from today, where "next month" is the calendar's.
+_ROLLING = re.compile(r"\b(?:in|within|over|for) the (next|last|coming) (?=(?:week|month|year|hour)$)")
 _PHRASES = [
     (re.compile(pattern), usual)
     for pattern, usual in [
@@ -91,10 +101,19 @@ def respell(text: str) -> str:
     >>> respell("The 31st of Mar., 2040"), respell("EOQ"), respell("a couple of wks")
     ('31st march 2040', 'end quarter', '2 week')
     """
-    words = " ".join(filter(None, map(_usual, _SPLITS.sub(" ", text.lower()).split())))
+    text = _ROLLING.sub(r"\1 1 ", text.lower())
+    words = " ".join(filter(None, map(_usual, _SPLITS.sub(" ", text).split())))
     for pattern, usual in _PHRASES:
         words = pattern.sub(usual, words)
     return words.strip()
+
+
+def could_be_in_date(word: str) -> bool:
+    """A quick test that spares most words of a sentence from being tried as part of a date."""
+    stem = re.split("[^a-z]", word.lower(), maxsplit=1)[0]
+    if not stem:
+        return any(map(str.isdecimal, word[:2]))
+    return stem in _SPELLING or stem in _OTHER_WORDS or zone_named(word) is not None
 
 
 def _usual(word: str) -> str:

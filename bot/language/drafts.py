@@ -28,7 +28,8 @@ _KEYS = {
 _SETTING = re.compile(
     rf"(?<![^\s?,;(])(?:(?P<key>{'|'.join(_KEYS)}) *+[:=]"
     r"|(?P<criteria>(?=resolves? ++(?:if|iff|only|yes|no|when|once|to|as|by|on|per|according|based|using)\b))"
-    r"|(?P<flag>hidden(?: ++until\b:?)?|visible|closes)(?![^\s,;.)]))",
+    r"|(?P<flag>hidden ++until\b:?|closes(?= )"
+    r"|(?:hidden|visible)(?=[ ,;.)]*+(?:$|[0-9~#]|\w+ *[:=]|(?:hidden|visible|closes|resolves?|i)\b))))",
     re.IGNORECASE,
 )
 _OPENS_QUESTION = re.compile(r"\W*(?:will|when|how|which|who|what|where|is|are|does|do|can)\b", re.IGNORECASE)
@@ -36,6 +37,10 @@ _OPENS_FORECAST = re.compile(
     r" *(?:(?:about|around|roughly|maybe|probably|between|from) +)?[~≈<>+$€£.-]* ?[0-9]"
     r"| *(?:i'?d|i'?m|i (?:would|am|think|guess|say)|my \w+|prior|base rate|evidence)\b.*[0-9]",
     re.IGNORECASE,
+)
+_COUNTS_THINGS = re.compile(r"[0-9]+ (?!because|since|percent|ish)[a-z]+(?: [a-z']+){2}(?!.*\bto [0-9])")
+_LEADS_TO_ADJECTIVE = re.compile(
+    r"(?i)(?:\b(?:is|are|was|were|be|been|stays?|remains?|kept|not|still|well|\w+ly)|'s|'re) +$"
 )
 _LAST_PERCENT = re.compile(r"(?<![^\s(])\(?(~?[0-9][0-9.,-]{0,12} ?%)\)? *$")
 _SHARE = re.compile(r"(?P<option>.*[^\s:0-9<>=-]):? +(?P<percent>[0-9.]{1,6}) ?%")
@@ -124,7 +129,14 @@ def _draft(line: Said) -> Draft:
             marks[-1],
         )
     else:
-        end = next((at.start() for at in _SETTING.finditer(line.mask) if _ends_title(at)), len(line.text))
+        end = next(
+            (
+                at.start()
+                for at in _SETTING.finditer(line.mask, 0, limits.TITLE_LENGTH + 20)
+                if _ends_title(at)
+            ),
+            len(line.text),
+        )
     draft = Draft(line.words(0, end))
     _add_settings(draft, line, end)
     if not marks and "forecast" not in draft.settings and (percent := _LAST_PERCENT.search(draft.title)):
@@ -169,6 +181,8 @@ def _is_setting(setting: re.Match[str], open_key: str, so_far: str) -> bool:
             and setting["flag"].islower()
         )
     if open_key in ("", "criteria", "forecast"):
+        if setting["flag"].lower().startswith("hidden") and open_key != "criteria":
+            return not _LEADS_TO_ADJECTIVE.search(so_far[-20:])
         return not so_far.strip() or bool(
             re.search(r"(?:[0-9%,;.]|[0-9][km]| ) $", so_far[-3:], re.IGNORECASE)
         )
@@ -213,7 +227,7 @@ def _add_unnamed(draft: Draft, value: str, mask: str) -> None:
 def _is_forecast(mask: str, draft: Draft) -> bool:
     """Whether words after the question mark answer it. If not, they say more about what is asked."""
     words = mask.lstrip("-:( ")
-    if _OPENS_FORECAST.match(words):
+    if _OPENS_FORECAST.match(words) and not _COUNTS_THINGS.match(words):
         return not is_date(words) or words.endswith("%") or "/" in words
     ends = re.split(r" (?:to|and|-) ", re.sub("(?i)^(?:between|from) ", "", words))
     if len(ends) > 1 and is_date(ends[0]):

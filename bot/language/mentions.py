@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Literal
 
-Form = Literal["stated", "loose", "bare"]
-"""`stated` is plainly a proportion (70%, 0.7, 1 in 5); `loose` often is (3:1, a toss-up); `bare` is 70."""
+Form = Literal["stated", "decimal", "loose", "bare"]
+"""`stated` is plainly a proportion (70%, 1 in 5) and `loose` often is (3:1, a toss-up). Or 0.7, or 70."""
 
-_MOST_NUMBERS = 40
+_MOST_NUMBERS = 20
 _ONES = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _SPELLED = (
@@ -33,11 +33,11 @@ _MENTION = re.compile(
     )(?:[ -]?ish)?(?![\w%]|[.,:/][0-9])""",
     re.VERBOSE,
 )
-_NOT_OWN_WORDS = re.compile(r'"[^"]*+"|(?<!\w)\'[^\']{1,200}+\'(?!\w)|https?://\S+')
+_NOT_OWN_WORDS = re.compile(r'"[^"]*+"|(?<!\w)\'(?:[^\']|\'(?=\w)){1,200}+\'(?!\w)|https?://\S+')
 _SENTENCE_END = re.compile(r"[.!?]++(?= |$)(?<!\.\.)(?<!\bvs\.)(?<!e\.g\.)(?<!i\.e\.)(?<!approx\.)")
 _CLAUSE_END = re.compile(
     r"[;()\[\]…]|[,:](?![0-9])|\.\.+| -+ |(?<=[a-z])--"
-    r"|\b(?:so(?! far)|but|and|hence|therefore|thus|because)\b"
+    r"|\b(?:(?<!or )so(?! far)|but|and|hence|therefore|thus|because)\b"
 )
 _CONTRACTIONS = {
     "i am": "i'm im",
@@ -55,6 +55,7 @@ _CONTRACTIONS = {
     "will not": "won't wont",
     "can not": "can't cant cannot",
     "do not": "dont",
+    "is not": "isnt",
     "does not": "doesnt",
     "would not": "wouldnt",
     "going to": "gonna",
@@ -62,7 +63,7 @@ _CONTRACTIONS = {
     "because": "bc b/c cuz coz cos",
 }
 _IN_FULL = {short: full for full, shorts in _CONTRACTIONS.items() for short in shorts.split()}
-_WORD = re.compile(r"[bw]/c?|[@\w]+(?:'\w+)?%?|[<>≤≥=?]")
+_WORD = re.compile(r"[bw]/c?|[@\w]+(?:'\w+)?%?|[<>≤≥=?+]")
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,11 @@ class Mention:
     later: str
     following: str
     asked: bool
+
+    @property
+    def moves(self) -> bool:
+        """Whether something goes to this number, or from it."""
+        return self.before.rpartition(" ")[2] in ("to", "from")
 
 
 def mentions(line: str) -> Iterator[Mention]:
@@ -167,13 +173,17 @@ def _value(match: re.Match[str], moved: bool) -> tuple[float, Form] | None:
         )
     if match["hits"]:
         hits, tries = int(match["hits"]), int(match["tries"].replace(",", ""))
-        return (hits / tries, "stated" if hits == 1 else "loose") if hits < tries else None
+        return (
+            (hits / tries, "stated" if hits == 1 and not 2000 < tries < 2100 else "loose")
+            if hits < tries
+            else None
+        )
     if match["for"]:
         return _pair(int(match["for"]), match["mark"], match["against"])
     if match["even"]:
         return 0.5, "loose"
     number = _number(match["plain"])
-    return (number, "stated") if 0 < number < 1 else (number / 100, "bare")
+    return (number, "decimal") if 0 < number < 1 else (number / 100, "bare")
 
 
 def _pair(first: int, mark: str, written_second: str) -> tuple[float, Form] | None:
@@ -183,6 +193,6 @@ def _pair(first: int, mark: str, written_second: str) -> tuple[float, Form] | No
         return first / 100, "stated" if first == 50 else "loose"
     if mark == "/":
         return (first / second, "bare") if 0 < first < second else None
-    if mark != "-" and first and second and len(written_second) == 1 and (mark == ":" or second == 1):
+    if mark != "-" and 0 < first != second > 0 and len(written_second) == 1 and (mark == ":" or second == 1):
         return first / (first + second), "loose"
     return ((first + second) / 200, "bare") if mark != ":" and first < second and first % 5 == 0 else None

@@ -1,50 +1,52 @@
 """Forecasts inside ordinary sentences.
 
 A number is recorded only when its clause is, from end to end, a known way to give one's own probability,
-and nothing else in the message casts doubt on that. One that merely could be a forecast is offered.
+and the rest of the message leaves that reading alone. One that merely might be a forecast is offered.
 """
 
 import re
 from dataclasses import dataclass
 
-from bot.language.attachments import Attachment, attachment
+from bot.language.attachments import Attachment
+from bot.language.claims import Claim, might_be_forecast
 from bot.language.mentions import Mention, mentions
-from bot.language.stances import Stance, stance
+from bot.language.stances import Stance, is_filler
 from bot.language.vocabulary import (
+    BOUND,
+    CHANCE,
     CONDITION,
-    FORECAST,
     HEDGE,
     LINKING,
-    MEASURE,
-    MY,
-    OPINION,
-    REASON,
     REPORTING,
     any_of,
     has,
+    without_reason,
 )
 from core import limits
 
-_NO_CONDITION = r"\bif (?:i ha(?:d|ve) to|you ask me|pressed|pushed|forced|anything|i am (?:being )?honest)\b"
+_NO_CONDITION = (
+    r"\bif (?:i ha(?:d|ve) to \w+|you ask me|pressed|pushed|forced|anything|i am (?:being )?honest)"
+)
+_SUPPOSING = any_of("if suppose imagine assume assuming pretend ^say let_us_say")
 _TAKEN_BACK = any_of(r"""
     kidding joking jk joke sarcas\w+ scratch_that never_mind nvm ignore no_longer not_any_?more was_wrong
-    (?:that|this|which)_(?:is|was)_(?:for|about|only) but_(?:only|for|not) (?:other|wrong)_(?:question|thread)
+    except (?:that|this|which)_(?:is|was)_(?:for|about|only) (?:other|wrong)_(?:question|thread)
+    ^(?:not|no|nope|s)$ (?:lower|higher|less|more)(?:_than_that|_now|$) too_(?:high|low) actually
 """)
-_PAST = any_of("yesterday last_\\w+ earlier originally previously before normally usually")
-_QUESTION = any_of("""
-    why what how who where which is are was were do does did can could should would will shall has have anyone
-""")
-_OWN_HEADING = f"{MY} (?:{FORECAST}|{OPINION})|me"
-_HEADING = any_of(r"""
-    update edit correction fwiw imo tl_?dr bottom_line overall verdict honestly ok okay me mine final_answer
-    (?:my_)?(?:\w+_)?(?:forecast|guess|take|estimate|prediction|call|gut|probability|odds)
-""")
-_FRONTED_TOPIC = (
-    "(?:for|as for|on|re|regarding|about|by|with|in|at|from) "
-    r"(?!now|me\b|this|balance|reflection|second|what it|the record|light of|the end|that said)"
+_ANOTHER_TIME = any_of(
+    r"yesterday ago last_\w+ earlier originally previously normally usually before back_then"
 )
-_FIRST_PERSON = (Stance.NAMED, Stance.OWN, Stance.MOVING, Stance.LOOSE)
-_OF_CHANCE = (Attachment.YES, Attachment.NO, Attachment.EVENT, Attachment.SURE)
+_GIVES_REASON = any_of(
+    "given after based_on considering because since now_that having in_light_of thanks_to due_to"
+)
+_OWN_DOINGS = any_of(r"(?:i|my)(?!_was_at|_said|_think) ^\w+(?:ed|ing) ^(?:got|did|read|forgot)")
+_INVITES_A_NUMBER = any_of(r"""
+    (?:un)?likely possible risk might may could ask\w* wants? wanted propos\w+ offer\w* quoted suggest\w+
+""")
+_NARROWS = any_of(f"""
+    for on by in at of with that against no not never only just said says per according as(?!_we|_the|_it)
+    {LINKING.replace(" ", "_")} (?:we|it|they)_(?:will|do|does|miss|slip|fail)
+""")
 
 
 @dataclass(frozen=True)
@@ -54,27 +56,6 @@ class Found:
     p: float
     sure: bool
     label: str
-
-
-@dataclass(frozen=True)
-class _Claim:
-    """A number with what its own clause makes of it."""
-
-    number: Mention
-    stance: Stance
-    attachment: Attachment
-
-    @property
-    def p(self) -> float:
-        return round(1 - self.number.p, 10) if self.attachment is Attachment.NO else self.number.p
-
-    @property
-    def names_chance(self) -> bool:
-        """Whether the clause says outright that this is a probability."""
-        said = has(
-            "(?:chances?|probability|likelihood|odds|likely|yes)", f"{self.number.before} {self.number.after}"
-        )
-        return self.stance is Stance.NAMED or said
 
 
 def forecast_in(line: str, direct: bool) -> Found | None:
@@ -87,159 +68,141 @@ def forecast_in(line: str, direct: bool) -> Found | None:
     """
     if len(line) > limits.LINE_LENGTH:
         return None
-    claims = [_claim(number) for number in mentions(line)]
-    possible = [claim for claim in claims if _could_be_forecast(claim)]
+    claims = [Claim.of(number) for number in mentions(line)]
+    possible = [claim for claim in claims if might_be_forecast(claim)]
     if not possible:
-        lone = claims[0] if direct and len(claims) == 1 and claims[0].number.form != "bare" else None
-        return Found(lone.p, False, line) if lone else None
-    plain = [claim for claim in possible if _is_plain(claim, direct) and not _in_doubt(claim)]
-    chosen = possible[-1] if not plain or possible[-1].attachment is Attachment.FREE else plain[-1]
-    sure = chosen in plain and all(claim.p == chosen.p for claim in plain) and chosen is possible[-1]
+        return Found(claims[0].p, False, line) if direct and len(claims) == 1 else None
+    # The last word stands, unless it is about something else: "60%, or 90% if they sign".
+    unqualified = [
+        claim for claim in possible if claim.attachment not in (Attachment.TOPIC, Attachment.EVENT)
+    ]
+    chosen = (unqualified or possible)[-1]
+    sure = (
+        all(claim.p == chosen.p for claim in possible)
+        and (_is_plain_answer(chosen) if direct else _is_plain_remark(chosen))
+        and not any(
+            doubt(chosen) for doubt in (_is_conditional, _is_for_another_time, _is_narrowed, _is_disowned)
+        )
+    )
     return Found(chosen.p, sure, _label(line, chosen.number))
 
 
-def _hedged(words: str, hedge: str = HEDGE) -> bool:
-    return has(hedge, words) or any(sign in words for sign in "<>≤≥")
-
-
-def _without_reason(words: str) -> str:
-    return re.split(rf"\b{REASON}\b", words, maxsplit=1)[0]
-
-
-def _claim(number: Mention) -> _Claim:
-    leads = stance(number.before)
-    if leads is Stance.NONE and re.fullmatch(_OWN_HEADING, number.earlier):
-        leads = Stance.OWN
-    judged = number.after.startswith("to me") or number.even
-    if leads in (Stance.OTHER, Stance.IMPERSONAL) and judged and has(LINKING, number.before):
-        leads = Stance.LOOSE
-    if leads is Stance.NONE and re.search(
-        r"\b(?:(?:un|im)?(?:likely|probable)|optimistic|doubtful)$", number.earlier
-    ):
-        leads = Stance.LOOSE
-    return _Claim(number, leads, attachment(number.after))
-
-
-def _could_be_forecast(claim: _Claim) -> bool:
+def _is_plain_answer(claim: Claim) -> bool:
+    """Said to the bot, a number needs no stance. A bare 1 could be 1% or certainty."""
     number = claim.number
-    if claim.attachment is Attachment.THING or _is_question(claim) or _is_reported(claim):
+    attached = claim.attachment in (Attachment.FREE, Attachment.YES, Attachment.MINE, Attachment.VERDICT)
+    return attached and not (number.form == "bare" and number.p == 0.01)
+
+
+def _is_plain_remark(claim: Claim) -> bool:
+    number = claim.number
+    if claim.attachment not in (Attachment.FREE, Attachment.YES, Attachment.MINE):
         return False
-    if number.form == "bare" and not claim.names_chance:
-        return _bare_could_be_forecast(claim)
-    if number.p == 1 and not claim.names_chance and claim.stance not in _FIRST_PERSON:
+    if (number.asked and not number.later) or has(HEDGE, f"{number.before} {without_reason(number.after)}"):
         return False
-    if claim.stance is Stance.OTHER:
-        return claim.attachment in (Attachment.VERDICT, Attachment.MINE) and bool(
-            re.match("i ", number.before)
+    if claim.names_chance:
+        believed = claim.stance.plain or (
+            claim.stance is Stance.IMPERSONAL and number.before.startswith("i ")
         )
-    if claim.attachment in _OF_CHANCE or claim.attachment is Attachment.MINE:
-        return number.p < 1 or claim.attachment is not Attachment.SURE
-    if claim.stance in (Stance.NAMED, Stance.OWN) or claim.names_chance:
-        return not (claim.attachment is Attachment.TOPIC and has(MEASURE, number.after))
-    if _measures_something(number):
-        return False
-    if claim.stance is Stance.NONE and claim.attachment is not Attachment.VERDICT:
-        heading = number.link != ":" or re.fullmatch(_HEADING, number.earlier)
-        free = claim.attachment is Attachment.FREE or has(CONDITION, number.after)
-        return bool(free and heading and number.link not in ("(", "[", "and"))
-    return True
-
-
-def _bare_could_be_forecast(claim: _Claim) -> bool:
-    """With no % sign, "I'd say 70" and "maybe 60ish" may be forecasts; "I'd say 3" is a count or an hour."""
-    number = claim.number
-    percent = round(100 * number.p, 6)
-    if (
-        claim.attachment is not Attachment.FREE
-        or _measures_something(number)
-        or 0 < percent < 15
-        or percent == 100
-    ):
-        return False
-    if claim.stance in (Stance.NONE, Stance.IMPERSONAL):
-        alone = not number.preceding and not has(r"\w{5,}", number.earlier)
-        return (
-            alone
-            and percent % 5 == 0
-            and has("(?:maybe|perhaps|probably|around|about|like|say)", number.before)
-        )
-    return claim.stance in _FIRST_PERSON and number.before != "i am"
-
-
-def _is_question(claim: _Claim) -> bool:
-    """A rising "maybe 60%?" is a hedge and not a question."""
-    number = claim.number
-    if not number.asked or (number.later and claim.stance in (Stance.NAMED, Stance.OWN)):
-        return False
-    opens_as_question = any(re.match(rf"{_QUESTION}\b", words) for words in (number.earlier, number.before))
-    return opens_as_question or not (claim.stance in _FIRST_PERSON or _hedged(number.before))
-
-
-def _is_reported(claim: _Claim) -> bool:
-    number = claim.number
-    if has("according to", number.before):
-        return True
-    if number.link in ("but", "so") or (claim.stance in _FIRST_PERSON and number.link != ":"):
-        return False
-    return has(
-        REPORTING,
-        f"{number.earlier} {_without_reason(number.after)}".replace("i would say", "").replace(
-            "that said", ""
-        ),
+        return believed and number.form != "bare" and _leads_in(claim)
+    # "Updating to 0.9" is as likely a version.
+    figure = number.form == "stated" or (number.form == "decimal" and not number.moves)
+    own = claim.stance.plain or (claim.stance is Stance.NONE and claim.attachment is Attachment.MINE)
+    return (
+        own
+        and figure
+        and number.p < 1
+        and not claim.may_be_a_measure
+        and _leads_in(claim)
+        and _trails_off(claim)
     )
 
 
-def _measures_something(number: Mention) -> bool:
-    """Whether the message is about some quantity that has no figure yet, so that this may be its figure."""
-    before = f"{number.preceding} {number.earlier} {number.before}"
-    about = re.split(r"\d%", before)[-1] if number.link in ("so", "but") else before
-    return has(MEASURE, f"{about} {_without_reason(f'{number.after} {number.later}')}")
-
-
-def _is_plain(claim: _Claim, direct: bool) -> bool:
-    """Whether the clause gives the writer's probability of yes, and says nothing else."""
+def _leads_in(claim: Claim) -> bool:
+    """Whether what comes first is a reason. In "the tests are flaky, I'd say 30%" it is the topic."""
     number = claim.number
-    if claim.attachment not in (Attachment.FREE, Attachment.YES, Attachment.MINE):
-        return direct and claim.attachment is Attachment.VERDICT
-    if direct:
-        bound = _hedged(
-            re.sub("maybe|perhaps|idk|dunno", "", f"{number.before} {_without_reason(number.after)}")
-        )
-        return not bound and not (number.form == "bare" and number.p == 0.01)
-    if number.asked or _hedged(f"{number.before} {_without_reason(number.after)}"):
+    lead_in = re.sub(_NO_CONDITION, "", f"{number.preceding} {number.earlier}").strip()
+    if is_filler(lead_in) or (number.link == ":" and not number.preceding and not claim.under_other_heading):
+        return True
+    if (
+        number.preceding.endswith("?")
+        or claim.under_other_heading
+        or has(f"{CHANCE} (?:of|that|we|it)", lead_in)
+    ):
         return False
-    if not claim.names_chance and (number.form != "stated" or number.p == 1):
-        return False
-    if number.form == "bare":
-        return False
-    if claim.stance is Stance.MOVING:
-        return not (number.preceding or number.earlier)
-    if claim.stance in (Stance.NONE, Stance.IMPERSONAL):
-        mine = claim.attachment is Attachment.MINE and claim.stance is Stance.NONE
-        return mine or (claim.attachment is Attachment.YES and number.before.startswith("i "))
-    return claim.stance is not Stance.LOOSE
+    if number.link == "but":
+        # A contrast keeps the subject, so it must be with another forecast: "Ben is at 90%, but I'd say 70%".
+        return has("still", number.before) or bool(re.search(r"\b(?:at|says|said) [0-9 ]+%$", number.earlier))
+    if number.link in ("so", "hence", "therefore") or re.match("which|that|this", number.before):
+        # "I've read six chapters, so I'm at 60%" is progress.
+        progress = claim.stance is Stance.PLACED and has(_OWN_DOINGS, number.earlier)
+        return not progress and not has(_INVITES_A_NUMBER, number.earlier)
+    if re.match(rf"{_GIVES_REASON}\b", number.earlier):
+        return True
+    return (
+        claim.stance is Stance.NAMED
+        and number.link != "and"
+        and not re.match(rf"{_NARROWS}\b", number.earlier)
+    )
 
 
-def _in_doubt(claim: _Claim) -> bool:
-    """Whether the rest of the message makes it conditional, past, someone else's, or about something else."""
+def _trails_off(claim: Claim) -> bool:
+    """After "I'm at 80%", anything but "because" may show it to be progress or working hours."""
+    rest = f"{claim.number.after} {claim.number.later}"
+    if claim.stance is not Stance.PLACED:
+        return True
+    return is_filler(without_reason(rest).replace("on this", "")) and not has("i|my|leave|sick|ill", rest)
+
+
+def _is_conditional(claim: Claim) -> bool:
     number = claim.number
-    sentence = re.sub(_NO_CONDITION, "", f"{number.earlier} {number.after} {number.later}")
-    return bool(
+    sentence = re.sub(_NO_CONDITION, "", f"{number.earlier} {number.before} {number.after} {number.later}")
+    return (
         has(CONDITION, sentence)
-        or re.match(rf"(?:but |only |that is )*{CONDITION}\b(?!.* i (?:will|would))", number.following)
-        or has("(?:if|suppose|imagine|assume|assuming|pretend)", re.sub(_NO_CONDITION, "", number.preceding))
-        or has(_TAKEN_BACK, f"{number.later} {number.following}")
-        or _hedged(number.later if len(number.later.split()) <= 2 else "")
-        or re.match(rf"{_PAST}$|{_FRONTED_TOPIC}", number.earlier)
-        or re.search(rf"\b{REPORTING}$", number.earlier.removesuffix("that said"))
-        or (number.link == ":" and not re.fullmatch(_HEADING, number.earlier))
-        or (number.preceding.endswith("?") and not number.earlier)
-        or (not claim.names_chance and _measures_something(number))
+        or has(_SUPPOSING, re.sub(_NO_CONDITION, "", number.preceding))
+        or has(rf"^(?:but |only |that is )*{CONDITION}\b(?!.* i (?:will|would))", number.following)
+    )
+
+
+def _is_for_another_time(claim: Claim) -> bool:
+    """As in "last week, I'd say 70%" and "I'll update to 90% after the demo"."""
+    number = claim.number
+    still_holds = number.link in ("so", "but") or has(
+        f"{_GIVES_REASON}|now", f"{number.earlier} {number.before}"
+    )
+    promised = has("will|would (?:go|move|update|revise)", number.before) and has(
+        "after|following", number.after
+    )
+    return promised or (has(_ANOTHER_TIME, number.earlier) and not still_holds)
+
+
+def _is_narrowed(claim: Claim) -> bool:
+    """Whether it is only a bound, or the sentence goes on to say what it is the chance of."""
+    number = claim.number
+    rest = re.sub("^(?:but|and|or|though) ", "", number.later)
+    clause = f"{number.before} {without_reason(number.after)}"
+    return (
+        has(BOUND, clause)
+        or any(sign in clause for sign in "<>≤≥")
+        or has(f"^{BOUND}$|^{_NARROWS}", rest)
+        or "%" in without_reason(rest)
+    )
+
+
+def _is_disowned(claim: Claim) -> bool:
+    """Whether it is passed on for someone else, taken back, or at odds with "it won't happen"."""
+    number = claim.number
+    return (
+        has(rf"{REPORTING}|post|forward\w*", number.preceding)
+        or has(_TAKEN_BACK, number.later)
+        or has(_TAKEN_BACK, number.following)
+        or (
+            claim.p > 0.5
+            and has("will not|unlikely|no way|no chance", f"{number.preceding} {number.earlier}")
+        )
     )
 
 
 def _label(line: str, number: Mention) -> str:
-    reason = re.match(
-        r"[ ,;:-]*(?:because|since|as(?! of))\b(?! of) *(.+)", line[number.end :], re.IGNORECASE
-    )
+    reason = re.match(r"(?i)[ ,;:-]*(?:because|since|as)\b(?! of) *(.+)", line[number.end :])
     return reason[1] if reason else line

@@ -79,7 +79,8 @@ def is_signed(title: str) -> bool:
     if re.search(_COMPARISON, words):
         return True
     counts = re.search(
-        r"\bhow (?:long|many (?!percent|points|basis|pp|%))|\b(?:cost|take|spend|pay)(?:\?|$| us\b)", words
+        r"\bhow (?:long|many (?!percent|points|basis|pp|%))|\b(?:cost|take|spend|pay)(?:[?,]|$| (?:us|in|to|by)\b)",
+        words,
     )
     asked_for = re.split(r"\b(?:after|before|if|once|when|following|given|despite)\b(?<!^if)", words)[0]
     return not counts and bool(
