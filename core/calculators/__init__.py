@@ -1,0 +1,1 @@
+"""The mathematics of `/forecast calc`: sums that belong to no question and store nothing."""
