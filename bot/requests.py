@@ -1,4 +1,4 @@
-"""What people ask the bot to show or do. Unlike statements, requests are not part of any trail."""
+"""What the bot is asked to show or do, by a person or by itself. Requests are not part of any trail."""
 
 from typing import Literal
 
@@ -10,7 +10,10 @@ class Request(Model):
 
 
 class Look(Request):
-    """A request to see something. It changes nothing, and is drawn after Slack has had its answer."""
+    """A request to see something. It changes nothing, and is drawn after Slack has had its answer.
+
+    Looks are stored by class name, in the outbox and beside the bot's posts: renaming one needs a migration.
+    """
 
 
 class Show(Look):
@@ -64,6 +67,13 @@ class StillMyView(Request):
 
 class DeleteQuestion(Request):
     """`delete question`."""
+
+
+class Amend(Request):
+    """A receipt's one-click change to a line: how its ± is read, what it replaces, or its shape."""
+
+    number: int
+    change: str
 
 
 class OnQuestion(Request):
@@ -197,3 +207,41 @@ class SetTarget(Request):
     """`target 3` forecasts a week; `target off` is 0."""
 
     forecasts: int
+
+
+class Card(Look):
+    """A question's card, for the whole channel."""
+
+
+class Receipt(Look):
+    """What the bot made of one message. With `spelled_out`, it was not in the thread, so it is quoted."""
+
+    source: str
+    spelled_out: bool = False
+
+
+class Verdict(Look):
+    """The outcome, who called it, and which evidence helped. `position` is the resolution's."""
+
+    position: int
+
+
+class Reminder(Look):
+    """Asks a question's owner to resolve it."""
+
+
+class Digest(Look):
+    """A channel's summary of the time between two instants."""
+
+    since: float
+    until: float
+
+
+class Nudge(Look):
+    """Asks one person to look again at their forecasts on these questions."""
+
+    questions: tuple[int, ...]
+
+
+class Home(Look):
+    """A person's Home tab."""

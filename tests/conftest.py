@@ -1,4 +1,33 @@
+import logging
+
+import pytest
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def slack(monkeypatch):
+    """The fake workspace. Anything that real Slack would refuse fails the test."""
+    from tests.fake_slack import FakeSlack
+    from tests.team import Clock
+
+    for proxy in "http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY":
+        monkeypatch.delenv(proxy, raising=False)
+    with FakeSlack(Clock()) as fake:
+        yield fake
+    assert not fake.faults
+
+
+@pytest.fixture
+def team(request, slack, tmp_path, caplog):
+    """The bot serving a team over signed HTTP. An error in its log fails the test, unless marked `faulty`."""
+    from tests.team import Team
+
+    team = Team(slack, tmp_path / "oddsmith.db", getattr(request, "param", "http"))
+    team.start()
+    yield team
+    team.stop()
+    errors = [r for r in caplog.get_records("call") if r.levelno >= logging.ERROR and r.name.startswith("bot")]
+    assert request.node.get_closest_marker("faulty") or not errors, errors[0].getMessage()

@@ -57,3 +57,7 @@ class Unsure(Exception):
         super().__init__(question)
         self.question = question
         self.choices = choices
+
+
+class Unconfirmed(Unsure):
+    """The message was understood, but what it would do needs its author's word first."""

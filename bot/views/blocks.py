@@ -18,10 +18,23 @@ BUTTON_VALUE = 2000
 
 @dataclass(frozen=True)
 class Message:
-    """Blocks, and the plain `text` for notifications. Delivery escapes the text."""
+    """Blocks, and the plain `text` for notifications. Delivery escapes the text.
+
+    A `broadcast` reply in a thread is shown in the channel too.
+    """
 
     text: str
     blocks: list[Json] = field(default_factory=list)
+    broadcast: bool = False
+
+
+@dataclass(frozen=True)
+class Attachment:
+    """A file to share."""
+
+    name: str
+    title: str
+    content: bytes
 
 
 def clip(text: str, most: int) -> str:
@@ -128,6 +141,17 @@ def command_button(caption: str, command: str, *, primary: bool = False) -> Json
     return button(caption, "run", escape(command), primary=primary)
 
 
+def form_button(caption: str, form: str, question: int = 0, *, primary: bool = False) -> Json:
+    """A button that opens a form about a question."""
+    return button(caption, "form", f"{form} {question}", primary=primary)
+
+
+def menu(*buttons: Json) -> Json:
+    """Up to five buttons, folded behind `⋯`."""
+    options = [{"text": b["text"], "value": f"{b['action_id']} {b['value']}"} for b in buttons]
+    return {"type": "overflow", "action_id": "menu", "options": options}
+
+
 def actions(elements: Iterable[Json]) -> Json:
     """A row of buttons and menus. Each ID gains its position, because Slack wants them distinct."""
     numbered = [e | {"action_id": f"{e['action_id']}:{index}"} for index, e in enumerate(elements)]
@@ -145,10 +169,17 @@ def text_of(line: Row) -> str:
 
 
 def message(*lines: Row, then: Iterable[Json] = ()) -> Message:
-    """A message of some lines, and any further blocks. The first line is its notification."""
-    return Message(clip(text_of(lines[0]), 600), [rows(*lines), *then])
+    """A message of some lines, and any further blocks. The lines are also its notification."""
+    return Message(clip(" · ".join(text_of(line) for line in lines if line), 1000), [rows(*lines), *then])
 
 
 def say(text: str) -> Message:
     """A message of one sentence or two, with backticks around what to type."""
     return message(prose(text))
+
+
+def pager(page: int, pages: int, command: str) -> list[Json]:
+    """Buttons to the neighbouring pages, if there are any. Each runs `command` and a page number."""
+    steps = [("← Previous", page - 1)] * (page > 1) + [("Next →", page + 1)] * (page < pages)
+    buttons = [command_button(caption, f"{command} {number}") for caption, number in steps]
+    return [note(f"Page {page} of {pages}"), actions(buttons)] if buttons else []

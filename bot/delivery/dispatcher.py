@@ -1,0 +1,91 @@
+"""The threads that keep the outbox moving and the timers running while the bot serves."""
+
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+from bot.delivery.courier import Courier
+from bot.logs import log_fault
+from bot.store.outbox import Queued
+from bot.usecases import routine
+
+WORKERS = 12
+TICK = 1.0
+HEAD_START = 0.003
+"""Seconds to hold back after a commit, so that the acknowledgement leaves before drawing competes with it."""
+SWEEP_EVERY = 6 * 3600
+"""Seconds between readings of all live threads, for events that Slack gave up on without a sign."""
+
+
+class Dispatcher:
+    """Hands each lane's first job to a worker."""
+
+    def __init__(self, courier: Courier) -> None:
+        self._courier, self._store = courier, courier.store
+        self._woken, self._stopping = threading.Event(), threading.Event()
+        self._busy: set[str] = set()
+        self._unnoted: set[int] = set()  # may have been sent, though the database could not be told
+        self._workers = ThreadPoolExecutor(WORKERS, "courier")
+        self._threads = [
+            threading.Thread(target=loop, daemon=True) for loop in (self._deliver, self._keep_time)
+        ]
+        self._sweep_at = time.monotonic() + SWEEP_EVERY
+        self._store.db.after_commit = self._woken.set
+
+    def start(self) -> None:
+        """Take up whatever an earlier run left, and read the threads for what was missed meanwhile."""
+        with self._store.write():
+            self._store.outbox.recover()
+            routine.catch_up(self._store)
+        for thread in self._threads:
+            thread.start()
+
+    def stop(self) -> None:
+        """Finish the jobs in hand. The rest stay in the outbox."""
+        self._stopping.set()
+        self._woken.set()
+        for thread in self._threads:
+            thread.join()
+        self._workers.shutdown()
+
+    def missed_something(self) -> None:
+        """Have the threads read again, as soon as the database allows."""
+        self._sweep_at = 0
+
+    def _deliver(self) -> None:
+        while not self._stopping.is_set():
+            self._woken.clear()
+            now, due = time.time(), None
+            try:
+                busy = self._busy.copy()
+                for queued in self._store.outbox.ready(now, busy, WORKERS - len(busy)):
+                    self._busy.add(queued.lane)
+                    self._workers.submit(self._run, queued)
+                due = self._store.outbox.next_due(now)
+            except Exception as error:
+                log_fault(error, "reading the outbox")
+            if self._woken.wait(min(TICK, due - now) if due else TICK):
+                time.sleep(HEAD_START)
+
+    def _run(self, queued: Queued) -> None:
+        try:
+            self._courier.run(queued._replace(unsure=True) if queued.id in self._unnoted else queued)
+            self._unnoted.discard(queued.id)
+        except Exception as error:
+            log_fault(error, "noting a job's result")
+            self._unnoted.add(queued.id)
+            self._stopping.wait(TICK)
+        finally:
+            self._busy.discard(queued.lane)
+            self._woken.set()
+
+    def _keep_time(self) -> None:
+        while not self._stopping.wait(TICK):
+            try:
+                routine.run_due(self._store)
+                if time.monotonic() >= self._sweep_at:
+                    routine.catch_up(self._store)
+                    self._sweep_at = time.monotonic() + SWEEP_EVERY
+                self._store.db.scrub()
+            except Exception as error:
+                log_fault(error, "running the timers")

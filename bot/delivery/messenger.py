@@ -1,0 +1,68 @@
+"""What delivery needs of Slack, or of the terminal, and the ways in which that can fail."""
+
+from typing import Protocol
+
+from bot.store.jobs import Route
+from bot.store.people import Person
+from bot.usecases.replies import Reply
+from bot.views.blocks import Attachment, Message
+
+
+class Later(Exception):
+    """Try again, after `wait` seconds if that is known. If `unsure`, it may have got through."""
+
+    def __init__(self, error: str | None, wait: float | None = None, *, unsure: bool = False) -> None:
+        super().__init__(error)
+        self.error, self.wait, self.unsure = error, wait, unsure
+
+
+class Rejected(Exception):
+    """Trying again would not help. The argument is Slack's name for the error."""
+
+
+class Gone(Rejected):
+    """The message no longer exists, or can no longer be changed."""
+
+
+class Unreachable(Rejected):
+    """The bot is not in the channel, or it is archived."""
+
+
+class Messenger(Protocol):
+    """A place where people and the bot talk."""
+
+    def post(self, channel: str, thread: str | None, message: Message, key: str) -> str:
+        """Post a message, marked with a key, and return its timestamp."""
+
+    def find(self, channel: str, thread: str | None, key: str, since: float) -> str | None:
+        """The timestamp of the message marked with a key, if it was posted after all."""
+
+    def update(self, channel: str, ts: str, message: Message) -> None:
+        """Change a message."""
+
+    def delete(self, channel: str, ts: str) -> None:
+        """Delete a message."""
+
+    def whisper(self, route: Route, message: Message) -> None:
+        """Show a message to one person."""
+
+    def react(self, channel: str, ts: str, *, on: bool) -> None:
+        """Tick a message, or take the tick off."""
+
+    def upload(self, channel: str, thread: str | None, attachment: Attachment) -> None:
+        """Share a file."""
+
+    def show_home(self, person: str, message: Message) -> None:
+        """Fill someone's Home tab."""
+
+    def direct_channel(self, person: str) -> str:
+        """Someone's DM with the bot."""
+
+    def channels_of(self, person: str) -> list[str]:
+        """The channels that someone is in right now."""
+
+    def profile(self, person: str) -> Person:
+        """Someone's name, zone and standing, as far as they can be had."""
+
+    def replies(self, channel: str, thread: str) -> list[Reply]:
+        """Every person's reply in a thread. A partial reading raises instead."""

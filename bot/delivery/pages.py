@@ -1,0 +1,79 @@
+"""Which view draws each look."""
+
+from bot import requests as r
+from bot.language.calculations import read_calculation
+from bot.language.reading import Unsure
+from bot.usecases.preview import preview
+from bot.views import lists, probes
+from bot.views.audience import Audience
+from bot.views.blocks import Attachment, Message, bold, message, note
+from bot.views.calculators import calculation
+from bot.views.card import card
+from bot.views.help import help_page
+from bot.views.receipts import receipt
+from bot.views.verdict import reminder, verdict
+from bot.views.why import why
+from core.question import Question
+from core.refusal import Refusal
+
+Page = Message | Attachment | None
+"""None when there is nothing to say."""
+
+
+def draw(look: r.Look, audience: Audience, question: int | None) -> Page:
+    """A look at one question or, with None, at the audience's channels."""
+    if question is None:
+        return _of_channels(look, audience)
+    return _of_question(look, audience, audience.question(question))
+
+
+def _of_question(look: r.Look, audience: Audience, question: Question) -> Page:
+    match look:
+        case r.Card() | r.Show():
+            return card(audience, question)
+        case r.Receipt():
+            return receipt(audience, question, look)
+        case r.Verdict():
+            return verdict(audience, question, look)
+        case r.Reminder():
+            return reminder(audience, question)
+        case r.Why():
+            return why(audience, question, look)
+        case r.WhatIf():
+            return _what_if(audience, question, look)
+        case r.Table():
+            return probes.table(audience, question)
+        case r.ChanceOf():
+            return probes.chance(audience, question, look)
+        case r.Sensitivity():
+            return probes.sensitivity(audience, question)
+    return _of_channels(look, audience)
+
+
+def _of_channels(look: r.Look, audience: Audience) -> Page:
+    match look:
+        case r.Help():
+            return help_page(audience, look)
+        case r.ListQuestions():
+            return lists.questions(audience, look)
+        case r.SearchQuestions():
+            return lists.search(audience, look)
+        case r.Compare():
+            return probes.compare(audience, look)
+        case r.ListPriors():
+            return lists.priors(audience)
+        case r.ShowSettings():
+            return lists.settings(audience)
+        case r.Calculate():
+            return calculation(read_calculation(look.text))
+    raise TypeError(type(look))
+
+
+def _what_if(audience: Audience, question: Question, look: r.WhatIf) -> Message:
+    try:
+        rows = preview(audience, question.id, look.text)
+    except Unsure as unsure:
+        raise Refusal(unsure.question, *(f"what if {choice.text}" for choice in unsure.choices[:1])) from None
+    return message(
+        [bold(f"What if, on Q{question.id}")], *rows, then=[note("Only a preview: nothing was stored.")]
+    )

@@ -1,0 +1,86 @@
+"""Calls to Slack's Web API, with each way of failing turned into what delivery should do about it."""
+
+import http.client
+import logging
+import time
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from slack_sdk import WebClient
+from slack_sdk.errors import SlackApiError, SlackClientError
+
+from bot.delivery.messenger import Gone, Later, Rejected, Unreachable
+from bot.views.blocks import Json
+
+log = logging.getLogger(__name__)
+
+DEAD_TOKEN = {"invalid_auth", "token_revoked", "token_expired", "account_inactive", "not_authed"}
+_PASSING = {"internal_error", "fatal_error", "service_unavailable", "request_timeout", "team_added_to_org"}
+_GONE = {"message_not_found", "thread_not_found", "edit_window_closed"}
+_UNREACHABLE = {"not_in_channel", "channel_not_found", "is_archived", "is_inactive"}
+_DEAD_TOKEN_WAIT = 300
+
+
+def retry_after(headers: Any) -> float:
+    """The seconds that a 429 asks for."""
+    return float(next((value for name, value in headers.items() if name.lower() == "retry-after"), 30))
+
+
+class Api:
+    """One token. The SDK's own retries are off, because they post twice when a connection drops."""
+
+    def __init__(self, token: str, url: str, timeout: int) -> None:
+        self.client = WebClient(token, base_url=url.rstrip("/") + "/", timeout=timeout, retry_handlers=[])
+        self.token_is_dead = False
+        self.reconnected: Callable[[], None] = lambda: None
+        self._offline = False
+        self._blocked_until: dict[str, float] = {}
+
+    def call(self, method: str, **arguments: Any) -> Json:
+        """Call the client's method of this name. Raises `Later` or `Rejected`."""
+        if (wait := self._blocked_until.get(method, 0) - time.time()) > 0:
+            raise Later(None, wait)
+        try:
+            answer: Json = getattr(self.client, method)(**arguments).data
+        except SlackApiError as error:
+            raise self._failure(method, error.response) from None
+        except (OSError, http.client.HTTPException, SlackClientError) as error:
+            self._offline |= not isinstance(error, http.client.RemoteDisconnected | TimeoutError)
+            raise Later(type(error).__name__, unsure=True) from None
+        if self._offline:
+            self.reconnected()
+        self._offline = self.token_is_dead = False
+        return answer
+
+    def _failure(self, method: str, response: Any) -> Exception:
+        data = response.data if isinstance(getattr(response, "data", None), dict) else {}
+        status, error = getattr(response, "status_code", 500), str(data.get("error", "no_answer"))
+        if status == 429:
+            wait = retry_after(response.headers)
+            self._blocked_until[method] = time.time() + wait
+            return Later(None, wait)
+        if error in DEAD_TOKEN:
+            if not self.token_is_dead:
+                log.error("Slack refuses the bot token (%s). Nothing is lost; run `oddsmith doctor`.", error)
+            self.token_is_dead = True
+            return Later(error, _DEAD_TOKEN_WAIT)
+        if status != 200 or error in _PASSING or error == "ratelimited" or not error.isidentifier():
+            return Later(error if error.isidentifier() else "no_answer", unsure=True)
+        return (
+            Gone(error)
+            if error in _GONE
+            else Unreachable(error)
+            if error in _UNREACHABLE
+            else Rejected(error)
+        )
+
+    def pages(self, method: str, field: str, **arguments: Any) -> Iterator[Any]:
+        """Every item of a paged answer, or an exception: never just some of them."""
+        cursor = None
+        while True:
+            page = self.call(method, cursor=cursor, limit=999, **arguments)
+            yield from page[field]
+            if not (cursor := page.get("response_metadata", {}).get("next_cursor")):
+                if page.get("has_more"):
+                    raise Rejected("no_cursor")
+                return

@@ -1,0 +1,61 @@
+"""Who people are and where they belong, quickly enough to ask before an acknowledgement."""
+
+import sqlite3
+import time
+from contextlib import suppress
+from dataclasses import replace
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from bot.delivery.messenger import Later, Rejected
+from bot.slack.api import Api
+from bot.store import Store
+from bot.store.people import Person
+
+FRESH_FOR = 3600
+_REST_AFTER_FAILURE = 30
+_MEMBERS_WITHIN = 1.0
+
+
+class Directory:
+    """Its `api` must time out within a second."""
+
+    def __init__(self, store: Store, api: Api) -> None:
+        self._store, self._api = store, api
+        self._failed: dict[str, float] = {}
+
+    def person(self, id: str) -> Person:
+        """A profile: cached, else from one call, else whatever was known before."""
+        known, now = self._store.people.get(id), self._store.clock()
+        if now - known.fetched < FRESH_FOR or time.monotonic() < self._failed.get(id, 0):
+            return known
+        try:
+            user = self._api.call("users_info", user=id)["user"]
+        except (Later, Rejected):
+            self._failed[id] = time.monotonic() + _REST_AFTER_FAILURE
+            return known
+        zone = "UTC"
+        with suppress(ZoneInfoNotFoundError, ValueError):
+            zone = ZoneInfo(user.get("tz") or zone).key
+        home = self._store.workspace("team")
+        ours = home in (user.get("team_id"), *user.get("enterprise_user", {}).get("teams", ()))
+        name = user.get("profile", {}).get("display_name") or user.get("real_name") or user.get("name", "")
+        admin = ours and bool(user.get("is_admin") or user.get("is_owner"))
+        person = replace(known, name=name, zone=zone, admin=admin, fetched=now)
+        with suppress(sqlite3.OperationalError), self._store.write(durable=False):
+            current = self._store.people.get(id)
+            self._store.people.put(replace(person, nudges=current.nudges, target=current.target))
+        return person
+
+    def is_member(self, person: str, channel: str) -> bool | None:
+        """Whether someone is in a channel right now, or None if Slack does not say in time."""
+        if channel.startswith("D"):
+            owner = self._store.channels.settings(channel).person
+            return owner == person if owner else None
+        give_up = time.monotonic() + _MEMBERS_WITHIN
+        try:
+            for member in self._api.pages("conversations_members", "members", channel=channel):
+                if member == person or time.monotonic() > give_up:
+                    return member == person or None
+        except (Later, Rejected):
+            return None
+        return False

@@ -1,0 +1,53 @@
+"""What every listener shares: turning a payload into a turn, in a channel where its sender belongs."""
+
+from dataclasses import dataclass
+
+from bot.slack.api import Api
+from bot.slack.directory import Directory
+from bot.store import Store
+from bot.store.jobs import Route
+from bot.usecases.turn import Turn
+from bot.views.audience import Audience, no_such_question
+from core.refusal import Refusal, require
+
+
+@dataclass(frozen=True)
+class Door:
+    """`api` times out within a second, so that it can be used before an acknowledgement."""
+
+    store: Store
+    api: Api
+    directory: Directory
+    command: str
+
+    def turn(self, route: Route, channel: str, key: str) -> Turn:
+        """What the route's person does now in a channel. `key` is the payload's trigger ID."""
+        return Turn(self.store, self.directory.person(route.person), channel, key, self.store.clock(), route)
+
+    def audience(self, person: str, channel: str) -> Audience:
+        """One person's view of one channel."""
+        return Audience(self.store, {channel}, person, self.command)
+
+    def admit(self, person: str, here: str | None, question: int | None) -> str:
+        """The channel in which a click or a form acts, after checking that the person is in it.
+
+        From Home or the bot's DM that is the question's own channel. If Slack will not say who is in it,
+        a click that came from the channel itself is still believed.
+        """
+        channel = here
+        if question and (here is None or here.startswith("D")):
+            found = self.store.questions.get(question)
+            if found is None:
+                raise no_such_question(question)
+            channel = found.channel
+        if channel is None:
+            return person
+        member = self.directory.is_member(person, channel)
+        if channel != here and member is False:
+            raise no_such_question(question or 0)
+        require(member is not False, "Join the channel first: its questions are for its members.")
+        if channel != here and member is None:
+            raise Refusal(
+                "Slack did not tell me whether you are in that question's channel. Please try again."
+            )
+        return channel

@@ -1,0 +1,44 @@
+"""Slack's message payloads, reduced to what the use cases need."""
+
+from bot.usecases.replies import Reply
+from bot.views.blocks import Json
+
+_BY_PEOPLE = (None, "thread_broadcast", "file_share", "me_message")
+
+
+def is_by_a_person(message: Json) -> bool:
+    """Whether a person wrote this, not a bot or Slack itself."""
+    return message.get("subtype") in _BY_PEOPLE and "bot_id" not in message and "user" in message
+
+
+def reply_in(channel: str, message: Json, edited_at: str | None = None) -> Reply | None:
+    """A person's message in a thread, or None for anything else.
+
+    Slack dates an edit to the whole second in the message, and exactly in the event, which is `edited_at`.
+    """
+    ts, thread = message.get("ts"), message.get("thread_ts")
+    if not ts or not thread or thread == ts or not is_by_a_person(message):
+        return None
+    version = float(ts)
+    if edited_at := edited_at or message.get("edited", {}).get("ts"):
+        version = max(float(edited_at), version + 1e-5)
+    return Reply(channel, thread, ts, message["user"], message.get("text") or "", version)
+
+
+def reply_of(event: Json) -> Reply | None:
+    """The reply that a new or changed message event carries. Unfurls change a message without editing it."""
+    if event.get("subtype") != "message_changed":
+        return reply_in(event["channel"], event)
+    message, previous = event["message"], event.get("previous_message", {})
+    message = {key: previous[key] for key in ("ts", "thread_ts") if key in previous} | message
+    was_edited = "edited" in message and message.get("text") != previous.get("text")
+    return reply_in(event["channel"], message, event.get("event_ts", event["ts"]) if was_edited else None)
+
+
+def deletion_of(event: Json) -> tuple[str, str | None] | None:
+    """The timestamp and thread of the message that an event deletes. A thread's parent leaves a tombstone."""
+    if event.get("subtype") == "message_deleted":
+        return event["deleted_ts"], event.get("previous_message", {}).get("thread_ts")
+    if event.get("message", {}).get("subtype") == "tombstone":
+        return event["message"]["ts"], None
+    return None

@@ -1,0 +1,163 @@
+"""The Bolt listeners. Each commits before it returns, and only then is Slack answered."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+
+from slack_bolt import Ack, App
+
+from bot.delivery.messenger import Later, Messenger, Rejected
+from bot.language.reading import Choice, Unsure
+from bot.language.text import typed
+from bot.logs import log_fault
+from bot.requests import Help, Home
+from bot.slack import events, forms
+from bot.slack.door import Door
+from bot.slack.messenger import body as slack_body
+from bot.store.jobs import Route, ShowLook
+from bot.usecases import clicks, replies, routine
+from bot.usecases.commands import command
+from bot.views import answers
+from bot.views.blocks import Json, Message
+from core.refusal import Refusal
+
+
+class Listeners:
+    """A failed event is left unacknowledged, so that Slack retries it.
+
+    Nobody retries a command or a click, so when one of those fails its sender is told.
+    """
+
+    def __init__(self, door: Door, messenger: Messenger, bot_user: str) -> None:
+        self._door, self._store, self._messenger, self._bot_user = door, door.store, messenger, bot_user
+
+    def register(self, app: App) -> None:
+        """Attach them to an app."""
+        for name, listener in self.by_event().items():
+            app.event(name)(listener)
+        app.command(self._door.command)(self._command)
+        app.action(re.compile(r"(run|forecast|amend|accept|dismiss|form|menu)(:\d+)?$"))(self._click)
+        forms.register(app, self._door)
+
+    def by_event(self) -> dict[str, Callable[..., None]]:
+        """The listener for each type of event."""
+        return {
+            "message": self._message,
+            "app_home_opened": self._home_opened,
+            "member_joined_channel": self._joined,
+            "channel_unarchive": self._unarchived,
+            "group_unarchive": self._unarchived,
+            "channel_id_changed": self._moved,
+        }
+
+    def _message(self, event: Json) -> None:
+        store, channel = self._store, event["channel"]
+        if deletion := events.deletion_of(event):
+            replies.deleted(store, channel, *deletion, float(event.get("event_ts") or store.clock()))
+        elif reply := events.reply_of(event):
+            replies.replied(store, self._door.directory.person, reply)
+        elif event.get("channel_type") == "im" and events.is_by_a_person(event):
+            self._direct_message(event)
+
+    def _direct_message(self, event: Json) -> None:
+        """Someone writing to the bot probably wants to ask a question, or to know how."""
+        turn = self._door.turn(
+            Route(person=event["user"], channel=event["channel"]), event["channel"], event["ts"]
+        )
+
+        def answer() -> None:
+            if "?" in (text := typed(event.get("text") or "")):
+                raise Unsure("Ask this as a private question? Only you will see it.", Choice("Ask it", text))
+            turn.show(Help())
+
+        turn.take(answer)
+
+    def _home_opened(self, event: Json) -> None:
+        if event.get("tab") == "home":
+            self._door.directory.person(event["user"])
+            self._show_home(event["user"])
+
+    def _show_home(self, person: str) -> None:
+        with self._store.write(durable=False):
+            self._store.outbox.add(person, ShowLook(route=Route(person=person), look=Home()))
+
+    def _joined(self, event: Json) -> None:
+        if event["user"] == self._bot_user:
+            routine.rejoin(self._store, event["channel"])
+
+    def _unarchived(self, event: Json) -> None:
+        routine.rejoin(self._store, event["channel"])
+
+    def _moved(self, event: Json) -> None:
+        with self._store.write():
+            self._store.channels.move(event["old_channel_id"], event["new_channel_id"])
+            routine.rejoin(self._store, event["new_channel_id"])
+
+    def _command(self, ack: Ack, body: Json) -> None:
+        channel, text = body["channel_id"], body.get("text") or ""
+        route = Route(person=body["user_id"], channel=channel, response_url=body.get("response_url"))
+        try:
+            if not text.strip():
+                forms.open_form(self._door, "ask", 0, route, channel, body["trigger_id"])
+                return _answer(ack, [])
+            turn = self._door.turn(route, channel, body["trigger_id"])
+            turn.answers_itself = True
+            turn.take(lambda: command(turn, text))
+        except Refusal as refusal:
+            return _answer(ack, [answers.mistake(refusal)])
+        except Exception as error:
+            log_fault(error, "a command")
+            return _answer(ack, [answers.not_saved(typed(text))])
+        return _answer(ack, turn.answers)
+
+    def _click(self, ack: Ack, body: Json) -> None:
+        ack()
+        (action, value), route = _clicked(body["actions"][0]), _route(body)
+        try:
+            if action == "form":
+                form, id = value.split()
+                channel = self._door.admit(route.person, route.channel, int(id))
+                return forms.open_form(self._door, form, int(id), route, channel, body["trigger_id"])
+            channel = self._door.admit(route.person, route.channel, clicks.question_of(action, value))
+            clicks.click(self._door.turn(route, channel, body["trigger_id"]), action, value)
+            if body.get("view", {}).get("type") == "home":
+                self._show_home(route.person)
+        except Refusal as refusal:
+            self._tell_now(route, answers.mistake(refusal))
+        except Exception as error:
+            log_fault(error, "a click")
+            self._tell_now(route, answers.not_saved(value.partition(" ")[2] if action == "forecast" else ""))
+        return None
+
+    def _tell_now(self, route: Route, message: Message) -> None:
+        """Without the outbox, which may be what has failed."""
+        with suppress(Later, Rejected):
+            self._messenger.whisper(route.model_copy(update={"replace": False}), message)
+
+
+def _answer(ack: Ack, messages: list[Message]) -> None:
+    blocks = [block for message in messages for block in message.blocks]
+    ack(slack_body(Message(" ".join(message.text for message in messages), blocks)) if messages else "")
+
+
+def _clicked(action: Json) -> tuple[str, str]:
+    """The kind of a click and its value, whether it came from a button, the menu or the box."""
+    kind = action["action_id"].partition(":")[0]
+    if kind == "menu":
+        kind, _, value = action["selected_option"]["value"].partition(" ")
+        return kind, value
+    if kind == "forecast":
+        return kind, f"{action['block_id'].split()[1]} {action.get('value') or ''}"
+    return kind, action["value"]
+
+
+def _route(body: Json) -> Route:
+    container, message = body.get("container", {}), body.get("message", {})
+    thread = container.get("thread_ts") or message.get("thread_ts")
+    return Route(
+        person=body["user"]["id"],
+        channel=body.get("channel", {}).get("id") or container.get("channel_id"),
+        thread=None if thread == container.get("message_ts") else thread,
+        response_url=body.get("response_url"),
+        replace=bool(container.get("is_ephemeral")),
+    )

@@ -1,0 +1,43 @@
+"""Everything that is kept, in one SQLite file."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from bot.store.catalogue import Catalogue
+from bot.store.channels import Channels
+from bot.store.database import Database
+from bot.store.messages import Messages
+from bot.store.outbox import Outbox
+from bot.store.people import People
+from bot.store.posts import Posts
+from bot.store.questions import Questions
+from bot.store.scores import Scores
+from bot.store.timers import Timers
+
+
+class Store:
+    """The tables, and the clock by which everything outside `core` tells the time."""
+
+    def __init__(self, path: Path, clock: Callable[[], float] = time.time) -> None:
+        self.db = db = Database(path)
+        self.clock = clock
+        self.write = db.write
+        self.questions = Questions(db)
+        self.catalogue = Catalogue(db)
+        self.messages = Messages(db)
+        self.channels = Channels(db)
+        self.people = People(db)
+        self.scores = Scores(db, self.questions)
+        self.outbox = Outbox(db, clock)
+        self.posts = Posts(db)
+        self.timers = Timers(db)
+
+    def workspace(self, name: str) -> str | None:
+        """A fact about the Slack workspace that this database serves: its `team` or its `url`."""
+        value: str | None = self.db.one("select value from workspace where name = ?", name)
+        return value
+
+    def set_workspace(self, name: str, value: str) -> None:
+        """Note a fact about the workspace."""
+        self.db.run("insert or replace into workspace values (?, ?)", name, value)

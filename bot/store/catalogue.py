@@ -1,0 +1,86 @@
+"""Finding questions without loading them. Every answer is a list of question numbers."""
+
+import json
+from collections.abc import Collection
+
+from bot.store.database import Database
+
+_IN_CHANNELS = "channel in (select value from json_each(?))"
+_TAGGED = "exists (select 1 from json_each(tags) where value = ?)"
+
+
+class Catalogue:
+    """Queries over the columns that are copied from each question's entries."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def find(
+        self,
+        channels: Collection[str] | None,
+        *,
+        resolved: bool | None = None,
+        tag: str = "",
+        involving: str = "",
+        resolved_since: float | None = None,
+    ) -> list[int]:
+        """Questions, newest first, in some channels or with None in all. `involving` is a person."""
+        tests: list[tuple[bool, str, tuple[object, ...]]] = [
+            (channels is not None, _IN_CHANNELS, (json.dumps(list(channels or ())),)),
+            (resolved is not None, "resolved is not null" if resolved else "resolved is null", ()),
+            (bool(tag), _TAGGED, (tag,)),
+            (resolved_since is not None, "resolved >= ?", (resolved_since,)),
+            (
+                bool(involving),
+                "(owner = ? or exists (select 1 from entries where question = id and +author = ?))",
+                (involving, involving),
+            ),
+        ]
+        where = " and ".join(sql for applies, sql, _ in tests if applies) or "1"
+        values = (value for applies, _, values in tests if applies for value in values)
+        return self._db.column(f"select id from questions where {where} order by id desc", *values)
+
+    def search(self, channel: str, words: str) -> list[int]:
+        """Questions whose title, tags, criteria and trail hold all the words. Forecasts may be hidden."""
+        wanted = set(words.casefold().split())
+        missing: dict[int, set[str]] = {}
+        for id, text in self._db.run(
+            "select id, label || ' ' || tags from questions join entries e on e.question = id"
+            " join words using (question, position) where channel = ?"
+            " and (position = title_position or number is not null or type = 'criteria')",
+            channel,
+        ):
+            folded = text.casefold()
+            missing[id] = {word for word in missing.get(id, wanted) if word not in folded}
+        return sorted((id for id, rest in missing.items() if not rest), reverse=True)
+
+    def count_tag(self, channel: str, tag: str) -> tuple[int, int]:
+        """Of a channel's yes/no questions with a tag: how many resolved yes, and how many yes or no."""
+        yes, all_ = self._db.run(
+            "select coalesce(sum(outcome = 'yes'), 0), count(*) from questions"
+            f" where channel = ? and outcome in ('yes', 'no') and {_TAGGED}",
+            *(channel, tag.casefold()),
+        ).fetchone()
+        return yes, all_
+
+    def with_threads(self, resolved_since: float) -> list[tuple[int, str]]:
+        """Questions that people may still be replying to, and their channels, the liveliest first."""
+        return self._db.run(
+            "select id, channel from questions where (resolved is null or resolved >= ?)"
+            " and exists (select 1 from threads where question = id) order by touched desc",
+            resolved_since,
+        ).fetchall()
+
+    def without_card(self, channel: str) -> list[int]:
+        """Unresolved questions that were asked here, not imported, and whose card is not known to be up."""
+        return self._db.column(
+            "select id from questions q where channel = ? and resolved is null and card is null and exists"
+            " (select 1 from entries e join messages m on (m.channel, m.key) = (q.channel, e.source)"
+            " where e.question = q.id and e.position = 0) order by id",
+            channel,
+        )
+
+    def forecast_times(self, person: str, since: float) -> list[float]:
+        """When someone has forecast, oldest first."""
+        sql = "select at from entries where author = ? and at >= ? and type = 'forecast' order by at"
+        return self._db.column(sql, person, since)

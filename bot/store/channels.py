@@ -1,0 +1,62 @@
+"""What each channel has chosen: its settings, its summary's schedule and its saved priors."""
+
+from pydantic import TypeAdapter
+
+from bot.requests import ScheduleDigest
+from bot.store.database import Database
+from bot.store.schema import CHANNEL_COLUMNS
+from core.statements import Family, Model, Range
+
+_SHAPE: TypeAdapter[Family | Range] = TypeAdapter(Family | Range)
+
+
+class ChannelSettings(Model):
+    """A channel's defaults. `person` is set if it is that person's DM with the bot."""
+
+    hidden: bool = False
+    receipts: bool = True
+    board: bool = True
+    digest: ScheduleDigest | None = None
+    person: str | None = None
+
+
+class Channels:
+    """Settings and priors, by channel."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def settings(self, channel: str) -> ChannelSettings:
+        """A channel's settings, or the defaults."""
+        stored = self._db.one("select settings from channels where id = ?", channel)
+        return ChannelSettings.model_validate_json(stored or "{}")
+
+    def change(self, channel: str, **changes: object) -> None:
+        """Change some of a channel's settings."""
+        settings = self.settings(channel).model_copy(update=changes)
+        self._db.run("insert or replace into channels values (?, ?)", channel, settings.model_dump_json())
+
+    def direct_with(self, person: str) -> list[str]:
+        """A person's DM with the bot, if they have asked a question there."""
+        return self._db.column("select id from channels where json_extract(settings, '$.person') = ?", person)
+
+    def priors(self, channel: str) -> dict[str, Family | Range]:
+        """The channel's saved priors, by name."""
+        rows = self._db.run("select name, shape from priors where channel = ? order by name", channel)
+        return {name: _SHAPE.validate_json(shape) for name, shape in rows}
+
+    def save_prior(self, channel: str, name: str, shape: Family | Range) -> None:
+        """Save a prior, in place of any of that name."""
+        self._db.run("insert or replace into priors values (?, ?, ?)", channel, name, shape.model_dump_json())
+
+    def delete_prior(self, channel: str, name: str) -> None:
+        """Forget a saved prior. Lines that used it keep their copy."""
+        self._db.run("delete from priors where channel = ? and name = ?", channel, name)
+
+    def move(self, old: str, new: str) -> None:
+        """Follow a channel whose ID has changed."""
+        self._db.run("update questions set revision = revision + 1 where channel = ?", old)
+        self._db.run("update or replace channels set id = ? where id = ?", new, old)
+        self._db.run("update or replace timers set subject = ? where subject = ?", new, old)
+        for table in CHANNEL_COLUMNS:
+            self._db.run(f"update or replace {table} set channel = ? where channel = ?", new, old)

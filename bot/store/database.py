@@ -1,0 +1,146 @@
+"""The SQLite file: opening it safely, transactions, backups and scrubbing."""
+
+import sqlite3
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import sqlite_utils
+
+from bot.store.schema import migrations
+from core.refusal import require
+
+BUSY_SECONDS = 1.5
+"""How long a write waits for another. Short, so that a failure can still be reported within Slack's 3 s."""
+
+
+class _PerThread(threading.local):
+    db: sqlite_utils.Database | None = None
+    durable = True
+
+
+class Database:
+    """One file, with a connection for each thread, so that a long read never delays a write."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.after_commit: Callable[[], None] = lambda: None
+        self.after_rollback: Callable[[], None] = lambda: None
+        self._thread = _PerThread()
+        self._opened: list[sqlite_utils.Database] = []
+        self._writing = threading.Lock()
+        self._holds_erased_words = True
+        if not path.exists():
+            path.touch(0o600)  # SQLite gives its side files the same mode
+        self._migrate()
+
+    @property
+    def tables(self) -> sqlite_utils.Database:
+        """This thread's connection."""
+        if self._thread.db is None:
+            connection = sqlite3.connect(
+                self.path, BUSY_SECONDS, isolation_level=None, check_same_thread=False
+            )
+            for pragma in "synchronous = full", "secure_delete = on", "foreign_keys = on":
+                connection.execute(f"pragma {pragma}")
+            self._thread.db = sqlite_utils.Database(connection, execute_plugins=False)
+            self._opened.append(self._thread.db)
+        return self._thread.db
+
+    def _migrate(self) -> None:
+        applied = {migration.name for migration in migrations.applied(self.tables)}
+        require(
+            applied or not self.tables.table_names() or self.tables.table_names() == ["_sqlite_migrations"],
+            f"{self.path} is some other program's database. Set ODDSMITH_DB to a new file.",
+        )
+        known = {migration.name for migration in migrations.pending(sqlite_utils.Database(memory=True))}
+        require(
+            applied <= known,
+            f"{self.path} was written by a newer Oddsmith, and has been left untouched. Upgrade to open it.",
+        )
+        self.run("pragma journal_mode = wal")
+        if applied != known:
+            if applied:
+                self.back_up(self.path.with_name(f"{self.path.name}.before-{min(known - applied)}"))
+            migrations.apply(self.tables)
+
+    def run(self, sql: str, *values: Any) -> sqlite3.Cursor:
+        """Run one statement."""
+        return self.tables.execute(sql, values)
+
+    def one(self, sql: str, *values: Any) -> Any:
+        """The first column of the first row, or None."""
+        row = self.run(sql, *values).fetchone()
+        return row[0] if row else None
+
+    def column(self, sql: str, *values: Any) -> list[Any]:
+        """The first column of every row."""
+        return [row[0] for row in self.run(sql, *values)]
+
+    @contextmanager
+    def write(self, *, durable: bool = True) -> Iterator[None]:
+        """A transaction, which is on the disk when the block ends. Inside another, it joins that one.
+
+        Without `durable` it survives a crash but not a power cut, and does not wait for the disk.
+        """
+        connection = self.tables.conn
+        if connection.in_transaction:
+            yield
+            return
+        if not self._writing.acquire(timeout=BUSY_SECONDS):
+            raise sqlite3.OperationalError("database is locked")
+        changes = connection.total_changes
+        try:
+            if durable != self._thread.durable:
+                connection.execute(f"pragma synchronous = {'full' if durable else 'normal'}")
+                self._thread.durable = durable
+            connection.execute("begin immediate")
+            yield
+            connection.commit()
+        except BaseException:
+            if connection.total_changes != changes:
+                self.after_rollback()
+            connection.rollback()
+            raise
+        finally:
+            self._writing.release()
+        self.after_commit()
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Reads that all see the same moment. Nothing may be written inside."""
+        self.run("begin")
+        try:
+            yield
+        finally:
+            self.tables.conn.rollback()
+
+    def erased(self) -> None:
+        """Note that words were deleted, of which the write-ahead log still has a copy."""
+        self._holds_erased_words = True
+
+    def scrub(self) -> bool:
+        """Empty the write-ahead log if it holds erased words. False if a reader is in the way for now."""
+        if self._holds_erased_words:
+            with self._writing:
+                self.run("pragma busy_timeout = 0")
+                try:
+                    self._holds_erased_words = bool(self.one("pragma wal_checkpoint(truncate)"))
+                finally:
+                    self.run(f"pragma busy_timeout = {int(1000 * BUSY_SECONDS)}")
+        return not self._holds_erased_words
+
+    def back_up(self, to: Path) -> None:
+        """Write a consistent copy, readable by its owner only, while others go on writing."""
+        to.touch(0o600)
+        to.chmod(0o600)
+        with closing(sqlite3.connect(to)) as copy:
+            self.tables.conn.backup(copy)
+            copy.execute("pragma journal_mode = delete")
+
+    def close(self) -> None:
+        """Close every thread's connection."""
+        while self._opened:
+            self._opened.pop().close()

@@ -1,0 +1,123 @@
+"""What the outbox can be asked to do. Public jobs name what to draw, and hold nobody's words."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, PlainSerializer
+
+from bot import requests
+from bot.requests import Look
+from bot.views.blocks import Message
+from core.statements import Model
+
+
+def _unseal(sealed: Any) -> Any:
+    return getattr(requests, sealed[0]).model_validate(sealed[1]) if isinstance(sealed, list) else sealed
+
+
+SealedLook = Annotated[
+    Look,
+    PlainSerializer(lambda look: [type(look).__name__, look.model_dump(mode="json")]),
+    BeforeValidator(_unseal),
+]
+
+
+class Route(Model):
+    """The way back to one person: with no `channel`, their DM. `replace` overwrites what they clicked."""
+
+    person: str
+    channel: str | None = None
+    thread: str | None = None
+    response_url: str | None = None
+    replace: bool = False
+
+
+class PostCard(Model):
+    """Post a question's card. If the bot is not in the channel, `asker` is told."""
+
+    type: Literal["post card"] = "post card"
+    question: int
+    asker: Route | None = None
+
+
+class UpdateCard(Model):
+    """Bring a card up to date."""
+
+    type: Literal["update card"] = "update card"
+    question: int
+
+
+class Post(Model):
+    """Make the message with this key show a look: in a question's thread, a person's DM, or the channel."""
+
+    type: Literal["post"] = "post"
+    key: str
+    look: SealedLook
+    question: int | None = None
+    thread: str | None = None
+    person: str | None = None
+
+
+class Unpost(Model):
+    """Delete one of the bot's messages."""
+
+    type: Literal["unpost"] = "unpost"
+    ts: str
+
+
+class Tell(Model):
+    """Say something to one person alone."""
+
+    type: Literal["tell"] = "tell"
+    route: Route
+    message: Message
+
+
+class ShowLook(Model):
+    """Draw a look for one person alone."""
+
+    type: Literal["show"] = "show"
+    route: Route
+    look: SealedLook
+    question: int | None = None
+
+
+class React(Model):
+    """Put the bot's tick on a message, or take it off."""
+
+    type: Literal["react"] = "react"
+    ts: str
+    on: bool = True
+
+
+class CatchUp(Model):
+    """Read a question's threads for whatever was missed."""
+
+    type: Literal["catch up"] = "catch up"
+    question: int
+
+
+Job = Annotated[
+    PostCard | UpdateCard | Post | Unpost | Tell | ShowLook | React | CatchUp, Field(discriminator="type")
+]
+
+
+def place(job: Job, channel: str) -> tuple[str, str | None]:
+    """A job's lane and key.
+
+    A lane's jobs run in order, and lanes never wait for each other. Jobs with one key collapse into one.
+    """
+    match job:
+        case PostCard():
+            return channel, f"post card {job.question}"
+        case UpdateCard():
+            return f"card {job.question}", f"update card {job.question}"
+        case Post():
+            return channel, f"post {job.key}"
+        case Unpost():
+            return channel, None
+        case Tell() | ShowLook():
+            return f"{channel} {job.route.person}", None
+        case React():
+            return f"{channel} reactions", None
+        case CatchUp():
+            return "catch up", f"catch up {job.question}"

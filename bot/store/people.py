@@ -1,0 +1,54 @@
+"""People: a cache of their Slack profiles, and their own choices."""
+
+from dataclasses import dataclass
+
+from bot.store.database import Database
+
+
+@dataclass(frozen=True)
+class Person:
+    """Someone who talks to the bot. Until their profile is `fetched`, the rest is assumed."""
+
+    id: str
+    name: str = ""
+    zone: str = "UTC"
+    admin: bool = False
+    fetched: float = 0
+    nudges: bool = True
+    target: int = 0
+
+
+class People:
+    """Profiles and preferences, by Slack ID."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def get(self, id: str) -> Person:
+        """What is known of someone, which may be nothing."""
+        row = self._db.run("select name, zone, admin, fetched, nudges, target from people where id = ?", id)
+        name, zone, admin, fetched, nudges, target = row.fetchone() or ("", "UTC", False, 0, True, 0)
+        return Person(id, name, zone, bool(admin), fetched, bool(nudges), target)
+
+    def put(self, person: Person) -> None:
+        """Store a profile and its preferences."""
+        self._db.run(
+            "insert or replace into people values (?, ?, ?, ?, ?, ?, ?)",
+            *(
+                person.id,
+                person.name,
+                person.zone,
+                person.admin,
+                person.fetched,
+                person.nudges,
+                person.target,
+            ),
+        )
+
+    def nudged(self, person: str) -> dict[int, int]:
+        """For each question, the position of the forecast that someone was last nudged about."""
+        return dict(self._db.run("select question, position from nudged where person = ?", person))
+
+    def note_nudge(self, person: str, question: int, position: int) -> None:
+        """Note a nudge, so that no forecast gets two."""
+        self._db.run("insert or replace into nudged values (?, ?, ?)", question, person, position)

@@ -1,0 +1,150 @@
+"""Questions and their entries."""
+
+import json
+import threading
+from collections import OrderedDict
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from bot.store.database import Database
+from core.entry import AnyEntry, Entry, Value
+from core.question import Question
+from core.statements import Statement
+
+_STATEMENT: TypeAdapter[Statement] = TypeAdapter(Statement)
+_VALUE: TypeAdapter[Value] = TypeAdapter(Value)
+_KEPT_IN_MEMORY = 256
+
+
+def _value_json(value: Value | None) -> str | None:
+    return None if value is None else _VALUE.dump_json(value).decode()
+
+
+def _entry(row: Sequence[Any]) -> AnyEntry:
+    position, author, at, written, source, statement, number, text, label, team, trail = row
+    team, trail = (value and _VALUE.validate_json(value) for value in (team, trail))
+    statement = _STATEMENT.validate_json(statement)
+    return Entry(position, author, at, written, source, statement, number, text, label, team, trail)
+
+
+class Questions:
+    """Loads and appends. Recently used questions stay folded in memory until their revision changes."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._folded: OrderedDict[int, tuple[int, Question]] = OrderedDict()
+        self._folding = threading.Lock()
+        self.erasures = 0
+        db.after_rollback = self._forget
+
+    def _forget(self) -> None:
+        with self._folding:
+            self._folded.clear()
+
+    def _remember(self, revision: int, question: Question) -> None:
+        with self._folding:
+            self._folded[question.id] = revision, question
+            self._folded.move_to_end(question.id)
+            if len(self._folded) > _KEPT_IN_MEMORY:
+                self._folded.popitem(last=False)
+
+    def get(self, id: int) -> Question | None:
+        """A question, with nothing concealed. Views get theirs from an `Audience` instead."""
+        row = self._db.run("select revision, channel from questions where id = ?", min(id, 2**62)).fetchone()
+        if row is None:
+            return None
+        revision, question = self._folded.get(id, (None, None))
+        if question is None or revision != row[0]:
+            rows = self._db.run(
+                "select position, author, at, written, source, statement, number, coalesce(text, ''),"
+                " coalesce(label, ''), team, trail from entries left join words using (question, position)"
+                " where question = ? order by position",
+                id,
+            ).fetchall()
+            if not rows:  # deleted between the two reads
+                return None
+            question = Question(id, row[1], [_entry(r) for r in rows])
+        self._remember(row[0], question)
+        return question
+
+    def create(self, channel: str, opened: float, id: int | None = None) -> int:
+        """A number for a new question, which must get its first entries in the same transaction."""
+        sql = "insert into questions (id, channel, opened) values (?, ?, ?) returning id"
+        return int(self._db.column(sql, id, channel, opened)[0])
+
+    def append(self, question: Question, count: int) -> None:
+        """Store a question's newest entries."""
+        new, connection = question.entries[-count:], self._db.tables.conn
+        connection.executemany(
+            "insert into entries values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (
+                (
+                    *(question.id, e.position, e.number, e.author, e.at, e.written, e.source),
+                    *(e.statement.type, e.statement.model_dump_json()),
+                    *(_value_json(e.team), _value_json(e.trail)),
+                )
+                for e in new
+            ),
+        )
+        connection.executemany(
+            "insert into words values (?, ?, ?, ?)",
+            ((question.id, e.position, e.text, e.label) for e in new if e.text or e.label),
+        )
+        resolution = question.resolution
+        revision = self._db.column(
+            "update questions set revision = revision + 1, touched = max(coalesce(touched, 0), ?),"
+            " closes = ?, owner = ?, tags = ?, title_position = ? where id = ? returning revision",
+            *(max(e.at for e in new), question.closes, question.owner, json.dumps(question.tags)),
+            *(question.title.position, question.id),
+        )[0]
+        if resolution or any(e.statement.type == "reopen" for e in new):
+            self._db.run(
+                "update questions set resolved = ?, outcome = ?, unscored = 1 where id = ?",
+                *((resolution.at, str(resolution.statement.outcome)) if resolution else (None, None)),
+                question.id,
+            )
+        self._remember(revision, question)
+
+    def erase(self, id: int, positions: Iterable[int]) -> None:
+        """Erase some entries' words for good."""
+        self._db.run(
+            "delete from words where question = ? and position in (select value from json_each(?))",
+            *(id, json.dumps(list(positions))),
+        )
+        self._db.run("update questions set revision = revision + 1 where id = ?", id)
+        self._erased()
+
+    def delete(self, id: int) -> None:
+        """Remove a question with all that was said about it. Its number is not used again."""
+        self._db.run("delete from questions where id = ?", id)
+        self._erased()
+
+    def _erased(self) -> None:
+        self.erasures += 1
+        self._db.erased()
+
+    def card(self, id: int) -> str | None:
+        """The timestamp of a question's card, if it has one."""
+        card: str | None = self._db.one("select card from questions where id = ?", id)
+        return card
+
+    def set_card(self, id: int, ts: str | None) -> None:
+        """Note where the card is, or that it is gone. Replies under an earlier card still count."""
+        self._db.run("update questions set card = ? where id = ?", ts, id)
+        if ts:
+            self._db.run(
+                "insert or ignore into threads select channel, ?, id from questions where id = ?", ts, id
+            )
+
+    def in_thread(self, channel: str, ts: str) -> int | None:
+        """The question whose card starts this thread."""
+        id: int | None = self._db.one(
+            "select question from threads where channel = ? and ts = ?", channel, ts
+        )
+        return id
+
+    def threads(self, id: int) -> list[str]:
+        """Every thread that a question has had."""
+        return self._db.column("select ts from threads where question = ?", id)

@@ -1,0 +1,153 @@
+"""The tables, as migrations. A released migration is never edited: a change is a new one."""
+
+from sqlite_utils import Database, Migrations
+
+migrations = Migrations("oddsmith")
+
+CHANNEL_COLUMNS = ("questions", "threads", "messages", "priors", "scores", "outbox", "posts")
+"""The tables with a `channel` column."""
+
+
+@migrations()
+def m001_first(db: Database) -> None:
+    """Times are seconds since 1970-01-01 00:00 UTC."""
+    for statement in _FIRST.split(";\n"):
+        db.execute(statement)
+
+
+_FIRST = """
+create table workspace (name text primary key, value text not null) without rowid;
+create table channels (
+    id text primary key,
+    settings text not null -- JSON
+) without rowid;
+create table people (
+    id text primary key,
+    name text not null default '',
+    zone text not null default 'UTC',
+    admin integer not null default 0,
+    fetched real not null default 0,
+    nudges integer not null default 1,
+    target integer not null default 0 -- forecasts a week
+) without rowid;
+create table questions ( -- the columns after card are copied from the entries, to find questions by
+    id integer primary key autoincrement,
+    channel text not null,
+    revision integer not null default 0,
+    card text,
+    opened real not null,
+    touched real,
+    closes real,
+    resolved real,
+    outcome text,
+    owner text,
+    tags text,
+    title_position integer,
+    unscored integer not null default 0
+);
+create index questions_by_channel on questions (channel, resolved);
+create index questions_unscored on questions (channel) where unscored;
+create table entries ( -- append-only
+    question integer not null references questions on delete cascade,
+    position integer not null,
+    number integer,
+    author text not null,
+    at real not null,
+    written real not null,
+    source text not null,
+    type text not null,
+    statement text not null, -- JSON, like team and trail
+    team text,
+    trail text,
+    primary key (question, position)
+) without rowid;
+create index entries_by_author on entries (author, at);
+create table words ( -- the one place where people's words are kept
+    question integer not null references questions on delete cascade,
+    position integer not null,
+    text text not null,
+    label text not null,
+    primary key (question, position)
+) without rowid;
+create table threads ( -- a question has several if its card was deleted and posted again
+    channel text not null,
+    ts text not null,
+    question integer not null references questions on delete cascade,
+    primary key (channel, ts)
+) without rowid;
+create index threads_by_question on threads (question);
+create table messages ( -- a wordless mark for each message and command that has been seen
+    channel text not null,
+    key text not null,
+    thread text,
+    seen real not null, -- its latest version
+    applied real not null, -- its latest version that was not refused
+    question integer,
+    primary key (channel, key)
+) without rowid;
+create table priors (
+    channel text not null,
+    name text not null,
+    shape text not null,
+    primary key (channel, name)
+) without rowid;
+create table scores ( -- worked out from the entries, again whenever they change
+    question integer not null references questions on delete cascade,
+    who text not null,
+    channel text not null,
+    known_at real not null,
+    result text not null,
+    primary key (question, who)
+) without rowid;
+create index scores_by_channel on scores (channel, known_at);
+create index scores_by_person on scores (who);
+create table outbox (
+    id integer primary key autoincrement,
+    lane text not null,
+    key text unique,
+    generation integer not null default 0,
+    channel text not null,
+    job text not null,
+    created real not null,
+    due real not null default 0,
+    attempts integer not null default 0,
+    unsure integer not null default 0,
+    error text
+);
+create index outbox_by_lane on outbox (lane, id);
+create table posts ( -- the bot's own messages, and how to draw each one again
+    key text primary key,
+    channel text not null,
+    ts text not null,
+    job text not null
+) without rowid;
+create table quotes ( -- whose words and names each post shows
+    post text not null references posts on delete cascade,
+    subject text not null,
+    primary key (subject, post)
+) without rowid;
+create index quotes_by_post on quotes (post);
+create table timers (
+    task text not null,
+    subject text not null,
+    due real not null,
+    last real,
+    primary key (task, subject)
+) without rowid;
+create index timers_by_due on timers (due);
+create table nudged (
+    question integer not null references questions on delete cascade,
+    person text not null,
+    position integer not null, -- of the forecast that they were asked about
+    primary key (question, person)
+) without rowid;
+create view trail as
+    select q.id as question, q.channel, t.label as title, datetime(e.at, 'unixepoch') as at,
+        coalesce(nullif(p.name, ''), e.author) as who, 'e' || e.number as entry,
+        e.type, w.text, e.team, e.trail
+    from entries e
+    join questions q on q.id = e.question
+    left join words t on (t.question, t.position) = (q.id, q.title_position)
+    left join words w on (w.question, w.position) = (e.question, e.position)
+    left join people p on p.id = e.author
+"""

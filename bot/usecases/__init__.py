@@ -1,0 +1,1 @@
+"""What the bot does, whichever door a person came through. Each use case is one transaction."""

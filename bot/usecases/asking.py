@@ -1,0 +1,50 @@
+"""New questions."""
+
+from collections.abc import Sequence
+
+from bot.language.reading import Line
+from bot.store.jobs import PostCard
+from bot.usecases import routine
+from bot.usecases.draft import Draft
+from bot.usecases.turn import Turn
+from core.entry import Entry
+from core.question import Question
+from core.statements import Ask
+
+
+def ask(turn: Turn, lines: Sequence[Line]) -> Question:
+    """Open a question from its `Ask` line and any that came with it, and have its card posted."""
+    store, (first, *rest) = turn.store, lines
+    assert isinstance(first.meaning, Ask)
+    settings = store.channels.settings(turn.channel)
+    hidden = first.meaning.hidden
+    if hidden is None:
+        hidden = settings.hidden or first.meaning.hidden_until is not None
+    statement = first.meaning.model_copy(update={"hidden": hidden})
+    _drop_unposted_twin(turn, first.label)
+    entry = Entry(0, turn.person.id, turn.at, turn.at, turn.key, statement, None, first.text, first.label)
+    question = Question(store.questions.create(turn.channel, turn.at), turn.channel, [entry])
+    store.questions.append(question, 1)
+    draft = Draft(turn, question)
+    draft.say(rest)
+    if draft.entries:
+        question = draft.store()
+    store.outbox.add(turn.channel, PostCard(question=question.id, asker=turn.route))
+    routine.schedule(store, question)
+    if question.forecasts:
+        routine.start_nudging(store, turn.person)
+    if turn.channel.startswith("D") and not settings.person:
+        store.channels.change(turn.channel, person=turn.person.id)
+    if settings.digest is None:
+        routine.schedule_digest(store, turn.channel, routine.DEFAULT_DIGEST, turn.person.zone)
+    return question
+
+
+def _drop_unposted_twin(turn: Turn, title: str) -> None:
+    """Someone who asks again after inviting the bot should get one question, not two."""
+    store = turn.store
+    for twin in routine.unposted(store, turn.channel):
+        untouched = all(entry.source == twin.entries[0].source for entry in twin.entries)
+        same = twin.owner == turn.person.id and twin.title.label == title
+        if same and untouched and not store.outbox.waiting(PostCard(question=twin.id), turn.channel):
+            store.questions.delete(twin.id)

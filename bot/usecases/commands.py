@@ -1,0 +1,80 @@
+"""The slash command. Buttons are commands too, so they pass the same checks."""
+
+from dataclasses import replace
+
+from bot import requests as r
+from bot.language.asking import read_questions
+from bot.language.commands import read_command
+from bot.usecases import routine
+from bot.usecases.asking import ask
+from bot.usecases.recording import hear
+from bot.usecases.turn import Turn
+from bot.views.blocks import say
+from bot.views.figures import count
+from core import limits, quantity
+from core.refusal import Refusal, require
+from core.statements import Family, Range
+
+
+def command(turn: Turn, text: str) -> None:
+    """Do what the text after the command says."""
+    match request := read_command(text, turn.moment):
+        case r.OnQuestion():
+            hear(turn, request.question, request.text, direct=True)
+        case r.AskQuestions():
+            for lines in read_questions(request.text, turn.moment):
+                ask(turn, lines)
+        case r.OpenForm():
+            turn.show(r.Help())
+        case r.Look():
+            turn.show(request)
+        case _:
+            change(turn, request)
+
+
+def change(turn: Turn, request: r.Request) -> None:
+    """Change something about the channel or the person, and confirm it."""
+    store, channel = turn.store, turn.channel
+    match request:
+        case r.SavePrior():
+            _save_prior(turn, request.name, request.shape)
+        case r.ShiftPrior():
+            _save_prior(turn, request.name, quantity.shifted(_saved(turn, request.source), request.factor))
+        case r.DeletePrior():
+            _saved(turn, request.name)
+            store.channels.delete_prior(channel, request.name.casefold())
+            turn.show(r.ListPriors())
+        case r.ChangeSetting():
+            store.channels.change(channel, **{request.name: request.on})
+            turn.show(r.ShowSettings())
+        case r.ScheduleDigest():
+            routine.schedule_digest(store, channel, request, request.zone or turn.moment.zone().key)
+            turn.show(r.ShowSettings())
+        case r.SetNudges():
+            store.people.put(replace(store.people.get(turn.person.id), nudges=request.on))
+            turn.tell(
+                say("Nudges are on." if request.on else "No more nudges. `nudges on` brings them back.")
+            )
+        case r.SetTarget():
+            store.people.put(replace(store.people.get(turn.person.id), target=request.forecasts))
+            aim = (
+                f"Your target is {count(request.forecasts, 'forecast')} a week. My Home tab keeps the streak."
+            )
+            turn.tell(say(aim if request.forecasts else "You have no weekly target."))
+
+
+def _saved(turn: Turn, name: str) -> Family | Range:
+    if shape := turn.store.channels.priors(turn.channel).get(name.casefold()):
+        return shape
+    raise Refusal(f"This channel has no prior named `{name}`. `priors` lists them.")
+
+
+def _save_prior(turn: Turn, name: str, shape: Family | Range) -> None:
+    quantity.distribution(shape)
+    saved = turn.store.channels.priors(turn.channel)
+    require(
+        name.casefold() in saved or len(saved) < limits.SAVED_PRIORS,
+        f"A channel can save at most {limits.SAVED_PRIORS} priors.",
+    )
+    turn.store.channels.save_prior(turn.channel, name.casefold(), shape)
+    turn.show(r.ListPriors())

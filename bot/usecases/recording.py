@@ -1,0 +1,219 @@
+"""Saying something about a question: the one path that replies, commands, buttons and forms all take."""
+
+from collections.abc import Sequence
+
+from bot.language.lines import read
+from bot.language.reading import Choice, Context, Line, Moment, Unconfirmed
+from bot.requests import Amend, Chart, DeleteQuestion, Look, Receipt, Show, Undo, Verdict, WhatIf
+from bot.store import Store
+from bot.store.jobs import Post, PostCard, React, Unpost, UpdateCard
+from bot.store.posts import about, receipt_key
+from bot.usecases import routine, rules
+from bot.usecases.draft import Draft
+from bot.usecases.turn import Turn
+from bot.views import answers
+from bot.views.audience import no_such_question
+from bot.views.blocks import say
+from core import amendments
+from core import statements as s
+from core.entry import AnyEntry
+from core.question import RETRACTABLE, VIEWS, Question
+from core.refusal import require
+
+
+def open_question(turn: Turn, id: int) -> Question:
+    """A question of the channel that the person is acting in."""
+    question = turn.store.questions.get(id)
+    if question is None or question.channel != turn.channel:
+        raise no_such_question(id)
+    turn.question = id
+    return question
+
+
+def context_for(store: Store, question: Question, moment: Moment, *, direct: bool) -> Context:
+    """What the language needs to read a line about this question."""
+    return Context(
+        question.ask,
+        question.closes,
+        moment,
+        direct,
+        count_tag=lambda tag: store.catalogue.count_tag(question.channel, tag),
+        saved_prior=lambda name: store.channels.priors(question.channel).get(name.casefold()),
+    )
+
+
+def refresh_card(store: Store, question: Question) -> None:
+    """Have the card follow the question, posting it if there is none."""
+    job = UpdateCard if store.questions.card(question.id) else PostCard
+    store.outbox.add(question.channel, job(question=question.id))
+
+
+def hear(turn: Turn, id: int, text: str, *, direct: bool) -> None:
+    """Read and record some text. If it is an edit, it takes the place of what the message said before."""
+    question = open_question(turn, id)
+    if direct and not text.strip():
+        return record(turn, question, [Line(Show(), "")])
+    earlier = [entry for entry in question.entries if entry.source == turn.key]
+    turn.replaces_entries = any(e.position not in question.retracted and e.text for e in earlier)
+    require(all(e.author == turn.person.id for e in earlier if e.text), "That message is not yours.")
+    record(turn, question, read(text, context_for(turn.store, question, turn.moment, direct=direct)), earlier)
+
+
+def record(turn: Turn, question: Question, lines: Sequence[Line], earlier: Sequence[AnyEntry] = ()) -> None:
+    """Store what some lines say, and queue all that follows from them."""
+    draft = Draft(turn, question)
+    if earlier:
+        if [line.text for line in lines] == _as_last_typed(earlier):
+            return
+        lines = _revise(draft, lines, earlier)
+    draft.say(lines)
+    rules.ask_first(turn, question, lines)
+    if draft.entries:
+        question = draft.store()
+        refresh_card(turn.store, question)
+        _acknowledge(turn, question, draft.entries, lines, edited=bool(earlier))
+        _follow_up(turn, draft, question)
+    for index, line in enumerate(lines):
+        if isinstance(line.meaning, Look):
+            _look(turn, question, line.meaning, index)
+        elif isinstance(line.meaning, DeleteQuestion):
+            return _delete(turn, question)
+
+
+def _as_last_typed(earlier: Sequence[AnyEntry]) -> list[str]:
+    return [entry.text for entry in earlier if entry.at == earlier[-1].at and entry.text]
+
+
+def _revise(draft: Draft, lines: Sequence[Line], earlier: Sequence[AnyEntry]) -> list[Line]:
+    """Take back what an edited message said, and return its lines less those that were already obeyed."""
+    standing = [e for e in earlier if e.position not in draft.before.retracted]
+    old = [entry for entry in standing if isinstance(entry.statement, RETRACTABLE)]
+    if any(isinstance(entry.statement, VIEWS) for entry in old):
+        rules.require_open(draft.turn, draft.before)
+    elif old:
+        rules.require_unresolved(draft.turn, draft.before)
+    draft.take_back(old, "edited")
+    obeyed = [entry for entry in standing if entry.text and entry not in old]
+    undid = any(isinstance(entry.statement, s.Retract) for entry in obeyed)
+    return [
+        line
+        for line in lines
+        if not (undid and isinstance(line.meaning, Undo))
+        and not any(line.text == entry.text or line.meaning == entry.statement for entry in obeyed)
+    ]
+
+
+def _acknowledge(
+    turn: Turn, question: Question, entries: Sequence[AnyEntry], lines: Sequence[Line], *, edited: bool
+) -> None:
+    """A plain forecast in the thread gets a tick. The rest gets a receipt, for all who may see it."""
+    store, said = turn.store, [e for e in entries if e.text]
+    views = [e for e in said if _is_a_view(question, e)]
+    others = [e for e in said if e not in views and not isinstance(e.statement, s.Resolve)]
+    hidden = question.hidden(store.clock())
+    receipt = Receipt(source=turn.key, spelled_out=not turn.thread)
+    if turn.thread:
+        explain = bool(views) and (
+            any(line.interpreted for line in lines) or any(not _is_plain(e.statement) for e in views)
+        )
+        public = bool(others) or (explain and not hidden)
+        if public and not store.channels.settings(turn.channel).receipts:
+            public = any(not isinstance(e.statement, (s.TrailLine, *VIEWS, s.Rating, s.Trust)) for e in said)
+        if edited or (said and not public):
+            store.outbox.add(turn.channel, React(ts=turn.key, on=bool(said) and not public))
+        if hidden and any(isinstance(e.statement, s.Forecast) for e in views):
+            turn.tell(answers.THREAD_IS_VISIBLE)
+        if hidden and explain:
+            turn.show(receipt, question.id)
+    else:
+        public = bool(others) or (not hidden and any(e.label for e in views))
+        turn.show(receipt, question.id)
+    post = Post(
+        key=receipt_key(question.id, turn.key), look=receipt, question=question.id, thread=turn.thread
+    )
+    if public or (edited and store.posts.ts(post.key)):
+        store.outbox.add(turn.channel, post)
+
+
+def _is_a_view(question: Question, entry: AnyEntry) -> bool:
+    """Whether an entry is someone's forecast, or takes one back."""
+    target = question.at_position(entry.statement.position) if type(entry.statement) is s.Retract else entry
+    return target is not None and type(target.statement) in VIEWS
+
+
+def _is_plain(statement: s.Statement) -> bool:
+    return isinstance(statement, s.Withdraw) or isinstance(
+        getattr(statement, "belief", 0), s.Chance | s.Shares
+    )
+
+
+def _follow_up(turn: Turn, draft: Draft, question: Question) -> None:
+    """Announce a resolution, correct the announcement of one that was undone, and set timers."""
+    before = draft.before
+    if _position(before.resolution) != _position(question.resolution):
+        for resolution in filter(None, (before.resolution, question.resolution)):
+            key, look = f"verdict Q{question.id} {resolution.at}", Verdict(position=resolution.position)
+            turn.store.outbox.add(question.channel, Post(key=key, look=look, question=question.id))
+    if (before.closes, bool(before.resolution)) != (question.closes, bool(question.resolution)):
+        routine.schedule(turn.store, question)
+    if turn.person.id not in before.forecasts and turn.person.id in question.forecasts:
+        routine.start_nudging(turn.store, turn.person)
+
+
+def _position(entry: AnyEntry | None) -> int | None:
+    return entry.position if entry else None
+
+
+def _look(turn: Turn, question: Question, look: Look, index: int) -> None:
+    """What is asked for in the thread is answered there, for all. Anything else is private."""
+    if isinstance(look, Show) and not turn.store.questions.card(question.id):
+        turn.store.outbox.add(turn.channel, PostCard(question=question.id, asker=turn.route))
+        routine.schedule(turn.store, question)
+    elif turn.thread and not isinstance(look, WhatIf | Chart | Show):
+        key = f"look Q{question.id} {turn.key} {index} {type(look).__name__}"
+        turn.store.outbox.add(
+            turn.channel, Post(key=key, look=look, question=question.id, thread=turn.thread)
+        )
+    else:
+        turn.show(look, question.id)
+
+
+def amend(turn: Turn, id: int, request: Amend) -> None:
+    """Make one of the changes that a receipt offers."""
+    question = open_question(turn, id)
+    line = question.line(request.number)
+    require(line, f"e{request.number} has been withdrawn.")
+    assert line
+    require(
+        turn.person.id in (line.author, question.owner),
+        f"Only its author or the asker can change e{request.number}.",
+    )
+    statement = amendments.offered(question, line).get(request.change)
+    require(statement, f"e{request.number} has changed since, so that no longer applies.")
+    assert statement
+    draft = Draft(turn, question)
+    draft.amend(line, statement)
+    refresh_card(turn.store, draft.store())
+    redraw(turn.store, [receipt_key(id, line.source)])
+    turn.show(Receipt(source=line.source), id)
+
+
+def redraw(store: Store, subjects: Sequence[str]) -> None:
+    """Have every post that shows these subjects drawn again."""
+    for channel, post in store.posts.showing(subjects):
+        store.outbox.add(channel, post)
+
+
+def _delete(turn: Turn, question: Question) -> None:
+    rules.require_manager(turn, question, "delete this question")
+    if not turn.confirmed:
+        raise Unconfirmed(
+            f"Delete Q{question.id} with its forecasts, trail and scores? This cannot be undone.",
+            Choice(f"Delete Q{question.id}", "delete question"),
+        )
+    store = turn.store
+    redraw(store, [about(question.id)])  # a post with nothing left to show is deleted
+    if card := store.questions.card(question.id):
+        store.outbox.add(question.channel, Unpost(ts=card))
+    store.questions.delete(question.id)
+    turn.tell(say(f"Q{question.id} is deleted."))

@@ -1,0 +1,116 @@
+"""Messages in a card's thread: new, edited, deleted, repeated, out of order or found later."""
+
+from collections.abc import Callable, Collection, Sequence
+from typing import NamedTuple
+
+from bot.store import Store
+from bot.store.jobs import CatchUp, PostCard, Route
+from bot.store.messages import DELETED, Mark
+from bot.store.people import Person
+from bot.store.posts import receipt_key, words_of
+from bot.usecases.draft import Draft
+from bot.usecases.recording import hear, redraw, refresh_card
+from bot.usecases.turn import Turn
+from core.question import Question
+
+Profiles = Callable[[str], Person]
+
+
+class Reply(NamedTuple):
+    """One version of a person's message. `version` is when it was sent or last edited."""
+
+    channel: str
+    thread: str
+    ts: str
+    author: str
+    text: str
+    version: float
+
+
+def _turn(store: Store, person: Person, reply: Reply) -> Turn:
+    route = Route(person=person.id, channel=reply.channel, thread=reply.thread)
+    return Turn(store, person, reply.channel, reply.ts, reply.version, route, reply.thread, reply.version)
+
+
+def replied(store: Store, profiles: Profiles, reply: Reply) -> None:
+    """Take a reply or an edit, unless this version or a later one has been taken."""
+    id = store.questions.in_thread(reply.channel, reply.thread)
+    if id is None:
+        return _look_again_later(store, reply)
+    turn = _turn(store, profiles(reply.author), reply)
+    turn.take(lambda: hear(turn, id, reply.text, direct=False))
+
+
+def _look_again_later(store: Store, reply: Reply) -> None:
+    """The thread may be under a card that Slack has posted, but not yet confirmed."""
+    if store.catalogue.without_card(reply.channel):
+        with store.write():
+            for id in store.catalogue.without_card(reply.channel):
+                if store.outbox.waiting(PostCard(question=id), reply.channel):
+                    store.outbox.add(reply.channel, CatchUp(question=id))
+            if id_now := store.questions.in_thread(reply.channel, reply.thread):
+                store.outbox.add(reply.channel, CatchUp(question=id_now))
+
+
+def deleted(store: Store, channel: str, ts: str, thread: str | None, at: float) -> None:
+    """Withdraw a deleted message's entries and erase its words. If it was a card, post another."""
+    mark = store.messages.get(channel, ts)
+    if id := store.questions.in_thread(channel, ts):
+        return card_lost(store, id, ts)
+    id = mark.question if mark else store.questions.in_thread(channel, thread) if thread else None
+    if id is None:
+        return
+    with store.write():
+        mark = store.messages.get(channel, ts)
+        store.messages.put(channel, ts, Mark(thread, DELETED, DELETED, id))
+        if mark and mark.seen != DELETED and (question := store.questions.get(id)):
+            _withdraw(store, question, Reply(channel, mark.thread or "", ts, "", "", at))
+
+
+def _withdraw(store: Store, question: Question, reply: Reply) -> None:
+    said = [entry for entry in question.entries if entry.source == reply.ts]
+    if not said:
+        return
+    at = max(reply.version, *(entry.at for entry in said))
+    draft = Draft(_turn(store, Person(said[0].author), reply._replace(version=at)), question)
+    draft.take_back((entry for entry in question.standing() if entry.source == reply.ts), "deleted")
+    if draft.entries:
+        draft.store()
+    store.questions.erase(question.id, [entry.position for entry in said])
+    refresh_card(store, question)
+    redraw(store, [receipt_key(question.id, reply.ts), *(words_of(question.id, e.position) for e in said)])
+
+
+def card_lost(store: Store, id: int, ts: str) -> None:
+    """Replace a deleted card, unless its question is over. `delete question` is how to be rid of one."""
+    with store.write():
+        if store.questions.card(id) == ts and (question := store.questions.get(id)):
+            store.questions.set_card(id, None)
+            if not question.resolution:
+                refresh_card(store, question)
+
+
+def caught_up(
+    store: Store, profiles: Profiles, read: Callable[[str, str], Sequence[Reply]], id: int, thread: str
+) -> None:
+    """Bring the trail into line with a thread. `read` gives a channel's whole thread, or raises.
+
+    A message is only taken as deleted if it was known before the reading began and two readings lack it,
+    because paging can skip a message when another is deleted meanwhile.
+    """
+    if (question := store.questions.get(id)) is None:
+        return
+    known = store.messages.still_in(question.channel, thread, {entry.source for entry in question.entries})
+    replies = read(question.channel, thread)
+    if missing := _absent(known, replies):
+        missing = _absent(missing, read(question.channel, thread))
+    for reply in replies:
+        mark = store.messages.get(reply.channel, reply.ts)
+        if mark is None or reply.version > mark.seen:
+            replied(store, profiles, reply)
+    for ts in sorted(missing):
+        deleted(store, question.channel, ts, thread, store.clock())
+
+
+def _absent(keys: Collection[str], replies: Sequence[Reply]) -> set[str]:
+    return set(keys) - {reply.ts for reply in replies}

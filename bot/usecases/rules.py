@@ -1,0 +1,156 @@
+"""Who may say what, and when. Whatever depends on a question's state is checked here."""
+
+from collections.abc import Sequence
+
+from bot.language.reading import Choice, Line, Unconfirmed
+from bot.usecases.turn import Turn
+from bot.views.figures import last_day, percent
+from core import limits, quantity
+from core import statements as s
+from core.entry import DAY
+from core.question import REMARKS, VIEWS, Question
+from core.refusal import Refusal, require
+
+
+def require_manager(turn: Turn, question: Question, to: str) -> None:
+    """Refuse anyone but the question's owner and the workspace's admins."""
+    assumed = "" if turn.person.fetched else " Slack did not tell me if you are an admin, so I assumed not."
+    require(
+        turn.person.id == question.owner or turn.person.admin,
+        f"Only the asker or a workspace admin can {to}.{assumed}",
+    )
+
+
+def require_unresolved(turn: Turn, question: Question) -> None:
+    """Refuse to move a resolved question's numbers, unless this was said before it was resolved."""
+    require(
+        not question.resolution or turn.at < question.resolution.at,
+        f"Q{question.id} is resolved, so its numbers no longer change. The asker can `reopen` it.",
+    )
+
+
+def require_open(turn: Turn, question: Question) -> None:
+    """Refuse to change a forecast after the deadline or the resolution."""
+    require_unresolved(turn, question)
+    if question.closes is not None and turn.at >= question.closes:
+        closed = last_day(question.closes, question.zone, turn.at)
+        raise Refusal(
+            f"Forecasts on Q{question.id} closed on {closed}. The asker can move that with `closes`."
+        )
+
+
+def _require_line(question: Question, number: int, kind: type = s.TrailLine, what: str = "") -> None:
+    line = question.line(number)
+    require(line, f"Q{question.id} has no entry e{number}. `why` lists them.")
+    require(line and isinstance(line.statement, kind), f"e{number} is not {what}.")
+
+
+def _check_line(question: Question, line: s.TrailLine, number: int) -> None:
+    require(
+        question.line_count < limits.TRAIL_ENTRIES,
+        f"A question can hold at most {limits.TRAIL_ENTRIES:,} trail entries. Retract one to make room.",
+    )
+    if line.replaces is not None:
+        _require_line(question, line.replaces)
+        require(line.replaces < number, f"e{number} can only replace an earlier entry.")
+    match line:
+        case s.Evidence():
+            for other in line.given:
+                _require_line(question, other)
+            for other in line.overlaps:
+                _require_line(question, other, s.Evidence, "evidence, so nothing can overlap it")
+        case s.NumberStart():
+            quantity.distribution(line.source)
+        case s.NotYet() if question.ask.kind == "yesno":
+            require(
+                question.trail.starts,
+                "`not yet` shrinks a starting point, and there is none.",
+                "base rate 5% per month",
+            )
+
+
+def _check_resolve(turn: Turn, question: Question, resolve: s.Resolve) -> None:
+    earlier = question.resolution
+    if question.status(turn.at) != "closed" and not (earlier and earlier.author == turn.person.id):
+        require_manager(
+            turn, question, "change a resolution" if earlier else "resolve it before its deadline"
+        )
+    require(
+        not earlier or (earlier.statement.outcome == resolve.outcome and resolve.known_at is not None),
+        f"Q{question.id} is already resolved. To change the outcome, `reopen` it first.",
+    )
+    require(
+        resolve.known_at is None or resolve.known_at <= turn.at + DAY + 3600,
+        "That day has not come yet. `on` says when the outcome became known.",
+    )
+
+
+def _check_managing(turn: Turn, question: Question, statement: s.Statement) -> None:
+    require_manager(turn, question, "change this question")
+    match statement:
+        case s.Reopen():
+            require(
+                question.resolution, f"Q{question.id} is not resolved. To move its deadline, use `closes`."
+            )
+        case s.Reveal():
+            require(question.hidden(turn.at), f"The forecasts on Q{question.id} are not hidden.")
+        case s.Closes(at=at):
+            require_unresolved(turn, question)
+            require(at is None or at > turn.at, "That deadline has already passed.", "closes next Friday")
+
+
+def check(turn: Turn, question: Question, statement: s.Statement, number: int | None) -> None:
+    """Refuse a statement that this person cannot make now. `number` is the one that it would take."""
+    if isinstance(statement, VIEWS):
+        require_open(turn, question)
+    elif number or isinstance(statement, REMARKS):
+        require_unresolved(turn, question)
+    match statement:
+        case s.Withdraw():
+            require(turn.person.id in question.forecasts, "You have no forecast here to withdraw.")
+        case s.Forecast():
+            pass
+        case s.TrailLine():
+            _check_line(question, statement, number or 0)
+        case s.Rating():
+            _require_line(question, statement.target, s.Evidence, "evidence, so it has no strength to rate")
+        case s.Trust():
+            _require_line(question, statement.target, s.Estimate, "an estimate")
+        case s.Resolve():
+            _check_resolve(turn, question, statement)
+        case _:
+            _check_managing(turn, question, statement)
+
+
+def ask_first(turn: Turn, question: Question, lines: Sequence[Line]) -> None:
+    """Check a line that is easy to mean wrongly with its author. `question` is as before the message."""
+    if turn.confirmed or question.ask.kind != "yesno":
+        return
+    as_typed = "\n".join(line.text for line in lines)
+    for line in lines:
+        match line.meaning:
+            case s.Start(role="prior", source=s.Chance(p=p), replaces=None) if _is_late(turn, question):
+                forecast = f"{100 * p:.12g}%"
+                instead = "\n".join(forecast if other is line else other.text for other in lines)
+                raise Unconfirmed(
+                    f"The trail already has evidence. If {percent(p)} takes that evidence into account, "
+                    "it is your forecast: as a prior, it would count the evidence twice.",
+                    Choice(f"{percent(p)} is my forecast", instead),
+                    Choice("It ignores the evidence: add it as a prior", as_typed),
+                )
+            case s.NotYet() if not _has_rate(question, lines):
+                raise Unconfirmed(
+                    "Could this happen on any day, like an outage? Then time passing makes it less likely. "
+                    "If it is planned for the deadline, like a launch, `not yet` is no news: leave it.",
+                    Choice("It could happen any day", as_typed),
+                )
+
+
+def _is_late(turn: Turn, question: Question) -> bool:
+    starts = question.trail.starts
+    return bool(starts and question.trail.evidence) and all(e.author != turn.person.id for e in starts)
+
+
+def _has_rate(question: Question, lines: Sequence[Line]) -> bool:
+    said = [entry.statement for entry in question.trail.starts] + [line.meaning for line in lines]
+    return any(isinstance(getattr(statement, "source", None), s.Rate | s.Events) for statement in said)

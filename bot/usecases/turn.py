@@ -1,0 +1,95 @@
+"""One thing that one person did, and the one place where a mistake becomes an answer."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from zoneinfo import ZoneInfo
+
+from bot.language.reading import Moment, Unsure
+from bot.requests import Look
+from bot.store import Store
+from bot.store.jobs import Route, ShowLook, Tell
+from bot.store.messages import Mark
+from bot.store.people import Person
+from bot.views import answers
+from bot.views.blocks import Message
+from core.refusal import Refusal
+
+
+@dataclass
+class Turn:
+    """Who acted, where and when.
+
+    `key` names the message or command, and `thread` is set if it is a reply in one. `version` tells a
+    message's edits apart. Private `answers` are queued along `route`, unless the door `answers_itself`.
+    """
+
+    store: Store
+    person: Person
+    channel: str
+    key: str
+    at: float
+    route: Route
+    thread: str | None = None
+    version: float = 0
+    confirmed: bool = False
+    answers_itself: bool = False
+    question: int | None = None
+    replaces_entries: bool = False
+    answers: list[Message] = field(default_factory=list)
+    answered: bool = False
+    _used_zone: bool = False
+
+    @property
+    def written(self) -> float:
+        """When the message was first sent."""
+        return float(self.key) if self.thread else self.at
+
+    @property
+    def moment(self) -> Moment:
+        """The time and zone in which to read dates."""
+        return Moment(self.at, self._zone)
+
+    def _zone(self) -> ZoneInfo:
+        self._used_zone = True
+        return ZoneInfo(self.person.zone)
+
+    def tell(self, message: Message) -> None:
+        """Say something to this person alone."""
+        self.answers.append(message)
+        self.answered = True
+
+    def show(self, look: Look, question: int | None = None) -> None:
+        """Have something drawn for this person alone."""
+        self.store.outbox.add(self.channel, ShowLook(route=self.route, look=look, question=question))
+        self.answered = True
+
+    def take(self, work: Callable[[], None]) -> bool:
+        """Do the work, all or nothing and only once. False if it was refused, and the person told why."""
+        try:
+            with self.store.write():
+                if self._is_news(mark := self.store.messages.get(self.channel, self.key)):
+                    work()
+                    if self._used_zone and not self.person.fetched:
+                        self.tell(answers.ZONE_ASSUMED)
+                    self._conclude(mark, self.version)
+            return True
+        except Refusal as refusal:
+            self.answers = [answers.mistake(refusal, earlier_stands=self.replaces_entries)]
+        except Unsure as unsure:
+            self.answers = [answers.offer(unsure, self.question, self.key, self.thread, self.version)]
+        with self.store.write():
+            if self._is_news(mark := self.store.messages.get(self.channel, self.key)):
+                if mark and mark.seen > self.version:  # they have edited it since
+                    self.answers = []
+                self._conclude(mark, mark.applied if mark else -1)
+        return False
+
+    def _is_news(self, mark: Mark | None) -> bool:
+        return mark is None or (self.version > mark.applied and self.version != mark.seen)
+
+    def _conclude(self, mark: Mark | None, applied: float) -> None:
+        seen = max(self.version, mark.seen) if mark else self.version
+        self.store.messages.put(self.channel, self.key, Mark(self.thread, seen, applied, self.question))
+        if not self.answers_itself:
+            for message in self.answers:
+                self.store.outbox.add(self.channel, Tell(route=self.route, message=message))

@@ -1,0 +1,59 @@
+"""Short private answers: mistakes, offers and confirmations."""
+
+import json
+from collections.abc import Sequence
+
+from bot.language.reading import Unconfirmed, Unsure
+from bot.views import blocks
+from bot.views.blocks import BUTTON_VALUE, Message, Row, actions, button, clip, code, message, prose, say
+from core.refusal import Refusal
+
+ZONE_ASSUMED = say("Slack did not tell me your time zone, so I read the date in UTC.")
+THREAD_IS_VISIBLE = say(
+    "Recorded. Forecasts on this question are hidden, but everyone can read this thread. "
+    "To keep yours private, delete your message and use the box on the card."
+)
+NOT_DRAWN = say("Something went wrong while I was drawing that. Nothing was lost.")
+
+
+def mistake(refusal: Refusal, *, earlier_stands: bool = False) -> Message:
+    """Why something was not taken, and a line that would work."""
+    return message(
+        prose(clip(refusal.cause, 1500)),
+        ["Try: ", code(clip(refusal.example, 500))] if refusal.example else [],
+        ["The earlier version of your message still stands."] if earlier_stands else [],
+    )
+
+
+def not_saved(typed: str) -> Message:
+    """For a failure on our side, with whatever was typed so that it can be sent again."""
+    sorry = ["I could not save that, so nothing was recorded. Please try again in a moment."]
+    return message(sorry, ["You typed: ", code(clip(typed, 2500))] if typed.strip() else [])
+
+
+def offer(unsure: Unsure, question: int | None, key: str, thread: str | None, version: float) -> Message:
+    """A question with a button for each reading. Each button carries all that is needed to act on it."""
+    confirms = isinstance(unsure, Unconfirmed)
+    values = [
+        json.dumps([question, key, thread, version, confirms, choice.text], ensure_ascii=False)
+        for choice in unsure.choices
+    ]
+    asked = prose(clip(unsure.question, 1500))
+    if any(len(value) > BUTTON_VALUE for value in values):
+        return message(asked, ["Nothing was recorded. Send that line by itself, and I will offer a button."])
+    buttons = [
+        button(choice.caption, "accept", value, primary=len(values) == 1)
+        for choice, value in zip(unsure.choices, values, strict=True)
+    ]
+    return message(asked, then=[actions([*buttons, button("No, leave it", "dismiss", "-")])])
+
+
+def invitation(typed: Sequence[str], question: int, *, channel: str, error: str) -> Message:
+    """For someone who asked where the bot cannot post."""
+    how = "I am not in this channel yet. Type `/invite @Oddsmith` there, and I will post your question."
+    if channel.startswith("D"):
+        how = "I cannot post in a conversation between people. Ask in a channel, or in your DM with me."
+    elif error not in ("not_in_channel", "channel_not_found"):
+        how = f"Slack would not let me post in this channel ({error}). Your question is saved."
+    lines: list[Row] = [prose(how), ["You typed:"], *([code(clip(text, 1200))] for text in typed[:4] if text)]
+    return message(*lines, then=[actions([blocks.command_button("Try posting it again", f"Q{question}")])])

@@ -1,0 +1,87 @@
+"""The one rule for who may see what. Every view gets its questions, names and words from here."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+from bot.store import Store
+from bot.store.posts import about, receipt_key, words_of
+from bot.views.blocks import clip
+from core.entry import AnyEntry
+from core.question import Question
+from core.refusal import Refusal
+from core.results import TEAM, TRAIL
+
+ERASED_TITLE = "(title erased)"
+
+
+def no_such_question(id: int) -> Refusal:
+    """The same answer whether a question is elsewhere or does not exist."""
+    return Refusal(f"There is no Q{id} in this channel.")
+
+
+class Audience:
+    """One `viewer`, or with None everyone in a channel, looking at the questions of some channels.
+
+    A question outside those channels does not exist, and hidden forecasts are gone before a view has it.
+    `subjects` collects what was shown, so that a post can be redrawn when words or a name are erased.
+    """
+
+    def __init__(self, store: Store, channels: Collection[str], viewer: str | None, command: str) -> None:
+        self.store, self.channels, self.viewer, self.command = store, channels, viewer, command
+        self.now = store.clock()
+        self.subjects: set[str] = set()
+
+    @property
+    def channel(self) -> str:
+        """The channel, for views of just one."""
+        (channel,) = self.channels
+        return channel
+
+    def questions(self, ids: Iterable[int]) -> Iterator[Question]:
+        """Those of these questions that the audience may see, as they may see them."""
+        for id in ids:
+            question = self.store.questions.get(id)
+            if question and question.channel in self.channels:
+                yield question.seen_by(self.viewer, self.now)
+
+    def question(self, id: int) -> Question:
+        """One question, or a refusal."""
+        for question in self.questions([id]):
+            self.subjects.add(about(id))
+            return question
+        raise no_such_question(id)
+
+    def name(self, who: str) -> str:
+        """Someone's name, as plain text that notifies nobody."""
+        if who in (TEAM, TRAIL):
+            return "The team" if who == TEAM else "The trail"
+        self.subjects.add(who)
+        return clip(self.store.people.get(who).name or who, 30)
+
+    def _quote(self, question: Question, entry: AnyEntry, words: str, most: int) -> str:
+        self.subjects |= {about(question.id), words_of(question.id, entry.position)}
+        return clip(words, most)
+
+    def label(self, question: Question, entry: AnyEntry, most: int = 80) -> str:
+        """An entry's free words."""
+        return self._quote(question, entry, entry.label, most)
+
+    def text(self, question: Question, entry: AnyEntry, most: int = 300) -> str:
+        """An entry's whole line, as typed."""
+        return self._quote(question, entry, entry.text, most)
+
+    def title(self, question: Question, most: int = 100) -> str:
+        """A question's title."""
+        return self.label(question, question.title, most) or ERASED_TITLE
+
+    def url(self, question: Question, entry: AnyEntry | None = None) -> str | None:
+        """A link to a question's card, or to the message that holds an entry."""
+        workspace, card = self.store.workspace("url"), self.store.questions.card(question.id)
+        if not workspace or not card:
+            return None
+        ts, thread = card, None
+        if entry and (mark := self.store.messages.get(question.channel, entry.source)) and mark.thread:
+            ts, thread = entry.source, mark.thread
+        elif entry and (receipt := self.store.posts.ts(receipt_key(question.id, entry.source))):
+            ts, thread = receipt, card
+        link = f"{workspace.rstrip('/')}/archives/{question.channel}/p{ts.replace('.', '')}"
+        return f"{link}?thread_ts={thread}" if thread else link

@@ -1,0 +1,196 @@
+"""Each trail line in the bot's words: a `gist` for the card, and the `detail` that a receipt adds."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from bot.views import figures
+from bot.views.audience import Audience
+from bot.views.blocks import Row, clip, italic, link
+from bot.views.figures import count, duration, number, percent, times
+from bot.views.values import Amounts, terms
+from core import base_rates, evidence, quantity
+from core import statements as s
+from core.amendments import half_width
+from core.entry import AnyEntry
+from core.kinds import Choice
+from core.question import Question
+from core.refusal import Refusal
+
+_ROLES = {"prior": "Start at", "base rate": "Base rate", "path": "Way to yes", "risk": "Risk", "step": "Step"}
+
+
+class Said(NamedTuple):
+    """A line's meaning."""
+
+    gist: str
+    detail: str = ""
+
+
+def lean(bits: float) -> str:
+    """A likelihood ratio in plain words."""
+    if abs(bits) < 1e-9:
+        return "No news either way"
+    arrow, answer = ("▲", "yes") if bits > 0 else ("▼", "no")
+    return f"{arrow} {times(2 ** min(abs(bits), 1000))} likelier if {answer}"
+
+
+def shape_name(shape: s.Shape) -> str:
+    """Which distribution a range, a family or some past cases were taken for."""
+    match shape:
+        case s.Family():
+            parameters = " ".join(f"{name} {value:.6g}" for name, value in shape.parameters.items())
+            return f"{shape.name} {parameters}"
+        case s.Range():
+            return ("lognormal" if shape.log else "normal") + (", skewed" if shape.median is not None else "")
+        case s.PastCases():
+            return "Student-t predictive" + (" in logs" if min(shape.cases) > 0 else "")
+
+
+def _numbers(numbers: tuple[int, ...]) -> str:
+    return ", ".join(f"e{n}" for n in numbers[:5])
+
+
+class Wording:
+    """Describes the lines of one question, as they count in its trail."""
+
+    def __init__(self, question: Question, audience: Audience) -> None:
+        self.question, self.audience, self.terms = question, audience, terms(question, audience.now)
+
+    @cached_property
+    def bits(self) -> dict[int | None, float]:
+        """What each piece of yes/no evidence counts for."""
+        try:
+            return evidence.counted_bits(self.question.trail)
+        except Refusal:
+            return {}
+
+    def said(self, line: AnyEntry) -> Said:
+        """What a line means."""
+        describe: Callable[[Any, AnyEntry], Said] = getattr(self, "_" + line.statement.type.replace(" ", "_"))
+        return describe(line.statement, line)
+
+    def row(self, line: AnyEntry, *, linked: bool = False) -> Row:
+        """A line on a card or in a list: its number, gist, label and author."""
+        audience, question = self.audience, self.question
+        label = audience.label(question, line)
+        name = link(f"e{line.number}", audience.url(question, line) if linked else None)
+        return [
+            name,
+            f"  {self.said(line).gist}{label and ': '}{label}",
+            italic(f" · {audience.name(line.author)}"),
+        ]
+
+    def _day(self, at: float) -> str:
+        return figures.day(at, self.question.zone, self.audience.now)
+
+    def _source(self, source: s.Source, line: AnyEntry) -> Said:
+        match source:
+            case s.Chance():
+                return Said("")
+            case s.Counts():
+                cases, (low, high) = source.trials - source.excluding, base_rates.rate_interval(source)
+                tries = f", over {source.tries:g} tries" if source.tries != 1 else ""
+                tag = f" tagged {source.tag}" if source.tag else ""
+                return Said(
+                    f"{source.successes:,.10g} of {cases:,.10g}{tag}{tries}",
+                    f"raw rate {percent(source.successes / cases, certain=True)}; by Laplace's rule the true "
+                    f"rate is 90% likely {percent(low)} to {percent(high)}",
+                )
+            case s.Rate():
+                rate = f"{percent(source.p)} per {duration(source.period_days).removeprefix('1 ')}"
+            case s.Events():
+                rate = f"{source.count:g} in {duration(source.observed_days)}"
+        return Said(f"{rate}, for {duration(source.span_days)} as of {self._day(line.at)}")
+
+    def _start(self, start: s.Start, line: AnyEntry) -> Said:
+        source = self._source(start.source, line)
+        notes = [source.gist, *(f"×{factor:g}" for factor in start.adjustments[:5])]
+        notes += ["exclusive"] * start.exclusive + [f"weight {start.weight:g}"] * (start.weight != 1)
+        aside = ", ".join(filter(None, notes))
+        return Said(
+            f"{_ROLES[start.role]} {percent(base_rates.chance(start))}{aside and f' ({aside})'}",
+            source.detail,
+        )
+
+    def _evidence(self, said: s.Evidence, line: AnyEntry) -> Said:
+        stated = evidence.stated_bits(said)
+        counted = self.bits.get(line.number, stated)
+        notes = [figures.bits(counted)]
+        if said.doubt:
+            notes.append(f"after {percent(said.doubt, certain=True)} doubt")
+        if said.given:
+            notes.append(f"given {_numbers(said.given)}")
+        if abs(counted - stated) > 1e-9:
+            rated = len(evidence.ratings(self.question.trail)[line.number]) > 1
+            why = "teammates rate it differently" if rated else "it overlaps other evidence"
+            notes.append(f"stated as {times(2**stated)}, but {why}")
+        return Said(lean(counted), "; ".join(notes))
+
+    def _search(self, search: s.Search, line: AnyEntry) -> Said:
+        where = "" if search.option is None else f" of {self._option(search.option)}"
+        gist = f"Searched {percent(search.share, certain=True)}{where} and found nothing"
+        return Said(gist, f"leaves {percent(evidence.unfound(search), certain=True)} of its chance")
+
+    def _not_yet(self, _: s.NotYet, line: AnyEntry) -> Said:
+        return Said(f"Not yet, as of {self._day(line.at)}")
+
+    def _option(self, option: int) -> str:
+        return clip(self.question.ask.options[option], 30)
+
+    def _choice_start(self, start: s.ChoiceStart, _: AnyEntry) -> Said:
+        assert isinstance(self.question.kind, Choice)
+        cases = f" ({count(sum(start.source.counts), 'case')})" if isinstance(start.source, s.Tally) else ""
+        return Said(f"{_ROLES[start.role]} {self.terms.brief(self.question.kind.start(start)[0])}{cases}")
+
+    def _choice_evidence(self, said: s.ChoiceEvidence, _: AnyEntry) -> Said:
+        ranked = sorted(range(len(said.likelihoods)), key=lambda option: said.likelihoods[option])
+        low, high = said.likelihoods[ranked[0]], said.likelihoods[ranked[-1]]
+        if low == high:
+            return Said("No news either way")
+        if said.likelihoods[ranked[-2]] == low:
+            return Said(f"▲ {times(high / low)} for {self._option(ranked[-1])}")
+        if said.likelihoods[ranked[1]] == high:
+            return Said(f"▼ {times(high / low)} against {self._option(ranked[0])}")
+        return Said(f"▲ {times(high / low)} for {self._option(ranked[-1])} over {self._option(ranked[0])}")
+
+    def _rule_out_options(self, said: s.RuleOutOptions, _: AnyEntry) -> Said:
+        return Said(clip("Ruled out " + ", ".join(map(self._option, said.options)), 120))
+
+    @property
+    def _amounts(self) -> Amounts:
+        assert isinstance(self.terms, Amounts)
+        return self.terms
+
+    def _number_start(self, start: s.NumberStart, _: AnyEntry) -> Said:
+        shape = start.source
+        gist = f"{_ROLES[start.role]} {self.terms.brief(quantity.summary((shape,)))}"
+        if isinstance(shape, s.PastCases):
+            gist += f", from {'the trend of ' * shape.trend}{count(len(shape.cases), 'past case')}"
+        return Said(
+            gist,
+            shape_name(shape) + (", counted from when it was written" * bool(getattr(shape, "origin", 0))),
+        )
+
+    def _estimate(self, estimate: s.Estimate, _: AnyEntry) -> Said:
+        amounts, spread = self._amounts, estimate.spread
+        noise = f"Student-t noise with {estimate.df:g} df" if estimate.df else "one standard deviation"
+        if estimate.oom:
+            gist = f"Estimate {amounts.amount(estimate.value)}, give or take {times(10 ** min(spread, 300))}"
+            return Said(gist, f"{number(spread)} orders of magnitude, as {noise}")
+        value = amounts.amount(estimate.value, spread)
+        if estimate.level:
+            typed = amounts.size(spread * half_width(estimate, estimate.level))
+            level = percent(estimate.level)
+            detail = f"± read as a {level} interval, so the standard error is {amounts.size(spread)}"
+            return Said(f"Estimate {value} ± {typed} ({level} CI)", detail)
+        return Said(f"Estimate {value} ± {amounts.size(spread)}", f"± read as {noise}")
+
+    def _observed(self, seen: s.Observed, _: AnyEntry) -> Said:
+        return Said(f"Observed {seen.successes:,.10g} of {seen.trials:,.10g}")
+
+    def _rule_out_side(self, cut: s.RuleOutSide, _: AnyEntry) -> Said:
+        if self.question.ask.kind == "date":
+            side, bound = ("before", cut.bound + 1e-5) if cut.side == "below" else ("after", cut.bound - 1e-5)
+            return Said(f"Ruled out {side} {self._amounts.amount(bound)}")
+        return Said(f"Ruled out {cut.side} {self.terms.outcome(cut.bound)}")

@@ -1,0 +1,100 @@
+"""The end of a question: asking for its resolution, and announcing it."""
+
+from dataclasses import replace
+
+from bot.requests import Verdict
+from bot.views.audience import Audience
+from bot.views.blocks import Message, Row, actions, bold, form_button, italic, mention, message, note
+from bot.views.card import resolve_buttons
+from bot.views.figures import count, last_day
+from bot.views.lines import Wording
+from bot.views.lists import listed
+from bot.views.values import terms
+from core.question import Question
+from core.results import TEAM, TRAIL, Result, contributions, known_at
+
+_SHOWN_PEOPLE = 5
+_JUDGED_LINES = 30
+_NOTICEABLE = 0.1  # bits
+
+
+def reminder(audience: Audience, question: Question) -> Message | None:
+    """Asks the owner to resolve, with a button for each outcome."""
+    if question.status(audience.now) != "closed" or question.closes is None:
+        return None
+    audience.subjects.add(question.owner)
+    closed = last_day(question.closes, question.zone, audience.now)
+    asked: Row = [mention(question.owner), f" Q{question.id} closed on {closed}. How did it turn out?"]
+    buttons = [*resolve_buttons(question), form_button("Move the deadline…", "edit", question.id)]
+    return message(asked, [italic(audience.title(question, 200))], then=[actions(buttons)])
+
+
+def _marks(result: Result) -> str:
+    score, parts = result.score, []
+    assert score
+    if score.weight:
+        parts.append(f"peer score {round(score.points):+}")
+    if score.brier is not None:
+        parts.append(f"Brier {score.brier:.3f}")
+    if result.held is not None:
+        parts.append("range held" if result.held else "range missed")
+    if score.presence < 0.95:
+        parts.append(f"in for {max(1, round(100 * score.presence))}% of the time")
+    return " · ".join(parts)
+
+
+def _callers(audience: Audience, question: Question) -> list[Row]:
+    """The best few people, then the team and the trail, each with their last word before it was known."""
+    found = audience.store.scores.find(audience.channels, question=question.id)
+    scored = {row.who: row.result for row in found if row.result.score}
+    known, words = known_at(question), terms(question, audience.now)
+    then = Question(
+        question.id, question.channel, [e for e in question.entries if e.at <= known or not e.position]
+    )
+    said = {who: then.kind.value(entry.statement.belief) for who, entry in then.forecasts.items()}
+    last_words = said | {TEAM: then.latest.team, TRAIL: then.latest.trail}
+    points = {who: result.score.points for who, result in scored.items() if result.score}
+    people = sorted(points.keys() - {TEAM, TRAIL}, key=lambda who: (-points[who], who))
+    ranked = audience.store.channels.settings(question.channel).board
+    shown = people[: _SHOWN_PEOPLE if ranked else 0] + [TEAM] * (len(people) > 1) + [TRAIL]
+    lines: list[Row] = []
+    for who in filter(scored.__contains__, shown):
+        word = "" if (value := last_words.get(who)) is None else f" said {words.brief(value)}"
+        first = "🏆 " if len(people) > 1 and who == people[0] else ""
+        lines.append([first, bold(audience.name(who)), word, italic(f"  {_marks(scored[who])}")])
+    if ranked and len(people) > _SHOWN_PEOPLE:
+        lines.insert(_SHOWN_PEOPLE, [italic(f"and {count(len(people) - _SHOWN_PEOPLE, 'other')}")])
+    return lines
+
+
+def _lessons(audience: Audience, question: Question) -> list[Row]:
+    judged, wording = contributions(question, _JUDGED_LINES), Wording(question, audience)
+    helped = [("Helped most: ", line) for line, bits in judged[:1] if bits > _NOTICEABLE]
+    misled = [("Misled most: ", line) for line, bits in judged[-1:] if bits < -_NOTICEABLE]
+    return [[bold(how), *wording.row(line, linked=True)] for how, line in helped + misled]
+
+
+def verdict(audience: Audience, question: Question, look: Verdict) -> Message:
+    """The outcome, who called it, and which evidence helped or misled."""
+    resolution = question.resolution
+    if resolution is None or resolution.position != look.position:
+        undone = "reopened" if resolution is None else "resolved again"
+        return message(
+            [*listed(audience, question), italic(f" was resolved here, but has since been {undone}.")]
+        )
+    outcome = resolution.statement.outcome
+    heading = [
+        bold(f"Resolved: {terms(question, audience.now).outcome(outcome)}"),
+        " · ",
+        *listed(audience, question, title=200),
+    ]
+    if outcome == "ambiguous":
+        return replace(message(heading, ["Nobody is scored on it."]), broadcast=True)
+    callers = _callers(audience, question)
+    key = "Peer score: above 0 beat the others. Brier: 0 is perfect, and always saying 50% gets 0.25."
+    footer = f"Resolved by {audience.name(resolution.author)}. " + (
+        key if callers else "Nobody had forecast in time."
+    )
+    return replace(
+        message(heading, *callers, *_lessons(audience, question), then=[note(footer)]), broadcast=True
+    )

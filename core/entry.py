@@ -1,0 +1,56 @@
+"""One thing said about a question, and the numbers that followed."""
+
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from core.statements import Statement
+
+DAY = 86400.0
+
+S_co = TypeVar("S_co", bound=Statement, covariant=True)
+
+
+@dataclass(frozen=True)
+class Interval:
+    """A number or a date: its median and 90% interval, given that it happens. No `mean` if infinite."""
+
+    q05: float
+    median: float
+    q95: float
+    mean: float | None = None
+    never: float = 0
+
+
+Value = float | tuple[float, ...] | Interval
+"""An answer: a probability, one for each option, or an interval."""
+
+
+@dataclass(frozen=True)
+class Entry(Generic[S_co]):
+    """A line of a question's append-only record.
+
+    `position` counts all entries; `number` (e1, e2, …) only trail lines, and survives edits.
+    It counts from `at`. `written` is when its message was first sent, and decides which is the latest.
+    `source` names that message. `text` and `label` are its author's words: no number depends on them.
+    `team` and `trail` are as they were shown once the whole message had been taken.
+    """
+
+    position: int
+    author: str
+    at: float
+    written: float
+    source: str
+    statement: S_co
+    number: int | None = None
+    text: str = ""
+    label: str = ""
+    team: Value | None = None
+    trail: Value | None = None
+
+    @property
+    def recency(self) -> tuple[float, int]:
+        """Sorts entries from the earliest written to the latest."""
+        return self.written, self.position
+
+
+AnyEntry = Entry[Statement]

@@ -1,0 +1,99 @@
+"""How many bits each piece of yes/no evidence counts for."""
+
+import math
+import statistics
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+
+from core.entry import Entry
+from core.refusal import require
+from core.statements import Evidence, Rating, Search
+from core.trail import Trail
+
+DEFAULT_OVERLAP = 0.5
+
+
+def stated_bits(evidence: Evidence) -> float:
+    """The author's likelihood ratio r, in bits.
+
+    With doubt d, the source is a coin toss that often: ((1−d)·r/(1+r) + d/2) / ((1−d)/(1+r) + d/2).
+
+    >>> from core.statements import Likelihoods
+    >>> round(stated_bits(Evidence(strength=Likelihoods(if_yes=0.7, if_no=0.2, absent=True))), 3)
+    -1.415
+    """
+    (if_yes, if_no), doubt = evidence.strength.seen, evidence.doubt
+    noise = doubt * (if_yes + if_no) / 2
+    return math.log2(((1 - doubt) * if_yes + noise) / ((1 - doubt) * if_no + noise))
+
+
+def unfound(search: Search) -> float:
+    """1 − share × detection: the chance of finding nothing although it is there.
+
+    >>> unfound(Search(share=6 / 8))
+    0.25
+    """
+    return 1 - search.share * search.detection
+
+
+def ratings(trail: Trail) -> dict[int | None, dict[str, float]]:
+    """Each person's latest rating of each piece of evidence, in bits, the author's included."""
+    rated = {e.number: {e.author: stated_bits(e.statement)} for e in trail.having(Evidence)}
+    for rating in trail.having(Rating):
+        if rating.statement.target in rated:
+            rated[rating.statement.target][rating.author] = math.log2(rating.statement.strength.ratio)
+    return rated
+
+
+def _ties(line: Entry[Evidence]) -> Iterator[Hashable]:
+    """What a line shares with others that are the same news: an entry's number, a link, or a hunch."""
+    evidence = line.statement
+    yield from evidence.overlaps
+    if not evidence.independent and not evidence.given:
+        yield from evidence.links
+        if getattr(evidence.strength, "impression", False):
+            yield "impression"
+
+
+def overlapping(lines: Sequence[Entry[Evidence]]) -> list[list[Entry[Evidence]]]:
+    """The groups of two or more lines that are tied together, directly or through others."""
+    parent: dict[Hashable, Hashable] = {}
+
+    def root(node: Hashable) -> Hashable:
+        while parent.setdefault(node, node) != node:
+            parent[node] = node = parent[parent[node]]
+        return node
+
+    for line in lines:
+        for tie in _ties(line):
+            parent[root(line.number)] = root(tie)
+    groups = defaultdict(list)
+    for line in lines:
+        if line.number in parent:
+            groups[root(line.number)].append(line)
+    return [group for group in groups.values() if len(group) > 1]
+
+
+def counted_bits(trail: Trail) -> dict[int | None, float]:
+    """What each line adds to the log-odds, by its number.
+
+    A line's strength is the median of its ratings. Within a group that overlaps by o, each direction's
+    lines weigh 1, (1−o), (1−o)², … from the strongest down.
+    """
+    bits = {number: statistics.median(rated.values()) for number, rated in ratings(trail).items()}
+    for group in overlapping(trail.having(Evidence)):
+        stated = [line.statement.overlap for line in group if line.statement.overlap is not None]
+        fresh = 1 - max(stated, default=DEFAULT_OVERLAP)
+        weight = {True: 1.0, False: 1.0}
+        for line in sorted(group, key=lambda line: -abs(bits[line.number])):
+            is_for = bits[line.number] > 0
+            bits[line.number] *= weight[is_for]
+            weight[is_for] *= fresh
+    for search in trail.having(Search):
+        require(
+            unfound(search.statement) > 0,
+            "A complete, perfect search that finds nothing settles the question. If so, resolve it.",
+            "searched 100% detect 90%",
+        )
+        bits[search.number] = math.log2(unfound(search.statement))
+    return bits

@@ -1,0 +1,162 @@
+"""The four kinds of question. Each says how forecasts and trail lines become an answer."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+from core import base_rates, evidence, quantity
+from core.entry import Entry, Interval, Value
+from core.odds import from_bits, to_bits, uncertain
+from core.pooling import Voice, pool, pool_options
+from core.refusal import require
+from core.statements import (
+    Ask,
+    ChoiceEvidence,
+    ChoiceStart,
+    NotYet,
+    Range,
+    RuleOutOptions,
+    Search,
+    Shares,
+    Start,
+)
+from core.trail import Trail
+
+Forecasts = Sequence[Entry[Any]]
+
+
+class Kind(ABC):
+    """The mathematics of one kind of question. Beliefs and values are of that kind's own shape."""
+
+    def __init__(self, ask: Ask) -> None:
+        self.ask = ask
+
+    @abstractmethod
+    def value(self, belief: Any) -> Value:
+        """One forecast as an answer."""
+
+    @abstractmethod
+    def team(self, forecasts: Forecasts) -> Value:
+        """One or more people's latest forecasts, pooled."""
+
+    @abstractmethod
+    def trail(self, trail: Trail) -> Value | None:
+        """What the lines add up to: None with no starting point, a `Refusal` if they cannot all hold."""
+
+    @abstractmethod
+    def distance(self, a: Any, b: Any) -> float:
+        """How far apart two answers are. Beyond 1, they disagree: for a probability, odds of over 2×."""
+
+
+class YesNo(Kind):
+    """Whether."""
+
+    def value(self, belief: Any) -> float:
+        """The probability of yes."""
+        return float(belief.p)
+
+    def team(self, forecasts: Forecasts) -> float:
+        """See `core.pooling`."""
+        return pool([Voice(self.value(f.statement.belief), f.written) for f in forecasts])
+
+    def anchors(self, trail: Trail) -> list[base_rates.Anchor]:
+        """The starting points, as they stand after any `not yet`."""
+        return base_rates.anchors(trail.having(Start), next(iter(trail.having(NotYet)), None))
+
+    def trail(self, trail: Trail) -> float | None:
+        """The averaged start, times every likelihood ratio."""
+        anchors, bits = self.anchors(trail), math.fsum(evidence.counted_bits(trail).values())
+        if not anchors:
+            return None
+        start = uncertain(base_rates.average(anchors))
+        return from_bits(to_bits(start) + bits) if bits else start
+
+    def distance(self, a: float, b: float) -> float:
+        """Bits. Differences among near-certainties are not disagreement."""
+        return _bits_apart(a, b)
+
+
+class Choice(Kind):
+    """Which."""
+
+    def value(self, belief: Shares) -> tuple[float, ...]:
+        """The probability of each option."""
+        return belief.shares
+
+    def team(self, forecasts: Forecasts) -> tuple[float, ...]:
+        """Each option pooled, then renormalised."""
+        voices = [[Voice(p, f.written) for p in self.value(f.statement.belief)] for f in forecasts]
+        return pool_options(list(zip(*voices, strict=True)))
+
+    def start(self, start: ChoiceStart) -> tuple[tuple[float, ...], float]:
+        """One starting point and its weight. Counts give (c+1)/(n+K), and weigh n/(n+10)."""
+        if isinstance(start.source, Shares):
+            require(
+                all(start.source.shares),
+                "A starting point cannot give an option 0%: no evidence could move it. "
+                "If the option is impossible, `rule out` says so.",
+            )
+            return start.source.shares, start.weight
+        counts, cases = start.source.counts, math.fsum(start.source.counts)
+        shares = tuple((count + 1) / (cases + len(counts)) for count in counts)
+        return shares, start.weight * base_rates.class_weight(cases)
+
+    def _log_likelihoods(self, trail: Trail) -> list[float]:
+        rows = [line.statement.likelihoods for line in trail.having(ChoiceEvidence)]
+        logs = [math.fsum(math.log(row[k]) for row in rows) for k in range(len(self.ask.options))]
+        for search in trail.having(Search):
+            left = evidence.unfound(search.statement)
+            logs[search.statement.option or 0] += math.log(left) if left else -math.inf
+        for line in trail.having(RuleOutOptions):
+            for option in line.statement.options:
+                logs[option] = -math.inf
+        require(max(logs) > -math.inf, "That would rule out the last option. One of them has to happen.")
+        return logs
+
+    def trail(self, trail: Trail) -> tuple[float, ...] | None:
+        """The averaged start, times every likelihood, renormalised. Only elimination gives a 0."""
+        starts = [self.start(line.statement) for line in trail.having(ChoiceStart)]
+        logs = self._log_likelihoods(trail)
+        if not starts:
+            return None
+        logs = [log + math.log(math.fsum(s[k] * w for s, w in starts)) for k, log in enumerate(logs)]
+        masses = [math.exp(log - max(logs)) for log in logs]
+        total, left = math.fsum(masses), [log > -math.inf for log in logs]
+        if sum(left) == 1:
+            return tuple(map(float, left))
+        return tuple(uncertain(m / total) if alive else 0.0 for m, alive in zip(masses, left, strict=True))
+
+    def distance(self, a: tuple[float, ...], b: tuple[float, ...]) -> float:
+        """Bits, on the option where they differ most. Long shots are not disagreement."""
+        return max((_bits_apart(p, q) for p, q in zip(a, b, strict=True) if max(p, q) >= 0.15), default=0)
+
+
+class Quantity(Kind):
+    """How many, and when: a date is a number of days that may never come."""
+
+    def value(self, belief: Range) -> Interval:
+        """The range's percentiles and mean."""
+        return quantity.summary([belief])
+
+    def team(self, forecasts: Forecasts) -> Interval:
+        """The mean of the members' distributions."""
+        return quantity.summary([f.statement.belief for f in forecasts])
+
+    def trail(self, trail: Trail) -> Interval | None:
+        """The posterior."""
+        found = quantity.infer(trail)
+        return found.interval if found else None
+
+    def distance(self, a: Interval, b: Interval) -> float:
+        """The gap between medians, in quarters of a 90% interval; or the bits between the nevers."""
+        width = (a.q95 - a.q05 + b.q95 - b.q05) / 2
+        apart = 4 * abs(a.median - b.median) / width if width else 0
+        return max(apart, _bits_apart(a.never, b.never) if max(a.never, b.never) >= 0.15 else 0)
+
+
+def _bits_apart(p: float, q: float) -> float:
+    return abs(to_bits(min(max(p, 0.001), 0.999)) - to_bits(min(max(q, 0.001), 0.999)))
+
+
+KINDS: dict[str, type[Kind]] = {"yesno": YesNo, "choice": Choice, "number": Quantity, "date": Quantity}

@@ -1,0 +1,227 @@
+"""A question as a pure fold over its entries. There is no clock here: numbers move only with entries."""
+
+import copy
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any, Literal
+
+from core import statements as s
+from core.entry import AnyEntry, Entry, Value
+from core.kinds import KINDS
+from core.refusal import Refusal
+from core.trail import Trail
+
+Status = Literal["open", "closed", "resolved"]
+
+VIEWS = (s.Forecast, s.Withdraw)
+"""A person's own view, which a hidden question keeps from the others."""
+REMARKS = (s.Rating, s.Trust)
+RETRACTABLE = (*VIEWS, *REMARKS, s.TrailLine, s.Title, s.Criteria)
+"""What is withdrawn with its message. The rest, such as a resolution, has happened and stays."""
+
+
+class Question:
+    """The state that a question's entries add up to. It never changes: `after` gives the next one."""
+
+    def __init__(self, id: int, channel: str, entries: Sequence[AnyEntry]) -> None:
+        first = entries[0]
+        assert isinstance(first.statement, s.Ask)
+        self.id, self.channel, self.entries = id, channel, tuple(entries)
+        self.ask = first.statement
+        self.kind = KINDS[self.ask.kind](self.ask)
+        self.opened, self.owner = first.at, first.author
+        self.closes, self.zone, self.tags = self.ask.closes, self.ask.zone, self.ask.tags
+        self.unit = self.ask.unit
+        self.title: AnyEntry = first
+        self.criteria: AnyEntry | None = None
+        self.resolution: Entry[s.Resolve] | None = None
+        self.revealed = not self.ask.hidden
+        self.last_number = 0
+        self.concealed = 0
+        """How many people's forecasts `seen_by` has left out."""
+        self.retracted = _retracted(entries)
+        self._views: dict[str, Entry[Any]] = {}
+        self._lines: tuple[AnyEntry, ...] = ()
+        self._remarks: tuple[AnyEntry, ...] = ()
+        self._trail: Trail | None = None
+        self._fold(entries)
+
+    def _fold(self, entries: Sequence[Entry[Any]]) -> None:
+        lines, remarks = [], []
+        for entry in entries:
+            self.last_number = max(self.last_number, entry.number or 0)
+            kind = type(entry.statement)
+            if entry.position in self.retracted:
+                continue
+            if entry.number:
+                lines.append(entry)
+            elif kind in VIEWS:
+                if (last := self._views.get(entry.author)) is None or entry.recency > last.recency:
+                    self._views[entry.author] = entry
+            elif kind in REMARKS:
+                remarks.append(entry)
+            else:
+                self._manage(entry)
+            if not self.unit and self.ask.kind == "number":
+                self.unit = _unit(entry.statement)
+        if lines or remarks:
+            self._lines, self._remarks, self._trail = (*self._lines, *lines), (*self._remarks, *remarks), None
+
+    def _manage(self, entry: Entry[Any]) -> None:
+        match entry.statement:
+            case s.Title():
+                self.title = entry
+            case s.Criteria():
+                self.criteria = entry
+            case s.Closes(at=at, zone=zone):
+                self.closes, self.zone = at, zone
+            case s.Owner(user=user):
+                self.owner = user
+            case s.Tags(tags=tags):
+                self.tags = tags
+            case s.Reveal():
+                self.revealed = True
+            case s.Resolve():
+                self.resolution, self.revealed = entry, True
+            case s.Reopen():
+                self.resolution = None
+
+    def after(self, *entries: AnyEntry) -> "Question":
+        """The question with some more entries."""
+        if any(type(entry.statement) in (s.Retract, s.Reopen) for entry in entries):
+            return Question(self.id, self.channel, self.entries + entries)
+        later = copy.copy(self)
+        later.entries, later._views = self.entries + entries, dict(self._views)
+        later._fold(entries)
+        return later
+
+    def before(self, position: int) -> "Question":
+        """The question as it stood just before the entry at this position."""
+        return Question(self.id, self.channel, [e for e in self.entries if e.position < position])
+
+    @property
+    def trail(self) -> Trail:
+        """The lines that stand."""
+        if self._trail is None:
+            self._trail = Trail.of(self._lines, self._remarks)
+        return self._trail
+
+    @property
+    def forecasts(self) -> dict[str, Entry[s.Forecast]]:
+        """Each person's standing forecast."""
+        return {who: entry for who, entry in self._views.items() if type(entry.statement) is s.Forecast}
+
+    @property
+    def latest(self) -> AnyEntry:
+        """The newest entry, which holds the current numbers."""
+        return self.entries[-1]
+
+    @property
+    def headline(self) -> Value | None:
+        """The team's answer, or the trail's until someone forecasts."""
+        return self.latest.trail if self.latest.team is None else self.latest.team
+
+    def standing(self) -> list[AnyEntry]:
+        """The entries that could still be taken back, oldest first."""
+        live = (entry for entry in self.entries if entry.position not in self.retracted)
+        return [entry for entry in live if isinstance(entry.statement, RETRACTABLE)]
+
+    def line(self, number: int) -> AnyEntry | None:
+        """The unretracted line with this number, even if another has replaced it."""
+        return next((line for line in self._lines if line.number == number), None)
+
+    @property
+    def line_count(self) -> int:
+        """How many trail lines have not been retracted."""
+        return len(self._lines)
+
+    def at_position(self, position: int) -> AnyEntry | None:
+        """The entry at this position, unless it is concealed."""
+        return next((entry for entry in self.entries if entry.position == position), None)
+
+    def team_value(self) -> Value | None:
+        """The team's answer, worked out afresh."""
+        forecasts = list(self.forecasts.values())
+        return self.kind.team(forecasts) if forecasts else None
+
+    def trail_value(self) -> Value | None:
+        """The trail's answer, worked out afresh. None if its lines cannot all hold."""
+        try:
+            return self.kind.trail(self.trail)
+        except Refusal:
+            return None
+
+    def status(self, now: float) -> Status:
+        """Open for forecasts, past its deadline, or resolved."""
+        if self.resolution:
+            return "resolved"
+        return "closed" if self.closes is not None and now >= self.closes else "open"
+
+    def hidden(self, now: float) -> bool:
+        """Whether people's forecasts are kept from each other."""
+        return not self.revealed and (self.ask.hidden_until is None or now < self.ask.hidden_until)
+
+    def seen_by(self, viewer: str | None, now: float) -> "Question":
+        """What one person, or with None a whole channel, may know of a question with hidden forecasts."""
+        if not self.hidden(now):
+            return self
+        secret = {e.position for e in self.entries if type(e.statement) in VIEWS and e.author != viewer}
+        secret |= {e.position for e in self.entries if getattr(e.statement, "position", None) in secret}
+        shown = [replace(entry, team=None) for entry in self.entries if entry.position not in secret]
+        seen = Question(self.id, self.channel, shown)
+        seen.concealed = len(self.forecasts) - len(seen.forecasts)
+        return seen
+
+    def history(self) -> list[tuple[float, Value | None, Value | None]]:
+        """When the numbers changed, and the team's and the trail's from then on.
+
+        An entry that arrived late is dated no earlier than those that it followed.
+        """
+        by_time, at = {}, self.opened
+        for entry in self.entries:
+            at = max(at, entry.at)
+            by_time[at] = entry.team, entry.trail
+        steps: list[tuple[float, Value | None, Value | None]] = []
+        for at, values in by_time.items():
+            if values != (steps[-1][1:] if steps else (None, None)):
+                steps.append((at, *values))
+        return steps
+
+    def extended(self, entries: Sequence[AnyEntry]) -> "Question":
+        """The question after one message's entries, with the numbers that follow written into them.
+
+        Raises `Refusal` if the message adds lines that cannot hold. Taking a line back always succeeds.
+        """
+        later, team, trail = self.after(*entries), self.latest.team, self.latest.trail
+        if _marks(later._views.values()) != _marks(self._views.values()):
+            team = later.team_value()
+        if _marks(later._lines + later._remarks) != _marks(self._lines + self._remarks):
+            adds_lines = any(entry.number or type(entry.statement) in REMARKS for entry in entries)
+            trail = later.kind.trail(later.trail) if adds_lines else later.trail_value()
+        later.entries = (*self.entries, *(replace(entry, team=team, trail=trail) for entry in entries))
+        return later
+
+
+def _marks(entries: Iterable[AnyEntry]) -> list[int]:
+    return [entry.position for entry in entries]
+
+
+def _retracted(entries: Sequence[Entry[Any]]) -> frozenset[int]:
+    """What has been taken back. After a resolution nothing moves, so a retraction waits for a reopening."""
+    done: set[int] = set()
+    waiting: set[int] | None = None
+    for entry in entries:
+        kind = type(entry.statement)
+        if kind is s.Retract:
+            (done if waiting is None else waiting).add(entry.statement.position)
+        elif kind is s.Resolve:
+            waiting = waiting or set()
+        elif kind is s.Reopen:
+            done, waiting = done | (waiting or set()), None
+    return frozenset(done)
+
+
+def _unit(statement: Any) -> str:
+    """The unit in which a forecast, a starting point or an estimate was written."""
+    shape = getattr(statement, "belief", None) or getattr(statement, "source", statement)
+    return str(getattr(shape, "unit", ""))

@@ -1,0 +1,213 @@
+"""What a resolved question says about each forecaster, the team, the trail and each piece of evidence."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from core import evidence, quantity
+from core.entry import DAY, AnyEntry, Entry, Interval, Value
+from core.inference import Distribution, Posterior
+from core.kinds import YesNo
+from core.odds import to_bits
+from core.question import VIEWS, Question
+from core.refusal import Refusal
+from core.scores import Score, Stand, brier, score
+from core.statements import Forecast, Outcome, Retract
+from core.trail import Trail
+
+TEAM, TRAIL = "#team", "#trail"
+"""Scored beside the people. No person's ID can start with `#`."""
+
+Spell = tuple[float, float, Entry[Any]]
+
+
+@dataclass(frozen=True)
+class Result:
+    """One forecaster's result on one question.
+
+    `calls` are (probability, whether it happened, share of the question) for calibration.
+    `rated` is (the trail's bits without the lines that they rated, the bits that they gave, whether yes).
+    `held` is whether their last 90% interval held the outcome.
+    """
+
+    score: Score | None = None
+    held: bool | None = None
+    calls: list[tuple[float, bool, float]] = field(default_factory=list)
+    rated: tuple[float, float, bool] | None = None
+
+
+def known_at(question: Question) -> float:
+    """When the outcome was known: as stated, or the day of a date outcome, but never after it was entered."""
+    assert question.resolution
+    resolve, entered = question.resolution.statement, question.resolution.at
+    if resolve.known_at is None and question.ask.kind == "date" and isinstance(resolve.outcome, float):
+        return min(entered, (resolve.outcome + 0.5) * DAY)
+    return entered if resolve.known_at is None else min(entered, resolve.known_at)
+
+
+def _ends(steps: Sequence[tuple[Any, ...]]) -> list[float]:
+    """When each step gives way to the next, for steps that start with their time."""
+    return [step[0] for step in steps[1:]] + [math.inf] * bool(steps)
+
+
+def _spells(question: Question) -> Iterator[Spell]:
+    """Each forecast with the time for which it stood. Edits and retractions count from their own moment."""
+    views = {e.position: e for e in question.entries if type(e.statement) in VIEWS}
+    changes: dict[str, list[tuple[float, int, Entry[Any]]]] = defaultdict(list)
+    for entry in question.entries:
+        target = views.get(entry.statement.position if type(entry.statement) is Retract else entry.position)
+        if target:
+            changes[target.author].append((max(entry.at, target.at), entry.position, target))
+    for own in changes.values():
+        own.sort(key=lambda change: change[:2])
+        live: dict[int, Entry[Any]] = {}
+        top: Entry[Any] | None = None
+        for (start, position, target), end in zip(own, _ends(own), strict=True):
+            if position == target.position:
+                live[position] = target
+                top = target if top is None or target.recency > top.recency else top
+            else:
+                live.pop(target.position, None)
+                top = max(live.values(), key=lambda entry: entry.recency, default=None)
+            if top and type(top.statement) is Forecast:
+                yield start, end, top
+
+
+def _shares(value: Value) -> tuple[float, ...]:
+    assert not isinstance(value, Interval)
+    return value if isinstance(value, tuple) else (value, 1 - value)
+
+
+def _happened(outcome: Outcome) -> int:
+    return outcome if isinstance(outcome, int) else ("yes", "no").index(outcome)
+
+
+def _density(given: Distribution | Posterior, never: float, outcome: Outcome) -> float:
+    if isinstance(outcome, str):
+        return never
+    return (1 - never) * math.exp(min(690, float(given.logpdf(outcome))))
+
+
+def support(question: Question, trail: Trail) -> float | None:
+    """The probability, or the density, that a trail gives to what happened."""
+    assert question.resolution
+    outcome = question.resolution.statement.outcome
+    try:
+        if isinstance(value := question.kind.trail(trail), Interval):
+            found = quantity.infer(trail)
+            return _density(found.posterior, found.never, outcome) if found else None
+    except Refusal:
+        return None
+    return None if value is None else _shares(value)[_happened(outcome)]
+
+
+def _discrete_stands(question: Question, spells: list[Spell], happened: int) -> list[Stand]:
+    def stand(who: str, start: float, end: float, value: Value) -> Stand:
+        return Stand(who, start, end, _shares(value)[happened], brier(_shares(value), happened))
+
+    stands = [
+        stand(e.author, start, end, question.kind.value(e.statement.belief)) for start, end, e in spells
+    ]
+    history = question.history()
+    for (start, team, trail), end in zip(history, _ends(history), strict=True):
+        stands += [stand(who, start, end, v) for who, v in ((TEAM, team), (TRAIL, trail)) if v is not None]
+    return stands
+
+
+def _density_stands(question: Question, spells: list[Spell], outcome: Outcome) -> list[Stand]:
+    stands = []
+    for start, end, entry in (spell for spell in spells if spell[0] < spell[1]):
+        belief = entry.statement.belief
+        stands.append(Stand(entry.author, start, end, _density(*quantity.blend([belief], [1]), outcome)))
+    changes = [(s.start, 1, s.who, s.p) for s in stands] + [(s.end, 0, s.who, 0) for s in stands]
+    members: dict[str, float] = {}
+    ordered = sorted(changes)
+    for (start, joins, who, p), end in zip(ordered, _ends(ordered), strict=True):
+        members.pop(who, None)
+        if joins:
+            members[who] = p
+        if members and start < end:
+            stands.append(Stand(TEAM, start, end, math.fsum(members.values()) / len(members)))
+    last = {entry.trail: entry for entry in question.entries}  # every entry with this value had these lines
+    marks = {v: support(question, question.before(e.position + 1).trail) for v, e in last.items() if v}
+    history = question.history()
+    for (start, _, trail), end in zip(history, _ends(history), strict=True):
+        if trail and (mark := marks[trail]) is not None:
+            stands.append(Stand(TRAIL, start, end, mark))
+    return stands
+
+
+def _ratings(question: Question, yes: bool) -> dict[str, tuple[float, float, bool]]:
+    found: dict[str, tuple[float, float, bool]] = {}
+    if isinstance(question.kind, YesNo) and isinstance(trail := question.latest.trail, float):
+        counted = evidence.counted_bits(question.trail)
+        for number, rated in evidence.ratings(question.trail).items():
+            for who, bits in rated.items():
+                without, given, _ = found.get(who, (to_bits(trail), 0, yes))
+                found[who] = without - counted[number], given + bits, yes
+    return found
+
+
+def results(question: Question) -> dict[str, Result]:
+    """Everyone's result. There are none unless the question is resolved, and not as ambiguous."""
+    if not question.resolution or (outcome := question.resolution.statement.outcome) == "ambiguous":
+        return {}
+    known = known_at(question)
+    ended = known if question.closes is None else min(known, question.closes)
+    spells = [spell for spell in _spells(question) if spell[0] <= ended]
+    options = {"yesno": 2, "choice": len(question.ask.options)}.get(question.ask.kind)
+    if options:
+        stands = _discrete_stands(question, spells, _happened(outcome))
+    else:
+        stands = _density_stands(question, spells, outcome)
+    scores = score(
+        [stand for stand in stands if stand.who not in (TEAM, TRAIL)],
+        rivals=[stand for stand in stands if stand.who in (TEAM, TRAIL)],
+        opened=question.opened,
+        closes=question.closes,
+        known_at=known,
+        options=options,
+    )
+    held: dict[str, bool] = {}
+    calls: dict[str, list[tuple[float, bool, float]]] = defaultdict(list)
+    for start, end, entry in spells:
+        value = question.kind.value(entry.statement.belief)
+        if isinstance(value, Interval):
+            if not isinstance(outcome, str):
+                held[entry.author] = _holds(value, outcome, 0.5 if question.ask.kind == "date" else 0)
+        elif (stood := min(end, ended) - start) > 0:
+            said = enumerate(value if isinstance(value, tuple) else (value,))
+            calls[entry.author] += [(p, k == _happened(outcome), stood) for k, p in said]
+    ratings = _ratings(question, outcome == "yes")
+    return {
+        who: Result(scores.get(who), held.get(who), _as_one_question(calls[who]), ratings.get(who))
+        for who in scores.keys() | ratings.keys()
+    }
+
+
+def _holds(interval: Interval, outcome: float, slack: float) -> bool:
+    """Whether an interval holds the outcome, its own ends included despite rounding."""
+    slack += 1e-9 * (interval.q95 - interval.q05)
+    return interval.q05 - slack <= outcome <= interval.q95 + slack
+
+
+def _as_one_question(calls: list[tuple[float, bool, float]]) -> list[tuple[float, bool, float]]:
+    """Weights that add up to 1, so that updating often does not count a question many times."""
+    total = math.fsum(stood for *_, stood in calls)
+    return [(p, happened, stood / total) for p, happened, stood in calls]
+
+
+def contributions(question: Question, most: int) -> list[tuple[AnyEntry, float]]:
+    """Evidence from the most helpful to the most misleading, in bits of support for what happened.
+
+    Each line is judged by leaving it out, which is slow, so only the `most` latest are.
+    """
+    whole = support(question, question.trail)
+    if not whole:
+        return []
+    left_out = [
+        (e, support(question, question.trail.without(e.number))) for e in question.trail.evidence[-most:]
+    ]
+    return sorted(((e, math.log2(whole / rest)) for e, rest in left_out if rest), key=lambda pair: -pair[1])
