@@ -27,7 +27,7 @@ class FakeSlack(Workspace):
 
     def __init__(self, clock=time.time):
         super().__init__(clock)
-        self.calls, self.missed = [], None
+        self.calls, self.missed, self.after_delivery = [], None, lambda: None
         self.api, self.server = WebApi(self), Server(self)
         self.transport = self.sockets = SocketMode(self.lock)
         self.api_url = f"{self.server.url}/api/"

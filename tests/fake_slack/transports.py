@@ -53,6 +53,7 @@ class Delivery:
                 except SlackError as error:
                     self.slack.note_fault("ack", error.fault)
                 self.slack.lock.notify_all()
+        self.slack.after_delivery()
         return self
 
     redeliver = deliver
