@@ -1,0 +1,54 @@
+"""Whole tables at a time, for export and import."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from bot.store.database import Database
+
+
+class Archive:
+    """Reads that stream, in an order that does not depend on how the rows came to be there."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def _rows(self, sql: str, *values: Any) -> Iterator[dict[str, Any]]:
+        return self._db.tables.query(sql, values)
+
+    def last_number(self) -> int:
+        """The highest number that a question has had, even if it was deleted since."""
+        return self._db.one("select seq from sqlite_sequence where name = 'questions'") or 0
+
+    def most_options(self, channel: str | None) -> int:
+        """How many options the widest question has, in one channel or with None in all."""
+        most: int | None = self._db.one(
+            "select max(json_array_length(statement, '$.options')) from questions cross join entries"
+            " on question = id and position = 0 where channel = coalesce(?, channel)",
+            channel,
+        )
+        return most or 0
+
+    def channels(self) -> list[str]:
+        """The channels that have settings or saved priors."""
+        return self._db.column("select id from channels union select channel from priors order by 1")
+
+    def people(self) -> list[str]:
+        """Everyone of whom something is known."""
+        return self._db.column("select id from people order by id")
+
+    def nudged(self, question: int) -> dict[str, int]:
+        """For each person, the position of the forecast that they were last nudged about."""
+        return dict(
+            self._db.run("select person, position from nudged where question = ? order by 1", question)
+        )
+
+    def marks(self) -> Iterator[dict[str, Any]]:
+        """The mark of every message that has been seen."""
+        return self._rows("select * from messages order by channel, key")
+
+    def posts(self) -> Iterator[dict[str, Any]]:
+        """The bot's own messages: where each is, how to draw it, and what it shows."""
+        for key, channel, ts, job in self._db.run("select * from posts order by key"):
+            shows = self._db.column("select subject from quotes where post = ? order by subject", key)
+            yield {"channel": channel, "ts": ts, "job": json.loads(job), "shows": shows}
