@@ -1,6 +1,5 @@
 """From a title and its settings, typed as a command or given in a form, to a question's first lines."""
 
-import html
 import re
 from collections.abc import Mapping
 
@@ -9,7 +8,7 @@ from bot.language.date_rules import AmbiguousDate
 from bot.language.dates import deadline
 from bot.language.drafts import drafts
 from bot.language.reading import Choice, Context, Line, Moment, Unsure
-from bot.language.text import plain
+from bot.language.text import escaped, plain
 from bot.language.title_dates import deadline_in
 from bot.language.titles import is_signed, kind_of, unit_of
 from core import limits
@@ -40,7 +39,7 @@ def read_questions(text: str, moment: Moment) -> list[list[Line]]:
                 Unsure(f"Which day is `{date.written}`?", *choices), date.written, text
             ) from None
         except Unsure as doubt:
-            raise _for_whole_command(doubt, _as_sent(draft.settings["forecast"]), text, once=True) from None
+            raise _for_whole_command(doubt, escaped(draft.settings["forecast"]), text, once=True) from None
     return questions
 
 
@@ -86,12 +85,8 @@ def _question(title: str, settings: Mapping[str, str], moment: Moment) -> list[L
     return question
 
 
-def _as_sent(typed: str) -> str:
-    return html.escape(typed, quote=False)
-
-
 def _plain(typed: str) -> str:
-    return plain(_as_sent(typed))
+    return plain(escaped(typed))
 
 
 def _ask(title: str, settings: Mapping[str, str], moment: Moment) -> Ask:
@@ -173,7 +168,7 @@ def _criteria(written: str, kind: KindName) -> Line:
 
 
 def _first_forecast(written: str, ask: Ask, moment: Moment) -> Line:
-    read = lines.read(_as_sent(written), Context(ask, ask.closes, moment, direct=True))
+    read = lines.read(escaped(written), Context(ask, ask.closes, moment, direct=True))
     require(
         len(read) == 1 and isinstance(read[0].meaning, Forecast),
         "Only a forecast can come with the question. Ask it first, then say the rest in its thread.",

@@ -52,7 +52,8 @@ class Claim:
         felt = leads is Stance.NONE and has(_MOOD, number.earlier)
         attached = attachment(number.after)
         endorsed = attached is Attachment.VERDICT and number.before.startswith("i think")
-        if not leads.personal and (judged or felt or endorsed):
+        seen = has(f"^{CHANCE}", number.after) and number.before.startswith("i see")
+        if not leads.personal and (judged or felt or endorsed or seen):
             leads = Stance.LOOSE
         return cls(number, leads, attached)
 

@@ -2,6 +2,7 @@
 
 import re
 
+from bot.language.vocabulary import NUMBER_WORDS
 from bot.language.zones import zone_named
 
 MONTHS = [
@@ -10,17 +11,9 @@ MONTHS = [
 ]
 WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 
-_COUNTS = (
-    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-    "seventeen eighteen nineteen twenty"
-)
 _SYNONYMS = {
     "": "the of o'clock o’clock calendar around about approx approximately roughly sometime circa",
     "1": "a an",
-    "30": "thirty",
-    "45": "forty-five",
-    "60": "sixty",
-    "90": "ninety",
     "1st": "first",
     "2nd": "second",
     "3rd": "third",
@@ -59,7 +52,7 @@ _SYNONYMS = {
 }
 _SPELLING = (
     {name[:3]: name for name in MONTHS + WEEKDAYS}
-    | {word: str(number) for number, word in enumerate(_COUNTS.split(), 1)}
+    | {word: str(number) for word, number in NUMBER_WORDS.items()}
     | {word: usual for usual, words in _SYNONYMS.items() for word in words.split()}
 )
 _UNCHANGED = (
@@ -79,6 +72,7 @@ _PHRASES = [
     (re.compile(pattern), usual)
     for pattern, usual in [
         (r"\b([ap]) m\b", r"\1m"),
+        (r"\b([2-9])0 ([1-9])\b(?= (?:hour|day|week|month|year))", r"\1\2"),
         (r"\b(?:close|end) business(?: day)?\b", "5pm"),
         (r"\b(?:business|working|work) day\b", "workday"),
         (r"\b(?:1 )?couple\b", "2"),

@@ -12,7 +12,7 @@ from datetime import datetime, timedelta, tzinfo
 from bot.language.date_rules import Seen, rule_for
 from bot.language.date_words import WEEKDAYS, respell
 from bot.language.reading import Moment
-from bot.language.spans import Span
+from bot.language.spans import DAY, Span
 from bot.language.zones import zone_named
 from core.refusal import Refusal, require
 
@@ -78,12 +78,14 @@ def period(text: str, moment: Moment, *, past: bool = False) -> tuple[float, flo
 
 
 def day(text: str, moment: Moment, *, past: bool = False) -> float | None:
-    """Noon of that day, in days since 1970 UTC. A period means its middle day, or with "by", its last."""
+    """Its noon, in days since 1970 UTC. A period means its middle day, unless "by" or "before" it."""
     phrase = _take_apart(text)
     if not phrase:
         return None
     span = _nearest(phrase, text, moment, past=past)
     named = span.part("end" if "by" in phrase.lead else "mid").start
+    if phrase.cutoff(span) < span.end.timestamp():
+        named = span.start - DAY
     return named.replace(hour=12, minute=0, second=0, microsecond=0).timestamp() / _SECONDS_PER_DAY
 
 

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from itertools import islice, pairwise
 
 from bot.language.dates import is_date
+from bot.language.prose import forecast_in
 from bot.language.text import Said, said
 from bot.language.titles import kind_of
 from core import limits
@@ -117,39 +118,37 @@ def _joins(above: Draft, line: Said) -> bool:
 
 
 def _draft(line: Said) -> Draft:
-    marks = [mark.end() for mark in re.finditer(r"\?++[!)]?(?![a-z_]++=|\")", line.mask)]
-    if marks:
-        # A second question mark is the title's too, unless a forecast or a setting has come between.
-        end = next(
-            (
-                at
-                for at, to in pairwise(marks)
-                if _OPENS_FORECAST.match(line.mask, at, to) or _SETTING.match(line.mask[at:to].lstrip())
-            ),
-            marks[-1],
-        )
-    else:
-        end = next(
-            (
-                at.start()
-                for at in _SETTING.finditer(line.mask, 0, limits.TITLE_LENGTH + 20)
-                if _ends_title(at)
-            ),
-            len(line.text),
-        )
+    end = _after_question_mark(line.mask) or _before_settings(line.mask)
     draft = Draft(line.words(0, end))
     _add_settings(draft, line, end)
-    if not marks and "forecast" not in draft.settings and (percent := _LAST_PERCENT.search(draft.title)):
+    if (
+        "?" not in line.mask
+        and "forecast" not in draft.settings
+        and (percent := _LAST_PERCENT.search(draft.title))
+    ):
         title = draft.title[: percent.start()].rstrip()
         if title.endswith(tuple(",.:-–—")) or percent[0].startswith("(") or _ends_in_date(title):
             draft.title, draft.settings["forecast"] = title.rstrip(" ,:-–—"), percent[1]
     return draft
 
 
-def _ends_title(setting: re.Match[str]) -> bool:
+def _after_question_mark(mask: str) -> int | None:
+    """A second question mark is the title's too, unless a forecast or a setting has come between."""
+    marks = [mark.end() for mark in re.finditer(r'\?++[!)"]?+(?![\w-]++=)', mask)]
+    for mark, next_mark in pairwise(marks):
+        between = mask[mark:next_mark].lstrip()
+        if _OPENS_FORECAST.match(between) or _SETTING.search(between):
+            return mark
+    return marks[-1] if marks else None
+
+
+def _before_settings(mask: str) -> int:
     """With no question mark, "the bug stays hidden" is all title."""
-    before = setting.string[: setting.start()]
-    return setting["key"] is not None or before.endswith(("  ", ", ", ". ", "% ")) or _ends_in_date(before)
+    for setting in islice(_SETTING.finditer(mask), len(_KEYS)):
+        title = mask[: setting.start()]
+        if setting["key"] or title.endswith(("  ", ", ", ". ", "% ")) or _ends_in_date(title):
+            return setting.start()
+    return len(mask)
 
 
 def _ends_in_date(text: str) -> bool:
@@ -227,14 +226,15 @@ def _add_unnamed(draft: Draft, value: str, mask: str) -> None:
 def _is_forecast(mask: str, draft: Draft) -> bool:
     """Whether words after the question mark answer it. If not, they say more about what is asked."""
     words = mask.lstrip("-:( ")
-    if _OPENS_FORECAST.match(words) and not _COUNTS_THINGS.match(words):
-        return not is_date(words) or words.endswith("%") or "/" in words
-    ends = re.split(r" (?:to|and|-) ", re.sub("(?i)^(?:between|from) ", "", words))
-    if len(ends) > 1 and is_date(ends[0]):
-        return True
-    return bool(re.match(r"[^%]{1,80}[0-9] ?%", words)) and (
-        kind_of(draft.title) == "choice" or "options" in draft.settings
-    )
+    kind = "choice" if "options" in draft.settings else kind_of(draft.title)
+    if is_date(words):
+        return kind == "date" or words.isdecimal() or bool(re.fullmatch("[0-9]+/[0-9]+", words))
+    if _OPENS_FORECAST.match(words):
+        return not _COUNTS_THINGS.match(words)
+    if kind == "choice":
+        return bool(re.match(r"[^%]{1,80}[0-9] ?%", words))
+    ends = re.split(" (?:to|and|-) ", re.sub("(?i)^(?:between|from) ", "", words), maxsplit=1)
+    return (len(ends) > 1 and is_date(ends[0]) and kind != "yesno") or bool(forecast_in(words, direct=False))
 
 
 def _refuse_misspelt_key(mask: str) -> None:

@@ -6,21 +6,18 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Literal
 
+from bot.language.vocabulary import NUMBER_WORDS
+
 Form = Literal["stated", "decimal", "loose", "bare"]
 """`stated` is plainly a proportion (70%, 1 in 5) and `loose` often is (3:1, a toss-up). Or 0.7, or 70."""
 
 _MOST_NUMBERS = 20
-_ONES = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_SPELLED = (
-    {word: number for number, word in enumerate(_ONES.split())}
-    | {word: 10 * number for number, word in enumerate(_TENS.split(), 2)}
-    | {"hundred": 100, "thousand": 1000, "million": 10**6}
-)
 _NUMBER = r"(?:[0-9]{1,3}(?:\.[0-9]{1,6}|,[0-9]{1,2}(?=%))?|\.[0-9]{1,6})"
 _PERCENT = r" ?(?:%|percent\b|per cent\b|pct\b)"
 _COUNT = r"(?:[0-9]{1,3}(?:,[0-9]{3}){1,2}|[0-9]{1,9})"
-_SPELLED_NUMBER = re.compile(rf"\b(?:{'|'.join(_SPELLED)})(?:[ -](?:{'|'.join(_ONES.split()[1:10])}))?\b")
+_SPELLED_NUMBER = re.compile(
+    rf"\b(?:one (?=hundred))?(?:{'|'.join(NUMBER_WORDS)})(?:[ -](?:{'|'.join(list(NUMBER_WORDS)[1:10])}))?\b"
+)
 _MENTION = re.compile(
     rf"""(?<![\w.,:/$€£#@+])(?<![\w ]-)(?<!^-)(?:
         (?:(?P<first>{_NUMBER})(?:{_PERCENT.replace(" ", "[ ]")})?
@@ -63,7 +60,7 @@ _CONTRACTIONS = {
     "because": "bc b/c cuz coz cos",
 }
 _IN_FULL = {short: full for full, shorts in _CONTRACTIONS.items() for short in shorts.split()}
-_WORD = re.compile(r"[bw]/c?|[@\w]+(?:'\w+)?%?|[<>≤≥=?+]")
+_WORD = re.compile(r"[0-9]{1,3}\.[0-9]+%?|[bw]/c?|[@\w]+(?:'\w+)?%?|[<>≤≥=?+]")
 
 
 @dataclass(frozen=True)
@@ -115,7 +112,8 @@ def mentions(line: str) -> Iterator[Mention]:
 
 def _in_digits(match: re.Match[str]) -> str:
     """Of the same length, so that positions hold."""
-    parts = [_SPELLED[word] for word in re.split("[ -]", match[0])]
+    parts = [NUMBER_WORDS[word] for word in re.split("[ -]", match[0])]
+    parts = parts[1:] if parts[:2] == [1, 100] else parts
     return str(sum(parts)).ljust(len(match[0])) if len(parts) == 1 or parts[0] >= 20 else match[0]
 
 

@@ -27,6 +27,7 @@ from core import limits
 _NO_CONDITION = (
     r"\bif (?:i ha(?:d|ve) to \w+|you ask me|pressed|pushed|forced|anything|i am (?:being )?honest)"
 )
+_OLD_FORECAST = r"\b(?:(?:up |down )?from|was) [0-9.]+%"
 _SUPPOSING = any_of("if suppose imagine assume assuming pretend ^say let_us_say")
 _TAKEN_BACK = any_of(r"""
     kidding joking jk joke sarcas\w+ scratch_that never_mind nvm ignore no_longer not_any_?more was_wrong
@@ -132,7 +133,7 @@ def _leads_in(claim: Claim) -> bool:
         return False
     if number.link == "but":
         # A contrast keeps the subject, so it must be with another forecast: "Ben is at 90%, but I'd say 70%".
-        return has("still", number.before) or bool(re.search(r"\b(?:at|says|said) [0-9 ]+%$", number.earlier))
+        return has("still", number.before) or bool(re.search(r"\b(?:at|says|said) [0-9.]+%$", number.earlier))
     if number.link in ("so", "hence", "therefore") or re.match("which|that|this", number.before):
         # "I've read six chapters, so I'm at 60%" is progress.
         progress = claim.stance is Stance.PLACED and has(_OWN_DOINGS, number.earlier)
@@ -148,7 +149,7 @@ def _leads_in(claim: Claim) -> bool:
 
 def _trails_off(claim: Claim) -> bool:
     """After "I'm at 80%", anything but "because" may show it to be progress or working hours."""
-    rest = f"{claim.number.after} {claim.number.later}"
+    rest = re.sub(_OLD_FORECAST, "", f"{claim.number.after} {claim.number.later}")
     if claim.stance is not Stance.PLACED:
         return True
     return is_filler(without_reason(rest).replace("on this", "")) and not has("i|my|leave|sick|ill", rest)
@@ -179,7 +180,7 @@ def _is_for_another_time(claim: Claim) -> bool:
 def _is_narrowed(claim: Claim) -> bool:
     """Whether it is only a bound, or the sentence goes on to say what it is the chance of."""
     number = claim.number
-    rest = re.sub("^(?:but|and|or|though) ", "", number.later)
+    rest = re.sub(f"^(?:but|and|or|though) |{_OLD_FORECAST}", "", number.later).strip()
     clause = f"{number.before} {without_reason(number.after)}"
     return (
         has(BOUND, clause)

@@ -68,7 +68,7 @@ _I = "i(?: am going to| am| would| will| have| shall)?"
 _I_THINK = f"(?:{_I} {_BELIEVE}(?: that)?)"
 _THE_CHANCE = f"(?:the |our )?{CHANCE}(?: of (?:yes|this|that|it)(?: happening)?)?"
 _IT = "(?:it|this|this 1|that|yes)"
-_TO = r"(?: up| down| higher| lower)?(?: from \S+)?(?: up| down)? to"
+_TO = r"(?: up(?:wards?)?| down(?:wards?)?| higher| lower)?(?: from \S+)?(?: up| down)? to"
 
 _GUESS = any_of("guess estimate bet answer vote gut gut_feel(?:ing)?")
 
@@ -101,7 +101,9 @@ _WHOLE_CLAUSES = {
 }
 # "I'm up 10%" and "raising my forecast 5%" are steps, not levels.
 _A_STEP = rf"\b(?:(?<!put )(?:up|down)|by|(?:rais|lower|bump|cut|increas|decreas|reduc)\w* {MY} \w+)$"
-_UNASSERTED = f"not|never|no way|wish|doubt|when|whenever|every time|what if|^{QUESTION}|{REPORTING}"
+_UNASSERTED = (
+    rf"(?:not|never|wish|doubt|when|whenever|every time|what if|^{QUESTION}|{REPORTING})(?: \S+){{0,3}}$"
+)
 
 _NOT_AN_OPINION = any_of(r"""
     not never was were had did got said told thought saw took made gave went found spent paid heard
@@ -152,7 +154,7 @@ def _by_subject(words: str) -> Stance:
     """For any other clause, what counts is the subject nearest the number, and whether its verb is a fact."""
     words = re.sub("^(?=(?:reckon|think|guess) )", "i ", words)
     if own := re.search(rf"\b(?:i|me|{MY} (?:{FORECAST}|{OPINION}))\b(?!.*\bi\b)(.*)", words):
-        if own[0].startswith("i") and has(_UNASSERTED, " ".join(words[: own.start()].split()[-4:])):
+        if own[0].startswith("i") and has(_UNASSERTED, words[: own.start()].strip()):
             return Stance.OTHER
         if belief := re.match(f"{_I_THINK} (.+)", own[0]):
             return _by_subject(belief[1])

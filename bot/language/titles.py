@@ -44,6 +44,10 @@ _CHANGE = (
 _COMPARISON = (
     r"\bby how m|\bhow much (?:more|less|worse|\w{3,6}er (?:will|would|is))\b|\bmany (?:more|fewer)\b"
 )
+_AN_AMOUNT = (
+    r"\bhow (?:long|many (?!percent|points|basis|pp|%))"
+    r"|\b(?:cost|take|spend|pay)(?:[?,]|$| (?:us|in|to|by)\b)"
+)
 _UNITS = {
     "pp": "percentage points?|pp",
     "%": "%|percent(?:age)?|per cent",
@@ -79,7 +83,7 @@ def is_signed(title: str) -> bool:
     if re.search(_COMPARISON, words):
         return True
     counts = re.search(
-        r"\bhow (?:long|many (?!percent|points|basis|pp|%))|\b(?:cost|take|spend|pay)(?:[?,]|$| (?:us|in|to|by)\b)",
+        _AN_AMOUNT,
         words,
     )
     asked_for = re.split(r"\b(?:after|before|if|once|when|following|given|despite)\b(?<!^if)", words)[0]

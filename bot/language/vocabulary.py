@@ -24,6 +24,16 @@ def without_reason(words: str) -> str:
     return _as_words(REASON).split(words, maxsplit=1)[0]
 
 
+_SMALL = """
+    zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+    seventeen eighteen nineteen
+"""
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+NUMBER_WORDS = (
+    {word: number for number, word in enumerate(_SMALL.split())}
+    | {word: 10 * number for number, word in enumerate(_TENS.split(), 2)}
+    | {"hundred": 100, "thousand": 1000, "million": 10**6}
+)
 QUESTION = any_of("""
     why what how who where am is are was were do does did can could should would will shall has have anyone
 """)

@@ -135,6 +135,8 @@ def test_looking_back(text, start, end):
         ("March", "2031-03-15"),
         ("end of March", "2031-03-31"),
         ("by March", "2031-03-31"),
+        ("before April", "2031-03-31"),
+        ("in forty-five days", "2031-03-01"),
         ("start of Q3", "2031-07-01"),
         ("in 3 weeks", "2031-02-05"),
     ],

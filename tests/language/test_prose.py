@@ -33,6 +33,7 @@ def heard(line, direct=False):
         "If I had to guess, I'd say 70%",
         "Demo went well. My forecast is 70%.",
         "My guess: 70%",
+        "I'm at 70%, up from 62.5%",
         "Put me down for 70%",
         "I think there's a 70% chance it happens",
         "I'd say 70%, what do you all think?",

@@ -1,0 +1,280 @@
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from bot.language.asking import read_question, read_questions
+from bot.language.reading import Moment, Unsure
+from core.refusal import Refusal
+from core.statements import Ask, Chance, Criteria, Forecast
+
+ZONE = ZoneInfo("America/New_York")
+WEDNESDAY = Moment(datetime(2031, 1, 15, 10, tzinfo=ZONE).timestamp(), lambda: ZONE)
+
+
+def asked(text):
+    (question,) = read_questions(text, WEDNESDAY)
+    return question
+
+
+def ask(text):
+    return asked(text)[0].meaning
+
+
+def last_day(closes):
+    return closes and f"{datetime.fromtimestamp(closes - 1, ZONE):%Y-%m-%d}"
+
+
+def test_a_question_with_criteria_and_a_first_forecast():
+    question, criteria, forecast = asked(
+        "Will R&amp;D ship? 70% because QA is done\nresolves if it is on sale"
+    )
+    assert (question.meaning, question.label) == (Ask(zone="America/New_York"), "Will R&D ship?")
+    assert (criteria.meaning, criteria.label) == (Criteria(), "if it is on sale")
+    assert forecast.meaning == Forecast(belief=Chance(p=0.7))
+
+
+@pytest.mark.parametrize(
+    ("title", "kind"),
+    [
+        ("v2 ships on time", "yesno"),
+        ("When v2 ships, will it crash?", "yesno"),
+        ("Will we know who won?", "yesno"),
+        ("What's the chance that we ship?", "yesno"),
+        ("How likely is a delay?", "yesno"),
+        ("How many signups?", "number"),
+        ("If we launch, how much will we earn?", "number"),
+        ("How long will the migration take?", "number"),
+        ("What will our revenue be?", "number"),
+        ("Signups? kind: number", "number"),
+        ("When will v2 ship?", "date"),
+        ("In which month will we launch?", "date"),
+        ("How long until v2 ships?", "date"),
+        ("Will it be red or blue? options: red, blue", "choice"),
+    ],
+)
+def test_the_kind_follows_the_wording(title, kind):
+    assert ask(title).kind == kind
+
+
+@pytest.mark.parametrize(
+    ("title", "signed", "unit"),
+    [
+        ("How much lift will the new checkout give?", True, ""),
+        ("How much will conversion change (%)?", True, "%"),
+        ("How many users will change plans?", False, ""),
+        ("How much will the change cost, in euros?", False, "€"),
+        ("What percent of users will churn?", False, "%"),
+        ("How many will take the 20% discount?", False, ""),
+        ("How slow will it be? unit: ms", False, "ms"),
+    ],
+)
+def test_sign_and_unit(title, signed, unit):
+    assert (ask(title).signed, ask(title).unit) == (signed, unit)
+
+
+@pytest.mark.parametrize(
+    ("title", "last"),
+    [
+        ("Will v2 ship by the end of March 2040?", "2040-03-31"),
+        ("Will fusion be commercial by 2050?", "2050-12-31"),
+        ("Will we be profitable in Q3 2040?", "2040-09-30"),
+        ("Will we ship *before March*?", "2031-02-28"),
+        ("Will we ship on or before June 5?", "2031-06-05"),
+        ("Will we ship before the year is out?", "2031-12-31"),
+        ("Will we ship next Friday?", "2031-01-24"),
+        ("Will we ship in two weeks?", "2031-01-29"),
+        ("Will we have an outage in the next 30 days?", "2031-02-14"),
+        ("Will April sign by May?", "2031-05-31"),
+        ("Will we ship version 2 March 31?", "2031-03-31"),
+        ("Will Q3 revenue beat Q2?", "2031-09-30"),
+        ("Will the Q3 roadmap be approved by June 1?", "2031-06-01"),
+        ("Will we hit 1k users by March if we raise by June?", "2031-03-31"),
+        ("If we raise by June, will we have hired by March?", "2031-03-31"),
+        ("Will we ship between March 1 and March 15?", "2031-03-15"),
+        ("Will we ship by June or July?", "2031-07-31"),
+        ("How many signups in Q2? closes: July 5", "2031-07-05"),
+        ("Will we ship by 3/4? closes March 9", "2031-03-09"),
+        ("Will we ship?\nresolves by March 9", "2031-03-09"),
+    ],
+)
+def test_the_deadline(title, last):
+    assert last_day(ask(title).closes) == last
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Will April accept?",
+        "May we see a profit?",
+        "Will it be approved by May Chen?",
+        "Will it be approved by April's team?",
+        "Will the page load in under 2 seconds?",
+        "Will the build finish in 10 minutes?",
+        "Will the 2 week trial convert?",
+        "Will the launch slip by 2 weeks?",
+        "Will users convert within 30 days of signup?",
+        "Will we get 100 signups in a day?",
+        "Will we reach 2030 users?",
+        "Will we grow by 2040 users?",
+        "Will we cut costs by 1/3?",
+        "Will we win on the 2nd attempt?",
+        "Will Ben pass the SAT?",
+        "Will we ship after March 1?",
+        "Will we ship by Q3 FY32?",
+        "Will we ship by March 2020?",
+        "Did we ship by December 31?",
+        "Will we ship by March? closes: none",
+    ],
+)
+def test_no_clear_date_means_no_deadline(title):
+    assert ask(title).closes is None
+
+
+@pytest.mark.parametrize(
+    ("listed", "options"),
+    [
+        ("Acme, Globex, or Other", ("Acme", "Globex", "Other")),
+        ("Acme, Inc.; Globex", ("Acme, Inc.", "Globex")),
+        ('"Acme, Inc.", Globex (EU, UK)', ("Acme, Inc.", "Globex (EU, UK)")),
+        ("under 1,000, 1,000 or more", ("under 1,000", "1,000 or more")),
+        ("under 50%, over 50%", ("under 50%", "over 50%")),
+        ("Acme or Globex", ("Acme", "Globex")),
+        ("visible, hidden", ("visible", "hidden")),
+        ("\n• Acme\n• Globex", ("Acme", "Globex")),
+    ],
+)
+def test_options(listed, options):
+    assert ask(f"Which wins? options: {listed}").options == options
+
+
+def test_settings_come_in_any_order_on_any_line():
+    one_line = ask("Which wins? TAGS: #Growth, q3 growth options: A, B hidden closes: July 5")
+    assert one_line == ask("Which wins?\noptions: A, B\ncloses: July 5  tags: growth q3\nhidden")
+    assert (one_line.tags, one_line.hidden, last_day(one_line.closes)) == (
+        ("growth", "q3"),
+        True,
+        "2031-07-05",
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "hidden", "until"),
+    [
+        ("Will we renew? hidden", True, None),
+        ("Will we renew? 70% hidden", True, None),
+        ("Will we renew? 70% because it is cheap hidden until Friday", True, "2031-01-17"),
+        ("Will we renew? hidden until Friday", True, "2031-01-17"),
+        ("Will we renew? visible", False, None),
+        ("Will the bug stay hidden?", None, None),
+        ("The bug stays hidden until March", None, None),
+        ("Will we renew? 70% because the fee is hidden", None, None),
+    ],
+)
+def test_hiding(text, hidden, until):
+    assert (ask(text).hidden, last_day(ask(text).hidden_until)) == (hidden, until)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Will v2 ship? 70",
+        "Will v2 ship?70%",
+        "Will v2 ship? I'd say 70%",
+        "Will v2 ship? hidden 70%",
+        "Will v2 ship? closes: July 5 70%",
+        "Will v2 ship?\n70%",
+        "v2 ships by March 31 70%",
+    ],
+)
+def test_where_a_first_forecast_may_stand(text):
+    assert asked(text)[-1].meaning == Forecast(belief=Chance(p=0.7))
+
+
+@pytest.mark.parametrize(
+    ("text", "shape"),
+    [
+        ("How many signups? 10 to 50", "range"),
+        ("When will v2 ship? Mar 1 to Jun 1", "range"),
+        ("Which wins? Acme 60% options: Acme, Globex", "shares"),
+        ("Which wins? options: Acme, Globex\nAcme 60%", "shares"),
+        ("Which wins? options: Acme 60%, Globex 40%", "shares"),
+    ],
+)
+def test_every_kind_takes_a_first_forecast(text, shape):
+    assert asked(text)[-1].meaning.belief.type == shape
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Will churn stay under 5%?",
+        "Churn stays under 5%",
+        "Will v2 ship? (the full release)",
+        "Will v2 ship? 2 teams depend on it",
+        "Stock options: will they vest?",
+        "Will https://example.com/?page=2 load?",
+    ],
+)
+def test_the_whole_line_can_be_the_title(title):
+    assert [line.label for line in asked(title)] == [title]
+
+
+def test_one_question_per_line():
+    first, second = read_questions("1. Will A?\nresolves if x\n\n2. When will B ship?\ntags: b", WEDNESDAY)
+    assert [line.label for line in first] == ["Will A?", "if x"]
+    assert (second[0].label, second[0].meaning.tags) == ("When will B ship?", ("b",))
+
+
+def test_an_ambiguous_date_offers_the_whole_command_both_ways():
+    with pytest.raises(Unsure) as doubt:
+        read_questions("Will A &amp; B?\nWill C by 3/4/2031? 70%", WEDNESDAY)
+    assert [choice.text for choice in doubt.value.choices] == [
+        "Will A &amp; B?\nWill C by March 4 2031? 70%",
+        "Will A &amp; B?\nWill C by April 3 2031? 70%",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("?", "needs some words"),
+        ("tags: launch", "needs some words"),
+        ("Who wins?", "needs options"),
+        ("Who wins? options: Acme", "at least two"),
+        ("Will it? closes: March 2020", "already passed"),
+        ("Will it? closes: soon", "not a date"),
+        ("Will it? closes:", "needs something"),
+        ("Will it by Feb 30?", "not a day"),
+        ("Will it? clsoes: Friday", "Did you mean `closes:`"),
+        ("Will it? tags: a tags: b", "twice"),
+        ("Will it? kind: poll", "kind is"),
+        ("Will it? hidden visible", "both"),
+        ("Will it? 150%", "100%"),
+        ("Will it? prior 20%", "Only a forecast"),
+        ("x" * 501, "500 characters"),
+        ("Will it?\n" * 21, "20 questions"),
+    ],
+)
+def test_mistakes_are_refused_by_name(text, cause):
+    with pytest.raises(Refusal, match=cause):
+        read_questions(text, WEDNESDAY)
+
+
+def test_a_form_gives_the_same_question_as_a_command():
+    settings = {"options": "A\nB", "closes": "July 5", "tags": "", "hidden": "yes"}
+    settings |= {"criteria": "to whoever signs", "forecast": "A 60%"}
+    command = "Which wins? A 60% options: A, B closes: July 5 hidden\nresolves to whoever signs"
+    assert read_question("Which wins?", WEDNESDAY, settings=settings) == asked(command)
+
+
+def test_nothing_in_a_forms_title_is_a_setting():
+    title = "Is <b> ok? tags: x 70%"
+    (question,) = read_question(title, WEDNESDAY, settings={})
+    assert (question.label, question.meaning.tags) == (title, ())
+
+
+def test_a_doubtful_first_forecast_offers_the_whole_command():
+    with pytest.raises(Unsure) as doubt:
+        read_questions("Will v1 ship? 1 tags: v1", WEDNESDAY)
+    assert {asked(choice.text)[-1].meaning.belief.p for choice in doubt.value.choices} == {0.01, 1}
