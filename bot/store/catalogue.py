@@ -1,12 +1,25 @@
-"""Finding questions without loading them. Every answer is a list of question numbers."""
+"""Finding and counting questions without loading them."""
 
 import json
+import math
 from collections.abc import Collection
+from typing import NamedTuple
 
 from bot.store.database import Database
 
 _IN_CHANNELS = "channel in (select value from json_each(?))"
 _TAGGED = "exists (select 1 from json_each(tags) where value = ?)"
+
+
+class Listing(NamedTuple):
+    """A question's dates. `touched` is its latest entry's, which may be a hidden forecast."""
+
+    id: int
+    opened: float
+    touched: float
+    closes: float | None
+    resolved: float | None
+    owner: str
 
 
 class Catalogue:
@@ -80,7 +93,46 @@ class Catalogue:
             channel,
         )
 
-    def forecast_times(self, person: str, since: float) -> list[float]:
-        """When someone has forecast, oldest first."""
-        sql = "select at from entries where author = ? and at >= ? and type = 'forecast' order by at"
-        return self._db.column(sql, person, since)
+    def listings(self, channels: Collection[str], touched_after: float | None = None) -> list[Listing]:
+        """Unresolved questions, and any others touched after some time, the earliest deadline first."""
+        also = {} if touched_after is None else {" or touched > ?": touched_after}
+        rows = self._db.run(
+            f"select {', '.join(Listing._fields)} from questions"
+            f" where {_IN_CHANNELS} and (resolved is null{''.join(also)}) order by closes nulls last, id",
+            *(json.dumps(list(channels)), *also.values()),
+        )
+        return [Listing(*row) for row in rows]
+
+    def forecast_by(self, person: str, now: float, *, fresh_after: float = math.inf) -> list[int]:
+        """Open questions on which someone may have a forecast, the earliest deadline first.
+
+        One written after `fresh_after` is left out if the trail has not changed since.
+        """
+        return self._db.column(
+            "select id from (select id, closes, type, written, trail, max(position) from entries"
+            " indexed by entries_by_author cross join questions on id = question"
+            " where author = ? and type in ('forecast', 'withdraw', 'retract') and resolved is null"
+            " and (closes is null or closes > ?) group by id) own"
+            " where type = 'retract' or type = 'forecast' and (written <= ? or trail is not"
+            " (select e.trail from entries e where question = own.id order by position desc limit 1))"
+            " order by closes nulls last, id",
+            *(person, now, fresh_after),
+        )
+
+    def popular_tags(self, channel: str, most: int) -> list[str]:
+        """The tags that the channel's resolved questions have most often."""
+        return self._db.column(
+            "select value from questions, json_each(tags) where channel = ? and resolved is not null"
+            " group by value order by count(*) desc, value limit ?",
+            *(channel, most),
+        )
+
+    def questions_forecast(self, person: str, since: float, until: float) -> int:
+        """On how many questions someone forecast between two times."""
+        return int(
+            self._db.one(
+                "select count(distinct question) from entries"
+                " where author = ? and at >= ? and at < ? and type = 'forecast'",
+                *(person, since, until),
+            )
+        )

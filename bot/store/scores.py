@@ -1,6 +1,7 @@
 """Results of resolved questions: worked out when first read, and again if their entries change."""
 
 import json
+import sqlite3
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -8,9 +9,14 @@ from pydantic import TypeAdapter
 
 from bot.store.database import Database
 from bot.store.questions import Questions
-from core.results import Result, known_at, results
+from core.results import TEAM, TRAIL, Result, known_at, results
+from core.scores import standing
 
 _RESULT = TypeAdapter(Result)
+_POINTS, _WEIGHT, _BRIER, _PRESENCE = (
+    f"json_extract(result, '$.score.{name}')" for name in ("points", "weight", "brier", "presence")
+)
+_HELD = "json_extract(result, '$.held')"
 
 
 class Scored(NamedTuple):
@@ -20,6 +26,34 @@ class Scored(NamedTuple):
     who: str
     known_at: float
     result: Result
+
+
+class Total(NamedTuple):
+    """One forecaster's results, added up. In `brier`, a question counts by how long they were in it."""
+
+    questions: int
+    points: float
+    weight: float
+    brier: float | None
+    held: int
+    ranges: int
+
+    @property
+    def standing(self) -> float | None:
+        """The figure that ranks a board. None for someone who has never had anyone to be compared with."""
+        return standing(self.points, self.weight) if self.weight else None
+
+
+class Scope(NamedTuple):
+    """Which results to read. `since` and `until` go by when the outcome was known, not when `entered_by`."""
+
+    channels: Collection[str]
+    question: int | None = None
+    who: str | None = None
+    since: float | None = None
+    until: float | None = None
+    tag: str | None = None
+    entered_by: float | None = None
 
 
 class Scores:
@@ -47,24 +81,51 @@ class Scores:
                     self._db.run("delete from scores where question = ?", id)
                     self._db.tables.conn.executemany("insert into scores values (?, ?, ?, ?, ?)", rows)
 
+    def _select(self, columns: str, scope: Scope, rest: str, *more: object) -> sqlite3.Cursor:
+        self.bring_up_to_date(scope.channels)
+        tests = {
+            "question = ?": scope.question,
+            "who = ?": scope.who,
+            "known_at >= ?": scope.since,
+            "known_at < ?": scope.until,
+            "exists (select 1 from questions q, json_each(q.tags) where q.id = question and value = ?)": (
+                scope.tag
+            ),
+            "(select resolved from questions where id = question) <= ?": scope.entered_by,
+        }
+        given = {sql: value for sql, value in tests.items() if value is not None}
+        narrower = scope.question is not None or scope.who is not None  # then their index is the one to use
+        where = " and ".join([f"{'+' * narrower}channel in (select value from json_each(?))", *given])
+        values = json.dumps(list(scope.channels)), *given.values(), *more
+        return self._db.run(f"select {columns} from scores where {where} {rest}", *values)
+
     def find(
-        self,
-        channels: Collection[str],
-        *,
-        question: int | None = None,
-        who: str | None = None,
-        since: float | None = None,
-        until: float | None = None,
+        self, channels: Collection[str], *, question: int | None = None, who: str | None = None
     ) -> list[Scored]:
         """Results in some channels, by when the outcome was known, oldest first."""
-        self.bring_up_to_date(channels)
-        tests = {"question = ?": question, "who = ?": who, "known_at >= ?": since, "known_at < ?": until}
-        given = {sql: value for sql, value in tests.items() if value is not None}
-        by_channel = "channel" if question is None and who is None else "+channel"  # else the other index
-        rows = self._db.run(
-            "select question, who, known_at, result from scores where "
-            + " and ".join([f"{by_channel} in (select value from json_each(?))", *given])
-            + " order by known_at, question",
-            *(json.dumps(list(channels)), *given.values()),
-        )
+        scope = Scope(channels, question, who)
+        rows = self._select("question, who, known_at, result", scope, "order by known_at, question")
         return [Scored(id, who, at, _RESULT.validate_json(result)) for id, who, at, result in rows]
+
+    def totals(self, scope: Scope) -> dict[str, Total]:
+        """Everyone's total."""
+        brier = f"sum({_BRIER} * {_PRESENCE}) / sum(iif({_BRIER} is null, 0, {_PRESENCE}))"
+        columns = f"count(*), total({_POINTS}), total({_WEIGHT}), {brier}"
+        columns += f", coalesce(sum({_HELD}), 0), count({_HELD})"
+        rows = self._select(f"who, {columns}", scope, f"and {_POINTS} is not null group by +who")
+        return {who: Total(*total) for who, *total in rows}
+
+    def questions(self, scope: Scope) -> int:
+        """On how many questions anyone was scored."""
+        return int(
+            self._select("count(distinct question)", scope, f"and {_POINTS} is not null").fetchone()[0]
+        )
+
+    def trail_leads(self, scope: Scope) -> list[float]:
+        """By how much the trail beat the team, on each question on which both had people to be compared with.
+
+        Each is judged on the time that it had a number, so a trail begun late is not counted out.
+        """
+        lead = f"sum(iif(who = '{TRAIL}', 1, -1) * {_POINTS} / {_WEIGHT})"
+        rest = f"and +who in (?, ?) and {_WEIGHT} > 0 group by question having count(*) = 2"
+        return [round(row[0], 6) for row in self._select(lead, scope, rest, TEAM, TRAIL)]

@@ -1,5 +1,6 @@
 """What the bot does by itself, on time and exactly once: reminders, reveals, summaries and nudges."""
 
+import math
 from collections.abc import Iterator
 from datetime import datetime
 from zoneinfo import ZoneInfo
@@ -12,11 +13,13 @@ from bot.store.jobs import CatchUp, Post, PostCard, UpdateCard
 from bot.store.outbox import TERMINAL
 from bot.store.people import Person
 from bot.store.timers import Timer
-from core.attention import needs_another_look
+from core.attention import STALE_AFTER, needs_another_look
 from core.entry import DAY
 from core.question import Question
 
 DEFAULT_DIGEST = ScheduleDigest(every="weekly")
+_FIRST_OVERLAP = 60
+"""Seconds by which a first summary reaches back, to take in the question that set its schedule."""
 FIRST_REPEAT = 3 * DAY
 """An unanswered reminder is repeated after this long, and then each time the wait so far has doubled."""
 NUDGE_TIMES = "0 10 * * 1-5"
@@ -33,6 +36,8 @@ def _next(cron: str, zone: str, after: float) -> float:
 
 
 def _next_digest(plan: ScheduleDigest, after: float) -> float:
+    if plan.every == "off":
+        return math.inf
     day = "L" if plan.day > 28 else plan.day  # not every month has a 29th, but each has a last day
     days = {"daily": "* * *", "weekly": f"* * {plan.day}", "monthly": f"{day} * *"}[plan.every]
     return _next(f"{plan.minute} {plan.hour} {days}", plan.zone or "UTC", after)
@@ -53,10 +58,9 @@ def schedule_digest(store: Store, channel: str, plan: ScheduleDigest, zone: str)
     """Set when a channel gets its summary. The next one still covers the time since the last."""
     plan, now = plan.model_copy(update={"zone": zone}), store.clock()
     store.channels.change(channel, digest=plan)
-    if plan.every == "off":
-        return store.timers.clear("digest", channel)
     timer = store.timers.get("digest", channel)
-    store.timers.set(Timer("digest", channel, _next_digest(plan, now), timer.last if timer else now - 1))
+    last = timer.last if timer else now - _FIRST_OVERLAP
+    store.timers.set(Timer("digest", channel, _next_digest(plan, now), last))
 
 
 def start_nudging(store: Store, person: Person) -> None:
@@ -65,13 +69,17 @@ def start_nudging(store: Store, person: Person) -> None:
         store.timers.set(Timer("nudge", person.id, _next(NUDGE_TIMES, person.zone, store.clock())))
 
 
-def run_due(store: Store) -> None:
-    """Queue the work of every timer that is due. After an outage, one run stands for all those missed."""
+def run_due(store: Store, only: str | None = None) -> None:
+    """Queue the work of every timer that is due, or of `only` one channel's.
+
+    After an outage, one run stands for all those missed.
+    """
     now = store.clock()
     for timer in store.timers.due(now):
-        stale = (
-            _stale(store, timer.subject, now) if timer.task == "nudge" else []
-        )  # slow, so not in the write
+        if only and _channel_of(store, timer) != only:
+            continue
+        # This is slow, so it stays out of the write.
+        stale = _stale(store, timer.subject, now) if timer.task == "nudge" else []
         with store.write():
             if store.timers.get(timer.task, timer.subject) != timer:
                 continue
@@ -86,8 +94,15 @@ def run_due(store: Store) -> None:
                     _remind(store, timer, question, now)
 
 
+def _channel_of(store: Store, timer: Timer) -> str | None:
+    if timer.task in ("deadline", "reveal"):
+        question = store.questions.get(int(timer.subject))
+        return question.channel if question else None
+    return timer.subject if timer.task == "digest" else None
+
+
 def _remind(store: Store, timer: Timer, question: Question, now: float) -> None:
-    key = f"reminder Q{question.id} {timer.due}"
+    key = f"reminder Q{question.id} {now}"
     store.outbox.add(question.channel, Post(key=key, look=Reminder(), question=question.id))
     store.timers.set(timer._replace(due=now + max(FIRST_REPEAT, now - (question.closes or now)), last=now))
 
@@ -103,13 +118,15 @@ def _stale(store: Store, person: str, now: float) -> list[Question]:
     if not store.people.get(person).nudges:
         return []
     asked, found = store.people.nudged(person), []
-    for id in store.catalogue.find(None, resolved=False, involving=person):
+    for id in store.catalogue.forecast_by(person, now, fresh_after=now - STALE_AFTER):
         question = store.questions.get(id)
         if not question or question.channel == TERMINAL or not store.questions.card(id):
             continue
         if needs_another_look(question, person, now) and asked.get(id) != question.forecasts[person].position:
             found.append(question)
-    return sorted(found, key=lambda question: question.closes or float("inf"))[:MOST_NUDGED]
+        if len(found) == MOST_NUDGED:
+            break
+    return found
 
 
 def _nudge(store: Store, timer: Timer, stale: list[Question], now: float) -> None:

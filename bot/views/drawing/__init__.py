@@ -1,0 +1,1 @@
+"""Pictures by matplotlib, which is slow to import: only `pictures.chart` loads these, when first asked."""

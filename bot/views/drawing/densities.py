@@ -1,0 +1,204 @@
+"""A number or date question: the prior, the estimates, the posterior and the team, on one axis."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
+
+from bot.views.drawing import canvas
+from bot.views.lines import Wording
+from bot.views.values import Amounts
+from core import quantity
+from core.amendments import half_width
+from core.inference import Distribution, Posterior
+from core.question import Question
+from core.statements import Estimate, Observed
+
+_LEVELS = (0.01, 0.05, 0.5, 0.95, 0.99)
+_SHOWN_ESTIMATES = 8
+_LOG_FROM = 30
+"""The axis is logarithmic if its ends are this many times apart."""
+_REACH = 8
+"""How many of the answer's own widths the axis may stretch, to take in a wide prior or a stray estimate."""
+_LOWEST_PEAK = 0.2
+_CALENDAR = (-700_000.0, 2_900_000.0)  # days
+_WIDEST = 1e150
+
+
+class Belief(NamedTuple):
+    """A curve, and its quantiles at `_LEVELS`."""
+
+    name: str
+    colour: str
+    shape: Distribution | Posterior
+    quantiles: tuple[float, ...]
+
+
+class Bar(NamedTuple):
+    """A row under the curves: a middle value and its 90% interval."""
+
+    name: str
+    colour: str
+    low: float
+    middle: float
+    high: float
+
+
+def _beliefs(question: Question) -> list[Belief]:
+    shapes: list[tuple[str, str, Distribution | Posterior]] = []
+    if question.latest.trail is not None and (found := quantity.infer(question.trail)):
+        shapes += [("Prior", canvas.MUTED, found.prior)] * bool(question.trail.evidence)
+        shapes.append(("Trail", canvas.TRAIL, found.posterior))
+    if question.latest.team is not None:
+        ranges = [entry.statement.belief for entry in question.forecasts.values()]
+        shapes.append(("Team", canvas.TEAM, quantity.blend(ranges, [1] * len(ranges))[0]))  # type: ignore[arg-type]
+    return [
+        Belief(
+            name, colour, s, s.quantiles(_LEVELS) if isinstance(s, Posterior) else tuple(s.quantile(_LEVELS))
+        )
+        for name, colour, s in shapes
+    ]
+
+
+def _reading(seen: Estimate | Observed) -> tuple[float, float, float]:
+    if isinstance(seen, Observed):
+        rate = seen.successes / seen.trials
+        return rate, rate, rate
+    reach = seen.spread * half_width(seen, 0.9)
+    if not seen.oom:
+        return seen.value - reach, seen.value, seen.value + reach
+    size, factor = seen.value - seen.origin, 10 ** min(reach, 100)
+    return seen.origin + size / factor, seen.value, seen.origin + size * factor
+
+
+def _estimates(wording: Wording) -> list[Bar]:
+    """The latest estimates. One that is more likely junk than not says so."""
+    found = quantity.infer(wording.question.trail) if wording.question.latest.trail is not None else None
+    junk = found.junk() if found else {}
+    lines = [
+        line for line in wording.question.trail.evidence if isinstance(line.statement, Estimate | Observed)
+    ]
+    bars = []
+    for line in lines[-_SHOWN_ESTIMATES:]:
+        gist = canvas.legible(wording.said(line).gist.removeprefix("Estimate "), 34)
+        doubted = junk.get(line.number, 0) > 0.5
+        name = f"e{line.number}  {gist}" + "\n(probably junk)" * doubted
+        bars.append(Bar(name, canvas.MUTED if doubted else canvas.INK, *_reading(line.statement)))
+    return bars
+
+
+def _span(beliefs: list[Belief], marks: list[float], *, dates: bool) -> tuple[float, float, bool]:
+    """The axis's ends, and whether it is logarithmic. The answer is always in view; the rest, if near."""
+    answers = [b.quantiles for b in beliefs if b.name != "Prior"]
+    wanted = [x for b in beliefs for x in b.quantiles[1:-1]] + marks
+    log = not dates and min(wanted) > 0 and max(wanted) > _LOG_FROM * min(wanted)
+    log = log and min(q[0] for q in answers) > 0
+
+    def along(x: float) -> float:
+        return math.log10(x) if log else x
+
+    low, high = along(min(q[1] for q in answers)), along(max(q[-2] for q in answers))
+    width = max(high - low, 1e-12 * abs(high), 1e-200)
+    tails = (
+        max(along(min(q[0] for q in answers)), low - width / 2),
+        min(along(max(q[-1] for q in answers)), high + width / 2),
+    )
+    reach = math.inf if log else _REACH * width
+    near = [*tails, *(min(max(along(x), low - reach), high + reach) for x in wanted)]
+    margin = max(max(near) - min(near), width) / 25
+    ends = min(near) - margin, max(near) + margin
+    if log:
+        ends = 10 ** max(ends[0], -math.log10(_WIDEST)), 10 ** min(ends[1], math.log10(_WIDEST))
+    least, most = _CALENDAR if dates else (-_WIDEST, _WIDEST)
+    return min(max(ends[0], least), most - 1), max(min(ends[1], most), least + 1), log
+
+
+def _curves(axes: Axes, beliefs: list[Belief], low: float, high: float, *, log: bool) -> None:
+    """Densities along the axis as drawn. One too flat to see beside the others is raised."""
+    spaced = np.geomspace if log else np.linspace
+    bulks = [(max(b.quantiles[0], low), min(b.quantiles[-1], high)) for b in beliefs]
+    xs = np.unique(
+        np.concatenate([spaced(*ends, 300) for ends in [(low, high), *bulks] if ends[0] < ends[1]])
+    )
+    logs = [np.nan_to_num(b.shape.logpdf(xs) + (np.log(xs) if log else 0), nan=-1e300) for b in beliefs]
+    inside = [(xs >= b.quantiles[1]) & (xs <= b.quantiles[-2]) for b in beliefs]
+    peaks = [float((own[bulk] if bulk.any() else own).max()) for own, bulk in zip(logs, inside, strict=True)]
+    for belief, own, peak in zip(beliefs, logs, peaks, strict=True):
+        top = min(max(peaks), peak - math.log(_LOWEST_PEAK))
+        heights = np.exp(np.clip(own, top - 50, top + 1) - top)
+        prior = belief.name == "Prior"
+        axes.plot(xs, heights, "--" if prior else "-", color=belief.colour, linewidth=2, label=belief.name)
+        axes.fill_between(xs, heights, color=belief.colour, alpha=0.05 if prior else 0.14, linewidth=0)
+    axes.set(ylim=(0, 1.12), yticks=[])
+
+
+def _bars(axes: Axes, bars: list[Bar], low: float, high: float) -> None:
+    for row, bar in enumerate(bars):
+        start, middle, end = (min(max(x, low), high) for x in (bar.low, bar.middle, bar.high))
+        axes.plot([start, end], [row, row], color=bar.colour, linewidth=3, solid_capstyle="butt")
+        marker = "<" if bar.middle < low else ">" if bar.middle > high else "o"
+        axes.plot(middle, row, marker, color=bar.colour, markersize=8, markeredgecolor="white", clip_on=False)
+    axes.set_yticks(range(len(bars)), [bar.name for bar in bars], size=9)
+    axes.set_ylim(len(bars) - 0.4, -0.6)
+
+
+def _number_axis(axes: Axes, words: Amounts, low: float, high: float, *, log: bool) -> None:
+    if log:
+        axes.set_xscale("log")
+        subs = (1, 3) if high / low < 3000 else (1,)
+        axes.xaxis.set_major_locator(LogLocator(subs=subs, numticks=8))
+        axes.xaxis.set_minor_locator(NullLocator())
+    else:
+        longest = max(len(words.amount(x, (high - low) / 10)) for x in (low, high))
+        axes.xaxis.set_major_locator(MaxNLocator(max(2, min(8, 55 // longest)), steps=[1, 2, 5, 10]))
+
+    def label(x: float, _: int) -> str:
+        return canvas.legible(
+            words.amount(x if log or abs(x) > 1e-9 * (high - low) else 0, 0 if log else (high - low) / 10)
+        )
+
+    axes.xaxis.set_major_formatter(FuncFormatter(label))
+
+
+def draw(wording: Wording) -> Figure:
+    """Curves above, and below them each one's interval beside the estimates'."""
+    question, words = wording.question, wording.terms
+    assert isinstance(words, Amounts)
+    beliefs, estimates, dates = _beliefs(question), _estimates(wording), question.ask.kind == "date"
+    bars = [Bar(b.name, b.colour, *b.quantiles[1:-1]) for b in beliefs]
+    first = int(bars[0].name == "Prior")
+    bars[first:first] = estimates
+    outcome = question.resolution.statement.outcome if question.resolution else ""
+    happened = [] if isinstance(outcome, str) else [float(outcome)]
+    low, high, log = _span(beliefs, [bar.middle for bar in estimates] + happened, dates=dates)
+    subject = (
+        "Before and after the evidence" if first else "When it may happen" if dates else "What it may be"
+    )
+    rows = 0.3 * len(bars) + 0.2
+    figure = canvas.sheet(words, subject, 4.2 + rows)
+    above, below = figure.subplots(2, sharex=True, height_ratios=(2.7, rows))
+    if dates:
+        canvas.date_axis(below, question.zone)
+    else:
+        _number_axis(below, words, low, high, log=log)
+    below.set_xlim(low, high)
+    _curves(above, beliefs, low, high, log=log)
+    _bars(below, bars, low, high)
+    for x in happened:
+        above.axvline(
+            x, color=canvas.INK, linestyle=":", label="Outcome" + " (off the scale)" * (not low <= x <= high)
+        )
+        below.axvline(x, color=canvas.INK, linestyle=":")
+    for axes in above, below:
+        axes.grid(axis="x")
+    above.tick_params(bottom=False)
+    above.legend(loc="lower right", bbox_to_anchor=(1, 0.98), ncols=4)
+    never = any(getattr(value, "never", 0) for value in (question.latest.team, question.latest.trail))
+    notes = (
+        "Medians and 90% intervals" + ", given that it happens" * never + ". The scale is logarithmic" * log
+    )
+    below.set_xlabel(f"{notes}.", color=canvas.MUTED, size=9)
+    return figure

@@ -1,0 +1,104 @@
+"""How far a question's numbers have moved since some moment, and what moved them."""
+
+import math
+from collections.abc import Iterator
+from itertools import pairwise, takewhile
+from typing import Literal, NamedTuple
+
+from core.entry import AnyEntry, Value
+from core.question import Question
+from core.refusal import Refusal
+from core.statements import Forecast, StartingPoint
+
+Side = Literal["team", "trail"]
+
+NOTICEABLE = 0.3
+"""In a kind's distance: for a probability, from 50% to 55%."""
+_SUSPECTS = 12
+
+
+class Move(NamedTuple):
+    """One of the two numbers, then and now."""
+
+    side: Side
+    before: Value
+    after: Value
+    size: float
+
+
+def as_of(question: Question, at: float) -> Question:
+    """The question as it stood at some time after it was asked."""
+    first, *rest = question.entries
+    earlier = [first, *takewhile(lambda entry: entry.at <= at, rest)]
+    if len(earlier) == len(question.entries):
+        return question
+    return Question(question.id, question.channel, earlier)
+
+
+def _starting_value(question: Question, side: Side, since: float) -> Value | None:
+    """The number at `since`. One that first appeared later counts from the first evidence or change of mind.
+
+    Until then, it only shifts because opening opinions are still coming in.
+    """
+    spoken: set[str] = set()
+    for last, entry in pairwise(question.entries):
+        forecast = isinstance(entry.statement, Forecast)
+        evidence = entry.number and not isinstance(entry.statement, StartingPoint)
+        revises = last.at <= since or evidence or (forecast and entry.author in spoken)
+        value: Value | None = getattr(last, side)
+        if entry.at > since and revises and value is not None:
+            return value
+        if forecast:
+            spoken.add(entry.author)
+    return None
+
+
+def moves(question: Question, since: float) -> list[Move]:
+    """The team's move and the trail's, where they are big enough to mention."""
+    found = []
+    sides: tuple[Side, ...] = ("team", "trail")
+    for side in sides:
+        before, after = _starting_value(question, side, since), getattr(question.latest, side)
+        if before is not None and after is not None:
+            found.append(Move(side, before, after, question.kind.distance(before, after)))
+    return [move for move in found if move.size >= NOTICEABLE]
+
+
+def steps(question: Question, side: Side) -> Iterator[tuple[AnyEntry, Value | None, float]]:
+    """Each entry that still stands, with the number before its message and how far the message moved it."""
+    before: Value | None = None
+    for last, entry in pairwise(question.entries):
+        if (entry.source, entry.at) != (last.source, last.at):
+            before = getattr(last, side)
+        if entry.position not in question.retracted:
+            after = getattr(entry, side)
+            known = before is not None and after is not None
+            yield entry, before, question.kind.distance(before, after) if known else 0
+
+
+def _left_of_move(question: Question, move: Move, line: AnyEntry) -> float:
+    try:
+        without = question.kind.trail(question.trail.without(line.number))
+    except Refusal:
+        return math.inf
+    return math.inf if without is None else question.kind.distance(move.before, without)
+
+
+def cause(question: Question, move: Move, since: float) -> AnyEntry | None:
+    """The new line without which least of a move would be left, or the forecast that made most of it.
+
+    None if it came from something else, such as a withdrawal.
+    """
+    recent = [step for step in steps(question, move.side) if step[0].at > since and step[2]]
+    if move.side == "team":
+        gains = [
+            (question.kind.distance(before, move.after) - question.kind.distance(e.team, move.after), e)
+            for e, before, _ in recent
+            if isinstance(e.statement, Forecast)
+        ]
+    else:
+        standing = {line.position for line in question.trail.lines}
+        lines = [entry for entry, *_ in sorted(recent, key=lambda s: -s[2]) if entry.position in standing]
+        gains = [(move.size - _left_of_move(question, move, line), line) for line in lines[:_SUSPECTS]]
+    gain, entry = max(gains, key=lambda pair: pair[0], default=(0, None))
+    return entry if gain > 0 else None
