@@ -15,10 +15,12 @@ from core.inference.distribution import (
     Landmark,
     require_finite,
     require_positive,
+    require_shapes,
 )
 from core.inference.points import Array, Points
 from core.refusal import require
 
+LARGEST_SIGMA = 100
 LN10 = math.log(10)
 LOG_ROOT_TAU = math.log(math.tau) / 2
 
@@ -75,8 +77,10 @@ class Bell(Distribution):
         uneven = self.below != self.above
         if self.origin is None:
             return [Landmark(self.median, width, uneven)]
-        width = min(width, 0.5) * (self.median - self.origin)
-        return [Landmark(self.median, width, uneven), Landmark(self.origin, 0, corner=True)]
+        reach = self.median - self.origin
+        # A narrow lognormal has died away well short of its origin, so there is no need to look closer.
+        dead = reach * math.exp(-1 - 9 * self.below) if self.df is None and self.below < 3 else 0
+        return [Landmark(self.median, min(width, 0.5) * reach, uneven), Landmark(self.origin, dead, True)]
 
     def decay(self, side: int) -> Decay:
         """A power law if there is a `df`; in logs, barely faster than 1/x."""
@@ -237,7 +241,8 @@ class Student(NamedBell):
 
     def __post_init__(self) -> None:
         require_finite(self.loc)
-        require_positive(df=self.df, scale=self.scale)
+        require_shapes(df=self.df)
+        require_positive(scale=self.scale)
 
     @cached_property
     def bell(self) -> Bell:
@@ -254,6 +259,9 @@ class Lognormal(NamedBell):
 
     def __post_init__(self) -> None:
         require_positive(median=self.median, sigma=self.sigma)
+        require(
+            self.sigma <= LARGEST_SIGMA, f"`sigma` is in orders of magnitude, and at most {LARGEST_SIGMA}."
+        )
 
     @cached_property
     def bell(self) -> Bell:

@@ -1,13 +1,14 @@
 """Distributions with two ends."""
 
 import math
+import sys
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import special
 
 from core.inference.bells import LOG_ROOT_TAU
-from core.inference.distribution import Distribution, Landmark, require_finite, require_positive
+from core.inference.distribution import Distribution, Landmark, require_finite, require_shapes
 from core.inference.points import Array, Points
 from core.refusal import require
 
@@ -55,7 +56,7 @@ class Beta(Distribution):
     b: float
 
     def __post_init__(self) -> None:
-        require_positive(a=self.a, b=self.b)
+        require_shapes(a=self.a, b=self.b)
 
     @property
     def support(self) -> tuple[float, float]:
@@ -100,7 +101,8 @@ class Beta(Distribution):
         return np.asarray((special.betaincc if side > 0 else special.betainc)(self.a, self.b, x))
 
     def _quantile(self, p: Array) -> Array:
-        return np.asarray(special.betaincinv(self.a, self.b, p))
+        x = special.betaincinv(self.a, self.b, p)
+        return np.where(x <= sys.float_info.min, 0.0, x)  # scipy stops at the smallest normal float
 
 
 def _stirling_error(n: float) -> float:

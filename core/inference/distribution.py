@@ -10,6 +10,8 @@ from numpy.typing import ArrayLike
 from core.inference.points import Array, Points
 from core.refusal import require
 
+SMALLEST_SHAPE = 1e-4
+
 
 class Landmark(NamedTuple):
     """A place where a curve changes within `width`. At a `corner` it may jump; at width 0, blow up."""
@@ -47,6 +49,13 @@ def require_positive(**parameters: float) -> None:
         require(0 < value < math.inf, f"`{name}` must be above zero, not {value:g}.")
 
 
+def require_shapes(**parameters: float) -> None:
+    """Refuse an exponent so near zero that nearly all of the mass lies past the range of floats."""
+    require_positive(**parameters)
+    for name, value in parameters.items():
+        require(value >= SMALLEST_SHAPE, f"`{name}` must be at least {SMALLEST_SHAPE:g}, not {value:g}.")
+
+
 def require_finite(*values: float) -> None:
     """Refuse a number that has overflowed."""
     require(all(map(math.isfinite, values)), "That leads to numbers too large to work with.")
@@ -59,6 +68,11 @@ class Factor(ABC):
     def support(self) -> tuple[float, float]:
         """The ends of the stretch outside which it is zero."""
         return -math.inf, math.inf
+
+    @property
+    def curves(self) -> "tuple[Factor, ...]":
+        """The curves that it adds up, without their weights."""
+        return (self,)
 
     @abstractmethod
     def landmarks(self) -> list[Landmark]:

@@ -9,8 +9,8 @@ from functools import cached_property, partial, reduce
 import numpy as np
 from scipy import special
 
-from core.inference.bells import LOG_ROOT_TAU, Bell, normal_means
-from core.inference.distribution import FAST, Decay, Distribution, Landmark
+from core.inference.bells import LOG_ROOT_TAU, Bell, NamedBell, normal_means
+from core.inference.distribution import FAST, Decay, Distribution, Factor, Landmark
 from core.inference.points import Array, Points
 from core.inference.roots import solve
 from core.refusal import require
@@ -40,7 +40,8 @@ class Mixture(Distribution):
         weights = np.array(self.weights, dtype=float)
         parts = [part for part, weight in zip(self.parts, self.weights, strict=True) if weight]
         shares = weights[weights > 0] / weights.sum()
-        bells = [part for part in parts if type(part) is Bell and part.df is None]
+        forms = (part.bell if isinstance(part, NamedBell) else part for part in parts)
+        bells = [form for form in forms if isinstance(form, Bell) and form.df is None]
         return _NormalParts(bells, shares) if len(bells) == len(parts) else _Parts(parts, shares)
 
     @cached_property
@@ -48,6 +49,11 @@ class Mixture(Distribution):
         """From the lowest part's start to the highest part's end."""
         lows, highs = zip(*(part.support for part in self._live.parts), strict=True)
         return min(lows), max(highs)
+
+    @property
+    def curves(self) -> tuple[Factor, ...]:
+        """Those of every part."""
+        return tuple(curve for part in self._live.parts for curve in part.curves)
 
     def landmarks(self) -> list[Landmark]:
         """Those of every part."""
@@ -75,6 +81,8 @@ class Mixture(Distribution):
         level = 0.0 if focus is None else self._level(focus)
         for part, weight in zip(self.parts, self.weights, strict=True):
             own, rest = part.log_near(points, focus)
+            if own < 2 * level:  # the focus is far from where this part matters
+                own, rest = 0.0, part.log_at(points)
             yield part.within(points, rest + (own - level) + np.log(weight / sum(self.weights)))
 
     def expectation(self) -> float | None:
@@ -160,8 +168,9 @@ class _NormalParts(_Parts):
         return normal_means(self.median, self.below, self.above, self.origin)
 
     def quantiles(self, p: float) -> Array:
-        deviation = float(special.ndtri(p)) * (self.below if p < 0.5 else self.above)
-        return np.where(self.in_logs, self.origin + self.reach * np.exp(deviation), self.median + deviation)
+        deviation: Array = float(special.ndtri(p)) * (self.below if p < 0.5 else self.above)
+        in_logs: Array = self.origin + self.reach * np.exp(deviation)
+        return np.where(self.in_logs, in_logs, self.median + deviation)
 
     def tails(self, x: float) -> tuple[Array, Array, Array]:
         gap, distance = x - self.median, np.maximum(x - self.origin, 0)

@@ -152,4 +152,4 @@ class Outdone(Factor):
     def log_at(self, points: Points) -> Array:
         """The log of that chance, floored where it no longer matters."""
         z = self.noise.deviation(points, self.noise.median) / self.noise.above
-        return np.log(standard_cdf(self.side * z, self.noise.df) + 1e-100)
+        return np.log(standard_cdf(self.side * z.clip(-1e100, 1e100), self.noise.df) + 1e-100)

@@ -66,10 +66,11 @@ class Panels:
         """The points at nodes that run from −1 to 1, left to right, in each panel; and ln dx/dnode there."""
         half = (self.end - self.start) / 2
         t = self.start + half * (1 + self.side * nodes)
-        linear = self.linear > 0
-        distance = np.where(linear, t, np.exp(t.clip(*Points.LOG_RANGE)))
-        points = Points(self.anchor, self.side * distance, np.where(linear, np.log(distance), t))
-        return points, np.log(half) + t * (1 - self.linear)
+        distance, stretch = np.exp(t.clip(*Points.LOG_RANGE)), np.log(half) + t
+        linear = self.linear.nonzero()[0]
+        distance[linear], stretch[linear] = t[linear], np.log(half[linear])
+        t[linear] = np.log(t[linear])
+        return Points(self.anchor, self.side * distance, t), stretch
 
     def place(self, index: int, node: float) -> float:
         """The x at one node of one panel, rounded to a float."""

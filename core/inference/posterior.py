@@ -12,7 +12,7 @@ from core.inference.distribution import Distribution, Factor, has_mean, require_
 from core.inference.mixture import Mixture
 from core.inference.observations import Doubted, Observation, Outdone, Reading, Trials
 from core.inference.points import Array, Points
-from core.inference.quadrature import INACCURATE, Area, integrate
+from core.inference.quadrature import INACCURATE, TOO_WIDE, Area, integrate
 from core.refusal import Refusal, require
 
 BULK = special.ndtr([-1.0, 0.0, 1.0])
@@ -86,7 +86,7 @@ class Posterior:
     def _chance(self, low: float, high: float) -> float:
         if (low, high) == (self._low, self._high):
             return 1.0
-        return self._area.share_between(self._factors, low, high)
+        return self._area.share_between(low, high)
 
     @np.errstate(all="ignore")
     def logpdf(self, x: ArrayLike) -> Array:
@@ -145,7 +145,7 @@ def surprise(prior: Distribution, reading: Reading) -> float:
 
 
 def _checked(mean: float | None) -> float | None:
-    require(mean is None or math.isfinite(mean), "That is so wide that its mean is too large to work with.")
+    require(mean is None or math.isfinite(mean), TOO_WIDE)
     return mean
 
 

@@ -80,7 +80,7 @@ def _predict(values: Array, trend: bool) -> tuple[float, float, int]:
         centre, residuals = centre + slope * next_time, residuals - slope * times
         leverage, df = leverage + next_time**2 / float(times @ times), n - 2
         require(
-            np.abs(residuals).max() > 1e-14 * np.abs(values).max(),
+            np.abs(residuals).max() > 1e-13 * np.abs(values).max(),
             "Those cases follow their trend exactly, so they show no spread. Give a range instead.",
             "prior 10 to 50",
         )

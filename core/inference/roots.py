@@ -9,6 +9,7 @@ TINY = 1e-300
 def solve(rising: Callable[[float], tuple[float, float]], low: float, high: float, x: float) -> float:
     """Where a rising function crosses zero, starting from x. It returns its value and its slope.
 
+    Values should be of the order of 1.
     A step that leaves the bracket, or is not half the one before last, gives way to bisection.
 
     >>> round(solve(lambda x: (x * x - 2, 2 * x), 0, 2, 1), 12)
@@ -21,9 +22,10 @@ def solve(rising: Callable[[float], tuple[float, float]], low: float, high: floa
             break
         low, high = (x, high) if value < 0 else (low, x)
         step = value / slope if 0 < slope < math.inf else math.inf
-        if abs(value) < 1e-8 and abs(step) <= 1e-9 * abs(x) and low <= x - step <= high:
-            return x - step
         target = x - step
+        settled = abs(value) < 1e-15 or (abs(value) < 1e-8 and abs(step) <= 1e-9 * abs(x))
+        if settled and low <= target <= high:
+            return target
         if not low < target < high or abs(step) > earlier / 2:
             target = _middle(low, high, by_magnitude=attempt % 2 == 1)
         if not low < target < high:

@@ -9,7 +9,7 @@ from scipy import special
 
 from core.inference.bells import Bell, NamedBell, Student, standard_quantile
 from core.inference.bounded import Beta, Uniform
-from core.inference.distribution import Distribution, require_positive
+from core.inference.distribution import SMALLEST_SHAPE, Distribution, require_positive
 from core.inference.mixture import Mixture
 from core.inference.power_laws import SMALLEST_ALPHA, PowerLaw
 from core.inference.priors import CutStudent
@@ -101,4 +101,5 @@ def _stretched_beta(prior: Beta, factor: float) -> Beta | None:
     start = math.log(prior.b)
     reach = 1 + 4 * abs(math.log(factor)) - math.log(max(median, 1e-100))
     log_b = solve(shortfall, start - reach, start + reach, start)
-    return Beta(*shape(log_b)) if abs(shortfall(log_b)[0]) < 1e-6 else None
+    found = abs(shortfall(log_b)[0]) < 1e-6 and min(shape(log_b)) >= SMALLEST_SHAPE
+    return Beta(*shape(log_b)) if found else None
