@@ -22,6 +22,13 @@ class Commands(click.Group):
             return super().invoke(ctx)
 
 
+def _read_text_as_saved() -> None:
+    """Piped input may have a byte-order mark and any line ending. Output never fails on a character."""
+    if not sys.stdin.isatty():
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="strict", newline=None)  # type: ignore[union-attr]
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+
+
 @click.group(cls=Commands)
 @click.version_option(package_name="oddsmith")
 def main() -> None:
@@ -30,10 +37,34 @@ def main() -> None:
 
 
 @main.command()
+@click.pass_context
+def start(ctx: click.Context) -> None:
+    """Serve Slack if its tokens are set, or else chat."""
+    from bot.settings import Settings
+
+    settings = Settings()
+    ctx.invoke(serve if settings.slack_bot_token or settings.slack_app_token else chat)
+
+
+@main.command()
+@click.option("--as", "name", metavar="NAME", help="Who you are. By default, your login name.")
+def chat(name: str | None) -> None:
+    """Open a forecasting channel in the terminal, with no Slack."""
+    from bot.settings import Settings
+    from bot.terminal.session import run_chat
+
+    _read_text_as_saved()
+    run_chat(Settings(), name)
+
+
+@main.command()
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on, over HTTP.")
 @click.option("--port", default=3000, show_default=True, type=click.IntRange(0, 65535), help="Its port.")
 def serve(host: str, port: int) -> None:
-    """Run the bot in Slack: in Socket Mode if SLACK_APP_TOKEN is set, or else over HTTP."""
+    """Run the bot in Slack.
+
+    It uses Socket Mode if SLACK_APP_TOKEN is set, and otherwise listens for signed HTTP requests.
+    """
     from bot.operating.serving import serve_until_stopped
     from bot.settings import Settings
 
@@ -72,3 +103,63 @@ def import_(file: Path, channel: str | None, names: Path | None, zone: str | Non
     with closing(store.db), progress_bar("Importing") as progress:
         summary = import_file(store, file, channel=channel, names=names, zone=zone, progress=progress)
     click.echo(summary)
+
+
+@main.command()
+def setup() -> None:
+    """Create the Slack app, and save its tokens in .env."""
+    from bot.operating.setup import set_up
+    from bot.settings import Settings
+
+    _read_text_as_saved()
+    set_up(Settings())
+
+
+@main.command()
+def doctor() -> None:
+    """Say what is wrong and how to mend it, changing nothing."""
+    from bot.operating.doctor import Doctor
+    from bot.settings import Settings
+
+    healthy = True
+    for well, words in Doctor(Settings()).examine():
+        click.echo(f"{click.style('ok   ', fg='green') if well else click.style('WRONG', fg='red')} {words}")
+        healthy &= well
+    sys.exit(0 if healthy else 1)
+
+
+@main.command()
+@click.argument("file", type=FILE)
+@click.option("--force", is_flag=True, help="Replace FILE if it exists.")
+def backup(file: Path, force: bool) -> None:
+    """Copy the database to FILE, even while the bot serves."""
+    from bot.operating.backups import back_up
+    from bot.settings import Settings
+
+    back_up(Settings().oddsmith_db, file, overwrite=force)
+    click.echo(f"Backed up to {file}.")
+
+
+@main.command()
+@click.argument("file", type=EXISTING_FILE)
+def restore(file: Path) -> None:
+    """Put the backup FILE in the database's place."""
+    from bot.operating import backups
+    from bot.settings import Settings
+
+    aside = backups.restore(file, Settings().oddsmith_db)
+    click.echo(f"Restored {file}." + (f" The database that it replaces is now {aside}." if aside else ""))
+
+
+@main.command()
+@click.argument("user")
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+def forget(user: str, yes: bool) -> None:
+    """Erase a person's words and name for good.
+
+    USER is a Slack member ID, or a name that only one person has. Their numbers stay, under a random name.
+    """
+    from bot.operating.forget import forget_person
+    from bot.settings import Settings
+
+    forget_person(Settings().oddsmith_db, user, confirmed=yes)

@@ -14,7 +14,10 @@ def database_trouble(error: sqlite3.Error) -> str:
     """What went wrong with the database, and the cure."""
     code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_BUSY) & 0xFF
     if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-        return f"The database is damaged, or is not a database ({error}). Check ODDSMITH_DB, or restore a backup."
+        return (
+            f"The file is damaged, or is not a database ({error}). "
+            "Check its name, or put a backup in its place with `oddsmith restore FILE`."
+        )
     if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
         return "Another program holds the database locked. Try again when it has finished."
     return (
@@ -32,6 +35,8 @@ def explained() -> Iterator[None]:
         raise click.ClickException(str(refusal)) from None
     except sqlite3.DatabaseError as error:
         raise click.ClickException(database_trouble(error)) from None
+    except UnicodeDecodeError:
+        raise click.ClickException("The input or .env is not UTF-8 text. Save it again as UTF-8.") from None
     except OSError as error:
         if error.errno == errno.EPIPE:
             click.echo("Error: The output was closed before everything was written.", err=True)

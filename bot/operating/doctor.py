@@ -1,0 +1,130 @@
+"""`oddsmith doctor`: what is wrong, and how to mend it. It changes nothing."""
+
+import os
+import shlex
+import sqlite3
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from bot.operating import tokens
+from bot.operating.backups import SQLITE_SUFFIXES
+from bot.operating.failures import database_trouble
+from bot.operating.manifest import require_command_name
+from bot.operating.opening import beside, trial_copy
+from bot.settings import Settings
+from bot.slack.api import DEAD_TOKEN
+from core.refusal import Refusal, require
+
+STUCK_AFTER = 600
+"""Seconds. Retries come at least every five minutes, so a job this old has missed several."""
+
+
+class Finding(NamedTuple):
+    """The result of one check. If something is wrong, `words` end with the cure."""
+
+    well: bool
+    words: str
+
+
+class Doctor:
+    """Each check says what it found, says nothing if it does not apply, or refuses with the cure."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings, self._path = settings, settings.oddsmith_db
+        self._installation: tokens.Installation | None = None
+        self._team_id: str | None = None
+        self._backlog: tuple[int, float, str | None] | None = None
+
+    def examine(self) -> Iterator[Finding]:
+        """Run every check. Later ones use what earlier ones learned."""
+        checks: tuple[Callable[[], str | None], ...] = (
+            *(self._bot_token, self._scopes, self._transport, self._command),
+            *(self._database, self._writable, self._workspace, self._outbox, self._modes),
+        )
+        for check in checks:
+            try:
+                if words := check():
+                    yield Finding(True, words)
+            except Refusal as refusal:
+                yield Finding(False, refusal.cause)
+            except sqlite3.DatabaseError as error:
+                yield Finding(False, database_trouble(error))
+
+    def _bot_token(self) -> str:
+        if not (token := self._settings.slack_bot_token):
+            raise Refusal("SLACK_BOT_TOKEN is not set, so only `oddsmith chat` works. Run `oddsmith setup`.")
+        self._installation = tokens.check_bot_token(token.get_secret_value(), self._settings.slack_api_url)
+        return f"The bot token works in the workspace {self._installation.team}."
+
+    def _scopes(self) -> str | None:
+        if not self._installation:
+            return None
+        self._installation.require_scopes()
+        return "Slack reports no missing scope."
+
+    def _transport(self) -> str | None:
+        settings = self._settings
+        if settings.slack_app_token:
+            tokens.check_app_token(settings.slack_app_token.get_secret_value(), settings.slack_api_url)
+            return "The app-level token can open Socket Mode."
+        if settings.slack_signing_secret:
+            return "Events come over HTTP. The signing secret is set; only a request from Slack can test it."
+        require(
+            not settings.slack_bot_token,
+            "No events can arrive. Run `oddsmith setup`, or set SLACK_SIGNING_SECRET for HTTP.",
+        )
+        return None
+
+    def _command(self) -> None:
+        require_command_name(self._settings.oddsmith_command)
+
+    def _database(self) -> str:
+        if not self._path.exists():
+            return f"There is no database at {self._path} yet. The first run creates it."
+        with trial_copy(self._path) as store:
+            self._team_id = store.workspace("team")
+            waiting, oldest, error = store.outbox.backlog()
+            self._backlog = waiting, store.clock() - oldest if oldest else 0, error
+            return f"The database {self._path} is sound. Questions: {len(store.catalogue.find(None)):,}."
+
+    def _writable(self) -> None:
+        real = self._path.resolve()
+        require(
+            real.parent.is_dir(), f"The folder {real.parent} does not exist. Create it, or set ODDSMITH_DB."
+        )
+        for path in real.parent, real:
+            require(
+                not path.exists() or os.access(path, os.W_OK),
+                f"This user cannot write to {path}. Run as the bot's user, or give it to this one.",
+            )
+
+    def _workspace(self) -> None:
+        if self._installation and self._team_id:
+            require(
+                self._team_id == self._installation.team_id,
+                f"{self._path} belongs to another workspace ({self._team_id}) than the token "
+                f"({self._installation.team_id}). Use its tokens, or set ODDSMITH_DB to a new file.",
+            )
+
+    def _outbox(self) -> str | None:
+        if self._backlog is None:
+            return None
+        waiting, age, error = self._backlog
+        if age <= STUCK_AFTER:
+            return f"The outbox is not stuck. Jobs waiting: {waiting:,}."
+        cure = "Start `oddsmith serve` if it is not running."
+        if error in DEAD_TOKEN:
+            cure = f"Slack refused the token ({error}): run `oddsmith setup`, then restart the bot."
+        elif error:
+            cure = f"The last error was {error}. Check that the bot is running and can reach Slack."
+        raise Refusal(
+            f"The outbox is stuck. Jobs waiting: {waiting:,}, the oldest for {age / 60:,.0f} minutes. {cure}"
+        )
+
+    def _modes(self) -> str | None:
+        private = [Path(".env"), *(beside(self._path, suffix) for suffix in SQLITE_SUFFIXES)]
+        present = [path for path in private if path.is_file() and os.name == "posix"]
+        loose = [str(path) for path in present if path.stat().st_mode & 0o077]
+        require(not loose, f"Other users can open the bot's files. Run: chmod 600 {shlex.join(loose)}")
+        return "The bot's files are closed to other users." if present else None

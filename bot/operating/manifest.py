@@ -1,0 +1,43 @@
+"""The Slack app's manifest, which a wheel holds in `bot/` and a checkout at its top level."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import yaml
+
+from core.refusal import require
+
+_PACKAGE = Path(__file__).parent.parent
+
+
+def manifest() -> dict[str, Any]:
+    """The manifest as it is shipped."""
+    packaged = _PACKAGE / "manifest.yml"
+    path = packaged if packaged.exists() else _PACKAGE.parent / "manifest.yml"
+    return dict(yaml.safe_load(path.read_text(encoding="utf-8")))
+
+
+def scopes() -> set[str]:
+    """The scopes that the bot token needs."""
+    return set(manifest()["oauth_config"]["scopes"]["bot"])
+
+
+def require_command_name(command: str) -> None:
+    """Refuse a slash command that Slack could never send."""
+    require(
+        re.fullmatch(r"/[^\s/]{1,31}", command) and command == command.lower(),
+        "ODDSMITH_COMMAND must be a slash and up to 31 lower-case characters, such as /odds.",
+    )
+
+
+def create_link(command: str) -> str:
+    """The address that opens Slack's form for a new app, filled in with this slash command."""
+    require_command_name(command)
+    app = manifest()
+    app["features"]["slash_commands"][0]["command"] = command
+    return "https://api.slack.com/apps?new_app=1&manifest_json=" + quote(
+        json.dumps(app, separators=(",", ":")), safe=""
+    )

@@ -1,0 +1,32 @@
+"""Building the parsers and models before serving. Each is otherwise built inside the first ack to need it."""
+
+import time
+from contextlib import suppress
+from zoneinfo import ZoneInfo
+
+from bot.language.asking import read_questions
+from bot.language.commands import read_command
+from bot.language.examples import HINTS, OPTIONS
+from bot.language.lines import read
+from bot.language.reading import Context, Moment, Unsure
+from core.refusal import Refusal
+from core.statements import Ask, Model
+
+
+def warm_up() -> None:
+    """Build every model, and read a command, a question, some talk and each kind's commonest lines."""
+    _build(Model)
+    moment = Moment(time.time(), lambda: ZoneInfo("UTC"))
+    read_command("list", moment)
+    read_questions("Will it ship by next Friday?", moment)
+    for kind, hints in HINTS.items():
+        context = Context(Ask(kind=kind, options=OPTIONS if kind == "choice" else ()), None, moment, False)
+        for line in (*hints.replies, "I'd say about 70% after the demo"):
+            with suppress(Refusal, Unsure):
+                read(line, context)
+
+
+def _build(model: type[Model]) -> None:
+    model.model_rebuild()
+    for kind in model.__subclasses__():
+        _build(kind)

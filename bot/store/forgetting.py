@@ -1,0 +1,155 @@
+"""Erasing one person. Their entries stay, wordless and under a random name, so that no number moves."""
+
+import json
+import re
+import secrets
+from typing import NamedTuple
+
+from bot.store import Store
+from bot.store.jobs import UpdateCard
+from bot.store.messages import DELETED
+from bot.store.people import Person
+from bot.store.posts import about, words_of
+from core.refusal import require
+
+
+class Forgotten(NamedTuple):
+    """What was erased. `untitled` questions have lost their titles; others' words in `naming` ones stay."""
+
+    lines: int
+    questions: int
+    untitled: list[int]
+    naming: list[int]
+
+
+def person_called(store: Store, typed: str) -> Person:
+    """The one person with this ID or name. `id:` before it means the ID alone."""
+    wanted = typed.strip().strip("<>").removeprefix("@").partition("|")[0]
+    ids = store.db.column(
+        "select id from people union select author from entries union select owner from questions"
+    )
+    people = [store.people.get(id) for id in ids if id]
+    found = [person for person in people if wanted and wanted.casefold() in _names(person)]
+    if typed.startswith("id:"):
+        found = [person for person in people if person.id == typed.removeprefix("id:")]
+    require(found, f"Nobody called {wanted} is in the database. Give a Slack member ID, such as U012AB3CD.")
+    require(
+        len(found) == 1,
+        f"Several people are called {wanted}. Give one of: {', '.join(f'id:{p.id}' for p in found)}.",
+    )
+    return found[0]
+
+
+def _names(person: Person) -> tuple[str, str]:
+    return person.id.casefold(), person.name.casefold()
+
+
+def forget(store: Store, person: Person) -> Forgotten:
+    """Erase someone's words and name in one transaction, and queue the redrawing of all that showed them."""
+    db, id, alias = store.db, person.id, f"former-{secrets.token_hex(4)}"
+    mention = re.compile(rf"(?<!\w)@{re.escape(id)}(?![\w-]|\.\w)", re.IGNORECASE)
+    db.tables.conn.create_function("unnamed", 1, lambda text: text and mention.sub(f"@{alias}", text))
+    with store.write():
+        untitled = db.column(
+            "select id from questions join entries on (question, position) = (id, title_position)"
+            " where author = ? order by id",
+            id,
+        )
+        _close_messages(store, id)
+        erased = db.run(
+            "delete from words where (question, position) in"
+            " (select question, position from entries where author = ?) returning question, position",
+            id,
+        ).fetchall()
+        reworded = db.run(
+            "update words set text = unnamed(text), label = unnamed(label)"
+            " where text != unnamed(text) or label != unnamed(label) returning question, position"
+        ).fetchall()
+        questions = _rename(store, id, alias) | {question for question, _ in reworded}
+        _drop_private_mail(store, id)
+        _redraw(store, questions, [id, *(words_of(*place) for place in erased + reworded)])
+        db.run("update quotes set subject = ? where subject = ?", alias, id)
+        db.erased()
+        return Forgotten(len(erased), len(questions), untitled, _naming(store, person.name or id))
+
+
+def _close_messages(store: Store, id: str) -> None:
+    """Their messages are still in Slack. Marked so, neither catching up nor an edit reads them again.
+
+    A wordless retraction is left out: the asker can make one on somebody else's message.
+    """
+    store.db.run(
+        "update messages set seen = ?, applied = ? where (channel, key) in (select channel, source"
+        " from entries join questions on id = entries.question left join words using (question, position)"
+        " where author = ? and (type != 'retract' or text is not null))",
+        *(DELETED, DELETED, id),
+    )
+
+
+def _rename(store: Store, id: str, alias: str) -> set[int]:
+    """Put the alias wherever the ID counts for something. Returns the questions that changed."""
+    db = store.db
+    changed = {
+        *db.column("update entries set author = ? where author = ? returning question", alias, id),
+        *db.column(
+            "update entries set statement = json_set(statement, '$.user', ?)"
+            " where type = 'owner' and json_extract(statement, '$.user') = ? returning question",
+            *(alias, id),
+        ),
+        *db.column(
+            "update entries set statement = unnamed(statement)"
+            " where instr(statement, '@') and statement != unnamed(statement) returning question"
+        ),
+    }
+    db.run("update questions set owner = ? where owner = ?", alias, id)
+    db.run("update questions set outcome = unnamed(outcome) where instr(outcome, '@')")
+    db.run("update scores set who = ? where who = ?", alias, id)
+    for channel in store.channels.direct_with(id):
+        store.channels.change(channel, person=alias)
+    store.timers.clear("nudge", id)
+    db.run("delete from nudged where person = ?", id)
+    db.run("delete from people where id = ?", id)
+    return changed
+
+
+def _drop_private_mail(store: Store, id: str) -> None:
+    db = store.db
+    db.run(
+        "delete from outbox where ? in (json_extract(job, '$.route.person'), json_extract(job, '$.person'))"
+        " or job != unnamed(job)",
+        id,
+    )
+    db.run(
+        "update outbox set job = json_remove(job, '$.asker') where json_extract(job, '$.asker.person') = ?",
+        id,
+    )
+    db.run("delete from posts where json_extract(job, '$.person') = ?", id)
+
+
+def _redraw(store: Store, questions: set[int], subjects: list[str]) -> None:
+    db, ids = store.db, json.dumps(list(questions))
+    db.run("update outbox set generation = generation + 1 where key is not null")  # some may be on their way
+    for id, channel, card in db.run(
+        "update questions set revision = revision + 1 where id in (select value from json_each(?))"
+        " returning id, channel, card",
+        ids,
+    ).fetchall():
+        if card:
+            store.outbox.add(channel, UpdateCard(question=id))
+    with_new_options = db.column(
+        "select question from entries where position = 0 and instr(statement, '@former-')"
+        " and question in (select value from json_each(?))",
+        ids,
+    )
+    for channel, post in store.posts.showing([*subjects, *map(about, with_new_options)]):
+        store.outbox.add(channel, post)
+
+
+def _naming(store: Store, name: str) -> list[int]:
+    """Questions where a name was typed as plain words. It may mean someone else, so a person must judge."""
+    word = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)", re.IGNORECASE)
+    rows = store.db.run(
+        "select question, text || ' ' || label from words union all"
+        " select question, json_extract(statement, '$.options') from entries where position = 0"
+    )
+    return sorted({question for question, text in rows if word.search(text or "")})

@@ -1,0 +1,182 @@
+"""The terminal's door onto the use cases: what each typed message does."""
+
+import re
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+from bot import requests as r
+from bot.delivery.courier import Courier
+from bot.language.text import typed
+from bot.store import Store
+from bot.store.jobs import Route, ShowLook
+from bot.store.outbox import TERMINAL
+from bot.terminal import guide
+from bot.terminal.screen import Screen
+from bot.usecases import clicks, replies, routine
+from bot.usecases.commands import command
+from bot.usecases.replies import Reply
+from bot.usecases.turn import Turn
+from bot.views import answers
+from bot.views.audience import Audience
+from bot.views.blocks import escape
+from bot.views.card import card
+from core.refusal import Refusal, require
+
+NAME = re.compile(r"[^\W_][\w.-]{0,29}")
+_MENTION = re.compile(rf"(?<!\S)@{NAME.pattern}")
+_FIRST_WORD = re.compile(r"(\S*)\s*(.*)", re.DOTALL)
+
+
+def _as_sent(text: str) -> str:
+    """Typed text as Slack would send it: escaped, and with each @name as that person's ID."""
+    return _MENTION.sub(lambda mention: mention[0].lower(), escape(text))
+
+
+class Chat:
+    """One channel, a current speaker and a current thread. A person's ID is their name in lower case."""
+
+    def __init__(self, store: Store, screen: Screen, slash_command: str, zone: str) -> None:
+        self._store, self._screen, self._slash_command, self._zone = store, screen, slash_command, zone
+        self._courier = Courier(store, screen, slash_command, gaps=(0,))
+        self._said: dict[str, list[Reply]] = {}
+        self.speaker, self.ended = "", False
+        self._thread: str | None = None
+        self.commands: dict[str, Callable[[str], None]] = {
+            "/as": self.speak_as,
+            "/thread": self._open_thread,
+            "/click": self._click,
+            "/edit": self._edit,
+            "/delete": self._delete,
+            "/home": self._home,
+            "/help": lambda _: screen.show(guide.commands(slash_command)),
+            "/quit": self._quit,
+            "/exit": self._quit,
+            slash_command: self._forecast,
+        }
+
+    @property
+    def question(self) -> int | None:
+        """The question in whose thread a plain line replies."""
+        return self._store.questions.in_thread(TERMINAL, self._thread) if self._thread else None
+
+    def begin(self) -> None:
+        """Greet a newcomer, or take up the newest question."""
+        if asked := self._store.catalogue.find([TERMINAL]):
+            self._screen.show(guide.welcome_back(self._slash_command))
+            self._enter(asked[0])
+        else:
+            self._screen.show(guide.greeting(self._slash_command))
+
+    def say(self, text: str) -> None:
+        """Take one message, and do all that follows from it."""
+        word, rest = _FIRST_WORD.findall(text.strip())[0]
+        try:
+            if word.startswith("/"):
+                require(word.lower() in self.commands, f"There is no command `{word}`. `/help` lists them.")
+                self.commands[word.lower()](rest)
+            elif word:
+                self._reply(text)
+        except Refusal as refusal:
+            self._screen.show(answers.mistake(refusal))
+        self._deliver()
+
+    def keep_time(self) -> None:
+        """Show the reminders and summaries that are due here. Slack's are left to `serve`."""
+        routine.run_due(self._store, only=TERMINAL)
+        self._deliver()
+
+    def _deliver(self) -> None:
+        while ready := self._store.outbox.ready(time.time(), [], 1, only=TERMINAL):
+            self._courier.run(ready[0])
+        self._store.db.scrub()
+        self._thread, self._screen.newest_card = self._screen.newest_card or self._thread, None
+
+    def speak_as(self, name: str) -> None:
+        """Change who is speaking."""
+        name = name.removeprefix("@")
+        require(NAME.fullmatch(name), "A name is one word of up to 30 letters and digits.", "/as ben")
+        self.speaker, people = name.lower(), self._store.people
+        with self._store.write():
+            person = people.get(self.speaker)
+            people.put(
+                replace(person, name=person.name or name, zone=self._zone, fetched=self._store.clock())
+            )
+
+    def _turn(self) -> Turn:
+        key, route = self._screen.stamp(), Route(person=self.speaker, channel=TERMINAL)
+        return Turn(self._store, self._screen.profile(self.speaker), TERMINAL, key, float(key), route)
+
+    def _forecast(self, text: str) -> None:
+        turn = self._turn()
+        turn.take(lambda: command(turn, _as_sent(text) or "help"))
+
+    def _open_thread(self, text: str) -> None:
+        if not (named := re.fullmatch(r"[Qq]?([0-9]{1,9})", text)):
+            raise Refusal(f"Say which question. `{self._slash_command} list` shows them.", "/thread Q1")
+        self._enter(int(named[1]))
+
+    def _enter(self, id: int) -> None:
+        audience = Audience(self._store, {TERMINAL}, None, self._slash_command)
+        question = audience.question(id)
+        if not (ts := self._store.questions.card(id)):  # it was imported
+            with self._store.write():
+                self._store.questions.set_card(id, ts := self._screen.stamp())
+        self._thread = ts
+        self._screen.show_card(ts, card(audience, question))
+
+    def _reply(self, text: str) -> None:
+        if not (self._thread and self.question):
+            ask = text.strip() if "?" in text else guide.FIRST_QUESTION
+            raise Refusal(
+                "There is no thread to reply in. Ask a question first.", f"{self._slash_command} {ask}"
+            )
+        ts = self._screen.stamp()
+        reply = Reply(TERMINAL, self._thread, ts, self.speaker, _as_sent(text), float(ts))
+        self._said.setdefault(self.speaker, []).append(reply)
+        self._send(reply, "Not recorded: that reads as talk. `/help` shows what I understand.")
+
+    def _send(self, reply: Reply, if_silent: str) -> None:
+        replies.replied(self._store, self._screen.profile, reply)
+        if not self._store.outbox.ready(time.time(), [], 1, only=TERMINAL):
+            self._screen.note(if_silent)
+
+    def _last_reply(self) -> Reply:
+        require(self._said.get(self.speaker), "You have not replied since this chat began. Try `undo`.")
+        return self._said[self.speaker][-1]
+
+    def _edit(self, text: str) -> None:
+        last = self._last_reply()
+        require(text, "Give the new text of your last reply.", f"/edit {typed(last.text)}")
+        edited = last._replace(text=_as_sent(text), version=float(self._screen.stamp()))
+        self._said[self.speaker][-1] = edited
+        self._send(edited, "Edited. Nothing that was recorded has changed.")
+
+    def _delete(self, text: str) -> None:
+        require(not text, "`/delete` takes nothing after it, and deletes your last reply.", "retract e3")
+        last = self._last_reply()
+        replies.deleted(self._store, TERMINAL, last.ts, last.thread, float(self._screen.stamp()))
+        self._said[self.speaker].pop()
+        self._screen.note("Deleted, with its words.")
+
+    def _click(self, text: str) -> None:
+        buttons = {str(number): shown for number, shown in enumerate(self._screen.buttons, 1)}
+        require(buttons, "There are no buttons to press. `/thread Q1` shows a card's again.")
+        if not (shown := buttons.get(text.strip("[]"))):
+            raise Refusal(f"The newest buttons are numbered 1 to {len(buttons)}.", "/click 1")
+        _, action, value = shown.button
+        require(shown.only_for in (None, self.speaker), f"That button is for {shown.only_for} alone.")
+        if action == "form":
+            return self._screen.show(guide.instead_of_form(self._store, value, self._slash_command))
+        if action in ("accept", "dismiss"):
+            self._screen.buttons = []  # an offer is answered once
+        if action == "dismiss":
+            self._screen.note("Left as it was.")
+        return clicks.click(self._turn(), action, value)
+
+    def _home(self, _: str) -> None:
+        with self._store.write(durable=False):
+            self._store.outbox.add(TERMINAL, ShowLook(route=Route(person=self.speaker), look=r.Home()))
+
+    def _quit(self, _: str) -> None:
+        self.ended = True
