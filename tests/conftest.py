@@ -29,5 +29,7 @@ def team(request, slack, tmp_path, caplog):
     team.start()
     yield team
     team.stop()
-    errors = [r for r in caplog.get_records("call") if r.levelno >= logging.ERROR and r.name.startswith("bot")]
+    errors = [
+        r for r in caplog.get_records("call") if r.levelno >= logging.ERROR and r.name.startswith("bot")
+    ]
     assert request.node.get_closest_marker("faulty") or not errors, errors[0].getMessage()

@@ -1,7 +1,7 @@
 """How often one card is updated. All cards share Slack's limit of about 50 updates a minute."""
 
-import time
 from collections.abc import Sequence
+from time import monotonic
 
 CARD_GAPS = (1.0, 2.0, 4.0, 5.0)
 """Seconds between a card's updates while changes keep coming. After a lull, the next goes at once."""
@@ -17,11 +17,11 @@ class Pace:
     def wait(self, card: int) -> float:
         """Seconds until this card may be updated."""
         free_at, _ = self._recent.get(card, (0, 0))
-        return max(0, free_at - time.monotonic())
+        return max(0, free_at - monotonic())
 
     def sent(self, card: int) -> None:
         """Note an update."""
-        now = time.monotonic()
+        now = monotonic()
         for other, (free_at, _) in list(self._recent.items()):
             if now > free_at + self._gaps[0]:
                 self._recent.pop(other, None)

@@ -1,16 +1,23 @@
 """Which view draws each look."""
 
 from bot import requests as r
+from bot.files.export import attachment
 from bot.language.calculations import read_calculation
 from bot.language.reading import Unsure
 from bot.usecases.preview import preview
 from bot.views import lists, probes
 from bot.views.audience import Audience
 from bot.views.blocks import Attachment, Message, bold, message, note
+from bot.views.board import board
 from bot.views.calculators import calculation
 from bot.views.card import card
+from bot.views.digest import digest, digest_now
 from bot.views.help import help_page
+from bot.views.home import home
+from bot.views.nudge import nudge
+from bot.views.pictures import chart
 from bot.views.receipts import receipt
+from bot.views.record import me
 from bot.views.verdict import reminder, verdict
 from bot.views.why import why
 from core.question import Question
@@ -41,6 +48,8 @@ def _of_question(look: r.Look, audience: Audience, question: Question) -> Page:
             return why(audience, question, look)
         case r.WhatIf():
             return _what_if(audience, question, look)
+        case r.Chart():
+            return chart(audience, question)
         case r.Table():
             return probes.table(audience, question)
         case r.ChanceOf():
@@ -64,6 +73,20 @@ def _of_channels(look: r.Look, audience: Audience) -> Page:
             return lists.priors(audience)
         case r.ShowSettings():
             return lists.settings(audience)
+        case r.Scores():
+            return board(audience, look)
+        case r.Me():
+            return me(audience)
+        case r.Digest():
+            return digest(audience, look)
+        case r.DigestNow():
+            return digest_now(audience)
+        case r.Nudge():
+            return nudge(audience, look)
+        case r.Home():
+            return home(audience)
+        case r.Export():
+            return attachment(audience, look)
         case r.Calculate():
             return calculation(read_calculation(look.text))
     raise TypeError(type(look))

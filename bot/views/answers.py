@@ -19,7 +19,7 @@ NOT_DRAWN = say("Something went wrong while I was drawing that. Nothing was lost
 def mistake(refusal: Refusal, *, earlier_stands: bool = False) -> Message:
     """Why something was not taken, and a line that would work."""
     return message(
-        prose(clip(refusal.cause, 1500)),
+        prose(refusal.cause[:1500]),
         ["Try: ", code(clip(refusal.example, 500))] if refusal.example else [],
         ["The earlier version of your message still stands."] if earlier_stands else [],
     )

@@ -1,6 +1,6 @@
 """The live card: one design for every kind of question and every state."""
 
-from bot.language.examples import HINTS
+from bot.language.examples import HINTS, with_options
 from bot.views import history
 from bot.views.audience import Audience
 from bot.views.blocks import (
@@ -163,7 +163,11 @@ def _controls(question: Question, now: float) -> list[Json]:
     if status == "closed":
         return [actions([*resolve_buttons(question), why, menu(chart, edit)])]
     examples = HINTS[question.ask.kind]
-    box = {"type": "plain_text_input", "action_id": "forecast", "placeholder": plain(_placeholder(question))}
+    box = {
+        "type": "plain_text_input",
+        "action_id": "forecast",
+        "placeholder": plain(_for_options(question, examples.placeholder)),
+    }
     mine = command_button("Withdraw my forecast", f"Q{id} withdraw")
     more = [
         form_button("Add a base rate…", "base_rate", id),
@@ -184,12 +188,13 @@ def _controls(question: Question, now: float) -> list[Json]:
             "element": box,
         },
         actions([*buttons, menu(*more)]),
-        tip("Or reply in the thread: " + "  ·  ".join(f"`{line}`" for line in examples.replies)),
+        tip(
+            "Or reply in the thread: "
+            + "  ·  ".join(f"`{_for_options(question, line)}`" for line in examples.replies)
+        ),
     ]
 
 
-def _placeholder(question: Question) -> str:
-    options = question.ask.options
-    if options:
-        return clip(f"{clip(options[0], 40)} 60%" + f", {clip(options[1], 40)} 30%" * (len(options) > 2), 150)
-    return HINTS[question.ask.kind].placeholder
+def _for_options(question: Question, example: str) -> str:
+    """An example in the question's own options, safe to show inside backticks."""
+    return clip(with_options(example, question.ask).replace("`", "'"), 100)

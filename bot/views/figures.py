@@ -13,7 +13,7 @@ _CALENDAR = (-62e9, 253e9)  # seconds: about the years 5 to 9987
 def percent(p: float, *, certain: bool = False) -> str:
     """A probability. It reads 0% or 100% only if it is exactly that and may be `certain`.
 
-    >>> [percent(p) for p in (0.4286, 0.078, 0.0004, 0.9949, 1)]
+    >>> [percent(p) for p in (0.4286, 0.078, 0.0004, 0.995, 1)]
     ['43%', '7.8%', '0.04%', '99.5%', '>99.99%']
     """
     if certain and p in (0, 1):

@@ -115,7 +115,8 @@ def _describe(audience: Audience, question: Question, entry: AnyEntry, before: Q
 def _announcement(audience: Audience, question: Question, entry: AnyEntry, before: Question) -> str:
     match statement := entry.statement:
         case s.Title():
-            return f"changed the question from “{audience.title(before, 300)}” to “{audience.title(question, 300)}”"
+            old, new = audience.title(before, 300), audience.title(question, 300)
+            return f"changed the question from “{old}” to “{new}”"
         case s.Criteria():
             return f"set the criteria: resolves {audience.label(question, entry, 600)}"
         case s.Closes(at=at):
