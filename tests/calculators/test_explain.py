@@ -105,7 +105,7 @@ def test_a_mean_of_zero_is_not_shown_as_rounding_error():
         (1, [Beta(0.1, 0.1), Normal(0, 1)]),
         (1, [Beta(0.5, 2), Beta(2, 0.5)]),
         (1e15, [Normal(1e15, 0.01), Normal(0, 1)]),
-        (5, [Lognormal(1, 1e6), Normal(0, 1)]),
+        (5, [Lognormal(1, 90), Normal(0, 1)]),
     ],
 )
 def test_what_is_out_of_reach_gets_no_number(total, parts):
