@@ -210,8 +210,9 @@ def test_a_channel_keeps_its_questions_when_its_id_changes(team):
 @pytest.mark.faulty
 def test_a_revoked_token_loses_nothing(team, caplog):
     card = team.ask()
+    message = team.ana.reply(card, "prior 20%", deliver=False)
     assert team.slack.revoke().acked
-    team.ana.reply(card, "prior 20%")
+    assert message.delivery.deliver().acked
     assert "oddsmith doctor" in caplog.text
     team.slack.revoked = False
     team.restart()
@@ -296,8 +297,11 @@ def test_a_refreshed_socket_catches_up(team):
 
 
 @pytest.mark.parametrize("team", ["socket"], indirect=True)
-def test_a_dropped_socket_reconnects_and_catches_up(team):
+def test_a_dropped_socket_reconnects_through_failures_and_catches_up(team, monkeypatch):
+    monkeypatch.setattr("bot.slack.socket_mode.PING_SECONDS", 0.3)
+    team.restart()
     card = team.ask()
+    team.slack.fail("apps.connections.open", 500, times=2)
     team.slack.drop_socket()
     with team.slack.offline():
         team.ben.reply(card, "60%")

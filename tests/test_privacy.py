@@ -11,7 +11,8 @@ from contextlib import closing
 import pytest
 
 from bot import logs
-from bot.slack.server import LARGEST_REQUEST, Server
+from bot.slack.server import Server
+from bot.slack.signed_http import LARGEST_REQUEST
 from core.refusal import Refusal
 
 LOOKS = ("Q1", "Q1 why", "Q1 what if 50%", "Q1 what if reveal", "Q1 what if resolve yes", "Q1 chart", "list")

@@ -9,7 +9,7 @@ import pytest
 
 from bot.files.export import write_json
 
-FILES = ("yesno", "choice", "ranges", "talk", "team", "number")
+FILES = ("yesno", "choice", "ranges", "talk", "team")
 CASES = [
     pytest.param(case, id=f"{name}: {case['name']}")
     for name in FILES

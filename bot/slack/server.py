@@ -1,19 +1,11 @@
 """The running bot: the Bolt app, the outbox's threads, and Socket Mode or HTTP."""
 
-import logging
-import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
-from typing import Any, Self
-from wsgiref.types import StartResponse, WSGIEnvironment
+from typing import Self
 
 from slack_bolt import App, BoltResponse
-from slack_bolt.adapter.socket_mode import SocketModeHandler
-from slack_bolt.adapter.wsgi import SlackRequestHandler
 from slack_bolt.error import BoltUnhandledRequestError
-from slack_sdk.errors import SlackApiError
-from waitress import wasyncore
-from waitress.server import create_server
 
 from bot.delivery.courier import Courier
 from bot.delivery.dispatcher import Dispatcher
@@ -26,14 +18,13 @@ from bot.slack.directory import Directory
 from bot.slack.door import Door
 from bot.slack.listeners import Listeners
 from bot.slack.messenger import SlackMessenger
+from bot.slack.signed_http import listening
+from bot.slack.socket_mode import connected
 from bot.store import Store
 from bot.views.blocks import Json
 from core.refusal import Refusal, require
 
-log = logging.getLogger(__name__)
-
-LARGEST_REQUEST = 1_000_000
-LISTENER_THREADS = 16
+THREADS = 16
 
 
 class Server:
@@ -46,7 +37,7 @@ class Server:
             raise Refusal("SLACK_BOT_TOKEN is not set. Run `oddsmith setup`.")
         require(
             settings.slack_app_token or settings.slack_signing_secret,
-            "Set SLACK_APP_TOKEN for Socket Mode, or SLACK_SIGNING_SECRET for HTTP. `oddsmith setup` does it.",
+            "Set SLACK_APP_TOKEN for Socket Mode, or SLACK_SIGNING_SECRET for HTTP. Run `oddsmith setup`.",
         )
         self._settings, self._store, self._running = settings, store, ExitStack()
         self.host, self.port = host, port
@@ -101,65 +92,19 @@ class Server:
         return app
 
     def __enter__(self) -> Self:
-        with self._running as starting:
+        with ExitStack() as running:
             self.dispatcher.start()
-            starting.callback(self.dispatcher.stop)
-            if self._settings.slack_app_token:
-                self._connect_socket(self._settings.slack_app_token.get_secret_value())
+            running.callback(self.dispatcher.stop)
+            if token := self._settings.slack_app_token:
+                on_reconnect = self.dispatcher.missed_something
+                running.enter_context(connected(self._app, token.get_secret_value(), THREADS, on_reconnect))
             else:
-                self._listen()
-            self._running = starting.pop_all()
+                http = listening(
+                    self._app, self.host, self.port, THREADS, lambda: not self._api.token_is_dead
+                )
+                self.port = running.enter_context(http)
+            self._running = running.pop_all()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._running.close()
-
-    def _connect_socket(self, app_token: str) -> None:
-        handler = SocketModeHandler(self._app, app_token, concurrency=LISTENER_THREADS, ping_interval=5)
-        self._running.callback(handler.close)
-        greeted = threading.Event()
-
-        def on_message(_client: object, message: Json, _raw: object) -> None:
-            if message.get("type") == "hello":
-                if greeted.is_set():
-                    self.dispatcher.missed_something()
-                greeted.set()
-
-        handler.client.message_listeners.append(on_message)
-        try:
-            handler.connect()  # type: ignore[no-untyped-call]
-        except SlackApiError as error:
-            raise Refusal(f"Slack did not accept SLACK_APP_TOKEN ({error.response['error']}).") from None
-        log.info("Connected to Slack in Socket Mode.")
-
-    def _listen(self) -> None:
-        events, sockets = SlackRequestHandler(self._app), dict[int, Any]()
-
-        def site(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-            if environ["PATH_INFO"] != "/healthz":
-                return events(environ, start_response)
-            start_response("503 Token refused" if self._api.token_is_dead else "200 OK", [])
-            return [b"Slack refuses the bot token\n" if self._api.token_is_dead else b"ok\n"]
-
-        try:
-            server: Any = create_server(
-                site,
-                sockets,
-                host=self.host,
-                port=self.port,
-                threads=LISTENER_THREADS,
-                max_request_body_size=LARGEST_REQUEST,
-            )
-        except OSError as error:
-            raise Refusal(f"Cannot listen on {self.host}:{self.port}: {error.strerror}.") from None
-        self.port = int(server.effective_port)
-        loop = threading.Thread(target=server.run, daemon=True)
-        loop.start()
-
-        def stop() -> None:
-            server.task_dispatcher.shutdown()
-            server.trigger.pull_trigger(lambda: wasyncore.close_all(sockets))
-            loop.join()
-
-        self._running.callback(stop)
-        log.info("Listening on http://%s:%s/slack/events", self.host, self.port)
