@@ -10,6 +10,7 @@ from core import evidence, quantity
 from core.entry import DAY, AnyEntry, Entry, Interval, Value
 from core.inference import Distribution, Posterior
 from core.kinds import YesNo
+from core.moves import as_of
 from core.odds import to_bits
 from core.question import VIEWS, Question
 from core.refusal import Refusal
@@ -20,7 +21,11 @@ from core.trail import Trail
 TEAM, TRAIL = "#team", "#trail"
 """Scored beside the people. No person's ID can start with `#`."""
 
+_FLEETING = 0.05
+"""Forecasts taken back within this share of a question's life say nothing of their author's calibration."""
+
 Spell = tuple[float, float, Entry[Any]]
+Call = tuple[float, bool, float]
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,7 @@ class Result:
 
     score: Score | None = None
     held: bool | None = None
-    calls: list[tuple[float, bool, float]] = field(default_factory=list)
+    calls: list[Call] = field(default_factory=list)
     rated: tuple[float, float, bool] | None = None
 
 
@@ -170,30 +175,44 @@ def results(question: Question) -> dict[str, Result]:
         known_at=known,
         options=options,
     )
-    held: dict[str, bool] = {}
-    calls: dict[str, list[tuple[float, bool, float]]] = defaultdict(list)
-    for start, end, entry in spells:
-        value = question.kind.value(entry.statement.belief)
-        if isinstance(value, Interval):
-            if not isinstance(outcome, str):
-                held[entry.author] = _holds(value, outcome, 0.5 if question.ask.kind == "date" else 0)
-        elif (stood := min(end, ended) - start) > 0:
-            said = enumerate(value if isinstance(value, tuple) else (value,))
-            calls[entry.author] += [(p, k == _happened(outcome), stood) for k, p in said]
-    ratings = _ratings(question, outcome == "yes")
+    meant = {entry.author for _, end, entry in spells if end >= ended}
+    meant |= {who for who, own in scores.items() if own.presence >= _FLEETING}
+    spells = [spell for spell in spells if spell[2].author in meant]
+    calls = _calls(question, spells, _happened(outcome), ended) if options else {}
+    held = {} if options or isinstance(outcome, str) else _held(as_of(question, ended), spells, outcome)
+    ratings = _ratings(as_of(question, known), outcome == "yes")
     return {
-        who: Result(scores.get(who), held.get(who), _as_one_question(calls[who]), ratings.get(who))
+        who: Result(scores.get(who), held.get(who), _as_one_question(calls.get(who, [])), ratings.get(who))
         for who in scores.keys() | ratings.keys()
     }
 
 
-def _holds(interval: Interval, outcome: float, slack: float) -> bool:
-    """Whether an interval holds the outcome, its own ends included despite rounding."""
-    slack += 1e-9 * (interval.q95 - interval.q05)
+def _calls(question: Question, spells: list[Spell], happened: int, ended: float) -> dict[str, list[Call]]:
+    """Each probability that each person gave, whether it came true, and for how long it stood."""
+    calls: dict[str, list[Call]] = defaultdict(list)
+    for start, end, entry in spells:
+        if (stood := min(end, ended) - start) > 0:
+            value: Any = question.kind.value(entry.statement.belief)
+            said = enumerate(value if isinstance(value, tuple) else (value,))
+            calls[entry.author] += [(p, k == happened, stood) for k, p in said]
+    return calls
+
+
+def _held(question: Question, spells: list[Spell], outcome: float) -> dict[str, bool]:
+    """Whether each person's last range held the outcome, and the team's and the trail's."""
+    beliefs = {entry.author: entry.statement.belief for *_, entry in spells}
+    values = {who: question.kind.value(belief) for who, belief in beliefs.items()}
+    last = values | {TEAM: question.latest.team, TRAIL: question.latest.trail}
+    return {who: _holds(question, v, outcome) for who, v in last.items() if isinstance(v, Interval)}
+
+
+def _holds(question: Question, interval: Interval, outcome: float) -> bool:
+    """Whether an interval holds the outcome, its own ends included: for a date, their whole days."""
+    slack = 0.5 * (question.ask.kind == "date") + 1e-9 * (interval.q95 - interval.q05)
     return interval.q05 - slack <= outcome <= interval.q95 + slack
 
 
-def _as_one_question(calls: list[tuple[float, bool, float]]) -> list[tuple[float, bool, float]]:
+def _as_one_question(calls: list[Call]) -> list[Call]:
     """Weights that add up to 1, so that updating often does not count a question many times."""
     total = math.fsum(stood for *_, stood in calls)
     return [(p, happened, stood / total) for p, happened, stood in calls]

@@ -79,8 +79,8 @@ def _reasoning_or_gut(leads: list[float]) -> Row:
     )
     if not beyond_luck(leads):
         return [
-            bold("Too soon to say whether your written reasoning beats your gut."),
-            f"{how}: it may be luck.",
+            bold("No clear winner yet between your written reasoning and your gut."),
+            f"{how}, which may be luck.",
         ]
     verdict = (
         "Your written reasoning beats your gut." if lead > 0 else "Your gut beats your written reasoning."

@@ -14,11 +14,13 @@ from bot.views.blocks import (
     bold,
     clip,
     command_button,
+    divider,
+    header,
     italic,
-    link,
     message,
     note,
     rows,
+    text_of,
 )
 from bot.views.board import places
 from bot.views.figures import count, day, last_day
@@ -27,10 +29,11 @@ from bot.views.lists import listed, schedule
 from bot.views.news import News
 from bot.views.nudge import shift
 from bot.views.values import terms
-from core.entry import DAY
+from core.entry import DAY, Value
 from core.moves import Move, as_of, cause, moves
 from core.question import Question
 from core.results import TEAM, TRAIL, known_at
+from core.statements import Forecast
 
 _SHOWN = 3
 _ALSO_NUMBERED = 8
@@ -43,11 +46,17 @@ def _question(news: News, question: Question, *facts: str) -> Row:
     return [*listed(news.audience, question, title=_TITLE), italic(aside and f"  {aside}")]
 
 
+def _headline(news: News, question: Question, value: Value) -> str:
+    """A value's boldest part: the probability, the leading option or the median."""
+    words = terms(question, news.until)
+    return words.brief(value) if getattr(value, "never", 0) else text_of(words.headline(value)[:1])
+
+
 def _standing(news: News, question: Question) -> str:
     if question.hidden(news.until):
         return "forecasts hidden"
     value = question.headline
-    return "no forecasts yet" if value is None else terms(question, news.until).brief(value)
+    return "no forecasts yet" if value is None else _headline(news, question, value)
 
 
 def _deadline(news: News, question: Question) -> str:
@@ -57,37 +66,36 @@ def _deadline(news: News, question: Question) -> str:
     return f"{verb} {last_day(question.closes, question.zone, news.until)}"
 
 
-def _cause(news: News, question: Question, found: Sequence[Move]) -> Row:
-    """The evidence behind a move. Failing that, whose forecast it was and what they said."""
-    audience = news.audience
-    entry = next(filter(None, (cause(question, move, news.since) for move in reversed(found))), None)
+def _cause(news: News, question: Question, move: Move) -> Row:
+    """The evidence behind the trail's move, or the forecast behind the team's, with its author's reason."""
+    audience, entry = news.audience, cause(question, move, news.since)
     if entry is None:
-        return [italic("after an entry was withdrawn or rated again")]
-    if entry.number:
+        return [italic("after a withdrawal" + " or a new rating" * (move.side == "trail"))]
+    if not isinstance(entry.statement, Forecast):
         return Wording(question, audience).row(entry, linked=True)
-    said = terms(question, news.until).brief(question.kind.value(getattr(entry.statement, "belief", None)))
+    said = _headline(news, question, question.kind.value(entry.statement.belief))
     reason = audience.label(question, entry)
-    return [
-        link(audience.name(entry.author), audience.url(question, entry)),
-        f" said {said}{reason and ': '}{reason}",
-    ]
+    return [f"{audience.name(entry.author)} said {said}{reason and ': '}{reason}"]
 
 
 def _moved(news: News, question: Question) -> list[Row]:
-    found, words = moves(question, news.since), terms(question, news.until)
-    changes = " · ".join(f"{m.side.capitalize()} {shift(words, m.before, m.after)}" for m in found)
-    return [
-        _question(news, question, "new" * (question.opened > news.since), _deadline(news, question)),
-        [_INDENT, bold(changes)],
-        [_INDENT, *_cause(news, question, found)],
-    ]
+    words = terms(question, news.until)
+    lines = [_question(news, question, "new" * (question.opened > news.since), _deadline(news, question))]
+    for move in moves(question, news.since):
+        change = bold(clip(shift(words, move.before, move.after), 120))
+        lines.append([f"{_INDENT}{move.side.capitalize()}: ", change, " · ", *_cause(news, question, move)])
+    return lines
 
 
 def _resolved(news: News, question: Question) -> list[Row]:
     assert question.resolution
     outcome, words = question.resolution.statement.outcome, terms(question, news.until)
     team = as_of(question, known_at(question)).latest.team
-    said = f"the team said {words.brief(team)}" if team is not None and outcome != "ambiguous" else ""
+    said = (
+        f"the team said {_headline(news, question, team)}"
+        if team is not None and outcome != "ambiguous"
+        else ""
+    )
     title = listed(news.audience, question, title=_TITLE)
     return [[*title, "  ", bold(clip(words.outcome(outcome), 40)), italic(said and f" · {said}")]]
 
@@ -112,7 +120,7 @@ def _section(
     if rest := ids[_SHOWN:]:
         numbers = ", ".join(f"Q{id}" for id in rest[:_ALSO_NUMBERED]) + "…" * (len(rest) > _ALSO_NUMBERED)
         lines.append([italic(f"and {len(rest):,} more: {numbers}")])
-    return [rows([bold(heading)], *lines)]
+    return [divider(), rows([bold(heading)], *lines)]
 
 
 def _board(news: News) -> list[Json]:
@@ -126,7 +134,8 @@ def _board(news: News) -> list[Json]:
     )
     if before == after or not after.keys() - {TEAM, TRAIL}:
         return []
-    top = list(after)[:_SHOWN]
+    people = [who for who in after if who not in (TEAM, TRAIL)]
+    top = list(after)[: list(after).index(people[:_SHOWN][-1]) + 1]
     climber = max(after, key=lambda who: before.get(who, after[who]) - after[who])
     top += [climber] * (climber not in top and before.get(climber, 0) > after[climber])
 
@@ -134,7 +143,7 @@ def _board(news: News) -> list[Json]:
         rise = before.get(who, after[who]) - after[who]
         return f"{after[who]}. {audience.name(who)}" + f" {'▲' if rise > 0 else '▼'}{abs(rise)}" * bool(rise)
 
-    return [rows([bold("🏆 The board"), "  " + "  ·  ".join(map(place, top))])]
+    return [divider(), rows([bold("🏆 The board")], ["  ·  ".join(map(place, top))])]
 
 
 def _summary(news: News) -> Message:
@@ -151,7 +160,7 @@ def _summary(news: News) -> Message:
     buttons = [("Open questions", "list"), ("Scores", "scores"), ("My record", "me")]
     return Message(
         f"{title}: " + ", ".join(f"{len(ids):,} {what}" for _, what, ids, _ in sections if ids),
-        [rows([bold(title)]), *blocks, *_board(news), actions(command_button(*b) for b in buttons)],
+        [header(title), *blocks[1:], *_board(news), actions(command_button(*b) for b in buttons)],
     )
 
 

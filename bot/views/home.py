@@ -26,9 +26,8 @@ from bot.views.blocks import (
 from bot.views.card import deadline, resolve_buttons
 from bot.views.figures import count, local
 from bot.views.lists import listed
-from bot.views.nudge import own_forecast, second_look
+from bot.views.nudge import others_say, own_forecast, second_look
 from bot.views.record import Record
-from bot.views.values import terms
 from core.attention import STALE_AFTER
 from core.question import Question
 
@@ -50,9 +49,7 @@ def _welcome(command: str) -> list[Json]:
 
 
 def _where(audience: Audience, question: Question) -> str:
-    """The team's number, unless it is hidden or only the viewer's own, and the deadline."""
-    team, others = question.latest.team, question.forecasts.keys() - {audience.viewer}
-    parts = [f"team {terms(question, audience.now).brief(team)}"] if team is not None and others else []
+    parts = [f"team {team}"] if (team := others_say(audience, question)) else []
     parts += ["others hidden"] * question.hidden(audience.now)
     if question.closes is not None:
         parts.append(deadline(question, audience.now).replace("Close", "close"))

@@ -29,7 +29,8 @@ class News:
         self._placed: set[int] = set()
         listings = list(self._listings())
         closes = {q.id: q.closes for q in listings if q.resolved is None and q.closes is not None}
-        self.resolved = self._place(q.id for q in listings if self._within(q.resolved))[::-1]
+        settled = {q.id: q.resolved for q in listings if q.resolved and self._within(q.resolved)}
+        self.resolved = self._place(sorted(settled, key=lambda id: -settled[id]))
         self.overdue = self._place(id for id, at in closes.items() if at <= self.until)[::-1]
         unresolved = [q for q in listings if q.resolved is None and q.id not in self._placed]
         self.moved = self._place(self._by_move(q.id for q in unresolved if q.touched > self.since))

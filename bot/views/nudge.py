@@ -3,7 +3,7 @@
 from bot.requests import Nudge
 from bot.views.audience import Audience
 from bot.views.blocks import Json, Message, Row, actions, bold, command_button, italic, note, rows
-from bot.views.figures import count, duration, last_day
+from bot.views.figures import count, day, last_day
 from bot.views.lists import listed
 from bot.views.values import Amounts, Terms, terms
 from core import statements as s
@@ -29,6 +29,12 @@ def own_forecast(audience: Audience, question: Question) -> str:
     return terms(question, audience.now).brief(question.kind.value(belief))
 
 
+def others_say(audience: Audience, question: Question) -> str:
+    """The team's number, unless it is hidden or only the viewer's own."""
+    team, others = question.latest.team, question.forecasts.keys() - {audience.viewer}
+    return terms(question, audience.now).brief(team) if team is not None and others else ""
+
+
 def _waiting_is_news(question: Question, now: float) -> bool:
     """Whether `not yet` would move the trail: it needs a date or a rate, and some time since the last."""
     trail = question.trail
@@ -45,18 +51,20 @@ def second_look(audience: Audience, question: Question, *more: Json) -> list[Jso
     if not (reason := needs_another_look(question, audience.viewer or "", now)):
         return []
     forecast, words = question.forecasts[audience.viewer or ""], terms(question, now)
+    said: Row = ["You said ", bold(own_forecast(audience, question))]
     if reason == "moved":
-        why: Row = [
-            ". Since then the evidence trail has moved: ",
-            bold(shift(words, forecast.trail, question.latest.trail)),
-        ]
+        move = bold(shift(words, forecast.trail, question.latest.trail))
+        said = [*said, ". Since then the evidence trail has moved: ", move, "."]
     else:
-        why = [f", {duration((now - forecast.written) // DAY)} ago"]
+        team = others_say(audience, question)
+        said = [
+            *said,
+            f" on {day(forecast.written, question.zone, now)}." + f" The team says {team}." * bool(team),
+        ]
     closes = f"  closes {last_day(question.closes, question.zone, now)}" if question.closes else ""
     buttons = [command_button("Still my view", f"Q{id} still my view"), *more]
     if _waiting_is_news(question, now):
         buttons.append(command_button("Not yet", f"Q{id} not yet"))
-    said: Row = ["You said ", bold(own_forecast(audience, question)), *why, "."]
     return [rows([*listed(audience, question), italic(closes)], said), actions(buttons)]
 
 

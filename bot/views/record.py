@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from bot.store.scores import Scope
 from bot.views.audience import Audience
-from bot.views.blocks import Json, Message, Row, bold, grid, message, note, rows, text_of
+from bot.views.blocks import Json, Message, Row, bold, grid, message, note
 from bot.views.board import signed
 from bot.views.figures import count
 from core import calibration
@@ -14,14 +14,14 @@ from core.track_record import ENOUGH_RANGES, range_fault
 
 _FEWEST_CHART_BINS = 3
 _ADVICE = {
-    "overconfident": "Try staying a little closer to 50%.",
+    "overconfident": "Try staying closer to 50%.",
     "underconfident": "You can afford to be bolder.",
     "too high": "You expect things to happen more often than they do.",
     "too low": "Things happen more often than you expect.",
 }
 _KEY = (
     "┃ is what you said and ● is how often it happened; ◉ is both. The line is the 90% interval, also in "
-    "brackets. A question weighs the same however often you updated."
+    "brackets. n counts forecasts, but a question weighs the same however often you updated."
 )
 
 
@@ -133,8 +133,5 @@ def _chart(bins: Sequence[Bin]) -> list[Json]:
 def me(audience: Audience) -> Message:
     """The viewer's record, across the channels that they are in."""
     record = Record(audience)
-    if not record.total:
-        return message([bold("Your record")], record.summary(), record.lesson())
     drawn = [_table(record.bins), note(_KEY), *_chart(record.bins)] if record.bins else []
-    heading = [bold("Your record"), " · ", *record.summary()]
-    return Message(text_of(heading), [rows(heading, record.lesson()), *drawn])
+    return message([bold("Your record")], record.summary(), record.lesson(), then=drawn)

@@ -1,18 +1,24 @@
 """What all pictures share: their look, their heading, and axes of dates."""
 
+import re
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from matplotlib import dates, font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter
 
 from bot.views.blocks import clip
 from bot.views.card import summary
+from bot.views.figures import day, local
 from bot.views.values import Terms
+from core.entry import DAY
 
 TEAM, TRAIL, MUTED, INK = "#1264a3", "#d9730d", "#8a8a8f", "#1d1c1d"
 WIDTH = 9.0
+_SECTION = re.compile(" · (?=Team |Trail )")
+_TIMES_SHOWN_UNDER = 4  # days
 STYLE: dict[Any, Any] = {
     "text.parse_math": False,
     "text.usetex": False,
@@ -44,17 +50,17 @@ def sheet(terms: Terms, subject: str, height: float) -> Figure:
     figure = Figure(figsize=(WIDTH, height), layout="constrained")
     figure.get_layout_engine().set(rect=(0.01, 0.01, 0.98, 0.99 - 0.7 / height))  # type: ignore[union-attr, call-arg]
     figure.text(0.02, 1 - 0.33 / height, f"Q{terms.question.id} · {subject}", size=14, weight="bold")
-    figure.text(0.02, 1 - 0.6 / height, legible(summary(terms), 115), color="#616061")
+    figure.text(0.02, 1 - 0.6 / height, legible(_SECTION.sub("  |  ", summary(terms)), 115), color="#616061")
     return figure
 
 
-def date_axis(axes: Axes, zone: str) -> None:
-    """Label an axis of days since 1970 as dates on someone's calendar."""
-    locator = dates.AutoDateLocator(ZoneInfo(zone), minticks=3, maxticks=8)  # type: ignore[no-untyped-call]
-    formats = ["%Y", "%b", "%b %d", "%H:%M", "%H:%M", "%H:%M:%S"]
-    zeros = ["", "%b %Y", "%b %d", "%b %d", "%H:%M", "%H:%M"]
-    offsets = ["", "%Y", "%Y", "%b %d, %Y", "%b %d, %Y", "%b %d, %Y"]
-    axes.xaxis.set_major_locator(locator)
-    axes.xaxis.set_major_formatter(
-        dates.ConciseDateFormatter(locator, ZoneInfo(zone), formats, offsets, zeros)  # type: ignore[no-untyped-call]
-    )
+def date_axis(axes: Axes, terms: Terms, days: float) -> None:
+    """Label an axis of days since 1970, which spans so many, on the question's own calendar."""
+    zone = terms.question.zone
+
+    def label(x: float, _: int) -> str:
+        at = round(x * DAY)
+        return day(at, zone, terms.now) + f"\n{local(at, zone):%H:%M}" * (days < _TIMES_SHOWN_UNDER)
+
+    locator = dates.AutoDateLocator(ZoneInfo(zone), minticks=3, maxticks=7)  # type: ignore[no-untyped-call]
+    axes.xaxis.set(major_locator=locator, major_formatter=FuncFormatter(label))

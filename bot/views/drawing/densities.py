@@ -57,7 +57,10 @@ def _beliefs(question: Question) -> list[Belief]:
         shapes.append(("Team", canvas.TEAM, quantity.blend(ranges, [1] * len(ranges))[0]))  # type: ignore[arg-type]
     return [
         Belief(
-            name, colour, s, s.quantiles(_LEVELS) if isinstance(s, Posterior) else tuple(s.quantile(_LEVELS))
+            name,
+            colour,
+            s,
+            s.quantiles(_LEVELS) if isinstance(s, Posterior) else tuple(s.quantile(_LEVELS).tolist()),
         )
         for name, colour, s in shapes
     ]
@@ -181,7 +184,7 @@ def draw(wording: Wording) -> Figure:
     figure = canvas.sheet(words, subject, 4.2 + rows)
     above, below = figure.subplots(2, sharex=True, height_ratios=(2.7, rows))
     if dates:
-        canvas.date_axis(below, question.zone)
+        canvas.date_axis(below, words, high - low)
     else:
         _number_axis(below, words, low, high, log=log)
     below.set_xlim(low, high)

@@ -16,6 +16,7 @@ from core.question import Question
 from core.statements import StartingPoint
 
 _NOTED = 5
+_CROWDED = 200  # steps
 _OPTION_COLOURS = ("#1264a3", "#d9730d", "#2e9e6b", "#b5438f", "#7a5cc6", "#5f6b73")
 _SHORTEST = 600 / DAY
 
@@ -33,10 +34,12 @@ def _height(value: Value | None, option: int) -> float:
     return share if isinstance(share, float | int) else float("nan")
 
 
-def _plot(axes: Axes, curve: Curve, option: int, colour: str) -> Any:
+def _plot(axes: Axes, curve: Curve, option: int, colour: str, layer: int) -> Any:
+    """Each layer is thinner than the one beneath, so that lines which coincide can all be seen."""
     days, heights = [day for day, _ in curve], [_height(value, option) for _, value in curve]
     axes.plot(days[-1], heights[-1], "o", color=colour, markersize=5, clip_on=False)
-    return axes.step(days, heights, where="post", color=colour, linewidth=2 if len(curve) < 200 else 1)[0]
+    width = 3.2 * 0.68**layer + 0.4 if len(curve) < _CROWDED else 1
+    return axes.step(days, heights, where="post", color=colour, linewidth=width)[0]
 
 
 def _noted(question: Question) -> list[tuple[AnyEntry, Value | None, int]]:
@@ -55,7 +58,7 @@ def _noted(question: Question) -> list[tuple[AnyEntry, Value | None, int]]:
 
 def _annotate(axes: Axes, wording: Wording, options: Sequence[int]) -> None:
     """Captions stand in a row above the plot, so that entries made minutes apart never overlap."""
-    noted, (left, right) = _noted(wording.question), axes.get_xlim()
+    noted, (left, right), (bottom, top) = _noted(wording.question), axes.get_xlim(), axes.get_ylim()
     free = 0
     for index, (line, before, lines) in enumerate(noted):
         after = line.trail
@@ -67,10 +70,13 @@ def _annotate(axes: Axes, wording: Wording, options: Sequence[int]) -> None:
         caption += textwrap.wrap(canvas.legible(wording.said(line).gist), 23, max_lines=2, placeholder="…")
         caption += [canvas.legible(wording.terms.move(before, after))[-25:]] * (before is not None)
         axes.plot(day, _height(after, option), "o", color="white", markeredgecolor=canvas.INK, zorder=4)
-        anchor = (slot + 0.5) / _NOTED, 1.03
-        axes.text(*anchor, "\n".join(caption), transform=axes.transAxes, ha="center", va="bottom", size=9)
-        leader = {"arrowstyle": "-", "color": canvas.MUTED, "linewidth": 0.7, "shrinkB": 4}
-        axes.annotate("", (day, _height(after, option)), anchor, "data", "axes fraction", leader)
+        above, across = (slot + 0.5) / _NOTED, (day - left) / (right - left)
+        axes.text(above, 1.11, "\n".join(caption), transform=axes.transAxes, ha="center", va="bottom", size=9)
+        level = (_height(after, option) - bottom) / (top - bottom)
+        leader = [above, across, across], [1.1, 1.01, level]
+        axes.plot(
+            *leader, transform=axes.transAxes, color=canvas.MUTED, linewidth=0.7, clip_on=False, zorder=1
+        )
 
 
 def _options(question: Question) -> dict[int, str]:
@@ -100,16 +106,16 @@ def draw(wording: Wording) -> Figure:
     for index, (name, curve, colour) in enumerate(curves):
         if options:
             panels[index].set_ylabel(name, weight="bold")
-            for (option, label), tint in zip(options.items(), _OPTION_COLOURS, strict=False):
-                key[option] = _plot(panels[index], curve, option, tint), label
+            for layer, (option, label) in enumerate(options.items()):
+                key[option] = _plot(panels[index], curve, option, _OPTION_COLOURS[layer], layer), label
         else:
-            key[index] = _plot(panels[0], curve, 0, colour), name
+            key[index] = _plot(panels[0], curve, 0, colour, index), name
     for axes in panels:
         axes.set(xlim=(first - (end - first) / 50, end), ylim=(-0.02, 1.02), yticks=[0, 0.25, 0.5, 0.75, 1])
         axes.yaxis.set_major_formatter(PercentFormatter(1))
         axes.grid(axis="y")
-    canvas.date_axis(panels[-1], question.zone)
+    canvas.date_axis(panels[-1], wording.terms, end - first)
     _annotate(panels[0], wording, list(options) or [0])
     handles, labels = zip(*key.values(), strict=True)
-    panels[-1].legend(handles, labels, loc="upper center", bbox_to_anchor=(0.5, -0.12), ncols=3)
+    panels[-1].legend(handles, labels, loc="upper center", bbox_to_anchor=(0.5, -0.15), ncols=3)
     return figure
