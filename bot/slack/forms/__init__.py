@@ -1,14 +1,19 @@
-"""Modals and message shortcuts."""
+"""Modals and message shortcuts. Each ends in a line or a command that could have been typed."""
 
 from slack_bolt import App
 
 from bot.slack.door import Door
-from bot.store.jobs import Route
+from bot.slack.forms.modals import Modals, open_form
+from bot.slack.forms.shortcuts import Shortcuts
+
+__all__ = ["open_form", "register"]
 
 
 def register(app: App, door: Door) -> None:
     """Attach the listeners for forms and shortcuts."""
-
-
-def open_form(door: Door, form: str, question: int, route: Route, channel: str, trigger: str) -> None:
-    """Open a form for someone who has been admitted to the channel."""
+    modals, shortcuts = Modals(door), Shortcuts(door)
+    app.action("field")(modals.changed)
+    app.action("delete")(modals.delete_clicked)
+    app.view("form")(modals.submitted)
+    app.shortcut("use_as_evidence")(shortcuts.use_as_evidence)
+    app.shortcut("forecast_this")(shortcuts.forecast_this)

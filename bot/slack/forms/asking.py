@@ -1,0 +1,127 @@
+"""The form for a new question."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from bot.language.asking import read_question, read_questions
+from bot.language.reading import Line, Moment, Unsure
+from bot.slack.forms.form import Field, Form, Mistakes, Sheet, Values, blaming
+from bot.usecases import asking
+from bot.usecases.turn import Turn
+from bot.views.blocks import escape
+from bot.views.forms.fields import box, calendar, select
+from bot.views.forms.modal import done
+from core import limits
+from core.refusal import Refusal
+
+_EXAMPLE = "Will v2 ship by March 31?"
+_KINDS = {
+    "auto": "Work it out from the question",
+    "yes/no": "Yes or no",
+    "choice": "One of several options",
+    "number": "A number",
+    "date": "A date",
+}
+_HIDING = {
+    "usual": "As usual in the channel",
+    "no": "Visible straight away",
+    "yes": "Hidden until I reveal them, so nobody is swayed",
+}
+
+
+def deadline_fields(initial: str, hint: str) -> list[Field]:
+    """A deadline in words, or from a calendar."""
+    return [
+        Field(
+            "closes",
+            "Deadline",
+            box("next Friday, end of Q3, Mar 31", initial, most=100),
+            hint,
+            optional=True,
+        ),
+        Field("day", "Or pick the last day", calendar(), optional=True),
+    ]
+
+
+def deadline(values: Values) -> str:
+    """Whichever of the two was given."""
+    if values.get("closes") and values["day"]:
+        raise Mistakes({"closes": "Give the deadline in words or pick a day, but not both."})
+    return values.get("closes") or values["day"]
+
+
+def _settings(values: Values) -> dict[str, str]:
+    settings = {key: values[key] for key in ("forecast", "options", "kind", "tags", "hidden", "criteria")}
+    settings["closes"] = deadline(values)
+    unsaid = {("kind", "auto"), ("hidden", "usual")}
+    return {key: value for key, value in settings.items() if value and (key, value) not in unsaid}
+
+
+def _read(values: Values, moment: Moment) -> list[Line]:
+    """Read the question with one more field each time, so that a refusal lands on its cause."""
+    settings, so_far = _settings(values), {"kind": "yes/no", "closes": "none"}
+    steps = {
+        "title": (),
+        "options": ("kind", "options"),
+        "day" if values["day"] else "closes": ("closes",),
+        "criteria": ("criteria",),
+        "forecast": ("forecast",),
+        "tags": ("tags", "hidden"),
+    }
+    for name, keys in steps.items():
+        so_far |= {key: settings.get(key, "") for key in keys}
+        with blaming(name):
+            lines = read_question(values["title"], moment, settings=so_far)
+    return lines
+
+
+def _as_command(values: Values, lines: Sequence[Line], moment: Moment) -> str:
+    """What to type for the same question, unless its words would then be taken for settings."""
+    settings = _settings(values)
+    forecast, hidden = settings.pop("forecast", ""), settings.pop("hidden", "")
+    if options := getattr(lines[0].meaning, "options", ()):
+        settings["options"] = ("; " if any("," in option for option in options) else ", ").join(options)
+    criteria = f"\n{lines[1].text}" if settings.pop("criteria", "") else ""
+    parts = (values["title"], forecast, *(f"{key}: {value}" for key, value in settings.items()))
+    text = " ".join(filter(None, (*parts, {"yes": "hidden", "no": "visible"}.get(hidden)))) + criteria
+    with suppress(Refusal, Unsure):
+        again = [(line.meaning, line.label) for each in read_questions(escape(text), moment) for line in each]
+        if again == [(line.meaning, line.label) for line in lines]:
+            return text
+    return ""
+
+
+def ask(sheet: Sheet) -> Form:
+    """Only the title is needed."""
+
+    def submit(turn: Turn, values: Values) -> None:
+        lines = _read(values, turn.moment)
+        with blaming("forecast" if values["forecast"] else "title"):
+            question = asking.ask(turn, lines)
+        text = _as_command(values, lines, turn.moment)
+        turn.tell(done(f"You asked Q{question.id}.", text and f"{sheet.audience.command} {text}"))
+
+    title = box(_EXAMPLE, sheet.quote.words, most=limits.TITLE_LENGTH)
+    ranges = "A chance (70%), an option's chance (Acme 60%), or a range that you are 90% sure of (10 to 50)."
+    options = box("Acme, Globex, Other", tall=True)
+    criteria = box("If any customer can buy it", tall=True)
+    fields = [
+        Field("title", "Question", title, scope=sheet.quote.scope),
+        Field("forecast", "Your forecast", box("70%"), ranges, optional=True),
+        *deadline_fields("", "If you leave it empty, I use the date in the question."),
+        Field("kind", "The answer will be", select(_KINDS, "auto")),
+        Field(
+            "options",
+            "Options",
+            options,
+            "Only for a choice: with commas, or one on each line.",
+            str,
+            optional=True,
+        ),
+        Field(
+            "criteria", "How it resolves", criteria, "What settles it, if people might argue.", optional=True
+        ),
+        Field("tags", "Tags", box("launch, growth"), optional=True),
+        Field("hidden", "People's forecasts are", select(_HIDING, "usual")),
+    ]
+    return Form("Ask a question", "Ask", f"{_EXAMPLE} 70%", fields, submit)

@@ -1,0 +1,58 @@
+"""The form for when a channel gets its summary."""
+
+import calendar
+
+from bot.language.dates import zone_named
+from bot.requests import ScheduleDigest
+from bot.slack.forms.form import Field, Form, Sheet, Values
+from bot.slack.forms.saying import Way, chosen
+from bot.usecases.commands import command
+from bot.usecases.routine import DEFAULT_DIGEST
+from bot.usecases.turn import Turn
+from bot.views.blocks import escape, note
+from bot.views.forms.fields import box, clock, select
+from bot.views.forms.modal import done
+from core.refusal import require
+
+_WEEKDAYS = {name[:3].lower(): name for name in calendar.day_name}
+_MONTH_DAYS = {str(day): f"Day {day}" for day in range(1, 29)}
+
+
+def _zone(text: str) -> str:
+    zone = getattr(zone_named(text), "key", "")
+    require(zone, "That is not a time zone that I know. Name one such as Europe/Paris.")
+    return zone
+
+
+def _ways(plan: ScheduleDigest) -> dict[str, Way]:
+    weekday = list(_WEEKDAYS)[plan.day - 1 if plan.every == "weekly" else 0]
+    day = str(plan.day if plan.every == "monthly" else 1)
+    zone = box("Europe/Paris", plan.zone or "", most=100)
+    time = [
+        Field("time", "At", clock(f"{plan.hour:02}:{plan.minute:02}")),
+        Field("zone", "Time zone", zone, "Leave it empty for your own.", _zone, optional=True),
+    ]
+    on_weekday = Field("weekday", "On", select(_WEEKDAYS, weekday))
+    on_day = Field("day", "On", select(_MONTH_DAYS, day))
+    return {
+        "daily": Way("Every day", time, "daily {} {}".format),
+        "weekly": Way("Every week", [on_weekday, *time], "weekly {} {} {}".format),
+        "monthly": Way("Every month", [on_day, *time], "monthly {} {} {}".format),
+        "off": Way("Never", [], "off".format),
+    }
+
+
+def digest(sheet: Sheet) -> Form:
+    """How often, and when."""
+    audience = sheet.audience
+    plan = audience.store.channels.settings(audience.channel).digest or DEFAULT_DIGEST
+    ways = _ways(plan)
+    way, fields = chosen(sheet, "How often?", list(ways.values()), list(ways).index(plan.every))
+
+    def submit(turn: Turn, values: Values) -> None:
+        text = f"digest {way.spelled(values)}".strip()
+        command(turn, escape(text))
+        turn.tell(done("The summary's schedule is changed.", f"{audience.command} {text}"))
+
+    about = note("I post a summary of this channel's questions here.")
+    return Form("Channel summary", "Save", "digest weekly fri 16:00", fields, submit, above=[about])

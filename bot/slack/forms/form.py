@@ -1,0 +1,132 @@
+"""What a form is: some fields, and what to do with their values."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from bot.language.reading import Unsure
+from bot.usecases.turn import Turn
+from bot.views.audience import Audience
+from bot.views.blocks import Json
+from bot.views.forms.fields import input_block
+from core.question import Question
+from core.refusal import Refusal
+
+Values = Mapping[str, str]
+
+
+def one_line(text: str) -> str:
+    """Text without line breaks, which would start further statements."""
+    return " ".join(text.split())
+
+
+@dataclass(frozen=True)
+class Field:
+    """One input. `read` refuses its text or respells it for a line. Changing a `live` one redraws the form.
+
+    A field is emptied when its `scope` changes between two drawings.
+    """
+
+    name: str
+    label: str
+    element: Json
+    hint: str = ""
+    read: Callable[[str], str] = one_line
+    optional: bool = False
+    live: bool = False
+    scope: str = ""
+
+    @property
+    def id(self) -> str:
+        """The ID of its block."""
+        return f"{self.name} {self.scope}".strip()
+
+    @property
+    def block(self) -> Json:
+        """Its Block Kit."""
+        return input_block(
+            self.id, self.label, self.element, self.hint, optional=self.optional, live=self.live
+        )
+
+
+@dataclass(frozen=True)
+class Quote:
+    """What a form takes from a message. `withheld` means that its words may not go where the form posts."""
+
+    words: str = ""
+    link: str = ""
+    withheld: bool = False
+
+    @property
+    def scope(self) -> str:
+        """The scope of the field that holds the words, so that it empties when they must stay behind."""
+        return "own" if self.withheld else ""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """All that a form is drawn from. `entered` and `prefilled` are by field ID, and empty at first."""
+
+    audience: Audience
+    id: int
+    entered: Values = field(default_factory=dict)
+    prefilled: Values = field(default_factory=dict)
+    quote: Quote = Quote()
+
+    @property
+    def question(self) -> Question:
+        """The question, as this person may see it."""
+        return self.audience.question(self.id)
+
+
+@dataclass(frozen=True)
+class Form:
+    """A modal. `submit` and `line` are given the values by field name; a form with a `line` previews it.
+
+    `typed` is what to put after the command if the form will not open. `permit` refuses the wrong person.
+    """
+
+    title: str
+    verb: str
+    typed: str
+    fields: Sequence[Field]
+    submit: Callable[[Turn, Values], None]
+    permit: Callable[[Turn], None] | None = None
+    line: Callable[[Turn, Values], str] | None = None
+    above: Sequence[Json] = ()
+    below: Sequence[Json] = ()
+
+    def values(self, entered: Values) -> Values:
+        """Each field's value, or the mistakes in all of them."""
+        values, causes = {}, {}
+        for each in self.fields:
+            text = entered.get(each.id, "")
+            try:
+                values[each.name] = text and each.read(text)
+            except Refusal as refusal:
+                causes[each.name] = refusal.cause
+            if not (text or each.optional):
+                causes[each.name] = "This is needed."
+        if causes:
+            raise Mistakes(causes)
+        return values
+
+
+class Mistakes(Exception):
+    """What is wrong, by field name. It is no `Refusal`, so a turn is undone and can be taken again."""
+
+    def __init__(self, causes: Values) -> None:
+        super().__init__()
+        self.causes = causes
+
+
+@contextmanager
+def blaming(name: str) -> Iterator[None]:
+    """Put any refusal beside one field."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise Mistakes({name: refusal.cause}) from None
+    except Unsure as unsure:
+        spellings = " or ".join(f"`{choice.text}`" for choice in unsure.choices)
+        raise Mistakes({name: f"{unsure.question} Write {spellings}."}) from None

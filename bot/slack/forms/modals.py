@@ -1,0 +1,120 @@
+"""Opening a form, redrawing it as it is filled in, and taking its submission."""
+
+import threading
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from slack_bolt import Ack
+
+from bot.delivery.messenger import Later, Rejected
+from bot.logs import log_fault
+from bot.slack.door import Door
+from bot.slack.forms.form import Mistakes, Values
+from bot.slack.forms.visit import WHERE, Origin, Visit
+from bot.store.jobs import Route
+from bot.views.answers import mistake
+from bot.views.blocks import Json
+from bot.views.forms import fields
+from bot.views.forms.modal import beside_field, notice
+from core.refusal import Refusal
+
+_NOT_SAVED = "I could not save that, so nothing was recorded. Please try again in a moment."
+_OPEN_AT_ONCE = 1000
+
+
+def open_form(door: Door, form: str, question: int, route: Route, channel: str, trigger: str) -> None:
+    """Open a form for someone who has been admitted to the channel."""
+    origin = Origin(
+        form=form, question=question, channel=channel, route=route.model_copy(update={"replace": False})
+    )
+    visit = Visit(door, origin, {}, {})
+    show(door, trigger, visit.view(), visit.form.typed)
+
+
+def show(door: Door, trigger: str, view: Json, typed: str) -> str:
+    """Open a modal and return its ID, or else refuse with the command that does the same."""
+    try:
+        return str(door.api.call("views_open", trigger_id=trigger, view=view)["view"]["id"])
+    except (Later, Rejected):
+        cause = "Slack did not open the form. Try again, or type it instead."
+        raise Refusal(cause, f"{door.command} {typed}") from None
+
+
+@dataclass
+class _Typing:
+    """The time of the newest change to one modal, and whose turn it is to redraw it."""
+
+    newest: float = 0
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+
+class Modals:
+    """The listeners for a form that is open."""
+
+    def __init__(self, door: Door) -> None:
+        self._door = door
+        self._typing = lru_cache(_OPEN_AT_ONCE)(lambda _view: _Typing())
+
+    def _visit(self, view: Json) -> Visit:
+        entered = fields.entered(view)
+        origin = Origin.model_validate_json(view["private_metadata"]).admitted(self._door, entered)
+        picker = next((block for block in view["blocks"] if block["block_id"] == WHERE), None)
+        return Visit(self._door, origin, entered, fields.prefilled(view), picker)
+
+    def changed(self, ack: Ack, body: Json) -> None:
+        """Redraw a form. If that fails it stays as it is, and submitting it says why."""
+        ack()
+        view, at = body["view"], float(body["actions"][0]["action_ts"])
+        typing = self._typing(view["id"])
+        typing.newest = max(typing.newest, at)
+        with typing.lock, suppress(Later, Rejected, Refusal):
+            if at == typing.newest:
+                self._redraw(view, self._visit(view).view())
+
+    def _redraw(self, old: Json, new: Json) -> None:
+        """A fast typist's last key carries a hash from before our previous drawing, and must still show."""
+        try:
+            self._door.api.call("views_update", view_id=old["id"], hash=old["hash"], view=new)
+        except Rejected as rejected:
+            if str(rejected) != "hash_conflict":
+                raise
+            self._door.api.call("views_update", view_id=old["id"], view=new)
+
+    def delete_clicked(self, ack: Ack, body: Json) -> None:
+        """Lay the confirmation over the edit form, which is still there if they cancel."""
+        ack()
+        origin = Origin.model_validate_json(body["view"]["private_metadata"]).model_copy(
+            update={"form": "delete"}
+        )
+        try:
+            view = Visit(self._door, origin.admitted(self._door, {}), {}, {}).view()
+        except Refusal as refusal:
+            view = notice("Delete a question", mistake(refusal))
+        with suppress(Later, Rejected):
+            self._door.api.call("views_push", trigger_id=body["trigger_id"], view=view)
+
+    def submitted(self, ack: Ack, view: Json) -> None:
+        """Close the form once it is recorded. Otherwise it stays open, with all that was typed."""
+        try:
+            visit = self._visit(view)
+            if not visit.is_drawn:
+                ack(response_action="update", view=visit.view())
+                return
+            visit.submit(view["id"])
+            ack(response_action="clear")
+            return
+        except Mistakes as mistakes:
+            causes = mistakes.causes
+        except Refusal as refusal:
+            causes = {"": refusal.cause}
+        except Exception as error:
+            log_fault(error, "a form")
+            causes = {"": _NOT_SAVED}
+        ack(response_action="errors", errors=_placed(view, causes))
+
+
+def _placed(view: Json, causes: Values) -> dict[str, str]:
+    """Errors by block ID. One that belongs to no field goes by the first."""
+    ids = {id.partition(" ")[0]: id for id in fields.prefilled(view)}
+    return {ids.get(name, next(iter(ids.values()))): beside_field(cause) for name, cause in causes.items()}

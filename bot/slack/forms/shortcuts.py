@@ -1,0 +1,111 @@
+"""The shortcuts on any message. Each opens an empty modal at once, and then fills it."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import islice
+
+from slack_bolt import Ack
+
+from bot.delivery.messenger import Later, Rejected
+from bot.slack.door import Door
+from bot.slack.forms.form import Field
+from bot.slack.forms.modals import show
+from bot.slack.forms.sources import source_of
+from bot.slack.forms.visit import WHERE, Origin, Visit
+from bot.slack.messenger import SlackMessenger
+from bot.store.jobs import Route
+from bot.views.answers import mistake
+from bot.views.blocks import Json, say
+from bot.views.forms.fields import MOST_OPTIONS, select
+from bot.views.forms.modal import modal, notice
+from core.refusal import Refusal, require
+
+_EXAMPLE = "Will v2 ship by March 31?"
+
+
+class Shortcuts:
+    """The listeners for "Use as evidence" and "Forecast this"."""
+
+    def __init__(self, door: Door) -> None:
+        self._door = door
+
+    def use_as_evidence(self, ack: Ack, body: Json) -> None:
+        """Choose an open question, and the evidence form appears under it."""
+        ack()
+        self._start(
+            body, "evidence", "Add evidence", "Q12 evidence 80% vs 40% load test passed", self._questions
+        )
+
+    def forecast_this(self, ack: Ack, body: Json) -> None:
+        """The form for a new question, with a choice of channel."""
+        ack()
+        self._start(body, "ask", "Ask a question", _EXAMPLE, self._asking)
+
+    def _start(self, body: Json, form: str, title: str, typed: str, draw: Callable[[Origin], Json]) -> None:
+        door, channel = self._door, body["channel"]["id"]
+        route = Route(person=body["user"]["id"], channel=channel, response_url=body.get("response_url"))
+        try:
+            id = show(door, body["trigger_id"], notice(title, say("One moment…")), typed)
+            try:
+                view = draw(Origin(form=form, channel=channel, route=route, source=source_of(door, body)))
+            except Refusal as refusal:
+                view = notice(title, mistake(refusal))
+            door.api.call("views_update", view_id=id, view=view)
+        except Refusal as refusal:
+            self._tell(route, refusal)
+        except (Later, Rejected):
+            self._tell(
+                route,
+                Refusal(
+                    "Slack did not fill in the form. Try again, or type it instead.",
+                    f"{door.command} {typed}",
+                ),
+            )
+
+    def _tell(self, route: Route, refusal: Refusal) -> None:
+        with suppress(Later, Rejected):
+            SlackMessenger(self._door.api, self._door.directory).whisper(route, mistake(refusal))
+
+    def _channels(self, origin: Origin) -> dict[str, str]:
+        """The person's channels by name: the message's own first, then those where questions are asked."""
+        store, person = self._door.store, origin.route.person
+        which = {"user": person, "types": "public_channel,private_channel", "exclude_archived": True}
+        try:
+            names = {
+                c["id"]: f"#{c['name']}"
+                for c in self._door.api.pages("users_conversations", "channels", **which)
+            }
+        except (Later, Rejected):
+            raise Refusal("Slack did not tell me which channels you are in. Please try again.") from None
+        names |= dict.fromkeys(store.channels.direct_with(person), "Just me, in my DM with Oddsmith")
+
+        def rank(id: str) -> tuple[bool, bool, str]:
+            return id != origin.channel, store.channels.settings(id).digest is None, names[id]
+
+        return {id: names[id] for id in sorted(names, key=rank)}
+
+    def _questions(self, origin: Origin) -> Json:
+        door = self._door
+        audiences = (door.audience(origin.route.person, channel) for channel in self._channels(origin))
+        found = (
+            (str(question.id), f"Q{question.id} · {audience.title(question)}")
+            for audience in audiences
+            for question in audience.questions(door.store.catalogue.find(audience.channels, resolved=False))
+            if question.status(audience.now) == "open"
+        )
+        titles = dict(islice(found, MOST_OPTIONS))
+        require(
+            titles,
+            "There are no open questions in your channels. Ask one first.",
+            f"{door.command} {_EXAMPLE}",
+        )
+        hint = f"Only {MOST_OPTIONS} fit here. For another, use its card." * (len(titles) == MOST_OPTIONS)
+        picker = Field(WHERE, "Which question is this evidence for?", select(titles), hint, live=True)
+        return modal("Add evidence", [picker.block], "Next", origin.model_dump_json())
+
+    def _asking(self, origin: Origin) -> Json:
+        names = dict(islice(self._channels(origin).items(), MOST_OPTIONS))
+        require(names, "Join a channel first, or ask in your DM with me.", f"{self._door.command} {_EXAMPLE}")
+        first = next(iter(names))
+        picker = Field(WHERE, "Ask it in", select(names, first), live=True)
+        return Visit(self._door, origin.model_copy(update={"channel": first}), {}, {}, picker.block).view()

@@ -1,0 +1,108 @@
+"""One person's use of a form. Opening, redrawing and submitting all start here, with the same checks."""
+
+from dataclasses import replace
+
+from bot.slack.door import Door
+from bot.slack.forms import asking, digest, managing, trail
+from bot.slack.forms.form import Form, Mistakes, Quote, Sheet, Values, blaming
+from bot.slack.forms.sources import Source
+from bot.store.jobs import Route
+from bot.usecases.preview import preview
+from bot.views.blocks import Json, Row, escape, italic, prose
+from bot.views.forms.modal import modal, previewed
+from core.refusal import Refusal
+from core.statements import Model
+
+FORMS = {
+    "ask": asking.ask,
+    "edit": managing.edit,
+    "delete": managing.delete,
+    "resolve": managing.resolve,
+    "base_rate": trail.base_rate,
+    "evidence": trail.evidence,
+    "digest": digest.digest,
+}
+WHERE = "where"
+"""The ID of a shortcut's choice of question or channel."""
+
+
+class Origin(Model):
+    """What a modal remembers, in its `private_metadata`. A shortcut has a `source`, and picks the rest."""
+
+    form: str
+    question: int = 0
+    channel: str
+    route: Route
+    source: Source | None = None
+
+    def admitted(self, door: Door, entered: Values) -> "Origin":
+        """The origin with the question and channel now meant, if the person belongs there now."""
+        person, question, where = self.route.person, self.question, entered.get(WHERE, "")
+        if self.source is None:
+            channel = door.admit(person, self.route.channel, question)
+        elif self.form == "evidence":
+            channel = door.admit(person, None, question := int(where))
+        elif not door.directory.is_member(person, channel := where):
+            raise Refusal("I could not confirm that you are in that channel. Join it, or try again.")
+        return self.model_copy(update={"question": question, "channel": channel})
+
+
+class Visit:
+    """A form as it stands for someone who has been admitted. `picker` is a shortcut's choice of place."""
+
+    def __init__(
+        self, door: Door, origin: Origin, entered: Values, prefilled: Values, picker: Json | None = None
+    ) -> None:
+        self._door, self.origin, self._entered, self._picker = door, origin, entered, picker
+        channel, source = origin.channel, origin.source
+        self._audience = door.audience(origin.route.person, channel)
+        quote = source.quote(channel) if source else Quote()
+        self.form: Form = FORMS[origin.form](
+            Sheet(self._audience, origin.question, entered, prefilled, quote)
+        )
+        if source:
+            fields = [self.form.fields[0], *source.consent(channel), *self.form.fields[1:]]
+            self.form = replace(self.form, fields=fields, above=[*self.form.above, *source.caveat(channel)])
+        if self.form.permit:
+            self.form.permit(door.turn(origin.route, channel, "permit"))
+
+    @property
+    def is_drawn(self) -> bool:
+        """Whether the person has the fields that their choices call for. A redrawing may have been lost."""
+        return self._entered.keys() - {WHERE} == {each.id for each in self.form.fields}
+
+    def view(self) -> Json:
+        """The modal."""
+        form = self.form
+        blocks = [self._picker] if self._picker else []
+        blocks += [*form.above, *(each.block for each in form.fields), *form.below]
+        if form.line:
+            blocks += previewed(*self._preview())
+        return modal(form.title, blocks, form.verb, self.origin.model_dump_json())
+
+    def _preview(self) -> tuple[list[Row], str]:
+        """The numbers are enough for a preview: the other fields can be filled in afterwards."""
+        form, origin = self.form, self.origin
+        numbers = [each for each in form.fields if each.live]
+        waiting: list[Row] = [[italic("Fill in the above to see how the answer would move.")]]
+        if not self._entered or not all(self._entered.get(each.id) or each.optional for each in numbers):
+            return waiting, ""
+        lenient = replace(form, fields=[replace(each, optional=True) for each in form.fields])
+        assert form.line
+        try:
+            turn = self._door.turn(origin.route, origin.channel, "preview")
+            with blaming(""):
+                line = form.line(turn, lenient.values(self._entered))
+                return preview(self._audience, origin.question, escape(line)), line
+        except Mistakes as mistakes:
+            return [prose(cause) for cause in dict.fromkeys(mistakes.causes.values())], ""
+
+    def submit(self, key: str) -> None:
+        """Record the form, once for each key. Raises `Mistakes`, and then nothing has been recorded."""
+        turn = self._door.turn(self.origin.route, self.origin.channel, key)
+
+        def work() -> None:
+            with blaming(self.form.fields[0].name):
+                self.form.submit(turn, self.form.values(self._entered))
+
+        turn.take(work)

@@ -1,0 +1,1 @@
+"""The Block Kit of modals."""
