@@ -321,3 +321,14 @@ def test_everything_is_acknowledged_while_every_worker_is_stuck(team):
 def test_an_expired_response_url_falls_back_to_an_ephemeral_message(team):
     team.slack.fail("response_url", "expired_url")
     assert "No open questions" in team.run(team.ana, "list")
+
+
+@pytest.mark.faulty
+def test_a_fault_of_ours_is_admitted_and_blocks_no_later_message(team, monkeypatch):
+    card = team.ask()
+    with monkeypatch.context() as patch:
+        patch.setattr("bot.usecases.recording.read", lambda *_: 1 / 0)
+        assert team.ben.reply(card, "60%").delivery.acked
+    assert "did not record" in team.told(team.ben)
+    team.ben.reply(card, "65%")
+    assert team.forecasts(card) == {"ben": 0.65}

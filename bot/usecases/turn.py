@@ -1,10 +1,12 @@
 """One thing that one person did, and the one place where a mistake becomes an answer."""
 
+import sqlite3
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from zoneinfo import ZoneInfo
 
 from bot.language.reading import Moment, Unsure
+from bot.logs import log_fault
 from bot.requests import Look
 from bot.store import Store
 from bot.store.jobs import Route, ShowLook, Tell
@@ -75,8 +77,13 @@ class Turn:
             return True
         except Refusal as refusal:
             self.answers = [answers.mistake(refusal, earlier_stands=self.replaces_entries)]
+        except sqlite3.Error:
+            raise
         except Unsure as unsure:
             self.answers = [answers.offer(unsure, self.question, self.key, self.thread, self.version)]
+        except Exception as error:  # a fault of ours: trying again would only meet it again
+            log_fault(error, "reading or recording something")
+            self.answers = [answers.NOT_UNDERSTOOD]
         with self.store.write():
             if self._is_news(mark := self.store.messages.get(self.channel, self.key)):
                 if mark and mark.seen > self.version:  # they have edited it since

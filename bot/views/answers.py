@@ -13,6 +13,7 @@ THREAD_IS_VISIBLE = say(
     "Recorded. Forecasts on this question are hidden, but everyone can read this thread. "
     "To keep yours private, delete your message and use the box on the card."
 )
+NOT_UNDERSTOOD = say("Something went wrong on my side, so I did not record that. Please say it another way.")
 NOT_DRAWN = say("Something went wrong while I was drawing that. Nothing was lost.")
 
 

@@ -146,10 +146,11 @@ def form_button(caption: str, form: str, question: int = 0, *, primary: bool = F
     return button(caption, "form", f"{form} {question}", primary=primary)
 
 
-def menu(*buttons: Json) -> Json:
-    """Up to five buttons, folded behind `⋯`."""
+def menu(*buttons: Json, caption: str = "") -> Json:
+    """Buttons folded into a drop-down list, or with no caption up to five behind `⋯`."""
     options = [{"text": b["text"], "value": f"{b['action_id']} {b['value']}"} for b in buttons]
-    return {"type": "overflow", "action_id": "menu", "options": options}
+    kind = {"type": "static_select", "placeholder": plain(caption)} if caption else {"type": "overflow"}
+    return {**kind, "action_id": "menu", "options": options}
 
 
 def actions(elements: Iterable[Json]) -> Json:

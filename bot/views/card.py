@@ -168,15 +168,10 @@ def _controls(question: Question, now: float) -> list[Json]:
         "action_id": "forecast",
         "placeholder": plain(_for_options(question, examples.placeholder)),
     }
-    mine = command_button("Withdraw my forecast", f"Q{id} withdraw")
-    more = [
-        form_button("Add a base rate…", "base_rate", id),
-        chart,
-        mine,
-        form_button("Resolve…", "resolve", id),
-        edit,
-    ]
-    buttons = [form_button("Add evidence", "evidence", id), why]
+    base_rate, started = form_button("Add a base rate", "base_rate", id), bool(question.trail.starts)
+    withdraw = command_button("Withdraw my forecast", f"Q{id} withdraw")
+    more = [*[base_rate] * started, chart, withdraw, form_button("Resolve…", "resolve", id), edit]
+    buttons = [*[base_rate] * (not started), form_button("Add evidence", "evidence", id), why]
     if question.hidden(now):
         buttons += [command_button("My forecast", f"Q{id}"), command_button("Reveal", f"Q{id} reveal")]
     return [

@@ -44,11 +44,18 @@ def number(x: float, digits: int = 3, unit: str = "") -> str:
     return f"{sign}{text}{unit}" if unit == "%" else f"{sign}{text} {unit}"
 
 
-def digits_for(middle: float, width: float) -> int:
-    """Enough significant digits to tell apart the ends of an interval of this width."""
-    if not middle or not width:
+def digits_for(x: float, width: float) -> int:
+    """The significant digits that a number deserves, given an uncertainty of this width.
+
+    A round number, such as one that somebody typed, keeps the few that it has.
+
+    >>> digits_for(2.7831, 2.4), digits_for(1234.5012, 0.0016), digits_for(125, 210)
+    (2, 8, 4)
+    """
+    if not x or width <= 0:
         return 3
-    return min(15, max(3, 2 + math.ceil(math.log10(abs(middle)) - math.log10(width))))
+    earned = min(15, max(2, 2 + math.floor(math.log10(abs(x))) - math.floor(math.log10(width))))
+    return max(earned, 4) if math.isclose(x, float(f"{x:.4g}"), rel_tol=1e-9) else earned
 
 
 def times(ratio: float) -> str:

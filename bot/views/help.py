@@ -1,10 +1,9 @@
 """`help`: one screen, with a page for each topic behind it."""
 
-from bot.language import calculations
-from bot.language.examples import Example, Topic, topics
+from bot.language.examples import Example, topics
 from bot.requests import Help
 from bot.views.audience import Audience
-from bot.views.blocks import Message, Row, actions, bold, code, command_button, message, prose, tip
+from bot.views.blocks import Message, Row, actions, bold, code, command_button, menu, message, prose, tip
 
 _FIRST_STEPS = (
     ("Ask", "{command} Will v2 ship by March 31?", "or just `{command}` for a form"),
@@ -14,16 +13,6 @@ _FIRST_STEPS = (
     ("See the reasoning", "why", ""),
     ("Finish", "resolve yes", "everyone is scored"),
 )
-
-
-def all_topics() -> tuple[Topic, ...]:
-    """The language's topics, and the calculators."""
-    lines = tuple(
-        Example(f"calc {line}", gives, "command", "Calculate")
-        for line, gives in calculations.EXAMPLES.items()
-    )
-    calculators = Topic("calc", "Calculators", "Private, and nothing is stored.", ("calculators",), lines)
-    return (*topics(), calculators)
 
 
 def spelled(example: Example, command: str) -> str:
@@ -42,19 +31,19 @@ def _overview(command: str, unknown: str) -> Message:
     others = " · ".join(
         f"`{word}`" for word in ("list", "search", "Q12", "scores", "me", "digest", "settings")
     )
-    buttons = [command_button(topic.name, f"help {topic.name}") for topic in all_topics()]
+    buttons = [command_button(topic.title, f"help {topic.name}") for topic in topics()]
     return message(
         ["There is no help on that. The topics are below." if unknown else opening],
         *steps,
-        then=[tip(f"After `{command}`: {others}. More about:"), actions(buttons)],
+        then=[tip(f"After `{command}`: {others}"), actions([menu(*buttons, caption="More about…")])],
     )
 
 
 def help_page(audience: Audience, look: Help) -> Message:
     """A topic's examples, or the overview."""
     wanted = look.topic.casefold().strip()
-    by_name = (topic for topic in all_topics() if wanted in (topic.name, *topic.aliases))
-    by_example = (t for t in all_topics() if any(e.line.casefold().startswith(wanted) for e in t.examples))
+    by_name = (topic for topic in topics() if wanted in (topic.name, *topic.aliases))
+    by_example = (t for t in topics() if any(e.line.casefold().startswith(wanted) for e in t.examples))
     topic = next(by_name, None) or next(by_example, None) if wanted else None
     if topic is None:
         return _overview(audience.command, wanted)

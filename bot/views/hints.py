@@ -92,7 +92,7 @@ def hints(wording: Wording) -> Iterator[str]:
         yield "The team is far from its own evidence trail. What does it know that is not in the thread?"
     if not question.trail.starts:
         waiting = "The evidence needs a starting point." if question.trail.lines else "No base rate yet."
-        yield f"{waiting} How did similar cases turn out? Add one from the ⋯ menu."
+        yield f"{waiting} How did similar cases turn out?"
     elif isinstance(question.kind, YesNo) and trail is not None:
         yield from _classes(question, question.kind)
         yield from _balance(wording)

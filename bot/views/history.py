@@ -27,7 +27,7 @@ def sparkline(terms: Terms) -> str:
     history = terms.question.history()
     values = [team for _, team, _ in history if team is not None] or [v for *_, v in history if v is not None]
     heights = [next(iter(terms.curves(value).values())) for value in _thinned(values, _SPARKS)]
-    if len(set(heights)) < 2:
+    if len(heights) < 3 or len(set(heights)) < 2:
         return ""
     low, high = min(heights), max(heights)
     if terms.axis() == "%":

@@ -94,8 +94,8 @@ class Wording:
                 tag = f" tagged {source.tag}" if source.tag else ""
                 return Said(
                     f"{source.successes:,.10g} of {cases:,.10g}{tag}{tries}",
-                    f"raw rate {percent(source.successes / cases, certain=True)}; by Laplace's rule the true "
-                    f"rate is 90% likely {percent(low)} to {percent(high)}",
+                    f"raw rate {percent(source.successes / cases, certain=True)}; the true rate is "
+                    f"90% likely between {percent(low)} and {percent(high)}",
                 )
             case s.Rate():
                 rate = f"{percent(source.p)} per {duration(source.period_days).removeprefix('1 ')}"
@@ -167,10 +167,8 @@ class Wording:
         gist = f"{_ROLES[start.role]} {self.terms.brief(quantity.summary((shape,)))}"
         if isinstance(shape, s.PastCases):
             gist += f", from {'the trend of ' * shape.trend}{count(len(shape.cases), 'past case')}"
-        return Said(
-            gist,
-            shape_name(shape) + (", counted from when it was written" * bool(getattr(shape, "origin", 0))),
-        )
+        since = ", counted from when it was written" if getattr(shape, "origin", 0) else ""
+        return Said(gist, f"read as {shape_name(shape)}{since}")
 
     def _estimate(self, estimate: s.Estimate, _: AnyEntry) -> Said:
         amounts, spread = self._amounts, estimate.spread

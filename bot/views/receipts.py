@@ -89,9 +89,9 @@ def _describe(audience: Audience, question: Question, entry: AnyEntry, before: Q
             gist, detail = wording.said(entry)
             gone = [f"e{e.number}" for e in before.trail.lines if not question.trail.line(e.number or 0)]
             replaces = f" · replaces {', '.join(gone[:5])}" if gone else ""
-            return [bold(f"e{entry.number}"), f" · {gist}", f" ({detail})" if detail else "", replaces]
+            return [bold(f"e{entry.number}"), f" · {gist}", _aside(gist, detail), replaces]
         case s.Forecast(belief=belief):
-            shape = f" ({shape_name(belief)})" if isinstance(belief, s.Range) else ""
+            shape = f" · read as {shape_name(belief)}" if isinstance(belief, s.Range) else ""
             return [f"{who} forecasts ", bold(wording.terms.brief(question.kind.value(belief))), shape]
         case s.Withdraw():
             return [f"{who} withdrew their forecast"]
@@ -100,7 +100,7 @@ def _describe(audience: Audience, question: Question, entry: AnyEntry, before: Q
             counts = lean(wording.bits.get(target, 0))
             return [
                 bold(f"e{target}"),
-                f" · rated by {who}; the median of {people}: {counts}",
+                f" · rated by {who} · median of {people} ratings: {counts}",
             ]
         case s.Trust(target=target):
             return [bold(f"e{target}"), f" · {who} vouches for it, so it cannot be junk"]
@@ -110,6 +110,10 @@ def _describe(audience: Audience, question: Question, entry: AnyEntry, before: Q
             stands = ", but the question is resolved" if question.resolution else ""
             return [bold(what), f" · {_WITHDRAWN[statement.cause]}{stands}"]
     return [f"{who} {_announcement(audience, question, entry, before)}"]
+
+
+def _aside(gist: str, detail: str) -> str:
+    return detail and (f" · {detail}" if "(" in gist else f" ({detail})")
 
 
 def _announcement(audience: Audience, question: Question, entry: AnyEntry, before: Question) -> str:

@@ -12,6 +12,8 @@ from core.question import Question
 from core.statements import Chance, Outcome
 
 _SHOWN_OPTIONS = 5
+_NOISE = 1e-9
+"""A number this small beside its own uncertainty is zero, but for rounding."""
 
 
 class Terms(ABC):
@@ -122,12 +124,15 @@ class Amounts(Terms):
         """A difference between two values."""
         return self.amount(x)
 
-    def _parts(self, value: Interval) -> tuple[str, str, str]:
-        low, median, high = value.q05, value.median, value.q95
-        if low < 0 < high and abs(median) < 1e-4 * min(-low, high):  # zero, but for rounding
-            median = 0
-        width = min(value.median - low, high - value.median)
-        return self.amount(low, width), self.amount(median, width), self.amount(high, width)
+    def _parts(self, value: Interval) -> list[str]:
+        ends = value.q05, value.median, value.q95
+        width = min(value.median - value.q05, value.q95 - value.median)
+        return [self.amount(0 if abs(x) < _NOISE * width else x, width) for x in ends]
+
+    def _change(self, before: Interval, after: Interval) -> str:
+        if self.brief(before) == self.brief(after):
+            return f"still {self.brief(after)}"
+        return f"{self.middle(before)} → {self.brief(after)}"
 
     def middle(self, value: Interval) -> str:
         """The median alone."""
