@@ -198,8 +198,7 @@ class Question:
         if _marks(later._lines + later._remarks) != _marks(self._lines + self._remarks):
             adds_lines = any(entry.number or type(entry.statement) in REMARKS for entry in entries)
             trail = later.kind.trail(later.trail) if adds_lines else later.trail_value()
-        later.entries = (*self.entries, *(replace(entry, team=team, trail=trail) for entry in entries))
-        return later
+        return self.after(*(replace(entry, team=team, trail=trail) for entry in entries))
 
 
 def _marks(entries: Iterable[AnyEntry]) -> list[int]:
