@@ -35,6 +35,12 @@ def as_of(question: Question, at: float) -> Question:
     return Question(question.id, question.channel, earlier)
 
 
+def trail_after(question: Question, entry: AnyEntry) -> Value | None:
+    """The trail's number when an entry was made or, if it had none yet, the first that it got."""
+    later = (e.trail for e in question.entries if e.position >= entry.position)
+    return next((trail for trail in later if trail is not None), None)
+
+
 def _apart(question: Question, a: Any, b: Any) -> float:
     """How big a move is. For probabilities it is 6 |asin √a − asin √b|, which is close to bits near 50%.
 

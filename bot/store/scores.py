@@ -116,10 +116,8 @@ class Scores:
         return {who: Total(*total) for who, *total in rows}
 
     def questions(self, scope: Scope) -> int:
-        """On how many questions anyone was scored."""
-        return int(
-            self._select("count(distinct question)", scope, f"and {_POINTS} is not null").fetchone()[0]
-        )
+        """How many questions have results."""
+        return int(self._select("count(distinct question)", scope, "").fetchone()[0])
 
     def trail_leads(self, scope: Scope) -> list[float]:
         """By how much the trail beat the team, on each question on which both had people to be compared with.

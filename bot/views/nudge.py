@@ -9,6 +9,7 @@ from bot.views.values import Amounts, Terms, terms
 from core import statements as s
 from core.attention import needs_another_look
 from core.entry import DAY, Interval, Value
+from core.moves import trail_after
 from core.question import Question
 
 _NOT_YET_LASTS = 7 * DAY
@@ -53,7 +54,7 @@ def second_look(audience: Audience, question: Question, *more: Json) -> list[Jso
     forecast, words = question.forecasts[audience.viewer or ""], terms(question, now)
     said: Row = ["You said ", bold(own_forecast(audience, question))]
     if reason == "moved":
-        move = bold(shift(words, forecast.trail, question.latest.trail))
+        move = bold(shift(words, trail_after(question, forecast), question.latest.trail))
         said = [*said, ". Since then the evidence trail has moved: ", move, "."]
     else:
         team = others_say(audience, question)

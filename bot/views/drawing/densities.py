@@ -1,7 +1,7 @@
 """A number or date question: the prior, the estimates, the posterior and the team, on one axis."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -19,13 +19,13 @@ from core.statements import Estimate, Observed
 
 _LEVELS = (0.01, 0.05, 0.5, 0.95, 0.99)
 _SHOWN_ESTIMATES = 8
-_LOG_FROM = 30
-"""The axis is logarithmic if its ends are this many times apart."""
-_REACH = 8
+_LOG_FROM = 15
+_REACH = 6
 """How many of the answer's own widths the axis may stretch, to take in a wide prior or a stray estimate."""
 _LOWEST_PEAK = 0.2
-_CALENDAR = (-700_000.0, 2_900_000.0)  # days
-_WIDEST = 1e150
+_FIRST_DAY, _LAST_DAY = -300_000.0, 2_000_000.0
+"""Well inside the calendar, since matplotlib puts ticks beyond an axis's ends."""
+_MOST_DIGITS = 150
 
 
 class Belief(NamedTuple):
@@ -86,37 +86,36 @@ def _estimates(wording: Wording) -> list[Bar]:
     ]
     bars = []
     for line in lines[-_SHOWN_ESTIMATES:]:
-        gist = canvas.legible(wording.said(line).gist.removeprefix("Estimate "), 34)
+        gist = canvas.legible(wording.terms, wording.said(line).gist.removeprefix("Estimate "), 34)
         doubted = junk.get(line.number, 0) > 0.5
         name = f"e{line.number}  {gist}" + "\n(probably junk)" * doubted
         bars.append(Bar(name, canvas.MUTED if doubted else canvas.INK, *_reading(line.statement)))
     return bars
 
 
-def _span(beliefs: list[Belief], marks: list[float], *, dates: bool) -> tuple[float, float, bool]:
-    """The axis's ends, and whether it is logarithmic. The answer is always in view; the rest, if near."""
-    answers = [b.quantiles for b in beliefs if b.name != "Prior"]
-    wanted = [x for b in beliefs for x in b.quantiles[1:-1]] + marks
-    log = not dates and min(wanted) > 0 and max(wanted) > _LOG_FROM * min(wanted)
-    log = log and min(q[0] for q in answers) > 0
+def _is_logarithmic(beliefs: list[Belief], marks: list[float]) -> bool:
+    """Whether all is positive, and an answer or the gap between two middles spans orders of magnitude."""
+    middles = [b.quantiles[2] for b in beliefs] + marks
+    if min(middles + [b.quantiles[0] for b in beliefs]) <= 0:
+        return False
+    spreads = [b.quantiles[-2] / b.quantiles[1] for b in beliefs if b.name != "Prior"]
+    return max(*spreads, max(middles) / min(middles)) > _LOG_FROM
 
-    def along(x: float) -> float:
-        return math.log10(x) if log else x
 
-    low, high = along(min(q[1] for q in answers)), along(max(q[-2] for q in answers))
+def _span(beliefs: list[Belief], marks: list[float], *, log: bool) -> tuple[float, float]:
+    """The axis's ends. The answers are always in view; the prior and the marks, if they are near enough."""
+    along = math.log10 if log else float
+    answers = np.array([[along(x) for x in b.quantiles] for b in beliefs if b.name != "Prior"])
+    (least, low), (high, most) = answers.min(axis=0)[:2], answers.max(axis=0)[-2:]
     width = max(high - low, 1e-12 * abs(high), 1e-200)
-    tails = (
-        max(along(min(q[0] for q in answers)), low - width / 2),
-        min(along(max(q[-1] for q in answers)), high + width / 2),
-    )
     reach = math.inf if log else _REACH * width
-    near = [*tails, *(min(max(along(x), low - reach), high + reach) for x in wanted)]
-    margin = max(max(near) - min(near), width) / 25
-    ends = min(near) - margin, max(near) + margin
-    if log:
-        ends = 10 ** max(ends[0], -math.log10(_WIDEST)), 10 ** min(ends[1], math.log10(_WIDEST))
-    least, most = _CALENDAR if dates else (-_WIDEST, _WIDEST)
-    return min(max(ends[0], least), most - 1), max(min(ends[1], most), least + 1), log
+    others = [along(x) for x in (*beliefs[0].quantiles[1:-1], *marks) if x > 0 or not log]
+    shown = [max(least, low - width / 2), min(most, high + width / 2)]
+    shown += [x for x in others if low - reach <= x <= high + reach]
+    margin = max(max(shown) - min(shown), width) / 25
+    ends = np.array([min(shown) - margin, max(shown) + margin])
+    start, end = 10 ** ends.clip(-_MOST_DIGITS, _MOST_DIGITS) if log else ends
+    return float(start), float(end)
 
 
 def _curves(axes: Axes, beliefs: list[Belief], low: float, high: float, *, log: bool) -> None:
@@ -133,7 +132,8 @@ def _curves(axes: Axes, beliefs: list[Belief], low: float, high: float, *, log: 
         top = min(max(peaks), peak - math.log(_LOWEST_PEAK))
         heights = np.exp(np.clip(own, top - 50, top + 1) - top)
         prior = belief.name == "Prior"
-        axes.plot(xs, heights, "--" if prior else "-", color=belief.colour, linewidth=2, label=belief.name)
+        style: dict[str, Any] = {"linestyle": "--", "zorder": 3} if prior else {}
+        axes.plot(xs, heights, color=belief.colour, linewidth=2, label=belief.name, **style)
         axes.fill_between(xs, heights, color=belief.colour, alpha=0.05 if prior else 0.14, linewidth=0)
     axes.set(ylim=(0, 1.12), yticks=[])
 
@@ -159,11 +159,18 @@ def _number_axis(axes: Axes, words: Amounts, low: float, high: float, *, log: bo
         axes.xaxis.set_major_locator(MaxNLocator(max(2, min(8, 55 // longest)), steps=[1, 2, 5, 10]))
 
     def label(x: float, _: int) -> str:
-        return canvas.legible(
-            words.amount(x if log or abs(x) > 1e-9 * (high - low) else 0, 0 if log else (high - low) / 10)
-        )
+        step = 0 if log else (high - low) / 10
+        return canvas.legible(words, words.amount(x if abs(x) > 1e-9 * step else 0, step))
 
     axes.xaxis.set_major_formatter(FuncFormatter(label))
+
+
+def _footnote(question: Question, *, log: bool) -> str:
+    never = any(getattr(value, "never", 0) for value in (question.latest.team, question.latest.trail))
+    seen = len(question.trail.having(Estimate) + question.trail.having(Observed))
+    notes = ["Medians and 90% intervals" + ", given that it happens" * never]
+    notes += [f"The latest {_SHOWN_ESTIMATES} of {seen} estimates"] * (seen > _SHOWN_ESTIMATES)
+    return " · ".join(notes + ["Logarithmic scale"] * log)
 
 
 def draw(wording: Wording) -> Figure:
@@ -176,7 +183,10 @@ def draw(wording: Wording) -> Figure:
     bars[first:first] = estimates
     outcome = question.resolution.statement.outcome if question.resolution else ""
     happened = [] if isinstance(outcome, str) else [float(outcome)]
-    low, high, log = _span(beliefs, [bar.middle for bar in estimates] + happened, dates=dates)
+    log = not dates and _is_logarithmic(beliefs, [bar.middle for bar in estimates] + happened)
+    low, high = _span(beliefs, [x for bar in estimates for x in bar[2:]] + happened, log=log)
+    if dates:
+        low, high = min(max(low, _FIRST_DAY), _LAST_DAY - 1), max(min(high, _LAST_DAY), _FIRST_DAY + 1)
     subject = (
         "Before and after the evidence" if first else "When it may happen" if dates else "What it may be"
     )
@@ -199,9 +209,5 @@ def draw(wording: Wording) -> Figure:
         axes.grid(axis="x")
     above.tick_params(bottom=False)
     above.legend(loc="lower right", bbox_to_anchor=(1, 0.98), ncols=4)
-    never = any(getattr(value, "never", 0) for value in (question.latest.team, question.latest.trail))
-    notes = (
-        "Medians and 90% intervals" + ", given that it happens" * never + ". The scale is logarithmic" * log
-    )
-    below.set_xlabel(f"{notes}.", color=canvas.MUTED, size=9)
+    below.set_xlabel(_footnote(question, log=log), color=canvas.MUTED, size=9)
     return figure

@@ -1,32 +1,74 @@
 """The history of a yes/no or choice question, with the evidence that moved it most."""
 
+import math
 import textwrap
+from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from bot.views.blocks import clip
 from bot.views.drawing import canvas
+from bot.views.figures import percent
 from bot.views.lines import Wording
+from bot.views.values import Terms
 from core.entry import DAY, AnyEntry, Value
 from core.moves import steps
+from core.odds import to_bits
 from core.question import Question
+from core.results import known_at
 from core.statements import StartingPoint
 
 _NOTED = 5
 _CROWDED = 200  # steps
 _OPTION_COLOURS = ("#1264a3", "#d9730d", "#2e9e6b", "#b5438f", "#7a5cc6", "#5f6b73")
 _SHORTEST = 600 / DAY
+_TOO_CLOSE = 0.01  # of the axis
 
 Curve = list[tuple[float, Any]]
+_Note = tuple[AnyEntry, Value | None, int]
 
 
-def _curve(question: Question, side: int, end: float) -> Curve:
-    """One number's steps in days, carried on to the end."""
-    points = [(at / DAY, values[side]) for at, *values in question.history()]
-    return [*points, (end, points[-1][1])] if any(value is not None for _, value in points) else []
+class _Clock:
+    """Where each change falls along the axis: by its time, or evenly if most would then coincide.
+
+    That is usual, since a question is often argued in one sitting and looked at weeks later.
+    """
+
+    def __init__(self, terms: Terms) -> None:
+        question, self._terms = terms.question, terms
+        self._days = days = [at / DAY for at, *_ in question.history()]
+        stops = known_at(question) if question.resolution else min(terms.now, question.closes or math.inf)
+        end = max(stops / DAY, days[-1] + max(_SHORTEST, (days[-1] - days[0]) / 30))
+        bunched = sum(later - day < (end - days[0]) * _TOO_CLOSE for day, later in pairwise(days))
+        self._even = 2 * bunched >= len(days)
+        self.places = [*map(float, range(len(days) + 1))] if self._even else [*days, end]
+
+    def place(self, at: float) -> float:
+        """Where the latest change at or before some time is."""
+        return self.places[max(bisect_right(self._days, at / DAY) - 1, 0)]
+
+    def label(self, axes: Axes) -> None:
+        """Set the axis's ends and write its dates."""
+        first, end = self.places[0], self.places[-1]
+        axes.set_xlim(first - (end - first) / 50, end)
+        if not self._even:
+            return canvas.date_axis(axes, self._terms, end - first)
+        ticks = range(0, len(self._days), math.ceil(len(self._days) / 7))
+        axes.set_xticks(ticks, [canvas.moment(self._terms, self._days[n], timed=True) for n in ticks])
+        axes.set_xlabel("One step for each change", color=canvas.MUTED, size=9, loc="right")
+        return None
+
+
+def _curve(question: Question, side: int, clock: _Clock) -> Curve:
+    """One number's steps, carried on to the end. Empty if it never had a value."""
+    values = [both[side] for _, *both in question.history()]
+    known = any(value is not None for value in values)
+    return list(zip(clock.places, [*values, values[-1]], strict=True)) if known else []
 
 
 def _height(value: Value | None, option: int) -> float:
@@ -42,7 +84,7 @@ def _plot(axes: Axes, curve: Curve, option: int, colour: str, layer: int) -> Any
     return axes.step(days, heights, where="post", color=colour, linewidth=width)[0]
 
 
-def _noted(question: Question) -> list[tuple[AnyEntry, Value | None, int]]:
+def _noted(question: Question) -> list[_Note]:
     """The messages that moved the trail most: each one's main line, the number before it, and its lines."""
     messages: dict[tuple[str, float], list[tuple[AnyEntry, Value | None, float]]] = {}
     for step in steps(question, "trail"):
@@ -56,51 +98,72 @@ def _noted(question: Question) -> list[tuple[AnyEntry, Value | None, int]]:
     return sorted(noted, key=lambda note: note[0].position)
 
 
-def _annotate(axes: Axes, wording: Wording, options: Sequence[int]) -> None:
-    """Captions stand in a row above the plot, so that entries made minutes apart never overlap."""
+def _most_moved(line: AnyEntry, before: Value | None, options: Sequence[int]) -> int:
+    """The option whose odds a line changed most or, for a starting point, the likeliest."""
+
+    def change(option: int) -> tuple[float, float]:
+        after = to_bits(_height(line.trail, option))
+        rise = 0 if before is None else after - to_bits(_height(before, option))
+        return round(abs(rise), 6), rise or after
+
+    return max(options, key=change)
+
+
+def _caption(wording: Wording, note: _Note, option: int, name: str) -> str:
+    line, before, lines = note
+    caption = [f"e{line.number}" + f" and {lines - 1} more" * (lines > 1)]
+    gist = canvas.legible(wording.terms, wording.said(line).gist)
+    caption += textwrap.wrap(gist, 23, max_lines=2, placeholder="…")
+    if before is not None:
+        was, now = (percent(_height(value, option), certain=True) for value in (before, line.trail))
+        caption.append(f"{clip(name, 10)} {was} → {now}".strip())
+    return "\n".join(caption)
+
+
+def _annotate(axes: Axes, wording: Wording, options: dict[int, str], clock: _Clock) -> None:
+    """Captions stand in a row above the plot, so that they never overlap."""
     noted, (left, right), (bottom, top) = _noted(wording.question), axes.get_xlim(), axes.get_ylim()
+    placing: dict[str, Any] = {"transform": axes.transAxes, "clip_on": False}
     free = 0
-    for index, (line, before, lines) in enumerate(noted):
-        after = line.trail
-        option = max(options, key=lambda k: _height(after, k) - (0 if before is None else _height(before, k)))
-        day = max(entry.at for entry in wording.question.entries if entry.position <= line.position) / DAY
-        slot = min(max(free, int(_NOTED * (day - left) / (right - left))), _NOTED - len(noted) + index)
-        free = slot + 1
-        caption = [f"e{line.number}" + f" and {lines - 1} more" * (lines > 1)]
-        caption += textwrap.wrap(canvas.legible(wording.said(line).gist), 23, max_lines=2, placeholder="…")
-        caption += [canvas.legible(wording.terms.move(before, after))[-25:]] * (before is not None)
-        axes.plot(day, _height(after, option), "o", color="white", markeredgecolor=canvas.INK, zorder=4)
-        above, across = (slot + 0.5) / _NOTED, (day - left) / (right - left)
-        axes.text(above, 1.11, "\n".join(caption), transform=axes.transAxes, ha="center", va="bottom", size=9)
-        level = (_height(after, option) - bottom) / (top - bottom)
-        leader = [above, across, across], [1.1, 1.01, level]
-        axes.plot(
-            *leader, transform=axes.transAxes, color=canvas.MUTED, linewidth=0.7, clip_on=False, zorder=1
+    for index, note in enumerate(noted):
+        line, option = note[0], _most_moved(note[0], note[1], list(options))
+        at = max(entry.at for entry in wording.question.entries if entry.position <= line.position)
+        x, y = (
+            (clock.place(at) - left) / (right - left),
+            (_height(line.trail, option) - bottom) / (top - bottom),
         )
+        slot = min(max(free, int(_NOTED * x)), _NOTED - len(noted) + index)
+        free, middle = slot + 1, (slot + 0.5) / _NOTED
+        axes.text(
+            middle,
+            1.11,
+            _caption(wording, note, option, options[option]),
+            ha="center",
+            va="bottom",
+            size=9,
+            **placing,
+        )
+        axes.plot([middle, x, x], [1.1, 1.01, y], color=canvas.MUTED, linewidth=0.7, zorder=1, **placing)
+        axes.plot(x, y, "o", color="white", markeredgecolor=canvas.INK, zorder=4, **placing)
 
 
-def _options(question: Question) -> dict[int, str]:
-    """The options that have been likeliest at some time, by their names."""
-    values = [value for _, *both in question.history() for value in both if value is not None]
-    peaks = {k: max(_height(value, k) for value in values) for k in range(len(question.ask.options))}
-    names = {k: canvas.legible(question.ask.options[k], 24) for k in peaks}
-    leaders = sorted(peaks, key=lambda k: -peaks[k])[: len(_OPTION_COLOURS)]
-    return {k: names[k] if any(map(str.isalnum, names[k])) else f"Option {k + 1}" for k in sorted(leaders)}
+def _options(terms: Terms) -> dict[int, str]:
+    """The options that have been likeliest at some time, with their names."""
+    names = terms.question.ask.options
+    values = [value for _, *both in terms.question.history() for value in both if value is not None]
+    order = sorted(range(len(names)), key=lambda option: -max(_height(value, option) for value in values))
+    return {k: canvas.legible(terms, names[k], 24) for k in sorted(order[: len(_OPTION_COLOURS)])}
 
 
 def draw(wording: Wording) -> Figure:
     """The team and the trail over time: together for yes/no, and a panel each for a choice."""
-    question = wording.question
-    first, last = (question.history()[end][0] / DAY for end in (0, -1))
-    stops = (
-        question.resolution.at if question.resolution else min(wording.audience.now, question.closes or 1e99)
-    )
-    end = max(stops / DAY, last + max(_SHORTEST, (last - first) / 30))
+    question, clock, options = wording.question, _Clock(wording.terms), _options(wording.terms)
     sides = (("Trail", 1, canvas.TRAIL), ("Team", 0, canvas.TEAM))
-    curves = [(name, curve, colour) for name, side, colour in sides if (curve := _curve(question, side, end))]
-    options = _options(question)
+    curves = [
+        (name, curve, colour) for name, side, colour in sides if (curve := _curve(question, side, clock))
+    ]
     count = len(curves) if options else 1
-    figure = canvas.sheet(wording.terms, "How the forecast has moved", 5.2 + 1.6 * (count - 1))
+    figure = canvas.sheet(wording.terms, "How the forecast has moved", 5.4 + 1.8 * (count - 1))
     panels = figure.subplots(count, sharex=True, squeeze=False)[:, 0]
     key = {}
     for index, (name, curve, colour) in enumerate(curves):
@@ -111,11 +174,11 @@ def draw(wording: Wording) -> Figure:
         else:
             key[index] = _plot(panels[0], curve, 0, colour, index), name
     for axes in panels:
-        axes.set(xlim=(first - (end - first) / 50, end), ylim=(-0.02, 1.02), yticks=[0, 0.25, 0.5, 0.75, 1])
+        axes.set(ylim=(-0.02, 1.02), yticks=[0, 0.25, 0.5, 0.75, 1])
         axes.yaxis.set_major_formatter(PercentFormatter(1))
         axes.grid(axis="y")
-    canvas.date_axis(panels[-1], wording.terms, end - first)
-    _annotate(panels[0], wording, list(options) or [0])
+    clock.label(panels[-1])
+    _annotate(panels[0], wording, options or {0: ""}, clock)
     handles, labels = zip(*key.values(), strict=True)
-    panels[-1].legend(handles, labels, loc="upper center", bbox_to_anchor=(0.5, -0.15), ncols=3)
+    panels[-1].legend(handles, labels, loc="upper left", bbox_to_anchor=(0, -0.1 - 0.08 * count), ncols=3)
     return figure
