@@ -23,10 +23,10 @@ class Commands(click.Group):
 
 
 def _read_text_as_saved() -> None:
-    """Piped input may have a byte-order mark and any line ending. Output never fails on a character."""
+    """Piped input may have a byte-order mark and any line ending. Output is UTF-8 in any locale."""
     if not sys.stdin.isatty():
         sys.stdin.reconfigure(encoding="utf-8-sig", errors="strict", newline=None)  # type: ignore[union-attr]
-    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
 
 
 @click.group(cls=Commands)

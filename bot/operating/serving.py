@@ -10,6 +10,7 @@ from contextlib import closing
 from bot.logs import start_logging
 from bot.operating.manifest import require_command_name
 from bot.operating.opening import without_a_server
+from bot.operating.tokens import APP, BOT
 from bot.operating.warming import warm_up
 from bot.settings import Settings
 from bot.slack.server import Server
@@ -22,6 +23,9 @@ log = logging.getLogger(__name__)
 def serve_until_stopped(settings: Settings, host: str, port: int) -> None:
     """Serve until SIGTERM or Ctrl-C."""
     require(settings.slack_bot_token, "SLACK_BOT_TOKEN is not set. Run `oddsmith setup`.")
+    for kind, token in (BOT, settings.slack_bot_token), (APP, settings.slack_app_token):
+        if token:
+            kind.require_shape(token.get_secret_value())
     require_command_name(settings.oddsmith_command)
     stop = threading.Event()
     for number in signal.SIGTERM, signal.SIGINT:

@@ -27,6 +27,17 @@ class TokenKind(NamedTuple):
         """Whether some text has the shape of this kind of token."""
         return bool(re.fullmatch(rf"{self.prefix}[A-Za-z0-9_-]+", token))
 
+    @property
+    def cure(self) -> str:
+        """What to do about a token that does not work."""
+        return f"Copy it again from {self.place} in the app's settings, and run `oddsmith setup`."
+
+    def require_shape(self, token: str) -> None:
+        """Refuse a setting that cannot be this kind of token."""
+        token = token.strip()
+        swapped = " The two tokens seem to be swapped." * (BOT.fits(token) or APP.fits(token))
+        require(self.fits(token), f"{self.setting} is not a {self.prefix} token.{swapped} {self.cure}")
+
 
 BOT = TokenKind("bot token", "SLACK_BOT_TOKEN", "xoxb-", "OAuth & Permissions")
 APP = TokenKind("app-level token", "SLACK_APP_TOKEN", "xapp-", "Basic Information → App-Level Tokens")
@@ -49,9 +60,7 @@ class Installation(NamedTuple):
 
 
 def _ask(kind: TokenKind, token: str, call: Callable[[], SlackResponse]) -> SlackResponse:
-    cure = f"Copy it again from {kind.place} in the app's settings, and run `oddsmith setup`."
-    swapped = " The two tokens seem to be swapped." * (APP if kind is BOT else BOT).fits(token)
-    require(kind.fits(token), f"{kind.setting} is not a Slack {kind.name} ({kind.prefix}…).{swapped} {cure}")
+    kind.require_shape(token)
     try:
         return call()
     except SlackApiError as error:
@@ -61,9 +70,9 @@ def _ask(kind: TokenKind, token: str, call: Callable[[], SlackResponse]) -> Slac
                 f"The {kind.name} lacks connections:write. Make another under {kind.place}."
             ) from None
         if name in ("token_revoked", "account_inactive"):
-            raise Refusal(f"The {kind.name} was revoked ({name}). Reinstall the app. {cure}") from None
+            raise Refusal(f"The {kind.name} was revoked ({name}). Reinstall the app. {kind.cure}") from None
         if name in (*DEAD_TOKEN, "not_allowed_token_type"):
-            raise Refusal(f"Slack refuses the {kind.name} ({name}). {cure}") from None
+            raise Refusal(f"Slack refuses the {kind.name} ({name}). {kind.cure}") from None
         trouble = name if str(name).isidentifier() and name else "not an answer of Slack's"
     except (OSError, ValueError, http.client.HTTPException, SlackClientError) as error:
         trouble = type(error).__name__

@@ -1,0 +1,191 @@
+"""The terminal chat, through a pipe."""
+
+import time
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from bot.cli import main
+from bot.store import Store
+from bot.store.jobs import PostCard
+from bot.store.outbox import TERMINAL
+from bot.store.timers import Timer
+from bot.terminal import drawing
+
+ASK = "/forecast Will v2 ship by March 31?"
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("bot.terminal.session.start_logging", lambda: None)
+    for name in "ODDSMITH_DB", "ODDSMITH_COMMAND":
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def store():
+    store = Store(Path("oddsmith.db"))
+    with closing(store.db):
+        yield store
+
+
+def chat(*lines):
+    done = CliRunner().invoke(main, ["chat", "--as", "ana"], input="\n".join(lines), catch_exceptions=False)
+    assert done.exit_code == 0, done.output
+    return done.output
+
+
+def answer(*lines):
+    """What follows the last line."""
+    return chat(*lines).rpartition(f"> {lines[-1]}\n")[2]
+
+
+def forecasts(store, id=1):
+    return {who: entry.statement.belief.p for who, entry in store.questions.get(id).forecasts.items()}
+
+
+def test_the_three_lines_of_the_greeting_work(store):
+    tries = [line.strip() for line in chat().splitlines() if line.startswith("    ")]
+    assert len(tries) == 3
+    assert "Q1 │ 43%" in answer(*tries)
+    assert store.questions.get(1).latest.trail == pytest.approx(3 / 7)
+
+
+def test_a_reply_shows_its_receipt_and_the_new_numbers_but_not_the_whole_card():
+    shown = answer(ASK, "base rate 4/23", "evidence 3x load test passed")
+    assert "e2" in shown and "Will v2" not in shown
+    assert len(shown.splitlines()) <= 4
+
+
+def test_people_and_threads(store):
+    chat(ASK, "70%", "/forecast Will it rain?", "/as Ben", "20%", "/thread q1", "40%")
+    assert (forecasts(store, 1), forecasts(store, 2)) == ({"ana": 0.7, "ben": 0.4}, {"ben": 0.2})
+
+
+def test_a_question_is_handed_over_by_name(store):
+    chat(ASK, "owner @Ben", "/as ben", "resolve yes")
+    assert store.questions.get(1).resolution.author == "ben"
+
+
+def test_a_later_chat_takes_up_the_newest_question(store):
+    chat(ASK)
+    assert "Welcome back" in chat("70%")
+    assert forecasts(store) == {"ana": 0.7}
+
+
+def test_talk_is_not_recorded(store):
+    assert "Not recorded" in answer(ASK, "lunch anyone?")
+    assert len(store.questions.get(1).entries) == 1
+
+
+def test_editing_and_deleting(store):
+    chat(ASK, "prior 20%", "evidence 3x marmalade", "/edit evidence 4x marmalade")
+    assert store.questions.get(1).latest.trail == pytest.approx(0.5)
+    chat("evidence 2x porcupine", "/delete")
+    assert store.questions.get(1).latest.trail == pytest.approx(0.5)
+    assert not any(b"porcupine" in path.read_bytes() for path in Path().iterdir())
+
+
+def test_an_offer_is_its_authors_to_take(store):
+    lines = (
+        ASK,
+        "prior 20%",
+        "evidence 3x",
+        "/as ben",
+        "prior 60%",
+        "/as cy",
+        "/click 1",
+        "/as ben",
+        "/click 1",
+    )
+    assert "for ben alone" in chat(*lines)
+    assert forecasts(store) == {"ben": 0.6}
+
+
+def test_a_confirmation_that_was_declined_cannot_be_pressed(store):
+    assert "no buttons" in answer(ASK, "delete question", "/click 2", "/click 1")
+    assert store.questions.get(1)
+    assert "Ask a question first" in answer("delete question", "/click 1", "70%")
+    assert store.questions.get(1) is None
+
+
+@pytest.mark.parametrize(
+    "ask",
+    [ASK, "/forecast Who wins? options: Red, Blue", "/forecast How many users?", "/forecast When is v2?"],
+)
+def test_a_form_button_gives_a_line_that_works(store, ask):
+    line = answer(ask, "/click 1").splitlines()[-1].strip()
+    chat(line)
+    assert line.startswith("/forecast Q1") and store.questions.get(1).line(1)
+
+
+def test_a_backslash_continues_a_message(store):
+    chat(ASK, "prior 20% \\ ", "evidence 4x")
+    first, second = store.questions.get(1).entries[1:]
+    assert first.source == second.source
+
+
+@pytest.mark.parametrize(
+    ("line", "says"),
+    [
+        ("/nonsense", "no command"),
+        ("/as", "one word"),
+        ("/thread Q9", "no Q9"),
+        ("/thread", "which question"),
+        ("/click 99", "numbered 1 to"),
+        ("/edit 5%", "not replied"),
+        ("/help", "/thread Q2"),
+        ("/home", "Will v2 ship"),
+        ("170%", "didn't record"),
+    ],
+)
+def test_each_command_answers(line, says):
+    assert says in answer(ASK, line)
+
+
+def test_nothing_after_quit_is_read(store):
+    chat(ASK, "/quit", "70%")
+    assert forecasts(store) == {}
+
+
+def test_peoples_text_is_inert():
+    shown = chat("/forecast Will [red]x[/red] \x1b[2J\x07 :smile: <b> & ship?")
+    assert "\x1b" not in shown and "\x07" not in shown
+    assert shown.count("[red]x[/red]") == shown.count("<b> &") == 2
+
+
+def test_files_never_overwrite():
+    Path("oddsmith-terminal.csv").write_text("mine")
+    assert "Saved oddsmith-terminal-2.csv" in answer(ASK, "70%", "/forecast export")
+    assert Path("oddsmith-terminal.csv").read_text() == "mine"
+    assert "Will v2 ship" in Path("oddsmith-terminal-2.csv").read_text("utf-8")
+
+
+def test_a_reminder_appears_when_due(monkeypatch):
+    chat("/forecast Will it rain by tomorrow?")
+    later = time.time() + 3 * 86400
+    monkeypatch.setattr("bot.terminal.session.Store", lambda path: Store(path, lambda: later))
+    assert "How did it turn out?" in chat()
+    assert "How did it turn out?" not in chat()
+
+
+def test_slacks_questions_timers_and_jobs_are_left_alone(store):
+    chat(ASK)
+    timers = [Timer("deadline", "1", 1), Timer("digest", "C1", 2), Timer("nudge", "U1", 3)]
+    with store.write():
+        store.channels.move(TERMINAL, "C1")
+        store.outbox.add("C1", PostCard(question=1))
+        for timer in timers:
+            store.timers.set(timer)
+    assert "no Q1" in answer("/thread Q1")
+    assert store.timers.due(10) == timers
+    assert store.outbox.backlog()[0] == 1
+
+
+def test_the_chart_block_is_a_sparkline():
+    data = [{"label": f"May {day}", "value": value} for day, value in enumerate([10, 40, 80], 1)]
+    block = {"type": "data_visualization", "chart": {"series": [{"name": "Team", "data": data}]}}
+    assert [line.plain for line in drawing.lines(block, id)] == ["Team ▁▄█  10 on May 1 → 80 on May 3"]
