@@ -1,8 +1,9 @@
 """Settings, from the environment or a `.env` file."""
 
 from pathlib import Path
+from typing import Annotated
 
-from pydantic import SecretStr
+from pydantic import AfterValidator, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 
@@ -17,5 +18,5 @@ class Settings(BaseSettings):
     slack_app_token: SecretStr | None = None
     slack_signing_secret: SecretStr | None = None
     slack_api_url: str = "https://slack.com/api/"
-    oddsmith_db: Path = Path("oddsmith.db")
+    oddsmith_db: Annotated[Path, AfterValidator(Path.expanduser)] = Path("oddsmith.db")
     oddsmith_command: str = "/forecast"

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from core.entry import DAY
+from core.moves import trail_after
 from core.question import Question
 
 STALE_AFTER = 14 * DAY
@@ -15,10 +16,7 @@ def needs_another_look(question: Question, person: str, now: float) -> Literal["
     forecast, trail = question.forecasts.get(person), question.latest.trail
     if forecast is None or question.status(now) != "open":
         return None
-    if (
-        trail is not None
-        and forecast.trail is not None
-        and question.kind.distance(forecast.trail, trail) > BIG_MOVE
-    ):
+    then = trail_after(question, forecast)
+    if trail is not None and then is not None and question.kind.distance(then, trail) > BIG_MOVE:
         return "moved"
     return "stale" if now - forecast.written >= STALE_AFTER else None

@@ -119,8 +119,10 @@ class Listeners:
                 channel = self._door.admit(route.person, route.channel, int(id))
                 return forms.open_form(self._door, form, int(id), route, channel, body["trigger_id"])
             channel = self._door.admit(route.person, route.channel, clicks.question_of(action, value))
-            clicks.click(self._door.turn(route, channel, body["trigger_id"]), action, value)
-            if body.get("view", {}).get("type") == "home":
+            turn = self._door.turn(route, channel, body["trigger_id"])
+            turn.sees_the_result = body.get("view", {}).get("type") == "home"
+            clicks.click(turn, action, value)
+            if turn.sees_the_result:
                 self._show_home(route.person)
         except Refusal as refusal:
             self._tell_now(route, answers.mistake(refusal))

@@ -1,5 +1,6 @@
 """The running bot: the Bolt app, the outbox's threads, and Socket Mode or HTTP."""
 
+import logging
 from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import Self
@@ -25,6 +26,8 @@ from bot.views.blocks import Json
 from core.refusal import Refusal, require
 
 THREADS = 16
+_ERRORS_ONLY = logging.getLogger("bolt")  # it would warn that SLACK_BOT_TOKEN is set as well as a client
+_ERRORS_ONLY.setLevel(logging.ERROR)
 
 
 class Server:
@@ -71,6 +74,7 @@ class Server:
         secret = self._settings.slack_signing_secret
         app = App(
             name="oddsmith",
+            logger=_ERRORS_ONLY,
             client=self._api.client,
             signing_secret=secret.get_secret_value() if secret else "unused in Socket Mode",
             process_before_response=True,  # by default Bolt acknowledges first, and a crash loses the event

@@ -38,8 +38,7 @@ def _next(cron: str, zone: str, after: float) -> float:
 def _next_digest(plan: ScheduleDigest, after: float) -> float:
     if plan.every == "off":
         return math.inf
-    day = "L" if plan.day > 28 else plan.day  # not every month has a 29th, but each has a last day
-    days = {"daily": "* * *", "weekly": f"* * {plan.day}", "monthly": f"{day} * *"}[plan.every]
+    days = {"daily": "* * *", "weekly": f"* * {plan.day}", "monthly": f"{plan.day} * *"}[plan.every]
     return _next(f"{plan.minute} {plan.hour} {days}", plan.zone or "UTC", after)
 
 

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from bot.language.reading import Moment, Unsure
 from bot.logs import log_fault
-from bot.requests import Look
+from bot.requests import Look, Receipt
 from bot.store import Store
 from bot.store.jobs import Route, ShowLook, Tell
 from bot.store.messages import Mark
@@ -23,6 +23,7 @@ class Turn:
 
     `key` names the message or command, and `thread` is set if it is a reply in one. `version` tells a
     message's edits apart. Private `answers` are queued along `route`, unless the door `answers_itself`.
+    Someone who `sees_the_result` anyway, as on the Home tab, gets no confirmation.
     """
 
     store: Store
@@ -35,6 +36,7 @@ class Turn:
     version: float = 0
     confirmed: bool = False
     answers_itself: bool = False
+    sees_the_result: bool = False
     question: int | None = None
     replaces_entries: bool = False
     answers: list[Message] = field(default_factory=list)
@@ -57,12 +59,13 @@ class Turn:
 
     def tell(self, message: Message) -> None:
         """Say something to this person alone."""
-        self.answers.append(message)
+        self.answers += [message] * (not self.sees_the_result)
         self.answered = True
 
     def show(self, look: Look, question: int | None = None) -> None:
         """Have something drawn for this person alone."""
-        self.store.outbox.add(self.channel, ShowLook(route=self.route, look=look, question=question))
+        if not (self.sees_the_result and isinstance(look, Receipt)):
+            self.store.outbox.add(self.channel, ShowLook(route=self.route, look=look, question=question))
         self.answered = True
 
     def take(self, work: Callable[[], None]) -> bool:

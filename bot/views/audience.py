@@ -1,16 +1,18 @@
 """The one rule for who may see what. Every view gets its questions, names and words from here."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator
 
 from bot.store import Store
 from bot.store.posts import about, receipt_key, words_of
-from bot.views.blocks import clip
+from bot.views.blocks import Span, clip, mention
 from core.entry import AnyEntry
 from core.question import Question
 from core.refusal import Refusal
 from core.results import TEAM, TRAIL
 
 ERASED_TITLE = "(title erased)"
+_SLACK_ID = re.compile("[UW][A-Z0-9]+")
 
 
 def no_such_question(id: int) -> Refusal:
@@ -56,6 +58,11 @@ class Audience:
             return "The team" if who == TEAM else "The trail"
         self.subjects.add(who)
         return clip(self.store.people.get(who).name or who, 30)
+
+    def mention(self, who: str) -> Span:
+        """Someone's name in a form that notifies them, if they are in Slack."""
+        name = self.name(who)
+        return mention(who) if _SLACK_ID.fullmatch(who) else name
 
     def _quote(self, question: Question, entry: AnyEntry, words: str, most: int) -> str:
         self.subjects |= {about(question.id), words_of(question.id, entry.position)}

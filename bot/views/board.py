@@ -6,7 +6,7 @@ from bot.requests import Scores
 from bot.store.scores import Scope, Total
 from bot.views.audience import Audience
 from bot.views.blocks import Json, Message, Row, actions, bold, clip, command_button, grid, note, prose, rows
-from bot.views.figures import count
+from bot.views.figures import count, signed
 from core.results import TEAM, TRAIL
 from core.track_record import beyond_luck, ranks
 
@@ -19,15 +19,6 @@ _KEY = (
     "Score: above 0 beats the others; short records are pulled toward 0. "
     "Brier: 0 is perfect, and always saying 50% gets 0.25. Qs: questions."
 )
-
-
-def signed(score: float) -> str:
-    """A board's figure.
-
-    >>> signed(12.34), signed(-0.01), signed(-3)
-    ('+12.3', '0.0', '−3.0')
-    """
-    return f"{score:+.1f}".replace("-", "−") if round(score, 1) else "0.0"
 
 
 def places(totals: Mapping[str, Total]) -> dict[str, int]:

@@ -88,6 +88,15 @@ def bits(b: float) -> str:
     return f"{'−' if b < 0 else '+'}{size} {'bit' if size == '1' else 'bits'}"
 
 
+def signed(score: float) -> str:
+    """A board's figure.
+
+    >>> signed(12.34), signed(-0.01), signed(-3)
+    ('+12.3', '0.0', '−3.0')
+    """
+    return f"{score:+.1f}".replace("-", "−") if round(score, 1) else "0.0"
+
+
 def count(n: float, one: str, many: str = "") -> str:
     """`1 person`, `5 people`."""
     return f"{n:,.10g} {one if n == 1 else many or one + 's'}"

@@ -49,12 +49,12 @@ def told(audience: Audience, before: Question, batch: Sequence[AnyEntry]) -> lis
     renewed: set[object] = {entry.number or type(entry.statement) for entry in batch}
     after, rows = before.after(*batch), list[Row]()
     shown = [entry for entry in batch if not _is_renewed(before, entry, renewed)]
-    trail, team = before.latest.trail, before.latest.team
+    trail, team, previous = before.latest.trail, before.latest.team, before
     for index, entry in enumerate(shown[:_MOST_LINES]):
         last = index == len(shown) - 1
         now = after if last else before.after(*(e for e in batch if e.position <= entry.position))
         target = _target(before, entry) or entry
-        row = _describe(audience, now, entry, before)
+        row, previous = _describe(audience, now, entry, previous), now
         if target.number or isinstance(target.statement, REMARKS):
             was, trail = trail, batch[-1].trail if last else now.trail_value()
             row = [*row, _moved(audience, now, was, trail)]
@@ -87,7 +87,8 @@ def _describe(audience: Audience, question: Question, entry: AnyEntry, before: Q
     match statement := entry.statement:
         case s.TrailLine():
             gist, detail = wording.said(entry)
-            gone = [f"e{e.number}" for e in before.trail.lines if not question.trail.line(e.number or 0)]
+            retired = {e.number for e in before.trail.lines} - {e.number for e in question.trail.lines}
+            gone = [f"e{n}" for n in sorted(filter(None, retired)) if question.line(n)]
             replaces = f" · replaces {', '.join(gone[:5])}" if gone else ""
             return [bold(f"e{entry.number}"), f" · {gist}", _aside(gist, detail), replaces]
         case s.Forecast(belief=belief):

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from bot.store.scores import Scope
 from bot.views.audience import Audience
 from bot.views.blocks import Json, Message, Row, bold, grid, message, note
-from bot.views.board import signed
-from bot.views.figures import count
+from bot.views.figures import count, signed
 from core import calibration
 from core.calibration import Bin, Lesson, Strength
 from core.track_record import ENOUGH_RANGES, range_fault

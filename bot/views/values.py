@@ -125,9 +125,10 @@ class Amounts(Terms):
         return self.amount(x)
 
     def _parts(self, value: Interval) -> list[str]:
-        ends = value.q05, value.median, value.q95
-        width = min(value.median - value.q05, value.q95 - value.median)
-        return [self.amount(0 if abs(x) < _NOISE * width else x, width) for x in ends]
+        below, above = value.median - value.q05, value.q95 - value.median
+        noise = _NOISE * below if above < 1000 * below else 0  # a wide lognormal's low end is truly tiny
+        ends = (value.q05, below), (value.median, min(below, above)), (value.q95, above)
+        return [self.amount(0 if abs(x) < noise else x, width) for x, width in ends]
 
     def _change(self, before: Interval, after: Interval) -> str:
         if self.brief(before) == self.brief(after):

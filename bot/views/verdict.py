@@ -4,16 +4,17 @@ from dataclasses import replace
 
 from bot.requests import Verdict
 from bot.views.audience import Audience
-from bot.views.blocks import Message, Row, actions, bold, form_button, italic, mention, message, note
+from bot.views.blocks import Message, Row, actions, bold, form_button, italic, message, note
 from bot.views.card import resolve_buttons
-from bot.views.figures import count, last_day
+from bot.views.figures import count, last_day, signed
 from bot.views.lines import Wording
 from bot.views.lists import listed
 from bot.views.values import terms
+from core.moves import as_of
 from core.question import Question
 from core.results import TEAM, TRAIL, Result, contributions, known_at
 
-_SHOWN_PEOPLE = 5
+_SHOWN_PEOPLE = 10
 _JUDGED_LINES = 30
 _NOTICEABLE = 0.1  # bits
 
@@ -22,9 +23,11 @@ def reminder(audience: Audience, question: Question) -> Message | None:
     """Asks the owner to resolve, with a button for each outcome."""
     if question.status(audience.now) != "closed" or question.closes is None:
         return None
-    audience.subjects.add(question.owner)
     closed = last_day(question.closes, question.zone, audience.now)
-    asked: Row = [mention(question.owner), f" Q{question.id} closed on {closed}. How did it turn out?"]
+    asked: Row = [
+        audience.mention(question.owner),
+        f" Q{question.id} closed on {closed}. How did it turn out?",
+    ]
     buttons = [*resolve_buttons(question), form_button("Move the deadline…", "edit", question.id)]
     return message(asked, [italic(audience.title(question, 200))], then=[actions(buttons)])
 
@@ -33,7 +36,7 @@ def _marks(result: Result) -> str:
     score, parts = result.score, []
     assert score
     if score.weight:
-        parts.append(f"peer score {round(score.points):+}")
+        parts.append(f"peer score {signed(score.points)}")
     if score.brier is not None:
         parts.append(f"Brier {score.brier:.3f}")
     if result.held is not None:
@@ -48,9 +51,7 @@ def _callers(audience: Audience, question: Question) -> list[Row]:
     found = audience.store.scores.find(audience.channels, question=question.id)
     scored = {row.who: row.result for row in found if row.result.score}
     known, words = known_at(question), terms(question, audience.now)
-    then = Question(
-        question.id, question.channel, [e for e in question.entries if e.at <= known or not e.position]
-    )
+    then = as_of(question, known)
     said = {who: then.kind.value(entry.statement.belief) for who, entry in then.forecasts.items()}
     last_words = said | {TEAM: then.latest.team, TRAIL: then.latest.trail}
     points = {who: result.score.points for who, result in scored.items() if result.score}

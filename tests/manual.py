@@ -1,0 +1,22 @@
+"""Writes the tables of docs/language.md from the language's examples: `python -m tests.manual`."""
+
+from pathlib import Path
+
+from bot.language.examples import topics
+from bot.views.help import spelled
+
+PAGE = Path(__file__).parents[1] / "docs" / "language.md"
+MARK = "<!-- The rest is written from bot/language/examples.toml by `python -m tests.manual`. -->"
+
+
+def up_to_date():
+    sections = [
+        f"## {topic.title}\n\n{topic.summary}\n\n| Line | Means |\n|---|---|\n"
+        + "".join(f"| `{spelled(example, '/forecast')}` | {example.means} |\n" for example in topic.examples)
+        for topic in topics()
+    ]
+    return PAGE.read_text("utf-8").partition(MARK)[0] + "\n".join([MARK + "\n", *sections])
+
+
+if __name__ == "__main__":
+    PAGE.write_text(up_to_date(), "utf-8")
