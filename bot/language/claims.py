@@ -17,6 +17,7 @@ from bot.language.vocabulary import (
     OPINION,
     QUESTION,
     REPORTING,
+    SURPRISE,
     any_of,
     has,
     without_reason,
@@ -30,7 +31,6 @@ _HEADING = any_of(r"""
     update edit correction fwiw imo tl_?dr bottom_line overall verdict honestly ok okay me mine final_answer
     (?:my_)?(?:\w+_)?(?:forecast|guess|take|estimate|prediction|call|gut|probability|odds|number|confidence)
 """)
-_SURPRISE = any_of("wow whoa woah lol haha yikes oof ouch nice omg congrats")
 _OF_CHANCE = (Attachment.MINE, Attachment.YES, Attachment.NO, Attachment.EVENT, Attachment.SURE)
 
 
@@ -102,7 +102,7 @@ def might_be_forecast(claim: Claim) -> bool:
     if claim.stance is Stance.NONE and claim.attachment is not Attachment.VERDICT:
         stands_alone = claim.attachment is Attachment.FREE or has(f"{CONDITION}|me", number.after)
         aside = claim.under_other_heading or number.link in ("(", "[", "and")
-        return stands_alone and not aside and not has(_SURPRISE, f"{number.earlier} {number.before}")
+        return stands_alone and not aside and not has(SURPRISE, f"{number.earlier} {number.before}")
     return True
 
 

@@ -11,6 +11,7 @@ from bot.language.attachments import Attachment
 from bot.language.claims import Claim, might_be_forecast
 from bot.language.mentions import Mention, mentions
 from bot.language.stances import Stance, is_filler
+from bot.language.unowned import is_unowned
 from bot.language.vocabulary import (
     BOUND,
     CHANCE,
@@ -72,7 +73,9 @@ def forecast_in(line: str, direct: bool) -> Found | None:
     claims = [Claim.of(number) for number in mentions(line)]
     possible = [claim for claim in claims if might_be_forecast(claim)]
     if not possible:
-        return Found(claims[0].p, False, line) if direct and len(claims) == 1 else None
+        figures = claims if direct else [claim for claim in claims if claim.number.form == "stated"]
+        lone = len(figures) == 1 and (direct or (figures[0].p < 1 and is_unowned(figures[0].number)))
+        return Found(figures[0].p, False, line) if lone else None
     # The last word stands, unless it is about something else: "60%, or 90% if they sign".
     unqualified = [
         claim for claim in possible if claim.attachment not in (Attachment.TOPIC, Attachment.EVENT)

@@ -53,6 +53,7 @@ REASON = any_of(r"""
     after(?=_\w+ing) (?:since|given|after|considering)(?=_\w+'s|_\w+_(?:is|are|was|were|has|have|\w+ed)\b)
     as(?!_long|_low|_high|_many|_much|_an?_|_(?:the|our|my)_\S+$|_of|_\S+$)
 """)
+SURPRISE = any_of("wow whoa woah lol haha yikes oof ouch nice omg congrats")
 CONDITION = any_of("""
     if unless assuming assume provided providing suppose supposing imagine hypothetically conditional
     otherwise (?:as|so)_long_as in_(?:that|which)_case in_case in_the_event once(?!_again) when without

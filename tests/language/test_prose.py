@@ -129,8 +129,9 @@ def test_said_to_the_bot_nothing_is_talk(line, response):
     assert heard(line, direct=True) == (0.7, response)
 
 
-def test_workplace_messages_give_no_wrong_entry_and_few_are_missed():
-    rows = map(json.loads, WORKPLACE.read_text(encoding="utf-8").splitlines())
+@pytest.mark.parametrize("messages", [WORKPLACE, WORKPLACE.with_name("terse.jsonl")])
+def test_messages_give_no_wrong_entry_and_few_are_missed(messages):
+    rows = map(json.loads, messages.read_text(encoding="utf-8").splitlines())
     results = [(row["label"], forecast_in(plain(row["text"]), False)) for row in rows]
     assert [found for label, found in results if found and found.sure and found.p != label] == []
     caught = [bool(found) and found.p == label for label, found in results if label is not None]
