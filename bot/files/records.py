@@ -23,7 +23,7 @@ def _numbers(interval: Interval) -> Json:
 
 
 def value(question: Question, answer: Value | None, *, exact: bool = False) -> Any:
-    """An answer in its kind's shape. With `exact`, dates also carry the `days` that they were rounded from."""
+    """An answer in its kind's shape. With `exact`, dates also carry the `days` that they stand for."""
     if isinstance(answer, tuple):
         return dict(zip(question.ask.options, answer, strict=True))
     if not isinstance(answer, Interval):

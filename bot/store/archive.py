@@ -1,10 +1,21 @@
-"""Whole tables at a time, for export and import."""
+"""Whole tables at a time, for export and for matching an import."""
 
 import json
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from bot.store.database import Database
+
+
+class Beginning(NamedTuple):
+    """How a stored question began, by which an import knows it again. Forecasts stopped at `end`."""
+
+    id: int
+    revision: int
+    channel: str
+    source: str
+    written: float
+    end: float
 
 
 class Archive:
@@ -19,6 +30,15 @@ class Archive:
     def last_number(self) -> int:
         """The highest number that a question has had, even if it was deleted since."""
         return self._db.one("select seq from sqlite_sequence where name = 'questions'") or 0
+
+    def beginnings(self) -> list[Beginning]:
+        """The beginning of every question."""
+        rows = self._db.run(
+            "select id, revision, channel, source, written,"
+            " min(coalesce(closes, 1e18), coalesce(resolved, 1e18))"
+            " from questions cross join entries on question = id and position = 0 order by id"
+        )
+        return [Beginning(*row) for row in rows]
 
     def most_options(self, channel: str | None) -> int:
         """How many options the widest question has, in one channel or with None in all."""

@@ -1,0 +1,137 @@
+"""`oddsmith import`: tell what a file is, bring in all of it or none, and say what happened."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from bot.files import cells, document, fatebook, plain
+from bot.files.merging import Merge
+from bot.files.names import Names
+from bot.files.past import PastQuestion
+from bot.files.restoring import Restore
+from bot.files.table import Table, read_text, shown
+from bot.files.times import Times
+from bot.language.zones import zone_named
+from bot.store import Store
+from bot.store.outbox import TERMINAL
+from bot.store.staging import staging
+from bot.views.figures import count
+from core.refusal import Refusal, require
+
+Progress = Callable[[int, int], None]
+
+_OUR_SHEET = ("question_id", "entry_id")
+_MOST_LISTED = 30
+_REMARKS = {
+    "known": "Already here: {:,} of the file's forecasts.",
+    "known questions": "Already here: {:,} of the file's questions.",
+    "late": "Not counted, because made at or after the close or the resolution: {:,}.",
+    "repeated": "Left out, because they repeat another row: {:,}.",
+    "hidden": "Left out, because Fatebook hid them from whoever exported the file: {:,}.",
+    "early": "Questions that now open at their first forecast, which came before their opening time: {:,}.",
+    "split": "Multiple-choice questions that became a yes/no question for each option: {:,}.",
+    "renamed": "Earlier forecasts that now belong to a Slack user: {:,}.",
+    "appended": "Added after what has been said in Slack, where the team's history is not rewritten: {:,}.",
+}
+
+
+def import_file(
+    store: Store, path: Path, *, channel: str | None, names: Path | None, zone: str | None, progress: Progress
+) -> str:
+    """Import a plain CSV, a Fatebook export or our own JSON, and return a summary. Nothing is posted."""
+    text = read_text(path)
+    require(text.strip(), f"{path.name} is empty.")
+    if not re.match(r"\s*(\{|\[\s*[{\]])", text):
+        return _import_table(
+            store, text, channel and cells.channel(channel), Names(names), _zone(zone), progress
+        )
+    require(
+        not (channel or names or zone),
+        "A JSON export has its own channels and people. Leave out `--channel`, `--names` and `--zone`.",
+    )
+    export = document.read(text)
+    del text
+    with staging(store) as staged:
+        restore = Restore(store, staged, export)
+        restore.run(progress)
+    lines = _counts(restore.tally, count(restore.tally["entries"], "entry", "entries"))
+    if restore.moved:
+        moves = _listed(f"Q{old} is now Q{new}" for old, new in restore.moved.items())
+        lines.append(f"Renumbered, because their numbers were taken: {moves}.")
+    if restore.foreign:
+        lines.append("The file is from another Slack workspace, so its cards and summaries were left out.")
+    return "\n".join(lines)
+
+
+def _zone(name: str | None) -> ZoneInfo | None:
+    zone = zone_named(name) if name else None
+    require(zone or not name, f"{shown(name or '')} is not a time zone.", "--zone Europe/London")
+    return zone
+
+
+def _import_table(
+    store: Store, text: str, channel: str | None, names: Names, zone: ZoneInfo | None, progress: Progress
+) -> str:
+    table = Table(text, (*plain.COLUMNS, *fatebook.COLUMNS, *_OUR_SHEET))
+    times = Times(table, (*plain.TIMES, *fatebook.TIMES), zone or ZoneInfo("UTC"), store.clock())
+    questions, hidden = _read(table, times, names, channel)
+    with staging(store) as staged:
+        merge = Merge(store, staged, names, times.zone.key)
+        merge.stage(questions, progress)
+        with staged.landing():
+            merge.refresh_cards()
+            for name, who in names.met.items():
+                if name != who and not (person := store.people.get(who)).name:
+                    store.people.put(replace(person, name=name))
+    lines = _counts(merge.tally + Counter(hidden=hidden), count(merge.tally["forecasts"], "forecast"))
+    if times.used_zone:
+        advice = "" if zone else " `--zone` gives another."
+        lines.append(f"Times with no zone were taken to be in {times.zone.key}.{advice}")
+    if unmapped := names.unmapped():
+        lines.append(
+            f"Kept as names: {_listed(unmapped)}. To give them Slack IDs, import again with `--names`."
+        )
+    if odd := sorted(
+        {q.channel for q in questions if not re.fullmatch(f"[CGD][A-Z0-9]+|{TERMINAL}", q.channel)}
+    ):
+        lines.append(f"Not Slack channel IDs, so only exports will show their questions: {_listed(odd)}.")
+    return "\n".join(lines)
+
+
+def _read(table: Table, times: Times, names: Names, channel: str | None) -> tuple[list[PastQuestion], int]:
+    """A table's questions, and how many forecasts it withholds."""
+    of_plain, of_fatebook = (len(table.columns & set(layout.COLUMNS)) for layout in (plain, fatebook))
+    require(
+        "entry_id" not in table.columns or "forecaster" in table.columns,
+        "This is Oddsmith's CSV export, which is for spreadsheets and lacks the trail's statements. "
+        "Import the JSON export instead: `oddsmith export --format json` or `/forecast export json`.",
+    )
+    require(
+        max(of_plain, of_fatebook) >= 3,
+        "The file has no header that Oddsmith knows. It reads its own JSON, Fatebook's exports, "
+        f"and a CSV with the columns `{','.join(plain.COLUMNS)}`.",
+    )
+    if of_plain >= of_fatebook:
+        return plain.read(table, times, names, channel), 0
+    if not channel:
+        raise Refusal(
+            "A Fatebook export names no channel, so `--channel` is needed.", "--channel C0123456789"
+        )
+    reader = fatebook.Fatebook(table, times, names, channel)
+    return reader.read(), reader.hidden
+
+
+def _counts(tally: Counter[str], contents: str) -> list[str]:
+    updated = f", and updated {count(tally['updated'], 'question')}" * bool(tally["updated"])
+    added = f"Imported {count(tally['questions'], 'question')} and {contents}{updated}."
+    remarks = [remark.format(tally[name]) for name, remark in _REMARKS.items() if tally[name]]
+    return [added if tally["questions"] or updated else "Nothing new to import.", *remarks]
+
+
+def _listed(items: Iterable[str]) -> str:
+    listed = list(items)
+    rest = len(listed) - _MOST_LISTED
+    return ", ".join(listed[:_MOST_LISTED]) + f" and {rest:,} more" * (rest > 0)
