@@ -1,6 +1,7 @@
 """Probabilities, outcomes, channels and titles, as they are written in a spreadsheet's cells."""
 
 import re
+import unicodedata
 from decimal import Decimal
 from functools import lru_cache
 from typing import Literal
@@ -34,6 +35,7 @@ def chance(text: str) -> Chance:
     >>> chance("0,7").p, chance("70 %").p
     (0.7, 0.7)
     """
+    text = unicodedata.normalize("NFKC", text)
     parts = _NUMBER.fullmatch("".join(text.lower().split()).replace(",", ".").replace("−", "-"))
     if not parts:
         raise Refusal(f"That is not a number. {_SCALE}.")

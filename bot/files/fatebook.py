@@ -83,7 +83,7 @@ class Fatebook:
             calls=[],
             asker=self._names.met[row.required(ASKER, self._names.name)] if asker else NO_ASKER,
             tags=_tags([*row[TAGS].split(";"), row[TOURNAMENT]]),
-            notes=row[NOTES],
+            notes=row[NOTES] or None,
         )
 
     def _add(self, row: Row, question: PastQuestion) -> None:

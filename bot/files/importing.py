@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import replace
+from itertools import filterfalse
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
@@ -23,7 +23,7 @@ from core.refusal import Refusal, require
 
 Progress = Callable[[int, int], None]
 
-_OUR_SHEET = ("question_id", "entry_id")
+_CHANNEL_ID = re.compile(f"[CGD][A-Z0-9]+|{TERMINAL}")
 _MOST_LISTED = 30
 _REMARKS = {
     "known": "Already here: {:,} of the file's forecasts.",
@@ -68,24 +68,21 @@ def import_file(
 
 def _zone(name: str | None) -> ZoneInfo | None:
     zone = zone_named(name) if name else None
-    require(zone or not name, f"{shown(name or '')} is not a time zone.", "--zone Europe/London")
+    require(zone or not name, f"{shown(name or '')} is not a time zone, as `Europe/London` is.")
     return zone
 
 
 def _import_table(
     store: Store, text: str, channel: str | None, names: Names, zone: ZoneInfo | None, progress: Progress
 ) -> str:
-    table = Table(text, (*plain.COLUMNS, *fatebook.COLUMNS, *_OUR_SHEET))
+    table = _table(text)
     times = Times(table, (*plain.TIMES, *fatebook.TIMES), zone or ZoneInfo("UTC"), store.clock())
     questions, hidden = _read(table, times, names, channel)
     with staging(store) as staged:
         merge = Merge(store, staged, names, times.zone.key)
         merge.stage(questions, progress)
         with staged.landing():
-            merge.refresh_cards()
-            for name, who in names.met.items():
-                if name != who and not (person := store.people.get(who)).name:
-                    store.people.put(replace(person, name=name))
+            merge.follow_up()
     lines = _counts(merge.tally + Counter(hidden=hidden), count(merge.tally["forecasts"], "forecast"))
     if times.used_zone:
         advice = "" if zone else " `--zone` gives another."
@@ -94,32 +91,34 @@ def _import_table(
         lines.append(
             f"Kept as names: {_listed(unmapped)}. To give them Slack IDs, import again with `--names`."
         )
-    if odd := sorted(
-        {q.channel for q in questions if not re.fullmatch(f"[CGD][A-Z0-9]+|{TERMINAL}", q.channel)}
-    ):
+    if odd := sorted(filterfalse(_CHANNEL_ID.fullmatch, {question.channel for question in questions})):
         lines.append(f"Not Slack channel IDs, so only exports will show their questions: {_listed(odd)}.")
     return "\n".join(lines)
 
 
-def _read(table: Table, times: Times, names: Names, channel: str | None) -> tuple[list[PastQuestion], int]:
-    """A table's questions, and how many forecasts it withholds."""
-    of_plain, of_fatebook = (len(table.columns & set(layout.COLUMNS)) for layout in (plain, fatebook))
+def _table(text: str) -> Table:
+    """The text as whichever layout its header is nearest to."""
+    layouts = Table(text, (*plain.COLUMNS, "entry_id")), Table(text, fatebook.COLUMNS)
+    table = max(layouts, key=lambda table: len(table.columns))
     require(
         "entry_id" not in table.columns or "forecaster" in table.columns,
         "This is Oddsmith's CSV export, which is for spreadsheets and lacks the trail's statements. "
         "Import the JSON export instead: `oddsmith export --format json` or `/forecast export json`.",
     )
     require(
-        max(of_plain, of_fatebook) >= 3,
+        len(table.columns) >= 3,
         "The file has no header that Oddsmith knows. It reads its own JSON, Fatebook's exports, "
         f"and a CSV with the columns `{','.join(plain.COLUMNS)}`.",
     )
-    if of_plain >= of_fatebook:
+    return table
+
+
+def _read(table: Table, times: Times, names: Names, channel: str | None) -> tuple[list[PastQuestion], int]:
+    """A table's questions, and how many forecasts it withholds."""
+    if table.columns.isdisjoint(fatebook.COLUMNS):
         return plain.read(table, times, names, channel), 0
     if not channel:
-        raise Refusal(
-            "A Fatebook export names no channel, so `--channel` is needed.", "--channel C0123456789"
-        )
+        raise Refusal("A Fatebook export names no channel. Give one, as in `--channel C0123456789`.")
     reader = fatebook.Fatebook(table, times, names, channel)
     return reader.read(), reader.hidden
 

@@ -49,8 +49,15 @@ class Merge:
                 self._staging.add(self._new(past))
             progress(done := done + 1 + len(past.calls), total)
 
-    def refresh_cards(self) -> None:
-        """Have the cards and timers of updated questions follow them. Most have neither."""
+    def follow_up(self) -> None:
+        """Name the people who have no name yet. Have any updated question's card and timers follow it."""
+        for name, who in self._people.items():
+            if (
+                name != who
+                and who in self._staging.authors
+                and not (person := self._store.people.get(who)).name
+            ):
+                self._store.people.put(replace(person, name=name))
         for question in self._carded:
             routine.schedule(self._store, question)
             self._store.outbox.add(question.channel, UpdateCard(question=question.id))
@@ -160,7 +167,7 @@ def _reconciled(past: PastQuestion, stored: Question, *, discussed: bool) -> Pas
         closes=closes,
         hidden=bool(stored.ask.hidden),
         tags=tuple(dict.fromkeys(stored.tags + past.tags))[: limits.TAGS],
-        notes=stored.criteria.text if stored.criteria else past.notes * bool(first.label),
+        notes=stored.criteria.text if stored.criteria else past.notes if first.label else None,
     )
 
 

@@ -50,7 +50,7 @@ def _read(path: Path) -> dict[str, str]:
                 ids.setdefault(name.casefold(), id) == id, f"Row {number} gives {shown(name)} a second ID."
             )
     except Refusal as refusal:
-        raise Refusal(f"{path.name}: {refusal.cause}", "Ana Lopez,U0123456789") from None
+        raise Refusal(f"{path.name}: {refusal.cause}") from None
     return ids
 
 
@@ -68,7 +68,7 @@ def _pairs(rows: list[tuple[int, list[str]]]) -> list[Pair]:
     """Each row's number, name and ID, from the first row that has an ID. Any above it are headings."""
     start = next((index for index, (_, cells) in enumerate(rows) if any(map(_id, cells))), None)
     if start is None:
-        raise Refusal("No row has a Slack ID. Each row is a name and that person's member ID.")
+        raise Refusal("No row has a Slack ID. Each row is like `Ana Lopez,U0123456789`.")
     first = rows[start][1]
     id_column = max(column for column, cell in enumerate(first) if _id(cell))
     others = [column for column, cell in enumerate(first) if cell and column != id_column]

@@ -45,7 +45,7 @@ class PastQuestion:
     asker: str = NO_ASKER
     options: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
-    notes: str = ""
+    notes: str | None = None
     hidden: bool = False
     parts: list["PastQuestion"] = field(default_factory=list)
     """A multiple choice's options as yes/no questions. If it has no `options`, they stand for it."""

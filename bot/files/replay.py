@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from bot.files.past import Call, PastQuestion
+from bot.files.table import tidy
 from bot.views.blocks import clip
 from core import limits
 from core import statements as s
@@ -28,9 +29,9 @@ def replayed(past: PastQuestion, zone: str, id: int = 0) -> Question:
     at = min([past.opened, *(call.at for call in past.calls)])
     first: AnyEntry = Entry(0, past.asker, at, past.opened, past.source, ask, None, past.title, past.title)
     entries = [first]
-    if past.notes:
-        label = clip(NOTES_LEAD + past.notes, limits.LINE_LENGTH)
+    if past.notes is not None:
         text = past.notes[: limits.LINE_LENGTH]
+        label = text and clip(NOTES_LEAD + tidy(text), limits.LINE_LENGTH)
         entries.append(replace(first, position=1, statement=s.Criteria(), text=text, label=label))
     return continued(Question(id, past.channel, entries), past.calls, past)
 

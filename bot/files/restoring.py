@@ -51,7 +51,7 @@ class Restore:
             self._stage(record, soundness.question(record))
             document.questions[index] = None  # it is staged, and need not be held twice
             progress(index + 1, len(document.questions))
-        if not self.foreign:
+        if not self.foreign and (self._staging.authors or not self._twins):
             self._stage_places()
         with self._staging.landing(document.last_question) as numbers:
             self.moved = {old: new for old, new in numbers.items() if old != new and old not in self._twins}
@@ -101,9 +101,10 @@ class Restore:
             scratch.posts.put(post.channel, post.ts, post.job, set(post.shows) - {post.job.key})
 
     def _restore_people(self) -> None:
+        """An export that is here already brings nobody back who has been forgotten since."""
         known = set(Archive(self._store.db).people())
         for record in self._document.people:
-            if record.id not in known:
+            if record.id not in known and (record.id in self._staging.authors or not self._twins):
                 self._store.people.put(Person(**record.model_dump()))
 
     def _restore_channels(self) -> None:
@@ -165,7 +166,6 @@ def _merged(question: Question, stored: Question) -> Question:
     )
     entries = []
     for mark, entry in there.items():
-        if (kept := here.get(mark)) and not ((kept.text or kept.label) and (entry.text or entry.label)):
-            entry = replace(entry, text="", label="")
-        entries.append(replace(entry, author=kept.author) if kept else entry)
+        kept = replace(here.get(mark, entry), team=entry.team, trail=entry.trail)
+        entries.append(kept if entry.text or entry.label else replace(kept, text="", label=""))
     return Question(question.id, question.channel, entries)

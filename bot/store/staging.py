@@ -38,6 +38,7 @@ class Staging:
         self._twins: dict[int, Beginning] = {}
         self._wanted: list[int] = []
         self._staged: list[int] = []
+        self.authors: set[str] = set()
 
     def add(
         self, question: Question, *, replacing: Beginning | None = None, number: int | None = None
@@ -47,6 +48,7 @@ class Staging:
         self.scratch.questions.append(Question(id, question.channel, question.entries), len(question.entries))
         self.scratch.scores.bring_up_to_date([question.channel])
         self._staged.append(id)
+        self.authors.update(entry.author for entry in question.entries)
         if replacing:
             self._twins[id] = replacing
         elif number:
