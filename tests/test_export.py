@@ -77,7 +77,11 @@ def test_clashing_numbers_move_and_a_later_export_adds_only_what_is_new(busy, fr
     other.take(PLAIN)
     assert "Q1 is now Q5" in other.take(older := busy.export())
     assert other.store.questions.in_thread(team.channel.id, card.ts) == 5
-    assert {post.question for _, post in other.store.posts.showing(["Q5.2"])} == {5}
+    receipts = busy.store.posts.showing(["Q1"])
+    moved = [
+        post.model_copy(update={"key": post.key.replace("Q1", "Q5"), "question": 5}) for _, post in receipts
+    ]
+    assert [post for _, post in other.store.posts.showing(["Q5"])] == moved != []
     team.talk(card, "ben: 40%")
     assert "0 questions and 1 entry, and updated 1 question" in other.take(busy.export())
     assert "Nothing new" in other.take(older)

@@ -59,7 +59,7 @@ def test_each_forecast_counts_from_its_own_time_and_is_scored(db):
 
 
 def test_late_forecasts_do_not_count_and_later_rows_win_ties(db):
-    late, tie = f"{SHIP},cy,2024-03-15T12:00:00Z,1\n", ANA.replace("0.7", "0.9")
+    late, tie = f"{SHIP},cy,2024-03-15T12:00:00Z,1\n", ANA.replace("0.7", "0.9").replace("ana", "Ana")
     assert "after the close or the resolution: 1." in db.take(HEADER + ANA + tie + late)
     assert [step["team"] for step in db.questions()[0]["history"]] == [0.9]
 

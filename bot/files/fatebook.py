@@ -93,7 +93,7 @@ class Fatebook:
         name = row.optional(FORECASTER, self._names.name) or self._names.name("Anonymous")
         p = round(row.required(FORECAST, cells.chance).p, 12)  # 99.9% is exported as 0.9990000000000001
         at = self._times.past(row, FORECAST_AT, self._times.moment(row, FORECAST_AT))
-        question.calls.append(Call(self._names.met[name], source(name), at, Chance(p=p)))
+        question.calls.append(Call(self._names.met[name], source(name.casefold()), at, Chance(p=p)))
 
 
 def _tags(names: Sequence[str]) -> tuple[str, ...]:

@@ -123,6 +123,8 @@ class Merge:
             return replay.continued(stored, news, past)
         kept = [call._replace(who=self._who(call.who)) for call in calls if call.at < past.end]
         self.tally["renamed"] += sum(call.who != self._who(call.who) for call in calls)
+        spellings = {call.who.casefold(): call.who for call in kept}
+        news = [call._replace(who=spellings.get(call.who.casefold(), call.who)) for call in news]
         return replay.replayed(replace(past, calls=kept + news), stored.zone, stored.id)
 
     def _who(self, author: str) -> str:

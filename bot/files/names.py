@@ -19,12 +19,14 @@ class Names:
 
     def __init__(self, path: Path | None) -> None:
         self._ids = _read(path) if path else {}
+        self._spellings: dict[str, str] = {}
         self.met: dict[str, str] = {}
         """Each name that was looked up, and whom it stands for."""
 
     def name(self, text: str) -> str:
-        """The name in a cell, which is noted in `met`."""
+        """The name in a cell, in the letter case that the file first gave it. It is noted in `met`."""
         name = tidy(text)
+        name = _id(name) or self._spellings.setdefault(name.casefold(), name)
         if name not in self.met:
             require(0 < len(name) <= NAME_LENGTH, f"A name has 1 to {NAME_LENGTH} characters.")
             who = self._ids.get(name.casefold()) or _id(name) or name

@@ -47,7 +47,7 @@ def read(table: Table, times: Times, names: Names, channel: str | None) -> list[
         if row["forecaster"] or row["probability"]:
             name, chance = row.required("forecaster", names.name), row.required("probability", cells.chance)
             at = times.past(row, "at", times.moment(row, "at"))
-            rows.calls.append(Call(names.met[name], source(name), at, chance))
+            rows.calls.append(Call(names.met[name], source(name.casefold()), at, chance))
     return [question for key, rounds in titles.items() for question in _rounds(*key, rounds, times)]
 
 
