@@ -163,8 +163,9 @@ def files(space: Workspace) -> list[str]:
         cells.append(f"{seconds:.1f} s, {megabytes:.0f} MB")
     (folder / "all.json").write_bytes(output)
     rows = ["channel,question,opened,closes,resolved_at,outcome,forecaster,at,probability"]
+    life = "2020-01-01,2020-06-01,2020-06-01,yes"
     rows += [
-        f"C1,Will {n // 40}?,2020-01-01,2020-06-01,2020-06-01,yes,U{n % 13},2020-02-01T00:{n % 40:02}:00Z,0.{n % 89 + 10}"
+        f"C1,Will {n // 40}?,{life},U{n % 13},2020-02-01T00:{n % 40:02}:00Z,0.{n % 89 + 10}"
         for n in range(40 * space.size.questions)
     ]
     (folder / "all.csv").write_text("\n".join(rows))
@@ -211,17 +212,20 @@ def _targets(
     numpy, usage = (median(process(space, name)[0] for _ in range(9)) for name in ("numpy", "--help"))
     chat = median(process(space, "chat", db="chat.db")[0] for _ in range(9))
     return {
-        "Median ack against a do-nothing Bolt app, HTTP": f"{new:.2f} ms against {floor:.2f}: {new / floor:.1f}×",
-        "The same, Socket Mode": f"{socket_new:.2f} ms against {socket_floor:.2f}: {socket_new / socket_floor:.1f}×",
-        "The same over HTTP with a long history, against a new database": f"{used / new:.2f}×",
+        "Median ack against a do-nothing Bolt app, HTTP": _ratio(new, floor, "ms"),
+        "The same, Socket Mode": _ratio(socket_new, socket_floor, "ms"),
+        "With a long history, against a new database": _ratio(used, new, "ms"),
         "Slowest ack on a question at its limits": f"{at_limits:.0f} ms",
-        "Slowest ack during a catch-up, a summary, an export, a chart": ", ".join(f"{ms:.0f}" for ms in busy)
-        + " ms",
+        "Slowest ack during a catch-up, summary, export, chart": ", ".join(f"{ms:.0f} ms" for ms in busy),
         "Sustained load": sustained(space, plain),
         "50 forecasts on one card in 10 s": burst(space, plain[1]),
-        "`oddsmith --help` against importing numpy": f"{usage:.3f} s against {numpy:.3f}: {usage / numpy:.1f}×",
-        "`oddsmith chat`, from start to exit": f"{chat:.2f} s: {chat / numpy:.1f}× numpy",
+        "`oddsmith --help` against importing numpy": _ratio(usage, numpy, "s"),
+        "`oddsmith chat`, start to exit, against the same": _ratio(chat, numpy, "s"),
     }
+
+
+def _ratio(ours: float, theirs: float, unit: str) -> str:
+    return f"{ours:.2f} {unit} against {theirs:.2f}: {ours / theirs:.2f}×"
 
 
 def main() -> None:

@@ -3,10 +3,10 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from bot.blocks import escape
 from bot.language.lines import read
 from bot.language.reading import Moment
 from bot.usecases.recording import context_for
-from bot.views.blocks import escape
 
 QUESTIONS = {
     "yesno": "Will v2 ship by March 31?",

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from bot import requests as r
+from bot.blocks import Attachment, Message, say
 from bot.delivery import pages
 from bot.delivery.messenger import Gone, Later, Messenger, Rejected, Unreachable
 from bot.delivery.pace import CARD_GAPS, Pace
@@ -17,7 +18,6 @@ from bot.store.outbox import Queued
 from bot.usecases import replies
 from bot.views import answers
 from bot.views.audience import Audience
-from bot.views.blocks import Attachment, Message, say
 from core.question import Question
 from core.refusal import Refusal
 

@@ -2,10 +2,10 @@
 
 from typing import Protocol
 
+from bot.blocks import Attachment, Message
 from bot.store.jobs import Route
 from bot.store.people import Person
 from bot.usecases.replies import Reply
-from bot.views.blocks import Attachment, Message
 
 
 class Later(Exception):

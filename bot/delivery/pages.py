@@ -1,13 +1,13 @@
 """Which view draws each look."""
 
 from bot import requests as r
+from bot.blocks import Attachment, Message, bold, message, note
 from bot.files.export import attachment
 from bot.language.calculations import read_calculation
 from bot.language.reading import Unsure
 from bot.usecases.preview import preview
 from bot.views import lists, probes
 from bot.views.audience import Audience
-from bot.views.blocks import Attachment, Message, bold, message, note
 from bot.views.board import board
 from bot.views.calculators import calculation
 from bot.views.card import card

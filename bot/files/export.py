@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import TextIO
 
+from bot.blocks import Attachment, Json
 from bot.files import records, sheet
 from bot.requests import Export
 from bot.store import Store
 from bot.store.archive import Archive
 from bot.views.audience import Audience
-from bot.views.blocks import Attachment, Json
 from core.question import Question
 
 

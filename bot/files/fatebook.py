@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
+from bot.blocks import clip
 from bot.files import cells
 from bot.files.names import Names
 from bot.files.past import NO_ASKER, Call, PastQuestion, require_agreement, source
 from bot.files.table import Row, Table, tidy
 from bot.files.times import Times
-from bot.views.blocks import clip
 from core import limits
 from core.statements import Chance, Outcome, Shares
 

@@ -3,8 +3,8 @@
 import math
 from typing import Any
 
+from bot.blocks import Json
 from bot.files import instants
-from bot.views.blocks import Json
 from bot.views.figures import local
 from core.entry import DAY, AnyEntry, Interval, Value
 from core.question import Question

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
 
+from bot.blocks import clip
 from bot.files.past import Call, PastQuestion
 from bot.files.table import tidy
-from bot.views.blocks import clip
 from core import limits
 from core import statements as s
 from core.entry import AnyEntry, Entry

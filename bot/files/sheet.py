@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import TextIO
 
+from bot.blocks import Json
 from bot.files import instants, records
-from bot.views.blocks import Json
 from core.entry import AnyEntry, Value
 from core.question import Question
 from core.statements import Forecast

@@ -11,7 +11,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
-from bot.views.blocks import clip
+from bot.blocks import clip
 from core.refusal import Refusal, require
 
 T = TypeVar("T")

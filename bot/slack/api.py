@@ -9,8 +9,8 @@ from typing import Any
 from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError, SlackClientError
 
+from bot.blocks import Json
 from bot.delivery.messenger import Gone, Later, Rejected, Unreachable
-from bot.views.blocks import Json
 
 log = logging.getLogger(__name__)
 

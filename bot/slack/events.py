@@ -1,7 +1,7 @@
 """Slack's message payloads, reduced to what the use cases need."""
 
+from bot.blocks import Json
 from bot.usecases.replies import Reply
-from bot.views.blocks import Json
 
 _BY_PEOPLE = (None, "thread_broadcast", "file_share", "me_message")
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from slack_bolt import Ack, App
 
+from bot.blocks import Json, Message
 from bot.delivery.messenger import Later, Messenger, Rejected
 from bot.language.reading import Choice, Unsure
 from bot.language.text import typed
@@ -18,7 +19,6 @@ from bot.store.jobs import Route, ShowLook
 from bot.usecases import clicks, replies, routine
 from bot.usecases.commands import command
 from bot.views import answers
-from bot.views.blocks import Json, Message
 from core.refusal import Refusal
 
 

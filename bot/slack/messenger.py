@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from slack_sdk.webhook import WebhookClient
 
+from bot.blocks import Attachment, Json, Message, clip, escape, rows
 from bot.delivery.messenger import Gone, Later, Rejected
 from bot.slack.api import Api, retry_after
 from bot.slack.directory import Directory
@@ -15,7 +16,6 @@ from bot.slack.events import reply_in
 from bot.store.jobs import Route
 from bot.store.people import Person
 from bot.usecases.replies import Reply
-from bot.views.blocks import Attachment, Json, Message, clip, escape, rows
 
 T = TypeVar("T")
 

@@ -8,6 +8,7 @@ from typing import Self
 from slack_bolt import App, BoltResponse
 from slack_bolt.error import BoltUnhandledRequestError
 
+from bot.blocks import Json
 from bot.delivery.courier import Courier
 from bot.delivery.dispatcher import Dispatcher
 from bot.delivery.messenger import Later, Rejected
@@ -22,7 +23,6 @@ from bot.slack.messenger import SlackMessenger
 from bot.slack.signed_http import listening
 from bot.slack.socket_mode import connected
 from bot.store import Store
-from bot.views.blocks import Json
 from core.refusal import Refusal, require
 
 THREADS = 16

@@ -10,7 +10,7 @@ from slack_bolt.adapter.socket_mode import SocketModeHandler
 from slack_sdk.errors import SlackApiError
 from slack_sdk.socket_mode.builtin import SocketModeClient
 
-from bot.views.blocks import Json
+from bot.blocks import Json
 from core.refusal import Refusal
 
 log = logging.getLogger(__name__)

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, PlainSerializer
 
 from bot import requests
+from bot.blocks import Message
 from bot.requests import Look
-from bot.views.blocks import Message
 from core.statements import Model
 
 

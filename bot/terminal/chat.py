@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from bot import requests as r
+from bot.blocks import escape
 from bot.delivery.courier import Courier
 from bot.language.text import typed
 from bot.store import Store
@@ -19,7 +20,6 @@ from bot.usecases.replies import Reply
 from bot.usecases.turn import Turn
 from bot.views import answers
 from bot.views.audience import Audience
-from bot.views.blocks import escape
 from bot.views.card import card
 from core.refusal import Refusal, require
 

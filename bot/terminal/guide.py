@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
+from bot.blocks import Message, Row, bold, code, grid, message, prose, say
 from bot.language.examples import example_like
 from bot.store import Store
-from bot.views.blocks import Message, Row, bold, code, grid, message, prose, say
 
 FIRST_QUESTION = "Will v2 ship by March 31?"
 

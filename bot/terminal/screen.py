@@ -10,6 +10,7 @@ from rich.padding import Padding
 from rich.panel import Panel
 from rich.text import Text
 
+from bot.blocks import Attachment, Message
 from bot.delivery.messenger import Rejected
 from bot.store import Store
 from bot.store.jobs import Route
@@ -18,7 +19,6 @@ from bot.store.people import Person
 from bot.terminal import drawing
 from bot.terminal.drawing import Button, inert, ticked
 from bot.usecases.replies import Reply
-from bot.views.blocks import Attachment, Message
 
 _MICROSECONDS_APART = 10
 

@@ -3,11 +3,11 @@
 import json
 from dataclasses import replace
 
+from bot.blocks import Message, escape
 from bot.requests import Amend
 from bot.usecases.commands import command
 from bot.usecases.recording import amend, hear
 from bot.usecases.turn import Turn
-from bot.views.blocks import Message, escape
 
 _DISMISSED = Message("")
 _NEXT_VERSION = 1e-6

@@ -1,5 +1,6 @@
 """Trying lines out without storing them, for `what if` and for forms."""
 
+from bot.blocks import Row
 from bot.language.lines import read
 from bot.requests import Look
 from bot.store.jobs import Route
@@ -7,7 +8,6 @@ from bot.usecases.draft import Draft
 from bot.usecases.recording import context_for, open_question
 from bot.usecases.turn import Turn
 from bot.views.audience import Audience
-from bot.views.blocks import Row
 from bot.views.receipts import told
 from core.refusal import require
 

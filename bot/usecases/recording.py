@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bot.blocks import say
 from bot.language.lines import read
 from bot.language.reading import Choice, Context, Line, Moment, Unconfirmed
 from bot.requests import Amend, Chart, DeleteQuestion, Look, Receipt, Show, Undo, Verdict, WhatIf
@@ -13,7 +14,6 @@ from bot.usecases.draft import Draft
 from bot.usecases.turn import Turn
 from bot.views import answers
 from bot.views.audience import no_such_question
-from bot.views.blocks import say
 from core import amendments
 from core import statements as s
 from core.entry import AnyEntry

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from zoneinfo import ZoneInfo
 
+from bot.blocks import Message
 from bot.language.reading import Moment, Unsure
 from bot.logs import log_fault
 from bot.requests import Look, Receipt
@@ -13,7 +14,6 @@ from bot.store.jobs import Route, ShowLook, Tell
 from bot.store.messages import Mark
 from bot.store.people import Person
 from bot.views import answers
-from bot.views.blocks import Message
 from core.refusal import Refusal
 
 

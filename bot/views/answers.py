@@ -3,9 +3,20 @@
 import json
 from collections.abc import Sequence
 
+from bot.blocks import (
+    BUTTON_VALUE,
+    Message,
+    Row,
+    actions,
+    button,
+    clip,
+    code,
+    command_button,
+    message,
+    prose,
+    say,
+)
 from bot.language.reading import Unconfirmed, Unsure
-from bot.views import blocks
-from bot.views.blocks import BUTTON_VALUE, Message, Row, actions, button, clip, code, message, prose, say
 from core.refusal import Refusal
 
 ZONE_ASSUMED = say("Slack did not tell me your time zone, so I read the date in UTC.")
@@ -57,4 +68,4 @@ def invitation(typed: Sequence[str], question: int, *, channel: str, error: str)
     elif error not in ("not_in_channel", "channel_not_found"):
         how = f"Slack would not let me post in this channel ({error}). Your question is saved."
     lines: list[Row] = [prose(how), ["You typed:"], *([code(clip(text, 1200))] for text in typed[:4] if text)]
-    return message(*lines, then=[actions([blocks.command_button("Try posting it again", f"Q{question}")])])
+    return message(*lines, then=[actions([command_button("Try posting it again", f"Q{question}")])])

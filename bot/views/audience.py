@@ -3,9 +3,9 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 
+from bot.blocks import Span, clip, mention
 from bot.store import Store
 from bot.store.posts import about, receipt_key, words_of
-from bot.views.blocks import Span, clip, mention
 from core.entry import AnyEntry
 from core.question import Question
 from core.refusal import Refusal

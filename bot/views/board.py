@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
+from bot.blocks import Json, Message, Row, actions, bold, clip, command_button, grid, note, prose, rows
 from bot.requests import Scores
 from bot.store.scores import Scope, Total
 from bot.views.audience import Audience
-from bot.views.blocks import Json, Message, Row, actions, bold, clip, command_button, grid, note, prose, rows
 from bot.views.figures import count, signed
 from core.results import TEAM, TRAIL
 from core.track_record import beyond_luck, ranks

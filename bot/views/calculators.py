@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from bot.blocks import Message, Row, bold, clip, code, grid, message, tip
 from bot.language.calculations import (
     COMMAND,
     Bayes,
@@ -15,7 +16,6 @@ from bot.language.calculations import (
     Sigma,
     Wait,
 )
-from bot.views.blocks import Message, Row, bold, clip, code, grid, message, tip
 from bot.views.figures import count, digits_for, number, percent, times
 from core import limits
 from core.calculators.bayes import running_bits

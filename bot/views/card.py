@@ -1,9 +1,6 @@
 """The live card: one design for every kind of question and every state."""
 
-from bot.language.examples import HINTS, with_options
-from bot.views import history
-from bot.views.audience import Audience
-from bot.views.blocks import (
+from bot.blocks import (
     Json,
     Message,
     Row,
@@ -20,6 +17,9 @@ from bot.views.blocks import (
     rows,
     tip,
 )
+from bot.language.examples import HINTS, with_options
+from bot.views import history
+from bot.views.audience import Audience
 from bot.views.figures import count, day, last_day
 from bot.views.hints import hints
 from bot.views.lines import Wording

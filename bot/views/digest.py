@@ -3,10 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from bot.requests import Digest
-from bot.store.scores import Scope
-from bot.views.audience import Audience
-from bot.views.blocks import (
+from bot.blocks import (
     Json,
     Message,
     Row,
@@ -22,6 +19,9 @@ from bot.views.blocks import (
     rows,
     text_of,
 )
+from bot.requests import Digest
+from bot.store.scores import Scope
+from bot.views.audience import Audience
 from bot.views.board import places
 from bot.views.figures import count, day, last_day
 from bot.views.lines import Wording

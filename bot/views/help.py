@@ -1,9 +1,9 @@
 """`help`: one screen, with a page for each topic behind it."""
 
+from bot.blocks import Message, Row, actions, bold, code, command_button, menu, message, prose, tip
 from bot.language.examples import Example, topics
 from bot.requests import Help
 from bot.views.audience import Audience
-from bot.views.blocks import Message, Row, actions, bold, code, command_button, menu, message, prose, tip
 
 _FIRST_STEPS = (
     ("Ask", "{command} Will v2 ship by March 31?", "or just `{command}` for a form"),

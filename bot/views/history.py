@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from bot.views.blocks import Json, clip
+from bot.blocks import Json, clip
 from bot.views.figures import local
 from bot.views.values import Terms
 

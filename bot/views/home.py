@@ -5,9 +5,7 @@ from datetime import datetime, time, timedelta
 from itertools import islice, takewhile
 from zoneinfo import ZoneInfo
 
-from bot.store.people import Person
-from bot.views.audience import Audience
-from bot.views.blocks import (
+from bot.blocks import (
     Json,
     Message,
     Row,
@@ -23,6 +21,8 @@ from bot.views.blocks import (
     rows,
     tip,
 )
+from bot.store.people import Person
+from bot.views.audience import Audience
 from bot.views.card import deadline, resolve_buttons
 from bot.views.figures import count, local
 from bot.views.lists import listed

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from bot.blocks import Row, clip, italic, link
 from bot.views import figures
 from bot.views.audience import Audience
-from bot.views.blocks import Row, clip, italic, link
 from bot.views.figures import count, duration, number, percent, times
 from bot.views.values import Amounts, terms
 from core import base_rates, evidence, quantity

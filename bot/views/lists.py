@@ -4,9 +4,7 @@ import calendar
 import math
 from collections.abc import Sequence
 
-from bot.requests import ListQuestions, ScheduleDigest, SearchQuestions
-from bot.views.audience import Audience
-from bot.views.blocks import (
+from bot.blocks import (
     Message,
     Row,
     actions,
@@ -22,6 +20,8 @@ from bot.views.blocks import (
     say,
     tip,
 )
+from bot.requests import ListQuestions, ScheduleDigest, SearchQuestions
+from bot.views.audience import Audience
 from bot.views.card import deadline, summary
 from bot.views.figures import count, number
 from bot.views.lines import shape_name

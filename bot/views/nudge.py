@@ -1,8 +1,8 @@
 """Asking someone to look again at their forecasts, in a DM or on their Home tab."""
 
+from bot.blocks import Json, Message, Row, actions, bold, command_button, italic, note, rows
 from bot.requests import Nudge
 from bot.views.audience import Audience
-from bot.views.blocks import Json, Message, Row, actions, bold, command_button, italic, note, rows
 from bot.views.figures import count, day, last_day
 from bot.views.lists import listed
 from bot.views.values import Amounts, Terms, terms

@@ -6,8 +6,8 @@ An upload cannot be erased, so a picture holds entry numbers and the bot's own g
 import io
 import threading
 
+from bot.blocks import Attachment
 from bot.views.audience import Audience
-from bot.views.blocks import Attachment
 from bot.views.lines import Wording
 from bot.views.values import Amounts
 from core.question import Question

@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+from bot.blocks import Message, Row, bold, clip, grid, italic, link, message, note
 from bot.requests import ChanceOf, Compare
 from bot.views.audience import Audience
-from bot.views.blocks import Message, Row, bold, clip, grid, italic, link, message, note
 from bot.views.figures import percent
 from bot.views.lines import Wording
 from bot.views.values import Amounts, terms

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from bot.blocks import Json, Message, Row, actions, bold, button, code, message, prose
 from bot.requests import Receipt
 from bot.views.audience import Audience
-from bot.views.blocks import Json, Message, Row, actions, bold, button, code, message, prose
 from bot.views.figures import last_day
 from bot.views.hints import too_good
 from bot.views.lines import Wording, lean, shape_name

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Sequence
 
+from bot.blocks import Json, Message, Row, bold, grid, message, note
 from bot.store.scores import Scope
 from bot.views.audience import Audience
-from bot.views.blocks import Json, Message, Row, bold, grid, message, note
 from bot.views.figures import count, signed
 from core import calibration
 from core.calibration import Bin, Lesson, Strength

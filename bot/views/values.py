@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any
 
+from bot.blocks import Row, bold, clip
 from bot.views import figures
-from bot.views.blocks import Row, bold, clip
 from bot.views.figures import number, percent
 from core.entry import DAY, Interval
 from core.question import Question

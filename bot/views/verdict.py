@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from bot.blocks import Message, Row, actions, bold, form_button, italic, message, note
 from bot.requests import Verdict
 from bot.views.audience import Audience
-from bot.views.blocks import Message, Row, actions, bold, form_button, italic, message, note
 from bot.views.card import resolve_buttons
 from bot.views.figures import count, last_day, signed
 from bot.views.lines import Wording

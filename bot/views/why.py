@@ -2,9 +2,9 @@
 
 import math
 
+from bot.blocks import Json, Message, Row, bold, code, divider, italic, link, note, pager, prose, rows
 from bot.requests import Why
 from bot.views.audience import Audience
-from bot.views.blocks import Json, Message, Row, bold, code, divider, italic, link, note, pager, prose, rows
 from bot.views.card import summary
 from bot.views.figures import count
 from bot.views.lines import Wording

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+from bot.blocks import escape
 from bot.language.asking import read_question, read_questions
 from bot.language.reading import Line, Moment, Unsure
 from bot.slack.forms.form import Field, Form, Mistakes, Sheet, Values, blaming
 from bot.usecases import asking
 from bot.usecases.turn import Turn
-from bot.views.blocks import escape
 from bot.views.forms.fields import box, calendar, select
 from bot.views.forms.modal import done
 from core import limits

@@ -2,6 +2,7 @@
 
 import calendar
 
+from bot.blocks import escape, note
 from bot.language.dates import zone_named
 from bot.requests import ScheduleDigest
 from bot.slack.forms.form import Field, Form, Sheet, Values
@@ -9,7 +10,6 @@ from bot.slack.forms.saying import Way, chosen
 from bot.usecases.commands import command
 from bot.usecases.routine import DEFAULT_DIGEST
 from bot.usecases.turn import Turn
-from bot.views.blocks import escape, note
 from bot.views.forms.fields import box, clock, select
 from bot.views.forms.modal import done
 from core.refusal import require

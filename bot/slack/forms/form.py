@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from bot.blocks import Json
 from bot.language.reading import Unsure
 from bot.usecases.turn import Turn
 from bot.views.audience import Audience
-from bot.views.blocks import Json
 from bot.views.forms.fields import input_block
 from core.question import Question
 from core.refusal import Refusal

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from slack_bolt import Ack
 
+from bot.blocks import Json
 from bot.delivery.messenger import Later, Rejected
 from bot.logs import log_fault
 from bot.slack.door import Door
@@ -14,7 +15,6 @@ from bot.slack.forms.form import Mistakes, Values
 from bot.slack.forms.visit import WHERE, Origin, Visit
 from bot.store.jobs import Route
 from bot.views.answers import mistake
-from bot.views.blocks import Json
 from bot.views.forms import fields
 from bot.views.forms.modal import beside_field, notice
 from core.refusal import Refusal

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from bot.blocks import escape
 from bot.language.clause import quote
 from bot.language.lines import read
 from bot.language.reading import Line, Unsure
@@ -11,7 +12,6 @@ from bot.language.text import links, masked, typed
 from bot.slack.forms.form import Field, Sheet, Values
 from bot.usecases.recording import context_for, open_question, record
 from bot.usecases.turn import Turn
-from bot.views.blocks import escape
 from bot.views.forms.fields import radio
 from core.question import Question
 from core.refusal import Refusal, require

@@ -6,6 +6,7 @@ from itertools import islice
 
 from slack_bolt import Ack
 
+from bot.blocks import Json, say
 from bot.delivery.messenger import Later, Rejected
 from bot.slack.door import Door
 from bot.slack.forms.form import Field
@@ -15,7 +16,6 @@ from bot.slack.forms.visit import WHERE, Origin, Visit
 from bot.slack.messenger import SlackMessenger
 from bot.store.jobs import Route
 from bot.views.answers import mistake
-from bot.views.blocks import Json, say
 from bot.views.forms.fields import MOST_OPTIONS, select
 from bot.views.forms.modal import modal, notice
 from core.refusal import Refusal, require

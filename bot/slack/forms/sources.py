@@ -3,11 +3,11 @@
 import re
 from contextlib import suppress
 
+from bot.blocks import Json, clip, escape, note
 from bot.delivery.messenger import Later, Rejected
 from bot.language.text import plain
 from bot.slack.door import Door
 from bot.slack.forms.form import Field, Quote
-from bot.views.blocks import Json, clip, escape, note
 from bot.views.forms.fields import tick
 from core import limits
 from core.statements import Model

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from bot.blocks import note
 from bot.language.reading import Line
 from bot.slack.forms import readers
 from bot.slack.forms.form import Field, Form, Sheet, Values, blaming
 from bot.slack.forms.saying import Way, chosen, labelled, say
 from bot.usecases import rules
 from bot.usecases.turn import Turn
-from bot.views.blocks import note
 from bot.views.forms.fields import box, calendar, radio, select
 from bot.views.forms.modal import heading
 from core.statements import Ask

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
+from bot.blocks import Json, Row, escape, italic, prose
 from bot.slack.door import Door
 from bot.slack.forms import asking, digest, managing, trail
 from bot.slack.forms.form import Form, Mistakes, Quote, Sheet, Values, blaming
 from bot.slack.forms.sources import Source
 from bot.store.jobs import Route
 from bot.usecases.preview import preview
-from bot.views.blocks import Json, Row, escape, italic, prose
 from bot.views.forms.modal import modal, previewed
 from core.refusal import Refusal
 from core.statements import Model

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
-from bot.views.blocks import clip
+from bot.blocks import clip
 from bot.views.card import summary
 from bot.views.figures import day, local
 from bot.views.values import Terms

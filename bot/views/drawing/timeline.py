@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from bot.views.blocks import clip
+from bot.blocks import clip
 from bot.views.drawing import canvas
 from bot.views.figures import percent
 from bot.views.lines import Wording

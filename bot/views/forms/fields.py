@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from bot.views.blocks import Json, clip, plain
+from bot.blocks import Json, clip, plain
 
 LONGEST_TEXT = 3000
 MOST_OPTIONS = 100

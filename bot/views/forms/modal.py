@@ -3,8 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from bot.views.audience import Audience
-from bot.views.blocks import (
+from bot.blocks import (
     Json,
     Message,
     Row,
@@ -18,6 +17,7 @@ from bot.views.blocks import (
     plain,
     rows,
 )
+from bot.views.audience import Audience
 from core.question import Question
 
 
