@@ -1,10 +1,21 @@
 """Settings, from the environment or a `.env` file."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
 from pydantic import AfterValidator, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from core.refusal import require
+
+
+def require_command_name(command: str) -> None:
+    """Refuse a slash command that Slack could never send."""
+    require(
+        re.fullmatch(r"/[^\s/]{1,31}", command) and command == command.lower(),
+        "ODDSMITH_COMMAND must be a slash and up to 31 lower-case characters, such as /odds.",
+    )
 
 
 class Settings(BaseSettings):

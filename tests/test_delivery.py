@@ -332,3 +332,14 @@ def test_a_fault_of_ours_is_admitted_and_blocks_no_later_message(team, monkeypat
     assert "did not record" in team.told(team.ben)
     team.ben.reply(card, "65%")
     assert team.forecasts(card) == {"ben": 0.65}
+
+
+def test_a_card_from_after_a_restored_backup_acts_on_no_other_question(team):
+    orphan = team.ask("Will it rain?")
+    team.stop()
+    team.path.unlink()
+    team.start()
+    card = team.ask("Will it snow?")
+    team.ben.type_in(orphan, "90%")
+    assert "no longer in my records" in team.told(team.ben)
+    assert team.forecasts(card) == {}

@@ -10,9 +10,8 @@ from typing import NamedTuple
 from bot.operating import tokens
 from bot.operating.backups import SQLITE_SUFFIXES
 from bot.operating.failures import database_trouble
-from bot.operating.manifest import require_command_name
 from bot.operating.opening import beside, trial_copy
-from bot.settings import Settings
+from bot.settings import Settings, require_command_name
 from bot.slack.api import DEAD_TOKEN
 from core.refusal import Refusal, require
 

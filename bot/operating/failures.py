@@ -32,7 +32,9 @@ def explained() -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        raise click.ClickException(str(refusal)) from None
+        raise click.ClickException(
+            refusal.cause + (refusal.example and f" For example: {refusal.example}")
+        ) from None
     except sqlite3.DatabaseError as error:
         raise click.ClickException(database_trouble(error)) from None
     except UnicodeDecodeError:

@@ -1,14 +1,13 @@
 """The Slack app's manifest, which a wheel holds in `bot/` and a checkout at its top level."""
 
 import json
-import re
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 import yaml
 
-from core.refusal import require
+from bot.settings import require_command_name
 
 _PACKAGE = Path(__file__).parent.parent
 
@@ -23,14 +22,6 @@ def manifest() -> dict[str, Any]:
 def scopes() -> set[str]:
     """The scopes that the bot token needs."""
     return set(manifest()["oauth_config"]["scopes"]["bot"])
-
-
-def require_command_name(command: str) -> None:
-    """Refuse a slash command that Slack could never send."""
-    require(
-        re.fullmatch(r"/[^\s/]{1,31}", command) and command == command.lower(),
-        "ODDSMITH_COMMAND must be a slash and up to 31 lower-case characters, such as /odds.",
-    )
 
 
 def create_link(command: str) -> str:

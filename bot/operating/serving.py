@@ -8,11 +8,10 @@ import threading
 from contextlib import closing
 
 from bot.logs import start_logging
-from bot.operating.manifest import require_command_name
 from bot.operating.opening import without_a_server
 from bot.operating.tokens import APP, BOT
 from bot.operating.warming import warm_up
-from bot.settings import Settings
+from bot.settings import Settings, require_command_name
 from bot.slack.server import Server
 from bot.store import Store
 from core.refusal import require

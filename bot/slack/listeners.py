@@ -19,7 +19,7 @@ from bot.store.jobs import Route, ShowLook
 from bot.usecases import clicks, replies, routine
 from bot.usecases.commands import command
 from bot.views import answers
-from core.refusal import Refusal
+from core.refusal import Refusal, require
 
 
 class Listeners:
@@ -114,6 +114,7 @@ class Listeners:
         ack()
         (action, value), route = _clicked(body["actions"][0]), _route(body)
         try:
+            self._require_known_card(body.get("message", {}), route)
             if action == "form":
                 form, id = value.split()
                 channel = self._door.admit(route.person, route.channel, int(id))
@@ -130,6 +131,14 @@ class Listeners:
             log_fault(error, "a click")
             self._tell_now(route, answers.not_saved(value.partition(" ")[2] if action == "forecast" else ""))
         return None
+
+    def _require_known_card(self, message: Json, route: Route) -> None:
+        """After a restore from backup, a card's number may have been given to another question."""
+        if not route.thread and (card := re.match(r"Q(\d+) · ", message.get("text", ""))):
+            threads = self._store.questions.threads(int(card[1]))
+            require(
+                not threads or message["ts"] in threads, "That card's question is no longer in my records."
+            )
 
     def _tell_now(self, route: Route, message: Message) -> None:
         """Without the outbox, which may be what has failed."""

@@ -14,8 +14,7 @@ from tzlocal import get_localzone_name
 
 from bot.language.zones import zone_named
 from bot.logs import start_logging
-from bot.operating.manifest import require_command_name
-from bot.settings import Settings
+from bot.settings import Settings, require_command_name
 from bot.store import Store
 from bot.terminal.chat import NAME, Chat
 from bot.terminal.drawing import inert

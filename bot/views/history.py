@@ -1,6 +1,7 @@
 """A question's history in small: a sparkline, and Slack's own chart block."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from typing import TypeVar
 
 from bot.blocks import Json, clip
@@ -26,7 +27,8 @@ def sparkline(terms: Terms) -> str:
     """How the headline has moved."""
     history = terms.question.history()
     values = [team for _, team, _ in history if team is not None] or [v for *_, v in history if v is not None]
-    heights = [next(iter(terms.curves(value).values())) for value in _thinned(values, _SPARKS)]
+    changes = [value for value, _ in groupby(values)]
+    heights = [next(iter(terms.curves(value).values())) for value in _thinned(changes, _SPARKS)]
     if len(heights) < 3 or len(set(heights)) < 2:
         return ""
     low, high = min(heights), max(heights)

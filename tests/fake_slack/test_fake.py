@@ -9,7 +9,7 @@ from slack_bolt.adapter.wsgi import SlackRequestHandler
 from slack_sdk import WebClient, WebhookClient
 from slack_sdk.errors import SlackApiError
 
-from bot.views import blocks as kit
+from bot import blocks as kit
 from tests.fake_slack import FakeSlack
 
 CALM = {"unfurl_links": False, "unfurl_media": False}
