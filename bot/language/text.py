@@ -5,6 +5,7 @@ keeps every position, so a span found in the mask can be cut from the typed text
 """
 
 import hashlib
+import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -55,6 +56,11 @@ def typed(slack_text: str) -> str:
     return _INVISIBLE.sub("", _ODD_SPACE.sub(" ", _LINE_BREAK.sub("\n", text)))
 
 
+def escaped(text: str) -> str:
+    """Plain text as Slack would send it."""
+    return html.escape(text, quote=False)
+
+
 def masked(text: str) -> str:
     """Typed text of the same length, with plain punctuation, and spaces for emoji and formatting.
 
@@ -93,7 +99,7 @@ class Said:
 
     def words(self, start: int, end: int | None = None) -> str:
         """The person's own words in a span, without the punctuation that joined them to the rest."""
-        words = self.text[start:end].lstrip(" ,;:)").rstrip(" ,;:(")
+        words = self.text[start:end].lstrip("*_`").lstrip(" ,;:)").rstrip(" ,;:(")
         if words[:2].rstrip() in ("-", "–", "—", "--", ".", "!") or words[:1] in ("–", "—"):
             words = words.lstrip("-–—.!").lstrip()
         for mark in "*_`":

@@ -1,0 +1,108 @@
+"""Every statement and command, written once in `examples.toml`. Help, the manual and the tests read it."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.resources import files
+from typing import Literal, NamedTuple
+
+from core.statements import Ask, KindName
+
+OPTIONS = ("Acme", "Globex", "Other")
+"""The options that the choice examples are written for."""
+
+
+@dataclass(frozen=True)
+class Example:
+    """A line to type and what it means. A "command" follows the slash command; the rest are thread replies.
+
+    `gives` names the class of its meaning, and `fields` some values within it, by their dotted paths.
+    """
+
+    line: str
+    means: str
+    kind: KindName | Literal["command"]
+    gives: str
+    fields: Mapping[str, object] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Topic:
+    """One page of help. `name` is what follows `help`, and `aliases` are other words that lead to it."""
+
+    name: str
+    title: str
+    summary: str
+    aliases: tuple[str, ...]
+    examples: tuple[Example, ...]
+
+
+class Hints(NamedTuple):
+    """What a card suggests: the text in its empty box, and three replies."""
+
+    placeholder: str
+    replies: tuple[str, str, str]
+
+
+HINTS: dict[KindName, Hints] = {
+    "yesno": Hints("Your forecast, such as 70%", ("70%", "base rate 3/10", "evidence 3x load test passed")),
+    "choice": Hints("Acme 60%, Globex 30%", ("Acme 60%", "evidence 3x for Acme", "rule out Globex")),
+    "number": Hints(
+        "Your 90% range, such as 10 to 50", ("10 to 50", "base rate 12, 15, 31", "estimate 13 ± 1")
+    ),
+    "date": Hints(
+        "Your 90% range, such as Mar 1 to Jun 1", ("2 to 6 weeks", "base rate 12, 15, 31 days", "not yet")
+    ),
+}
+
+
+@cache
+def topics() -> tuple[Topic, ...]:
+    """The whole language, in the order in which to learn it."""
+    pages = tomllib.loads((files("bot.language") / "examples.toml").read_text("utf-8"))
+    return tuple(
+        Topic(
+            name,
+            page["title"],
+            page["summary"],
+            tuple(page["aliases"]),
+            tuple(Example(**{"kind": page["kind"]} | example) for example in page["examples"]),
+        )
+        for name, page in pages.items()
+    )
+
+
+def with_options(line: str, ask: Ask) -> str:
+    """An example in the names of a question's own options.
+
+    >>> with_options("Acme 5, Globex 2, Other 0", Ask(kind="choice", options=("Red", "Blue")))
+    'Red 5, Blue 2'
+    """
+    if len(ask.options) == 2:
+        line = re.sub(r", Other \S+$", "", line.replace("Globex 30%", "Globex 50%"))
+    names = dict(zip(OPTIONS, ask.options, strict=False))
+    return re.sub("|".join(OPTIONS), lambda found: names.get(found[0], found[0]), line)
+
+
+def example_like(line: str, ask: Ask) -> str:
+    """A line that works on this question, and opens as the given one does if any can."""
+    fitting = [each.line for topic in topics() for each in topic.examples if each.kind == ask.kind]
+    opening = _opening(line)
+    similar = {"evidence": "estimate", "estimate": "evidence", "weak": "strong", "moderate": "strong"}.get(
+        opening
+    )
+    alike = (each for word in (opening, similar) for each in fitting if word and _opening(each) == word)
+    return with_options(next(alike, fitting[0]), ask)
+
+
+def command_like(word: str) -> str:
+    """The fullest example of a command, or nothing."""
+    lines = (each.line for topic in topics() for each in topic.examples if each.kind == "command")
+    return max((line for line in lines if _opening(line).startswith(word[:4])), key=len, default="")
+
+
+def _opening(line: str) -> str:
+    found = re.match(r"\W*([a-z]*)", line[:40].lower())
+    return found[1] if found else ""

@@ -1,0 +1,321 @@
+"""The statements of a number or a date question, from the rules of `grammars/quantity.lark`."""
+
+import math
+from statistics import NormalDist
+from typing import Any, Literal, NoReturn
+
+from lark import Token, Tree
+
+from bot.language import yesno
+from bot.language.clause import Builders, Clause, quote
+from bot.language.families import family
+from bot.language.points import (
+    Point,
+    ask_about_shared_scale,
+    bound,
+    in_days,
+    in_one_unit,
+    measure,
+    today,
+)
+from bot.language.reading import Choice, Unsure
+from bot.language.sources import name
+from bot.language.values import Amount, Spelled, days_in, number, span
+from bot.requests import ChanceOf
+from core.refusal import Refusal, require
+from core.statements import (
+    Estimate,
+    Family,
+    Forecast,
+    NumberStart,
+    Observed,
+    PastCases,
+    Range,
+    RuleOutSide,
+    Shape,
+    Trust,
+)
+
+builders = Builders(not_yet=yesno.not_yet)
+
+_RANGE_LEVEL = 0.9
+_USUAL_DOUBT = Estimate.model_fields["doubt"].default
+_BELOW = frozenset({"below", "under", "before", "by", "<", "<=", "less", "fewer", "earlier", "sooner"})
+
+
+@builders.add
+def forecast(clause: Clause, tree: Tree[Any]) -> Forecast:
+    """`10 to 50` or `Mar 1 to Jun 1`, but not "10 to 15 people came" or a score of 3-1."""
+    points: list[Any] = tree.children
+    clause.take_all("normal", "lognormal", "never", "never_after", "level", "lone_level")
+    if all(isinstance(point, Amount) for point in points):
+        dashed = "to" not in (word.text for word in clause.words[: clause.stop])
+        clause.talk_if(dashed and points[0].value >= points[-1].value)
+        unit = points[-1].unit
+        if unit in ("seconds", "minutes", "hours") and not (
+            clause.lead_in or days_in(clause.context.ask.unit)
+        ):
+            clause.lead_in = "hedged"
+    clause.confirm_forecast()
+    return Forecast(belief=_range(clause, points))
+
+
+@builders.add
+def point_forecast(clause: Clause, point: Point, spread: Tree[Any] | None) -> NoReturn:
+    """`30` or `30 ± 5`, where a range is needed."""
+    clause.talk_if(not (clause.alone or (spread and clause.set_off)))
+    if spread:
+        start = clause.words[1 if clause.lead_in == "hedged" else 0].start
+        require(clause.lead_in != "clear", "A forecast is a range that you are 90% sure of, not a ±.")
+        line = clause.said.text[start:]
+        raise Unsure("Is that a measurement?", Choice("Yes, record an estimate", f"estimate {line}"))
+    if isinstance(point, Amount):
+        agreeing = point.sign or point.digits == "100"
+        clause.talk_if(not clause.lead_in and (agreeing or (_is_date(clause) and point.unit != "%")))
+    else:
+        clause.talk_if(not clause.lead_in and not any(map(str.isdigit, point)))
+    what = "date" if _is_date(clause) else "number"
+    raise Refusal(f"This is a {what} question, so a forecast is a range of {what}s that you are 90% sure of.")
+
+
+@builders.add
+def prior(clause: Clause, tree: Tree[Any]) -> NumberStart:
+    """`prior 10 to 50` or `prior normal mean 0 sd 1`."""
+    if tree.data == "range":
+        return _start(clause, "prior", _range(clause, tree.children))  # type: ignore[arg-type]
+    _require_number(clause)
+    return _start(clause, "prior", family(tree))
+
+
+@builders.add
+def prior_around(clause: Clause, point: Point, spread: Tree[Any]) -> NumberStart:
+    """`prior 30 ± 5`, a normal, or `prior 30 ± 0.5 oom`, a lognormal."""
+    _require_number(clause)
+    found = _measurement(clause, point, spread, doubt=0)
+    require(not (found.oom and found.df), "A prior in orders of magnitude cannot have a `df`.")
+    if found.oom:
+        shape = Family(name="lognormal", parameters={"median": found.value, "sigma": found.spread})
+    elif found.df:
+        shape = Family(name="student", parameters={"df": found.df, "loc": found.value, "scale": found.spread})
+    else:
+        shape = Family(name="normal", parameters={"mean": found.value, "sd": found.spread})
+    return _start(clause, "prior", shape)
+
+
+@builders.add
+def named_prior(clause: Clause) -> NumberStart:
+    """`prior named health`, as the channel has it saved now."""
+    _require_number(clause)
+    saved_as = name(clause, "Name one of the channel's saved priors.").casefold()
+    shape = clause.context.saved_prior(saved_as)
+    if shape is None:
+        raise Refusal(
+            f"This channel has no prior saved as {quote(saved_as)}. The `priors` command lists them."
+        )
+    if isinstance(shape, Family):
+        shape = shape.model_copy(update={"saved_as": saved_as})
+    return _start(clause, "prior", shape)
+
+
+@builders.add
+def base_rate(clause: Clause, tree: Tree[Any], *, trend: bool = False) -> NumberStart:
+    """`base rate 12, 15, 31`. On a date question the cases are lengths of time from now."""
+    amounts: list[Any] = tree.children
+    listed = clause.said.mask[span(amounts[0].digits)[0] : clause.end]
+    require(
+        ";" in listed or ", " not in listed or not any("," in each.digits[-3:] for each in amounts),
+        "I can't tell which commas part the numbers. Put a space after each, or use `;`.",
+    )
+    if _is_date(clause):
+        cases = PastCases(cases=tuple(in_days(amounts)), trend=trend, origin=today(clause), unit="days")
+    else:
+        values, unit, _ = in_one_unit(amounts, clause.context.ask.unit)
+        cases = PastCases(cases=tuple(values), trend=trend, unit=unit)
+    return _start(clause, "base rate", cases)
+
+
+@builders.add
+def trend(clause: Clause, tree: Tree[Any]) -> NumberStart:
+    """`trend 410, 455, 500`."""
+    return base_rate(clause, tree, trend=True)
+
+
+@builders.add
+def estimate(clause: Clause, point: Point, spread: Tree[Any] | None) -> Estimate:
+    """`estimate 13 ± 1`."""
+    if spread is None:
+        clause.talk_if(not clause.set_off and len(clause.rest) > 1 and not clause.garbled)
+        raise Refusal("An estimate needs its uncertainty, as a ± or a range.")
+    return _measurement(clause, point, spread, doubt=_doubt(clause))
+
+
+@builders.add
+def estimate_between(clause: Clause, tree: Tree[Any]) -> Estimate:
+    """`estimate 5 to 20`: a 90% interval, in orders of magnitude unless it may be negative."""
+    points: list[Any] = tree.children
+    require(len(points) == 2, "An estimate is a range with two ends, or a value with a ±.")
+    level, df = _level(clause), _df(clause)
+    clause.take("oom")
+    ends = _interval(clause, points)
+    if ends.log:
+        low, high = ends.low - ends.origin, ends.high - ends.origin
+        value, half = ends.origin + math.sqrt(low * high), math.log10(high / low) / 2
+    else:
+        value, half = (ends.low + ends.high) / 2, (ends.high - ends.low) / 2
+    return Estimate(
+        value=value,
+        spread=half / _half_width(level or _RANGE_LEVEL, df),
+        df=df,
+        oom=ends.log,
+        origin=ends.origin,
+        level=level,
+        doubt=_doubt(clause),
+        unit=ends.unit,
+    )
+
+
+@builders.add
+def observed(clause: Clause, counts: Spelled) -> Observed:
+    """`observed 7/20`."""
+    _require_number(clause)
+    return Observed(successes=counts.numbers[0], trials=counts.numbers[1])
+
+
+@builders.add
+def rule_out(clause: Clause, side: Tree[Any], point: Point) -> RuleOutSide:
+    """`rule out below 40` or `rule out before Apr 1`."""
+    which, value = _side(clause, str(side.children[0]), point)
+    return RuleOutSide(side=which, bound=value)
+
+
+@builders.add
+def chance_of(clause: Clause, side: Tree[Any], point: Point) -> ChanceOf:
+    """`chance above 30`."""
+    clause.talk_if(not clause.alone and len(clause.rest) > 1 + clause.questioned)
+    which, value = _side(clause, str(side.children[0]), point)
+    return ChanceOf(side=which, bound=value)
+
+
+@builders.add
+def trust(clause: Clause, entry: Token) -> Trust:
+    """`trust e2`."""
+    clause.talk_if(not clause.set_off)
+    return Trust(target=int(entry[1:]))
+
+
+def _is_date(clause: Clause) -> bool:
+    return clause.context.ask.kind == "date"
+
+
+def _require_number(clause: Clause) -> None:
+    require(not _is_date(clause), "That is for a number question. This one takes dates or lengths of time.")
+
+
+def _start(clause: Clause, role: Literal["prior", "base rate"], source: Shape) -> NumberStart:
+    return NumberStart(role=role, source=source, weight=clause.number("weight", 1))
+
+
+def _side(clause: Clause, word: str, point: Point) -> tuple[Literal["below", "above"], float]:
+    value = bound(clause, point, start=word in _BELOW - {"by", "<="})
+    return "below" if word in _BELOW else "above", value
+
+
+def _range(clause: Clause, points: list[Point]) -> Range:
+    require(_level(clause) in (None, _RANGE_LEVEL), "A range here is one that you are 90% sure of.")
+    never = clause.take("never", "never_after")
+    if never is None:
+        return _interval(clause, points)
+    require(_is_date(clause), "`never` is for a date question.")
+    chance = never.values[-1] if never.name == "never" else Spelled(never.values[0], percent=True)
+    return _interval(clause, points, never=clause.probability(chance))
+
+
+def _interval(clause: Clause, points: list[Point], never: float = 0) -> Range:
+    """Lognormal when both ends are positive, unless a sign, the question or a last word says otherwise."""
+    ask_about_shared_scale(clause, points)
+    (low, *median, high), unit, origin = measure(clause, points)
+    require(not _is_date(clause) or low > origin or low > high, "A range of dates must start after now.")
+    signed = clause.context.ask.signed or any(isinstance(point, Amount) and point.sign for point in points)
+    shape = clause.take("normal", "lognormal")
+    log = shape.name == "lognormal" if shape else _is_date(clause) or (low > 0 and not signed)
+    middle = median[0] if median else None
+    return Range(low=low, median=middle, high=high, log=log, origin=origin, never=never, unit=unit)
+
+
+def _measurement(clause: Clause, point: Point, tree: Tree[Any], *, doubt: float) -> Estimate:
+    width: Any = tree.children[0]
+    level, df, oom = _level(clause), _df(clause), clause.take("oom") is not None
+    if oom:
+        (value,), unit, origin = measure(clause, [point])
+        spread = width.value
+    elif not _is_date(clause):
+        assert isinstance(point, Amount)
+        (value, spread), unit, origin = _with_its_width(clause, point, width)
+    else:
+        if isinstance(point, Amount):
+            point, width = (
+                point._replace(unit=point.unit or width.unit),
+                width._replace(unit=width.unit or point.unit),
+            )
+        (value,), unit, origin = measure(clause, [point])
+        (spread,) = in_days([width])
+    spread /= _half_width(level, df) if level else 1
+    return Estimate(
+        value=value, spread=spread, df=df, oom=oom, origin=origin, level=level, doubt=doubt, unit=unit
+    )
+
+
+def _with_its_width(clause: Clause, point: Amount, width: Amount) -> tuple[list[float], str, float]:
+    """A value and its ±. In `2 ± 1%` the sign is a label, but in `$400 ± 10%` it is a share of the value."""
+    ask = clause.context.ask
+    if width.unit == "%" and point.unit != "%" and not (point.sign or ask.signed or ask.unit in ("%", "pp")):
+        share = abs(point.value) * width.value / 100
+        if point.unit or ask.unit or not point.digits[-1].isdigit():
+            (value, spread), unit, _ = measure(clause, [point, point])
+            return [value, abs(spread) * width.value / 100], unit, 0
+        end = span(point.digits)[1]
+        raise Unsure(
+            f"Is that ± {width.digits} percentage points, or {width.digits}% of {point.digits}?",
+            Choice("Percentage points", clause.rewritten(end, end, "%")),
+            Choice(f"± {share:g}", clause.rewritten(span(width.digits)[0], clause.end, f"{share:.12g}")),
+        )
+    return measure(
+        clause, [point._replace(unit=point.unit or width.unit), width._replace(unit=width.unit or point.unit)]
+    )
+
+
+def _doubt(clause: Clause) -> float:
+    trusted = clause.take("trusted")
+    doubt = clause.chance("doubt", 0 if trusted else _USUAL_DOUBT)
+    require(
+        not (trusted and trusted.ends_clause and doubt), "An estimate cannot be both trusted and doubted."
+    )
+    return doubt
+
+
+def _df(clause: Clause) -> float | None:
+    found = clause.take("df")
+    require(not found or number(found.values[0]) > 0, "`df` must be above zero.")
+    return number(found.values[0]) if found else None
+
+
+def _level(clause: Clause) -> float | None:
+    found = clause.take("level", "lone_level")
+    level = number(found.values[0], -2) if found else None
+    require(
+        level is None or 0.01 <= level < 0.99999999, "A confidence level must be from 1% to just under 100%."
+    )
+    return level
+
+
+def _half_width(level: float, df: float | None) -> float:
+    """Half of a central interval, in standard deviations, or for a Student-t, in units of its scale.
+
+    >>> round(_half_width(0.95, None), 3), round(_half_width(0.95, 3), 3)
+    (1.96, 3.182)
+    """
+    if df is None:
+        return NormalDist().inv_cdf((1 + level) / 2)
+    from scipy.special import stdtrit
+
+    return float(stdtrit(df, (1 + level) / 2))
