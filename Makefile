@@ -20,8 +20,10 @@ $(BIN)/python:
 .venv/run.stamp: pyproject.toml | $(BIN)/python
 	@echo "Installing into .venv (once)…" >&2
 	@$(BIN)/python -m pip install --quiet --disable-pip-version-check -e . </dev/null >&2
+	@$(BIN)/python -m compileall -q bot core
 	@touch $@
 
 .venv/test.stamp: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e '.[test]'
+	$(BIN)/python -m compileall -q bot core
 	@touch $@ .venv/run.stamp

@@ -3,6 +3,8 @@
 It prints the tables of docs/speed.md. `--quick` makes the large workspace a tenth of the size.
 """
 
+import compileall
+import gc
 import subprocess
 import sys
 import tempfile
@@ -230,6 +232,9 @@ def _ratio(ours: float, theirs: float, unit: str) -> str:
 
 def main() -> None:
     """Measure and print."""
+    for package in "bot", "core":
+        compileall.compile_dir(package, quiet=1)  # as installing does
+    gc.disable()  # the fake Slack keeps everything, and its pauses would be timed as the bot's
     size = LARGE._replace(questions=500) if "--quick" in sys.argv else LARGE
     with tempfile.TemporaryDirectory() as folder:
         (small, small_files, _), (large, large_files, targets) = (
