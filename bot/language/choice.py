@@ -152,9 +152,9 @@ def _portions(clause: Clause, tree: Any) -> dict[int, Spelled]:
         where = _REST if option.type == "REST" else position(option, names)
         require(where not in given, f"{quote(names[where] if where >= 0 else 'rest')} is named twice.")
         given[where] = portion
-    if stranger := stray_portion(clause.words[clause.stop :]):
-        if not any(each.at <= clause.stop + 1 for each in clause.modifiers):
-            raise _unknown(clause, stranger)
+    stranger = stray_portion(clause.words[clause.stop :])
+    if stranger and not any(each.at <= clause.stop + 1 for each in clause.modifiers):
+        raise _unknown(clause, stranger)
     return given
 
 

@@ -19,6 +19,7 @@ Meaning = Statement | Request
 Builder = TypeVar("Builder", bound=Callable[..., Meaning])
 
 _CONTINUATIONS = frozenset({"to", "vs", "versus", "or", "/", "*", "^", "+", "x"})
+_AFTERTHOUGHTS = frozenset({"i think", "i guess", "i reckon", "i'd say", "or so", "for me"})
 _PART_OF_A_NAME = frozenset({"independent", "trusted"})
 
 
@@ -203,7 +204,7 @@ class Clause:
         """In a thread, take a forecast only if it is clearly the speaker's own answer."""
         rest = [word.text for word in self.rest if word.text not in PAUSES]
         if not self.set_off:
-            brief = len(rest) == 1 or rest[0] == "i" or rest == ["or", "so"]
+            brief = len(rest) == 1 or " ".join(rest) in _AFTERTHOUGHTS
             self.talk_if(self.garbled or not (brief or self.lead_in == "clear"))
             if self.lead_in != "clear" or not brief:
                 self.confirm()

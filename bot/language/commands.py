@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from lark import Token, Tree
 
 from bot import requests
-from bot.language import dates, mistakes
+from bot.language import dates, strays
 from bot.language.clause import Talk, quote
 from bot.language.examples import command_like
 from bot.language.grammar import grammar
@@ -21,10 +21,10 @@ from bot.language.reading import Choice, Context, Moment, Unsure
 from bot.language.schedules import schedule
 from bot.language.text import Said, escaped, typed
 from bot.language.values import number
-from bot.language.words import VERBS, Word, one_slip, split
+from bot.language.words import Word, one_slip, split
 from core import limits
 from core.refusal import Refusal, require
-from core.statements import Ask, Family, NumberStart, Range, Tags, Title
+from core.statements import Ask, Family, NumberStart, Range
 
 _WORDS = (
     "help",
@@ -101,7 +101,7 @@ def read_command(text: str, moment: Moment) -> requests.Request:
         if request := _request(text, line, words, moment):
             return request
         _offer_spelling(line, words, moment)
-    _refuse_without_question(line, words, moment)
+    strays.refuse_without_question(line, words, moment)
     return requests.AskQuestions(text=text)
 
 
@@ -147,54 +147,14 @@ def _offer_spelling(line: Said, words: list[Word], moment: Moment) -> None:
                 )
 
 
-def _refuse_without_question(line: Said, words: list[Word], moment: Moment) -> None:
-    """`70%` or `evidence 3x` belongs to a question, and should not become one."""
-    if any(word.text == "?" for word in words[3:]) or len(line.text) > limits.TITLE_LENGTH:
-        return
-    if all(word.kind in ("NUMBER", "SIGN") for word in words) or _is_statement(line.text, moment):
-        raise Refusal(
-            f"{quote(line.text)} is about a question, so put the question's number first, or reply in its thread.",
-            f"Q12 {line.text[:100]}",
-        )
-
-
-def _is_statement(text: str, moment: Moment) -> bool:
-    """Whether a thread would take it as a statement about a yes/no or a number question."""
-    for kind in ("yesno", "number"):
-        context = Context(Ask(kind=kind), moment.now + 1, moment, direct=False)
-        line = mistakes.recorded(text, context)
-        if line and not (isinstance(line.meaning, Title | Tags) and text.endswith("?")):
-            return True
-    return text.lower().strip("?.! ") in ("not yet", "why") or text.lower().startswith(
-        ("rule out ", "base rate ")
-    )
-
-
 def _on_question(command: _Command, reference: Token) -> requests.OnQuestion:
     """`Q12 70%`. Q1 to Q4 are also quarters, as in "Q3 revenue above 2M?"."""
     question, rest = int(reference[1:]), command.rest
     if rest and rest[0].start == command.opening[0].end and rest[0].text in ("'", "/", "-") and len(rest) > 1:
         raise Talk
-    if question in _QUARTERS and _is_title(command):
+    if question in _QUARTERS and strays.is_title(command.line, rest, command.moment):
         raise Talk
     return requests.OnQuestion(question=question, text=command.remainder)
-
-
-def _is_title(command: _Command) -> bool:
-    rest = [word for word in command.rest if word.text not in (":", "-", ",")]
-    if len(rest) < 2 or rest[0].text in ("what", "title", "chance", "resolves") and rest[1].text != "will":
-        return False
-    texts = [word.text for word in rest]
-    if not ("?" in texts or not VERBS.isdisjoint(texts[1:]) or "by" in texts or "options" in texts):
-        return False
-    line = command.line.text[rest[0].start :]
-    if _is_statement(line.partition("?")[0], command.moment) and not (
-        rest[0].kind == "NUMBER" and rest[1].kind == "WORD" and len(rest[0].text) == 4
-    ):
-        return False
-    if "?" in texts:
-        return sum(word.kind == "WORD" for word in rest[: texts.index("?")]) > 1 or texts[1] in "<>"
-    return "%" not in texts and rest[0].text not in mistakes.OPENERS
 
 
 def _help(command: _Command) -> requests.Help:

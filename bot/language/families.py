@@ -7,7 +7,7 @@ from lark import Tree
 from core.refusal import require
 from core.statements import Family
 
-_EXAMPLES = {
+_EXAMPLES: dict[str, dict[str, float]] = {
     "normal": {"mean": 0, "sd": 1},
     "student": {"df": 3, "loc": 0, "scale": 1},
     "uniform": {"lo": 0, "hi": 10},

@@ -39,7 +39,10 @@ class Grammar:
         self._lark = Lark(source, parser="lalr", lexer="basic", start=list(starts), transformer=Values())
         self._patterns = [(each.name, re.compile(each.pattern.to_regexp())) for each in self._lark.terminals]
         self._keywords = lru_cache(maxsize=4096)(self._match)
-        self._openers = {start: self._lark.parse_interactive("", start).choices() for start in starts}
+        self._openers = {start: self._parser(start).choices() for start in starts}
+
+    def _parser(self, start: str) -> Any:
+        return self._lark.parse_interactive("", start)
 
     def opens(self, start: str, word: Word) -> bool:
         """Whether a phrase can begin with this word."""
@@ -51,7 +54,7 @@ class Grammar:
         """The longest phrase that begins at a position."""
         if at >= len(words) or not (spot or self.opens(start, words[at])):
             return None
-        parser = self._lark.parse_interactive("", start)
+        parser = self._parser(start)
         fed: list[tuple[Token, int]] = []
         try:
             while at < len(words) and (step := self._next(words, at, parser.choices(), spot)):
@@ -68,7 +71,7 @@ class Grammar:
         """Give back words that only looked like more of the phrase, as "in" does in `30% in Europe`."""
         for count in range(len(fed), max(len(fed) - _LONGEST_DEAD_END, 0), -1):
             stop = fed[count - 1][1]
-            parser = self._lark.parse_interactive("", start)
+            parser = self._parser(start)
             try:
                 for token, _ in fed[:count]:
                     parser.feed_token(token)

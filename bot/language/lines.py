@@ -42,14 +42,30 @@ def read(text: str, context: Context) -> list[Line]:
     lines = [reading for reading in readings if isinstance(reading, Line)]
     if len(lines) < len(readings):
         raise _one_offer(readings)
-    return lines
+    return _one_forecast(lines, context) if context.ask.kind == "choice" else lines
+
+
+def _one_forecast(lines: list[Line], context: Context) -> list[Line]:
+    """Options listed one to a line are one forecast, and not each a forecast that replaces the last."""
+    parts = [line for line in lines if isinstance(line.meaning, Forecast)]
+    if len(parts) < 2:
+        return lines
+    numbers = (part.text.removesuffix(part.label).rstrip(" ,;:.-–—") for part in parts)
+    label = "; ".join(part.label for part in parts if part.label)
+    whole = _reading(Said.of(", ".join(numbers) + f": {label}" * bool(label)), replace(context, direct=True))
+    if not isinstance(whole, Line):
+        raise Refusal("Give a forecast on one line.", example_like("", context.ask))
+    return [
+        whole if line is parts[0] else line for line in lines if all(line is not part for part in parts[1:])
+    ]
 
 
 def _reading(line: Said, context: Context) -> Line | Unsure | None:
     """What one line comes to. A refusal quotes the line, and an offer holds only choices that can be read."""
     try:
         if len(line.text) > limits.LINE_LENGTH:
-            return _too_long(line, context)
+            _refuse_long_statement(line, context)
+            return None
         try:
             return _line(line, context)
         except Unsure as unsure:
@@ -62,7 +78,7 @@ def _reading(line: Said, context: Context) -> Line | Unsure | None:
         ) from None
 
 
-def _too_long(line: Said, context: Context) -> None:
+def _refuse_long_statement(line: Said, context: Context) -> None:
     """Long talk is just talk, but a statement is not dropped in silence."""
     require(
         not (context.direct or mistakes.recorded(line.text[: limits.LINE_LENGTH], context)),
@@ -127,7 +143,7 @@ def _as_typed(label: str, plain: str, line: Said) -> str:
 
 
 def _what_if(clause: Clause, *, nested: bool) -> Line:
-    """`what if evidence 3x`, but not "what if we slip?". A preview does no harm, so it needs no confirming."""
+    """`what if evidence 3x`, but not "what if we slip?". A preview needs no confirming."""
     context, text = clause.context, clause.said.words(clause.end).rstrip("? ")
     line = None
     if not nested:
@@ -174,7 +190,7 @@ def _one_offer(readings: list[Line | Unsure]) -> Unsure:
     combinations = list(islice(product(*ways), _MOST_CHOICES + 1))
     require(
         len(combinations) <= _MOST_CHOICES,
-        f"Several of those lines can be read in more than one way. {doubts[0].question} Send them one at a time.",
+        f"Several lines can be read in more than one way. {doubts[0].question} Send them one at a time.",
     )
     deciding = [at for at, way in enumerate(ways) if len(way) > 1] or [readings.index(doubts[0])]
     return Unsure(

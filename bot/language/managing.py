@@ -22,7 +22,9 @@ from core.statements import Closes, Criteria, Outcome, Owner, Reopen, Resolve, R
 builders = Builders()
 
 _QUESTION_WORDS = frozenset({"will", "which", "when", "how", "what", "who", "where", "by"})
-_CONDITIONS = re.compile(r"(?:\S+ ){0,4}?(?:if|iff|unless|when|once)\b|(?:based on|according to|per|using)\b")
+_CONDITIONS = re.compile(
+    r"(?:(?:to|as) \S+ )?(?:only )?(?:iff?|unless|when|once|based on|according to|using)\b"
+)
 _CONDITIONAL = frozenset({"if", "iff", "unless", "only", "when", "once"})
 _NO_DEADLINE = frozenset({"never", "none", "no deadline", "off"})
 _AS_OF = re.compile(r"[,(]? ?(?:on|as of|as at) ", re.IGNORECASE)
@@ -108,10 +110,10 @@ def resolve(clause: Clause, result: Amount | Token) -> Resolve | Criteria:
     """`resolve yes on Mar 3`, but not "resolve no conflicts by hand"."""
     if clause.next_word in _CONDITIONAL:
         clause.stop = 1
-        return criteria(clause)
+        return _criteria(clause)
     known_at = _known_at(clause)
     if not clause.set_off:
-        clause.talk_if(result == "no" or isinstance(result, Amount) and len(clause.rest) > 1)
+        clause.talk_if(result == "no" or (isinstance(result, Amount) and len(clause.rest) > 1))
         clause.confirm()
     if clause.questioned:
         clause.confirm()
@@ -124,7 +126,7 @@ def resolved(clause: Clause, result: Amount | Token) -> Resolve | Criteria:
     if clause.next_word in _CONDITIONAL:
         clause.talk_if(clause.words[0].text != "resolves")
         return resolve(clause, result)
-    clause.talk_if(not clause.set_off and not _AS_OF.match(clause.after) or clause.questioned)
+    clause.talk_if(clause.questioned or not (clause.set_off or _AS_OF.match(clause.after)))
     found = resolve(clause, result)
     clause.confirm()
     return found
@@ -166,13 +168,17 @@ def _known_at(clause: Clause) -> float | None:
 @builders.add
 def criteria(clause: Clause) -> Criteria:
     """`resolves if it is generally available`. The label starts after the first word."""
-    keyword, after = clause.words[0].text, clause.after.lower()
-    if keyword == "criteria":
+    if clause.words[0].text == "criteria":
         clause.talk_if(clause.next_word != ":")
-    elif not _CONDITIONS.match(after):
+    elif not _CONDITIONS.match(clause.after.lower()):
         _refuse_outcome(clause)
-    clause.talk_if(after.endswith("?") or keyword == "resolve" and not after.startswith(("yes if", "no if")))
-    if keyword == "resolve":
+    clause.talk_if(clause.words[0].text == "resolve")
+    return _criteria(clause)
+
+
+def _criteria(clause: Clause) -> Criteria:
+    clause.talk_if(clause.words[-1].text == "?")
+    if clause.words[0].text == "resolve":
         clause.confirm(f"resolves {clause.label}")
     require(
         len(clause.rest) > 1, "Say what it takes to resolve this.", "resolves if it is generally available"

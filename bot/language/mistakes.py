@@ -21,6 +21,7 @@ OPENERS = frozenset(keyword.split()[0] for keyword in _KEYWORDS)
 _UNMISTAKABLE = ("prior", "base rate", "evidence", "rule out")
 _FLAGS = frozenset({"independent", "exclusive", "trusted"})
 _FAMILIES = frozenset({"normal", "student", "uniform", "beta", "lognormal", "pareto", "lomax"})
+_FIRST_PARAMETERS = ([], ["mean"], ["median"], ["df"], ["lo"], ["sd"])
 _SHORT_LINE = 24
 _KINDS: dict[KindName, str] = {"yesno": "yes/no", "choice": "choice", "number": "number", "date": "date"}
 
@@ -46,6 +47,18 @@ def recorded(text: str, context: Context) -> Line | None:
         return None
 
 
+def opens_a_statement(text: str, context: Context) -> bool:
+    """Whether the grammar would record the line, ask about it or refuse it: anything but let it pass."""
+    said = Said.of(text)
+    parsed = parse(said, split(said.mask), context)
+    try:
+        return parsed is not None and (parsed[0].tree.data == "what_if" or bool(build(*parsed)))
+    except (Refusal, Unsure):
+        return True
+    except Talk:
+        return False
+
+
 def _opening(words: list[Word]) -> tuple[str, list[Word]]:
     """The keyword that the line opens with, and the words after it."""
     for length in (1, 2):
@@ -67,7 +80,7 @@ def offer_spelling(said: Said, words: list[Word], context: Context) -> None:
                 continue
             corrected = keyword + said.text[words[length - 1].end :]
             line = recorded(corrected, context)
-            inflected = typed[:-1] == keyword and typed[-1] in "dsr" or keyword[:-1] == typed
+            inflected = typed in (f"{keyword}d", f"{keyword}s", f"{keyword}r", keyword[:-1])
             if line and not (inflected and (line.label or length == len(words))):
                 offer(corrected)
 
@@ -82,11 +95,11 @@ def refuse_attempt(said: Said, words: list[Word], context: Context) -> None:
         raise Refusal(takes(context.ask))
     if keyword in _UNMISTAKABLE and _opens_with_figures(rest):
         raise Refusal(f"I can't read its numbers. {takes(context.ask)}")
-    if keyword == "prior" and rest and rest[0].text in _FAMILIES and len(rest) < 9:
-        if len(rest) == 1 or rest[1].text in ("mean", "median", "df", "lo", "sd"):
-            raise Refusal(
-                f"That distribution needs each of its parameters, with a number. {takes(context.ask)}"
-            )
+    texts = [word.text for word in rest]
+    if keyword in _UNMISTAKABLE and stray_portion(rest) and texts.count("%") > 1:
+        raise Refusal(takes(context.ask))
+    if keyword == "prior" and texts and texts[0] in _FAMILIES and texts[1:2] in _FIRST_PARAMETERS:
+        raise Refusal(f"That distribution needs each of its parameters, with a number. {takes(context.ask)}")
 
 
 def _refuse_stranger(said: Said, keyword: str, rest: list[Word], context: Context) -> None:
@@ -184,4 +197,5 @@ def _reorderings(said: Said, words: list[Word]) -> Iterator[str]:
         and (keyword in _UNMISTAKABLE or SMALL_WORDS.isdisjoint(between))
     ):
         label = said.words(words[len(words) - len(rest) - 1].end, rest[at].start)
-        yield f"{keyword} {said.text[rest[at].start :].rstrip('.)')}{' ' if between[0] == 'against' else ': '}{label}"
+        numbers = said.text[rest[at].start :].rstrip(".)")
+        yield f"{keyword} {numbers}{' ' if between[0] == 'against' else ': '}{label}"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
@@ -36,7 +37,8 @@ class Measured(NamedTuple):
     origin: float = 0
 
 
-class DateSpotter(NamedTuple):
+@dataclass(frozen=True)
+class DateSpotter:
     """Finds where a date ends. Which day it is can wait, so talk never needs the writer's time zone."""
 
     mask: str
@@ -52,7 +54,7 @@ class DateSpotter(NamedTuple):
         length = next((i for i, word in enumerate(reach) if word.text in _NEVER_IN_A_DATE), len(reach))
         for stop in range(at + length, at, -1):
             text = self.mask[words[at].start : words[stop - 1].end]
-            if words[stop - 1].kind != "SIGN" and not _is_amount(words[at:stop]) and self._is_date(text):
+            if _could_be_one_date(words[at:stop]) and self._is_date(text):
                 return "DATE", text, stop
         return None
 
@@ -63,11 +65,16 @@ class DateSpotter(NamedTuple):
             return True
 
 
-def _is_amount(words: Sequence[Word]) -> bool:
-    """Whether it is a number or a length of time, which `dates` would read from today's date."""
-    if words[0].kind != "NUMBER" or len(words) > 2:
+def _could_be_one_date(words: Sequence[Word]) -> bool:
+    """A number, a length of time and the range `Mar 1-15` are not, though `dates` can read each."""
+    if words[-1].kind == "SIGN" or any(
+        month.kind == "WORD" and day.kind == "NUMBER" and dash.text == "-"
+        for month, day, dash in zip(words, words[1:], words[2:], strict=False)
+    ):
         return False
-    return days_in(words[1].text) is not None if len(words) == 2 else not _YEAR.fullmatch(words[0].text)
+    if words[0].kind != "NUMBER" or len(words) > 2:
+        return True
+    return days_in(words[1].text) is None if len(words) == 2 else bool(_YEAR.fullmatch(words[0].text))
 
 
 def today(clause: Clause) -> float:
@@ -93,7 +100,7 @@ def measure(clause: Clause, points: Sequence[Point]) -> Measured:
 
 
 def in_one_unit(amounts: Sequence[Amount], preferred: str) -> Measured:
-    """Lengths of time are converted to the preferred unit, or else the last one named. Other units are labels."""
+    """Lengths of time are converted to the preferred unit, or the last one named. Other units are labels."""
     units = [amount.unit for amount in amounts if amount.unit]
     if not (units and all(map(days_in, units))):
         require(len(set(units)) < 2, f"That mixes {' and '.join(dict.fromkeys(units))}. Use one unit.")
@@ -156,7 +163,7 @@ def bound(clause: Clause, point: Point, *, start: bool) -> float:
 
 
 def _period(text: str, moment: Moment) -> tuple[float, float]:
-    """The next such day or period, unless one has only just passed: on 3 March, `Mar 1` is not a year away."""
+    """The next such day or period, unless one has just passed: on 3 March, `Mar 1` is not a year away."""
     found = dates.period(text, moment)
     require(found, f"`{text}` is not a date that I can read.")
     assert found
@@ -205,7 +212,7 @@ def _spelled_out(point: Point, points: Sequence[Point]) -> str:
 
 
 def _noon(text: str, moment: Moment, place: int, count: int) -> float:
-    """Noon of a day. Of a longer period, a range's first end takes the first day and its last end the last."""
+    """Noon of a day. In a longer period, a range starts on the first day and ends on the last."""
     start, end = _period(text, moment)
     within = (start + end) / 2
     if count > 1 and end - start > 1.5:

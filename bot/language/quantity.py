@@ -271,8 +271,8 @@ def _with_its_width(clause: Clause, point: Amount, width: Amount) -> tuple[list[
     if width.unit == "%" and point.unit != "%" and not (point.sign or ask.signed or ask.unit in ("%", "pp")):
         share = abs(point.value) * width.value / 100
         if point.unit or ask.unit or not point.digits[-1].isdigit():
-            (value, spread), unit, _ = measure(clause, [point, point])
-            return [value, abs(spread) * width.value / 100], unit, 0
+            (value,), unit, _ = measure(clause, [point])
+            return [value, abs(value) * width.value / 100], unit, 0
         end = span(point.digits)[1]
         raise Unsure(
             f"Is that ± {width.digits} percentage points, or {width.digits}% of {point.digits}?",

@@ -14,7 +14,7 @@ _DAYS_IN_EVERY_MONTH = 28
 
 
 def schedule(parts: Sequence[Tree[Any]], zone: str | None) -> ScheduleDigest:
-    """A schedule from its parts in any order. A weekday alone means weekly, and a day of the month monthly."""
+    """A schedule from its parts in any order. A weekday alone means weekly, and a date monthly."""
     given: dict[str, list[str]] = {}
     for part in parts:
         monthly = given.get("every") in (["monthly"], ["month"]) and "day_of_month" not in given

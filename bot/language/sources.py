@@ -48,7 +48,7 @@ def _stated(clause: Clause, chance: Spelled, *, counted: bool) -> Source:
     if period_days is not None:
         require(
             not chance.unmarked,
-            "A rate is a chance in each period, such as `5% per year`. For a count, give the time that it covers.",
+            "A rate is a chance in each period, like `5% per year`. For a count, give the time it covers.",
             "base rate 3 in 10 years for 1 year",
         )
         return Rate(p=chance.p, period_days=period_days, span_days=_span_days(clause))

@@ -99,13 +99,23 @@ class Said:
 
     def words(self, start: int, end: int | None = None) -> str:
         """The person's own words in a span, without the punctuation that joined them to the rest."""
-        words = self.text[start:end].lstrip("*_`").lstrip(" ,;:)").rstrip(" ,;:(")
-        if words[:2].rstrip() in ("-", "–", "—", "--", ".", "!") or words[:1] in ("–", "—"):
-            words = words.lstrip("-–—.!").lstrip()
+        end = len(self.text) if end is None else end
+        while start < end and self.text[start] in "*_`":
+            start += 1
+        while start < end and self._joins(start, end, ",;:)-.!"):
+            start += 1
+        while start < end and self._joins(end - 1, end, ",;:(-"):
+            end -= 1
+        words = self.text[start:end]
         for mark in "*_`":
-            if (words.startswith(mark) or words.endswith(mark)) and words.count(mark) == 1:
-                words = words.strip(mark).lstrip(" ,;:").rstrip()
-        return words.removesuffix(" -") if words.strip("*_`.!()") else ""
+            if words.count(mark) == 1:
+                words = words.strip(mark).strip()
+        return words if words.strip("*_`.!?()") else ""
+
+    def _joins(self, at: int, end: int, punctuation: str) -> bool:
+        """Whether a character only joins words. An emoji's colon and a number's minus sign do not."""
+        in_number = self.mask[at] in "-." and at + 1 < end and self.mask[at + 1].isdigit()
+        return self.text[at] == " " or (self.mask[at] in punctuation and not in_number)
 
 
 def said(slack_text: str, *, direct: bool) -> Iterator[Said]:

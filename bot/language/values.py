@@ -96,7 +96,7 @@ class Spelled(NamedTuple):
 
     @property
     def form(self) -> Literal["single", "between", "fraction", "odds"]:
-        """Which spelling it is. Without a percent sign, `3 to 1` and `1 to 4` are odds, and `60 to 70` is not."""
+        """Which spelling it is. With no percent sign, `3 to 1` and `1 to 4` are odds; `60 to 70` is not."""
         if self.second is None:
             return "single"
         if self.joint in ("/", "in", "of", "out"):

@@ -30,13 +30,14 @@ _WORD = re.compile(
 _SPELLINGS = {"--": "-", "×": "x", "…": "...", "→": "->", "≈": "~", "≤": "<=", "≥": ">="}
 
 VERBS = frozenset(
-    """is isn't are aren't was wasn't were weren't has hasn't have had does doesn't did didn't do don't will
-    won't would wouldn't should shouldn't could can can't might must seems seem seemed looks look looked feels
-    feel felt sounds sound needs need means makes gets got goes went be been being too""".split()  # noqa: SIM905
+    """is isn't are aren't was wasn't were weren't has hasn't have had does doesn't did didn't do don't
+    will won't would wouldn't should shouldn't could can can't might must seems seem seemed looks look
+    looked feels feel felt sounds sound needs need means makes gets got goes went be been being too""".split()  # noqa: SIM905
 )
 PRONOUNS = frozenset(
     """i i'm i'd i've i'll we we're we've we'll you you're he she they they're it it's its this that that's
-    these those me us them my our your his her their what which who here there both all any some each""".split()  # noqa: SIM905
+    these those me us them my our your his her their what which who here there both all any some
+    each""".split()  # noqa: SIM905
 )
 NEGATIONS = frozenset("not no non never isn't aren't wasn't weren't can't cannot don't hardly less".split())  # noqa: SIM905
 SMALL_WORDS = (
