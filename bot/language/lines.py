@@ -16,6 +16,7 @@ from core import limits
 from core.refusal import Refusal, require
 from core.statements import Chance, Forecast
 
+_LINES_OF_A_PASTE = 500
 _MOST_CHOICES = 5
 _MOST_QUESTIONS_IN_A_LINE = 3
 _QUOTES = '"“”'
@@ -25,10 +26,13 @@ def read(text: str, context: Context) -> list[Line]:
     """The statements in a message as Slack sent it. None at all means that it is talk.
 
     A message is taken whole or not at all: a mistake in any line raises `Refusal`, and a doubt about any
-    raises `Unsure`.
+    raises `Unsure`. One that opens with hundreds of lines of talk is a paste, and is not read to its end.
     """
     readings: list[Line | Unsure] = []
-    for line in said(text, direct=context.direct):
+    for count, line in enumerate(said(text, direct=context.direct)):
+        if count == _LINES_OF_A_PASTE:
+            require(not readings, f"A message with statements can have at most {_LINES_OF_A_PASTE} lines.")
+            break
         if reading := _reading(line, context):
             readings.append(reading)
         require(

@@ -21,7 +21,7 @@ OPENERS = frozenset(keyword.split()[0] for keyword in _KEYWORDS)
 _UNMISTAKABLE = ("prior", "base rate", "evidence", "rule out")
 _FLAGS = frozenset({"independent", "exclusive", "trusted"})
 _FAMILIES = frozenset({"normal", "student", "uniform", "beta", "lognormal", "pareto", "lomax"})
-_FIRST_PARAMETERS = ([], ["mean"], ["median"], ["df"], ["lo"], ["sd"])
+_FIRST_PARAMETERS: tuple[list[str], ...] = ([], ["mean"], ["median"], ["df"], ["lo"], ["sd"])
 _SHORT_LINE = 24
 _KINDS: dict[KindName, str] = {"yesno": "yes/no", "choice": "choice", "number": "number", "date": "date"}
 

@@ -73,7 +73,8 @@ def point_forecast(clause: Clause, point: Point, spread: Tree[Any] | None) -> No
         agreeing = point.sign or point.digits == "100"
         clause.talk_if(not clause.lead_in and (agreeing or (_is_date(clause) and point.unit != "%")))
     else:
-        clause.talk_if(not clause.lead_in and not any(map(str.isdigit, point)))
+        named = any(map(str.isdigit, point)) and (any(map(str.isalpha, point)) or len(point) > len("12/31"))
+        clause.talk_if(not (clause.lead_in or named))
     what = "date" if _is_date(clause) else "number"
     raise Refusal(f"This is a {what} question, so a forecast is a range of {what}s that you are 90% sure of.")
 

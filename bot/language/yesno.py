@@ -1,4 +1,4 @@
-"""The forecasts, starting points and searches of a yes/no question, from the rules of `grammars/yesno.lark`."""
+"""Forecasts, starting points and searches on a yes/no question, from `grammars/yesno.lark`."""
 
 import re
 from typing import Any, Literal
@@ -48,7 +48,7 @@ def named_forecast(clause: Clause, chance: Spelled) -> Forecast:
 
 
 def _labelled_directly(clause: Clause, chance: Spelled) -> bool:
-    """Said to the bot, `70% QA is behind` has a label, but "70% chance we slip" may be about something else."""
+    """Said to the bot, `70% QA is behind` has a label, but "70% chance we slip" may mean 30%."""
     first = clause.rest[0]
     plain = first.kind == "WORD" and first.text not in SMALL_WORDS | _ABOUT_A_CHANCE and len(clause.rest) > 1
     return clause.context.direct and chance.percent and plain and not clause.garbled
@@ -78,7 +78,7 @@ def _doubt_bare_token(clause: Clause, chance: Spelled) -> None:
         doubtful = chance.joint in ("/", "of") and typed != "50/50"
     else:
         clause.talk_if(not chance.percent and (last > 100 or first > last))
-        doubtful = chance.unmarked or typed == "0" or first == 100
+        doubtful = chance.unmarked or (typed == "0" and not chance.percent) or first == 100
     if doubtful:
         clause.talk_if(not clause.alone and clause.next_word not in REASONS)
         if not chance.unmarked:

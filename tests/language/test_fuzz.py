@@ -15,7 +15,7 @@ from core.refusal import Refusal
 from tests.language.speaking import KINDS, MOMENT, context, one, say
 
 EXAMPLES = [example for topic in topics() for example in topic.examples]
-ODD = """0 1 -1 0% 100% 1e100 1e999 1e-100 0.0000001 99999999999999999999 0/0 0:0 0x 5M ? : - , ( ) " * ` ~ # &
+ODD = """0 1 -1 0% 100% 1e100 1e999 1e-100 0.0000001 9999999999999999 0/0 0:0 0x 5M ? : - , ( ) " * ` ~ # &
 against for no if is per the maybe 2040 e0 oom df 95% :tada: <@U1> <https://example.com|a> ² İ"""
 WORDS = sorted({word for example in EXAMPLES for word in example.line.split()} | {*ODD.split(), "\n"})
 

@@ -25,6 +25,7 @@ def test_talk_is_left_alone(kind):
     ("kind", "line", "fields", "label"),
     [
         ("yesno", "70,5%", {"belief.p": 0.705}, ""),
+        ("yesno", "0%", {"belief.p": 0}, ""),
         ("yesno", "50/50", {"belief.p": 0.5}, ""),
         ("yesno", "*70%* — _snake_case_ :tada:", {"belief.p": 0.7}, "_snake_case_ :tada:"),
         ("yesno", "prior 1:4", {"source.p": 0.2}, ""),
@@ -158,4 +159,5 @@ def test_talk_never_needs_a_time_zone():
 
 
 def test_long_talk_is_just_talk():
-    assert say("prior to launch " * 2500) == []
+    assert say("prior to launch " * 2500) == say("a log line\n" * 4000) == []
+    assert "500 lines" in refused("prior 20%\n" + "a log line\n" * 4000).cause
