@@ -1,6 +1,5 @@
 """The `oddsmith` command. Each subcommand imports what it needs, so that `--help` is instant."""
 
-import gc
 import os
 import sys
 from pathlib import Path
@@ -35,7 +34,6 @@ def _read_text_as_saved() -> None:
 def main() -> None:
     """A Slack bot for team forecasting. Settings come from the environment or from ./.env."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our arrays are small, and events have threads
-    gc.set_threshold(20_000)  # at the default, collecting takes a tenth of the start-up
 
 
 @main.command()

@@ -128,6 +128,14 @@ class Inference:
         return replace(self, prior=prior) if prior else None
 
 
+def is_proportion(trail: Trail) -> bool:
+    """Whether the trail is about a share between 0 and 1, so that `25%` would be a hundred times too much."""
+    shapes = [line.statement.source for line in trail.having(NumberStart)]
+    if any(getattr(shape, "unit", "") == "%" for shape in shapes):
+        return False
+    return bool(trail.having(Observed)) or (bool(shapes) and all(summary([s]).q95 <= 1 for s in shapes))
+
+
 def held(trail: Trail) -> list[Entry[Estimate]]:
     """Estimates of zero or less, when every start is a range that was only assumed to be positive."""
     shapes = [line.statement.source for line in trail.having(NumberStart)]

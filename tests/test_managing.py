@@ -25,13 +25,18 @@ def test_another_workspaces_admin_is_no_admin_here(team):
 
 def test_a_change_of_meaning_is_announced_and_kept(team):
     card = team.ask()
-    team.talk(
-        card, "ben: hello", "ana: title Will v3 ship by March 31?", "ana: closes Apr 15", "ana: owner @ben"
-    )
+    team.talk(card, "ana: title Will v3 ship by March 31?", "ana: closes Apr 15", "ana: owner @ben")
     assert "from “Will v2 ship by March 31?” to “Will v3 ship by March 31?”" in team.receipts(card)[0]
     assert "Closes Apr 15 · Asked by ben" in card.words
     team.ben.reply(card, "resolve no")
     assert "Resolved: No" in card.text
+
+
+def test_a_question_cannot_be_handed_to_nobody(team):
+    card = team.ask()
+    team.ana.reply(card, "owner @nobody")
+    assert "cannot tell who" in team.told(team.ana)
+    assert team.question(card).owner == team.ana.id
 
 
 def test_reopening_corrects_the_announcement(team):

@@ -99,7 +99,7 @@ class Courier:
         channels = [channel]
         if viewer and isinstance(look, r.Home | r.Nudge | r.Me):
             channels = self._messenger.channels_of(viewer) + self.store.channels.direct_with(viewer)
-        return Audience(self.store, set(channels), viewer, self._command)
+        return Audience(self.store, set(channels), viewer, self._command, self._messenger.profile)
 
     def _card(self, question: Question) -> Message:
         card = pages.draw(r.Card(), self._audience(question.channel, None, r.Card()), question.id)

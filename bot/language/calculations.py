@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import takewhile
-from typing import ClassVar
 
 from bot.language import quantity
 from bot.language.cursor import SEPARATORS, Cursor, in_first_unit, spaced_list, spaced_sum
+from bot.language.examples import topics
 from bot.language.reading import Unsure
 from bot.language.strengths import strength
 from bot.language.text import plain
@@ -34,7 +34,6 @@ class Step:
 class Bayes:
     """A starting chance and the evidence that moves it."""
 
-    example: ClassVar = "1%, 80% vs 9.6%, 90% vs 5%"
     prior: float
     steps: tuple[Step, ...]
 
@@ -43,14 +42,11 @@ class Bayes:
 class Duobels:
     """The table."""
 
-    example: ClassVar = "duobels"
-
 
 @dataclass(frozen=True)
 class Explain:
     """A total, and the independent parts that made it."""
 
-    example: ClassVar = "explain 20 = normal mean 0 sd 1 + student df 3 loc 0 scale 1"
     total: float
     parts: tuple[Distribution, ...]
     names: tuple[str, ...]
@@ -60,7 +56,6 @@ class Explain:
 class Shrink:
     """Results that each have normal noise with the same standard deviation."""
 
-    example: ClassVar = "shrink 2, 1, -1, 8, 0.5 ± 1"
     results: tuple[float, ...]
     noise: float
     unit: str = ""
@@ -70,7 +65,6 @@ class Shrink:
 class Fit:
     """Past cases."""
 
-    example: ClassVar = "fit 3, 8, 120, 15, 4, 40, 22, 9"
     cases: tuple[float, ...]
 
 
@@ -78,7 +72,6 @@ class Fit:
 class Sigma:
     """An estimate with its spread in log10, what it feels worth, and the prior's median."""
 
-    example: ClassVar = "sigma 11 ± 0.3 oom worth 7 median 1"
     estimate: float
     spread: float
     worth: float
@@ -89,7 +82,6 @@ class Sigma:
 class Wait:
     """A bus that is `due`, give or take `sd`, and has not been seen between `since` and `now`."""
 
-    example: ClassVar = "wait 0 ± 1 next 5 now 0.5"
     due: float
     sd: float
     next_one: float | None
@@ -100,17 +92,6 @@ class Wait:
 
 Calculation = Bayes | Duobels | Explain | Shrink | Fit | Sigma | Wait
 
-EXAMPLES: dict[str, str] = {
-    Bayes.example: "Bayes step by step, in percent, odds and duobels",
-    Duobels.example: "The table of duobels from −10 to +10",
-    Explain.example: "What made a surprising total: one big cause or many small ones",
-    Shrink.example: "The likely truth behind each of several noisy results",
-    Fit.example: "Lognormal against Pareto, and the prior to paste",
-    Sigma.example: "How wide your prior is, if that estimate is worth 7 to you",
-    Wait.example: "The chance that the bus has gone, and the expected wait",
-    "wait 0 ± 1 next 10 since -1 now 1": "The same, when you have been waiting since an earlier time",
-    "wait 0 ± 1 now 0.5": "The expected wait, when you know that you have not missed it",
-}
 _ABSENT = frozenset({"not", "negative", "absent"})
 _NOT_IN_A_LABEL = NEGATIONS | _ABSENT | {"against", "vs", "versus", "doubt", "overlaps", "given", "false"}
 
@@ -122,14 +103,14 @@ def read_calculation(text: str) -> Calculation:
     Shrink(results=(1500.0, 2000.0, 900.0), noise=300.0, unit='')
     """
     if len(text) > limits.LINE_LENGTH:
-        raise Refusal(f"A line can have up to {limits.LINE_LENGTH:,} characters.", COMMAND + Fit.example)
+        raise Refusal(f"A line can have up to {limits.LINE_LENGTH:,} characters.", _example("fit"))
     line = plain(text).strip('"')
     name = "".join(takewhile(str.isalpha, line)).lower()
     if name in _READERS:
-        kind, reader = _READERS[name]
+        reader = _READERS[name]
         line = line[len(name) :].lstrip(" \n:")
     elif line and name in ("", "prior"):
-        kind, reader = Bayes, _bayes
+        reader = _bayes
     else:
         raise _unknown(name)
     try:
@@ -137,20 +118,30 @@ def read_calculation(text: str) -> Calculation:
         found = reader(cursor)
         cursor.finish()
     except Refusal as refusal:
-        raise Refusal(refusal.cause, COMMAND + kind.example) from None
+        raise Refusal(refusal.cause, _example(name)) from None
     except Unsure as unsure:
-        raise Refusal(unsure.question, COMMAND + kind.example) from None
+        raise Refusal(unsure.question, _example(name)) from None
     return found
 
 
+def examples() -> dict[str, str]:
+    """Lines to put after `calc`, and what each gives."""
+    (topic,) = (topic for topic in topics() if topic.name == "calc")
+    return {example.line.removeprefix("calc "): example.means for example in topic.examples}
+
+
+def _example(name: str) -> str:
+    """The first example of a calculator, or else of all."""
+    lines = list(examples())
+    return COMMAND + next((line for line in lines if line.startswith(name)), lines[0])
+
+
 def _unknown(name: str) -> Refusal:
-    for known, (kind, _) in _READERS.items():
+    for known in _READERS:
         if one_slip(name, known):
-            return Refusal(
-                f"There is no calculator `{name}`. Did you mean `{known}`?", COMMAND + kind.example
-            )
-    listed = "\n".join(f"`{line}`: {gives}" for line, gives in EXAMPLES.items())
-    return Refusal(f"Put one of these after `{COMMAND.strip()}`:\n{listed}", COMMAND + Bayes.example)
+            return Refusal(f"There is no calculator `{name}`. Did you mean `{known}`?", _example(known))
+    listed = "\n".join(f"`{line}`: {gives}" for line, gives in examples().items())
+    return Refusal(f"Put one of these after `{COMMAND.strip()}`:\n{listed}", _example(""))
 
 
 def _bayes(cursor: Cursor) -> Bayes:
@@ -271,14 +262,14 @@ def _wait(cursor: Cursor) -> Wait:
     )
 
 
-_READERS: dict[str, tuple[type[Calculation], Callable[[Cursor], Calculation]]] = {
-    "bayes": (Bayes, _bayes),
-    "duobel": (Duobels, _duobels),
-    "duobels": (Duobels, _duobels),
-    "explain": (Explain, _explain),
-    "shrink": (Shrink, _shrink),
-    "fit": (Fit, _fit),
-    "sigma": (Sigma, _sigma),
-    "wait": (Wait, _wait),
+_READERS: dict[str, Callable[[Cursor], Calculation]] = {
+    "bayes": _bayes,
+    "duobel": _duobels,
+    "duobels": _duobels,
+    "explain": _explain,
+    "shrink": _shrink,
+    "fit": _fit,
+    "sigma": _sigma,
+    "wait": _wait,
 }
 _SPACERS: dict[str, Callable[[str], str]] = {"shrink": spaced_list, "fit": spaced_list, "explain": spaced_sum}

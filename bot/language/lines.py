@@ -16,7 +16,6 @@ from core import limits
 from core.refusal import Refusal, require
 from core.statements import Chance, Forecast
 
-_LINES_OF_A_PASTE = 500
 _MOST_CHOICES = 5
 _MOST_QUESTIONS_IN_A_LINE = 3
 _QUOTES = '"“”'
@@ -30,8 +29,10 @@ def read(text: str, context: Context) -> list[Line]:
     """
     readings: list[Line | Unsure] = []
     for count, line in enumerate(said(text, direct=context.direct)):
-        if count == _LINES_OF_A_PASTE:
-            require(not readings, f"A message with statements can have at most {_LINES_OF_A_PASTE} lines.")
+        if count == limits.LINES_OF_A_PASTE:
+            require(
+                not readings, f"A message with statements can have at most {limits.LINES_OF_A_PASTE} lines."
+            )
             break
         if reading := _reading(line, context):
             readings.append(reading)

@@ -24,6 +24,10 @@ class Context:
     closes: float | None
     moment: Moment
     direct: bool
+    unit: str = ""
+    """A number question's unit: as asked, or else the first in which anyone wrote."""
+    proportion: Callable[[], bool] = lambda: False
+    """Whether a number question's trail is a share between 0 and 1, as under a beta prior."""
     count_tag: Callable[[str], tuple[int, int]] = lambda _tag: (0, 0)
     """Of the channel's resolved yes/no questions with a tag: how many were yes, and how many there are."""
     saved_prior: Callable[[str], Family | Range | None] = lambda _name: None

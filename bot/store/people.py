@@ -1,8 +1,14 @@
 """People: a cache of their Slack profiles, and their own choices."""
 
+import re
 from dataclasses import dataclass
 
 from bot.store.database import Database
+
+
+def is_slack_id(who: str) -> bool:
+    """Whether this is a member of Slack, and not a name from the terminal or from an imported file."""
+    return bool(re.fullmatch("[UW][A-Z0-9]+", who))
 
 
 @dataclass(frozen=True)

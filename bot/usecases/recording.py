@@ -14,7 +14,7 @@ from bot.usecases.draft import Draft
 from bot.usecases.turn import Turn
 from bot.views import answers
 from bot.views.audience import no_such_question
-from core import amendments
+from core import amendments, quantity
 from core import statements as s
 from core.entry import AnyEntry
 from core.question import RETRACTABLE, VIEWS, Question
@@ -37,6 +37,8 @@ def context_for(store: Store, question: Question, moment: Moment, *, direct: boo
         question.closes,
         moment,
         direct,
+        unit=question.unit,
+        proportion=lambda: quantity.is_proportion(question.trail),
         count_tag=lambda tag: store.catalogue.count_tag(question.channel, tag),
         saved_prior=lambda name: store.channels.priors(question.channel).get(name.casefold()),
     )

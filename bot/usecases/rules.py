@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from bot.language.reading import Choice, Line, Unconfirmed
+from bot.store.outbox import TERMINAL
+from bot.store.people import is_slack_id
 from bot.usecases.turn import Turn
 from bot.views.figures import last_day, percent
 from core import limits, quantity
@@ -94,6 +96,11 @@ def _check_managing(turn: Turn, question: Question, statement: s.Statement) -> N
             )
         case s.Reveal():
             require(question.hidden(turn.at), f"The forecasts on Q{question.id} are not hidden.")
+        case s.Owner(user=user):
+            require(
+                is_slack_id(user) or turn.channel == TERMINAL,
+                "I cannot tell who that is. Type `@` and pick them from Slack's list.",
+            )
         case s.Closes(at=at):
             require_unresolved(turn, question)
             require(at is None or at > turn.at, "That deadline has already passed.", "closes next Friday")

@@ -1,10 +1,10 @@
 """The one rule for who may see what. Every view gets its questions, names and words from here."""
 
-import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 
 from bot.blocks import Span, clip, mention
 from bot.store import Store
+from bot.store.people import Person, is_slack_id
 from bot.store.posts import about, receipt_key, words_of
 from core.entry import AnyEntry
 from core.question import Question
@@ -12,7 +12,6 @@ from core.refusal import Refusal
 from core.results import TEAM, TRAIL
 
 ERASED_TITLE = "(title erased)"
-_SLACK_ID = re.compile("[UW][A-Z0-9]+")
 
 
 def no_such_question(id: int) -> Refusal:
@@ -25,9 +24,18 @@ class Audience:
 
     A question outside those channels does not exist, and hidden forecasts are gone before a view has it.
     `subjects` collects what was shown, so that a post can be redrawn when words or a name are erased.
+    `look_up` fetches the profile of someone who has never spoken to the bot, such as an imported forecaster.
     """
 
-    def __init__(self, store: Store, channels: Collection[str], viewer: str | None, command: str) -> None:
+    def __init__(
+        self,
+        store: Store,
+        channels: Collection[str],
+        viewer: str | None,
+        command: str,
+        look_up: Callable[[str], Person] | None = None,
+    ) -> None:
+        self._look_up = look_up or store.people.get
         self.store, self.channels, self.viewer, self.command = store, channels, viewer, command
         self.now = store.clock()
         self.subjects: set[str] = set()
@@ -57,12 +65,13 @@ class Audience:
         if who in (TEAM, TRAIL):
             return "The team" if who == TEAM else "The trail"
         self.subjects.add(who)
-        return clip(self.store.people.get(who).name or who, 30)
+        name = self.store.people.get(who).name or (self._look_up(who).name if is_slack_id(who) else "")
+        return clip(name or who, 30)
 
     def mention(self, who: str) -> Span:
         """Someone's name in a form that notifies them, if they are in Slack."""
         name = self.name(who)
-        return mention(who) if _SLACK_ID.fullmatch(who) else name
+        return mention(who) if is_slack_id(who) else name
 
     def _quote(self, question: Question, entry: AnyEntry, words: str, most: int) -> str:
         self.subjects |= {about(question.id), words_of(question.id, entry.position)}

@@ -7,12 +7,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.language.calculations import COMMAND, EXAMPLES, read_calculation
+from bot.language.calculations import COMMAND, examples, read_calculation
 from bot.views.calculators import calculation
 from core.calculators.fit import MOST_CASES
 from core.calculators.shrink import MOST_RESULTS
 from core.inference import Lognormal, Pareto
 from core.refusal import Refusal
+
+EXAMPLES = examples()
 
 
 def texts(node):
