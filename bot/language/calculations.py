@@ -103,7 +103,7 @@ def read_calculation(text: str) -> Calculation:
     Shrink(results=(1500.0, 2000.0, 900.0), noise=300.0, unit='')
     """
     if len(text) > limits.LINE_LENGTH:
-        raise Refusal(f"A line can have up to {limits.LINE_LENGTH:,} characters.", _example("fit"))
+        raise Refusal(f"A line can have up to {limits.LINE_LENGTH:,} characters.", example_of("fit"))
     line = plain(text).strip('"')
     name = "".join(takewhile(str.isalpha, line)).lower()
     if name in _READERS:
@@ -118,9 +118,9 @@ def read_calculation(text: str) -> Calculation:
         found = reader(cursor)
         cursor.finish()
     except Refusal as refusal:
-        raise Refusal(refusal.cause, _example(name)) from None
+        raise Refusal(refusal.cause, example_of(name)) from None
     except Unsure as unsure:
-        raise Refusal(unsure.question, _example(name)) from None
+        raise Refusal(unsure.question, example_of(name)) from None
     return found
 
 
@@ -130,7 +130,7 @@ def examples() -> dict[str, str]:
     return {example.line.removeprefix("calc "): example.means for example in topic.examples}
 
 
-def _example(name: str) -> str:
+def example_of(name: str) -> str:
     """The first example of a calculator, or else of all."""
     lines = list(examples())
     return COMMAND + next((line for line in lines if line.startswith(name)), lines[0])
@@ -139,9 +139,9 @@ def _example(name: str) -> str:
 def _unknown(name: str) -> Refusal:
     for known in _READERS:
         if one_slip(name, known):
-            return Refusal(f"There is no calculator `{name}`. Did you mean `{known}`?", _example(known))
+            return Refusal(f"There is no calculator `{name}`. Did you mean `{known}`?", example_of(known))
     listed = "\n".join(f"`{line}`: {gives}" for line, gives in examples().items())
-    return Refusal(f"Put one of these after `{COMMAND.strip()}`:\n{listed}", _example(""))
+    return Refusal(f"Put one of these after `{COMMAND.strip()}`:\n{listed}", example_of(""))
 
 
 def _bayes(cursor: Cursor) -> Bayes:

@@ -6,7 +6,6 @@ import numpy as np
 
 from bot.blocks import Message, Row, bold, clip, code, grid, message, tip
 from bot.language.calculations import (
-    COMMAND,
     Bayes,
     Calculation,
     Duobels,
@@ -15,6 +14,7 @@ from bot.language.calculations import (
     Shrink,
     Sigma,
     Wait,
+    example_of,
 )
 from bot.views.figures import count, digits_for, number, percent, times
 from core import limits
@@ -36,7 +36,7 @@ def calculation(c: Calculation) -> Message:
     try:
         return _reply(c)
     except Refusal as refusal:
-        raise Refusal(refusal.cause, COMMAND + c.example) from None
+        raise Refusal(refusal.cause, example_of(type(c).__name__.lower())) from None
 
 
 def _reply(c: Calculation) -> Message:
@@ -103,7 +103,7 @@ def _bayes(c: Bayes) -> Message:
         "Each bit of evidence doubles the odds and adds one duobel. Every step is taken as independent news."
     )
     if not c.steps:
-        return message(lead, then=[tip(f"Add evidence after commas: `{COMMAND}{c.example}`")])
+        return message(lead, then=[tip(f"Add evidence after commas: `{example_of('bayes')}`")])
     return message(
         lead, then=[grid([["", "Ratio", "Bits", "Chance", "Odds", "Duobels"], *table]), tip(small)]
     )
