@@ -133,10 +133,11 @@ def anchors(lines: Sequence[Entry[Start]], not_yet: Entry[NotYet] | None = None)
         if parts := [line for line in lines if line.statement.role == role]:
             found.append(_decomposition(role, parts))
     for anchor in found:
+        last = anchor.lines[-1].statement
         require(
             0 < anchor.p < 1,
             "A starting point cannot be 0% or 100%: no evidence could ever move it.",
-            "prior 1%" if anchor.p < 0.5 else "prior 99%",
+            f"{last.role} {'1%' if chance(last) < 0.5 else '99%'}",
         )
     if not_yet and found:
         found = [

@@ -128,12 +128,18 @@ class Inference:
         return replace(self, prior=prior) if prior else None
 
 
+def _share_within_one(prior: Distribution) -> float:
+    return float(prior.cdf(1) - prior.cdf(0))
+
+
 def is_proportion(trail: Trail) -> bool:
     """Whether the trail is about a share between 0 and 1, so that `25%` would be a hundred times too much."""
     shapes = [line.statement.source for line in trail.having(NumberStart)]
     if any(getattr(shape, "unit", "") == "%" for shape in shapes):
         return False
-    return bool(trail.having(Observed)) or (bool(shapes) and all(summary([s]).q95 <= 1 for s in shapes))
+    return bool(trail.having(Observed)) or (
+        bool(shapes) and all(_share_within_one(distribution(s)) > 0.9 for s in shapes)
+    )
 
 
 def held(trail: Trail) -> list[Entry[Estimate]]:
@@ -173,6 +179,13 @@ def infer(trail: Trail) -> Inference | None:
     if not starts:
         return None
     prior, never = blend([s.statement.source for s in starts], [s.statement.weight for s in starts])
+    if trail.having(Observed):
+        require(
+            is_proportion(trail) and _share_within_one(prior) > 0.05,
+            "`observed` counts a proportion between 0 and 1, and the starting point is on another scale. "
+            "Give the starting point as a proportion, or give what you saw as an `estimate`.",
+            "prior 0.1 to 0.5",
+        )
     waiting = {line.number for line in held(trail)}
     trusted = {remark.statement.target for remark in trail.having(Trust)}
     lines = tuple(line for line in seen if line.number not in waiting)

@@ -1,6 +1,7 @@
 """A question as a pure fold over its entries. There is no clock here: numbers move only with entries."""
 
 import copy
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, Literal
@@ -207,16 +208,15 @@ def _marks(entries: Iterable[AnyEntry]) -> list[int]:
 
 def _retracted(entries: Sequence[Entry[Any]]) -> frozenset[int]:
     """What has been taken back. After a resolution nothing moves, so a retraction waits for a reopening."""
-    done: set[int] = set()
-    waiting: set[int] | None = None
+    done, waiting, resolved_at = set[int](), set[int](), math.inf
     for entry in entries:
         kind = type(entry.statement)
         if kind is s.Retract:
-            (done if waiting is None else waiting).add(entry.statement.position)
+            (done if entry.at < resolved_at else waiting).add(entry.statement.position)
         elif kind is s.Resolve:
-            waiting = waiting or set()
+            resolved_at = min(resolved_at, entry.at)
         elif kind is s.Reopen:
-            done, waiting = done | (waiting or set()), None
+            done, waiting, resolved_at = done | waiting, set(), math.inf
     return frozenset(done)
 
 

@@ -154,3 +154,70 @@ def test_broadcasts_and_files_count_and_other_bots_do_not(team):
     team.slack.other_bot(team.channel, "90%", thread=card)
     team.slack.other_bot(team.channel, "90%", thread=card, classic=True)
     assert team.forecasts(card) == {"ana": 0.1, "ben": 0.2}
+
+
+def test_an_edit_does_not_bring_back_what_was_retracted(team):
+    card = team.ask()
+    message = team.ben.reply(card, "prior 20%\nevidence 100x rumour")
+    team.ana.reply(card, "retract e2")
+    message.edit("prior 25%\nevidence 100x rumor")
+    assert team.trail(card) == 0.25
+
+
+def test_a_late_undo_takes_back_what_came_before_it(team):
+    card = team.ask()
+    team.talk(card, "ben: prior 20%", "ben: evidence 30x wrong")
+    undo = team.ben.reply(card, "undo", deliver=False)
+    team.ben.reply(card, "evidence 3x right")
+    undo.delivery.deliver()
+    assert team.trail(card) == pytest.approx(3 / 7)
+
+
+def test_a_deadline_follows_its_messages_last_version_but_not_past_a_newer_one(team):
+    card = team.ask()
+    message = team.ana.reply(card, "closes Apr 15")
+    message.edit("closes Jan 20")
+    message.edit("closes Apr 15")
+    assert "Closes Apr 15" in card.words
+    team.ana.reply(card, "closes May 1")
+    message.edit("closes Apr 16")
+    assert "Closes May 1" in card.words
+    assert "that one stands" in team.told(team.ana)
+
+
+def test_editing_a_retraction_says_that_the_first_one_stands(team):
+    card = team.ask()
+    team.talk(card, "ana: prior 20%\nevidence 2x\nevidence 3x", "ana: retract e2").edit("retract e3")
+    assert team.trail(card) == 0.2
+    assert "cannot take back" in team.told(team.ana)
+
+
+def test_a_former_owner_cannot_edit_the_criteria_away(team):
+    card = team.ask()
+    criteria = team.talk(card, "ana: resolves if it is generally available")
+    team.ana.reply(card, "owner @ben")
+    criteria.edit("never mind")
+    assert "generally available" in card.words
+
+
+def test_what_was_said_before_a_resolution_counts_though_it_arrives_after(team):
+    card = team.ask("Will it rain? 50%")
+    prior, late = team.ben.reply(card, "prior 20%"), team.ben.reply(card, "99%", deliver=False)
+    edit = prior.edit("never mind", deliver=False)
+    team.wait(days=1)
+    team.ana.reply(card, "resolve yes")
+    late.delivery.deliver()
+    edit.deliver()
+    assert team.trail(card) is None
+    assert "🏆 ben" in "".join(team.receipts(card))
+
+
+def test_an_edit_after_a_resolution_changes_nothing_when_both_are_caught_up(team):
+    card = team.ask()
+    forecast = team.ben.reply(card, "10%")
+    with team.slack.offline():
+        team.ana.reply(card, "resolve yes")
+        team.wait(days=1)
+        forecast.edit("99%")
+    team.restart()
+    assert team.forecasts(card) == {"ben": 0.1}

@@ -343,3 +343,21 @@ def test_a_card_from_after_a_restored_backup_acts_on_no_other_question(team):
     team.ben.type_in(orphan, "90%")
     assert "no longer in my records" in team.told(team.ben)
     assert team.forecasts(card) == {}
+
+
+def test_a_chart_is_shared_as_a_file_once_and_never_through_a_block(team):
+    card = team.ask("Will it rain? 30%")
+    team.slack.files_ready = False
+    team.slack.fail("files.completeUploadExternal", "drop")
+    team.ana.reply(card, "chart")
+    assert len(team.slack.files) == 1
+    assert "did not confirm" in team.told(team.ana)
+    assert "slack_file" not in str([call.args for call in team.slack.calls])
+
+
+def test_a_slow_slack_does_not_hold_up_a_shortcuts_acknowledgement(team):
+    team.ask()
+    for method in "views.open", "conversations.info", "users.conversations", "views.update":
+        team.slack.fail(method, 0.8)
+    assert team.ana.shortcut("use_as_evidence", team.ben.post(team.channel, "Load test passed")).acked
+    team.slack.wait_for(lambda: team.ana.modal and "Which question" in team.ana.modal.words, timeout=10)

@@ -139,3 +139,19 @@ def test_the_box_takes_a_forecast_of_every_kind(team, question, typed, shown):
     assert f"Recorded on Q1: {typed}" in team.told(team.ben)
     team.ben.click(card, "Withdraw my forecast")
     assert team.forecasts(card) == {}
+
+
+def test_backdating_is_shown_bounded_and_changed_only_by_the_asker(team):
+    card = team.ask("Will it rain by Jan 20? 30%")
+    team.wait(days=20)
+    assert "before the question was asked" in team.run(team.ben, "Q1 resolve yes on Jan 1")
+    team.ben.reply(card, "resolve yes on Jan 15")
+    assert "Resolved by ben, as of Jan 15" in team.receipts(card)[-1]
+    assert "Only the asker" in team.run(team.ben, "Q1 resolve yes on Jan 9")
+
+
+def test_a_replacement_is_announced_even_with_receipts_off(team):
+    card = team.ask()
+    team.run(team.ben, "settings receipts off")
+    team.talk(card, "ana: prior 20%", "ana: evidence 3x", "ben: evidence 1x replaces e2")
+    assert "replaces e2" in team.receipts(card)[-1]

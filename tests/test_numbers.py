@@ -21,7 +21,7 @@ def test_an_estimate_is_shrunk_and_the_receipt_says_why(team):
     team.talk(card, "ana: prior normal mean 0 sd 1", "ben: estimate 2% ± 1 trusted")
     assert "read as one standard deviation" in team.receipts(card)[-1]
     assert "Shrunk from 2% to 1%: the trail already expected about 0%" in team.receipts(card)[-1]
-    assert "1%  90% likely between -0.163% and 2.16%" in card.words
+    assert "1%  90% likely between -0.16% and 2.2%" in card.words
 
 
 def test_news_that_is_too_good_is_called_junk_until_trusted(team):
@@ -190,3 +190,27 @@ def test_the_teams_date_is_the_mean_of_its_distributions(team):
     team.ana.reply(card, "resolve Apr 10")
     assert "Resolved: Apr 10" in card.text
     assert "🏆 ben" in team.receipts(card)[-1]
+
+
+def test_fixing_a_typo_keeps_a_one_click_correction(team):
+    card = team.ask(SIGNUPS)
+    message = team.talk(card, "ana: prior 5 to 30", "ben: estimate 13 ± 4 dashbord")
+    team.ben.click(team.slack.thread(card)[-1], "95% interval")
+    corrected = team.trail(card)
+    message.edit("estimate 13 ± 4 dashboard")
+    assert team.trail(card) == corrected
+
+
+def test_a_straight_line_of_positive_cases_has_a_trend_in_logs(team):
+    card = team.ask(SIGNUPS)
+    team.ana.reply(card, "trend 410, 455, 500")
+    logs = [math.log(case) for case in (410, 455, 500)]
+    assert team.trail(card).median == pytest.approx(math.exp(sum(logs) / 3 + logs[2] - logs[0]))
+
+
+@pytest.mark.parametrize("prior", ["10% to 50%", "10 to 50"])
+def test_counts_are_refused_unless_the_question_is_a_proportion(team, prior):
+    card = team.ask("How much of it will convert?")
+    team.talk(card, f"ana: prior {prior}", "ana: observed 7/20")
+    assert "another scale" in team.told(team.ana)
+    assert team.trail(card).q05 == pytest.approx(10)

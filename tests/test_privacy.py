@@ -173,3 +173,48 @@ def test_logs_hold_no_tokens_and_no_text(capsys, monkeypatch):
     assert "ValueError during an event" in logged
     assert "A library reported trouble" in logged
     assert secret not in logged
+
+
+def test_a_question_tried_between_two_people_is_not_kept(team):
+    between = team.ana.dm_with(team.ben)
+    team.run(team.ana, "Will it rain?", between)
+    assert "Zebracorp" in team.run(team.ben, "Will Zebracorp hire me? 80%", between)
+    team.run(team.ana, "list", between)
+    team.ana.open_home()
+    assert "Zebracorp" not in everything_shown(team, team.ana)
+    assert b"Zebracorp" not in on_disk(team)
+
+
+def test_an_erasure_waits_for_a_channel_that_is_out_of_reach(team):
+    card, doomed = team.ask(), team.ask("Will Wombat win?")
+    message = team.talk(card, "ana: prior 20%", "ben: evidence 3x Quokka")
+    team.ana.reply(card, "why")
+    deletion = message.delete(deliver=False)
+    team.slack.fail("chat.update", "not_in_channel", times=99)
+    team.slack.fail("chat.delete", "not_in_channel", times=99)
+    deletion.deliver()
+    team.run(team.ana, "Q2 delete question")
+    team.ana.click(team.ana.whispers[-1], "Delete Q2")
+    assert team.store.outbox.backlog()[0] == 0
+    team.slack.heal()
+    team.slack.invite(team.channel)
+    assert doomed.gone
+    assert "Quokka" not in everything_shown(team, team.cy)
+
+
+def test_a_post_that_is_past_editing_is_deleted_rather_than_left_with_erased_words(team):
+    card = team.ask()
+    message = team.talk(card, "ana: prior 20%", "ben: evidence 3x Quokka")
+    team.ana.reply(card, "why")
+    team.slack.fail("chat.update", "edit_window_closed", times=3)
+    message.delete()
+    assert "Quokka" not in everything_shown(team, team.cy)
+    assert "Trail 20%" in team.slack.cards(team.channel)[-1].text
+
+
+def test_deleting_the_dm_that_asked_a_question_erases_its_title(team):
+    message = team.ana.post(team.ana.dm, "Will Quokka call?")
+    team.ana.click(team.ana.whispers[-1], "Ask it")
+    message.delete()
+    assert "Quokka" not in team.slack.cards(team.ana.dm)[0].words
+    assert b"Quokka" not in on_disk(team)

@@ -1,7 +1,11 @@
 """What every listener shares: turning a payload into a turn, in a channel where its sender belongs."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass, field
 
+from bot.delivery.messenger import Later, Rejected
+from bot.logs import log_fault
 from bot.slack.api import Api
 from bot.slack.directory import Directory
 from bot.store import Store
@@ -9,6 +13,8 @@ from bot.store.jobs import Route
 from bot.usecases.turn import Turn
 from bot.views.audience import Audience, no_such_question
 from core.refusal import Refusal, require
+
+_ERRAND_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
@@ -19,6 +25,20 @@ class Door:
     api: Api
     directory: Directory
     command: str
+    _errands: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(8, "errand"))
+
+    def briefly(self, work: Callable[[], None]) -> None:
+        """Do some talking to Slack that stores nothing. If it is slow, it ends after the acknowledgement."""
+
+        def errand() -> None:
+            try:
+                work()
+            except (Later, Rejected):
+                pass
+            except Exception as error:
+                log_fault(error, "answering Slack")
+
+        wait([self._errands.submit(errand)], _ERRAND_SECONDS)
 
     def turn(self, route: Route, channel: str, key: str) -> Turn:
         """What the route's person does now in a channel. `key` is the payload's trigger ID."""

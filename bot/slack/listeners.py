@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Callable
-from contextlib import suppress
 
 from slack_bolt import Ack, App
 
 from bot.blocks import Json, Message
-from bot.delivery.messenger import Later, Messenger, Rejected
+from bot.delivery.messenger import Messenger
 from bot.language.reading import Choice, Unsure
 from bot.language.text import typed
 from bot.logs import log_fault
@@ -142,8 +141,8 @@ class Listeners:
 
     def _tell_now(self, route: Route, message: Message) -> None:
         """Without the outbox, which may be what has failed."""
-        with suppress(Later, Rejected):
-            self._messenger.whisper(route.model_copy(update={"replace": False}), message)
+        beside = route.model_copy(update={"replace": False})
+        self._door.briefly(lambda: self._messenger.whisper(beside, message))
 
 
 def _answer(ack: Ack, messages: list[Message]) -> None:

@@ -15,6 +15,7 @@ TERMINAL = "terminal"
 """The terminal chat's channel, whose jobs never go to Slack."""
 
 _PATIENCE = 4
+_PARKED = "parked"
 _HEADS = "id in (select min(id) from outbox group by lane) and lane not in (select value from json_each(?))"
 
 
@@ -41,8 +42,8 @@ class Outbox:
         """Queue a job. If its twin is waiting it collapses into that; if running, that runs again."""
         self._db.run(
             "insert into outbox (lane, key, channel, job, created) values (?, ?, ?, ?, ?)"
-            " on conflict (key) do update set generation = generation + 1",
-            *(*place(job, channel), channel, job.model_dump_json(), self._clock()),
+            " on conflict (key) do update set generation = generation + 1, due = iif(error = ?, 0, due)",
+            *(*place(job, channel), channel, job.model_dump_json(), self._clock(), _PARKED),
         )
 
     def waiting(self, job: Job, channel: str) -> bool:
@@ -82,13 +83,24 @@ class Outbox:
             *(lane, due, error is not None, error, unsure, queued.id),
         )
 
+    def park(self, queued: Queued, until: float) -> None:
+        """Set a job aside while its channel is out of reach."""
+        sql = "update outbox set lane = 'aside ' || id, due = ?, error = ? where id = ?"
+        self._db.run(sql, until, _PARKED, queued.id)
+
+    def unpark(self, channel: str) -> None:
+        """A channel is back: its parked jobs are due."""
+        self._db.run("update outbox set due = 0 where channel = ? and error = ?", channel, _PARKED)
+
     def recover(self) -> None:
         """After a restart, anything in the queue may have been sent already, and is due at once."""
         self._db.run("update outbox set unsure = 1, due = 0")
 
     def backlog(self) -> tuple[int, float | None, str | None]:
-        """How many jobs wait, when the oldest was queued, and the last error of the most tried."""
+        """How many jobs wait unparked, when the oldest was queued, and the last error of the most tried."""
         count, oldest = self._db.run(
-            "select count(*), min(created) from outbox where channel != ?", TERMINAL
+            "select count(*), min(created) from outbox where channel != ? and error is not ?",
+            TERMINAL,
+            _PARKED,
         ).fetchone()
         return count, oldest, self._db.one("select error from outbox order by attempts desc limit 1")

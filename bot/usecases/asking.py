@@ -33,10 +33,9 @@ def ask(turn: Turn, lines: Sequence[Line]) -> Question:
     routine.schedule(store, question)
     if question.forecasts:
         routine.start_nudging(store, turn.person)
-    if turn.channel.startswith("D") and not settings.person:
-        store.channels.change(turn.channel, person=turn.person.id)
     if settings.digest is None:
         routine.schedule_digest(store, turn.channel, routine.DEFAULT_DIGEST, turn.person.zone)
+    turn.question = question.id
     return question
 
 

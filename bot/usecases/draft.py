@@ -91,7 +91,9 @@ class Draft:
         own = [
             entry
             for entry in self.question.standing()
-            if entry.author == self.turn.person.id and not isinstance(entry.statement, s.Title | s.Criteria)
+            if entry.author == self.turn.person.id
+            and entry.written <= self.turn.written
+            and not isinstance(entry.statement, s.Title | s.Criteria)
         ]
         require(own, f"You have nothing to undo on Q{self.before.id}.")
         last = max(own, key=lambda entry: entry.recency)

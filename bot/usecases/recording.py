@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from bot.blocks import say
 from bot.language.lines import read
 from bot.language.reading import Choice, Context, Line, Moment, Unconfirmed
-from bot.requests import Amend, Chart, DeleteQuestion, Look, Receipt, Show, Undo, Verdict, WhatIf
+from bot.requests import Amend, Chart, DeleteQuestion, Look, Receipt, Show, Verdict, WhatIf
 from bot.store import Store
 from bot.store.jobs import Post, PostCard, React, Unpost, UpdateCard
 from bot.store.posts import about, receipt_key
-from bot.usecases import routine, rules
+from bot.usecases import edits, routine, rules
 from bot.usecases.draft import Draft
 from bot.usecases.turn import Turn
 from bot.views import answers
@@ -17,7 +17,7 @@ from bot.views.audience import no_such_question
 from core import amendments, quantity
 from core import statements as s
 from core.entry import AnyEntry
-from core.question import RETRACTABLE, VIEWS, Question
+from core.question import REMARKS, VIEWS, Question
 from core.refusal import require
 
 
@@ -65,9 +65,9 @@ def record(turn: Turn, question: Question, lines: Sequence[Line], earlier: Seque
     """Store what some lines say, and queue all that follows from them."""
     draft = Draft(turn, question)
     if earlier:
-        if [line.text for line in lines] == _as_last_typed(earlier):
+        if edits.says_the_same(lines, earlier):
             return
-        lines = _revise(draft, lines, earlier)
+        lines = edits.revise(draft, lines, earlier)
     draft.say(lines)
     rules.ask_first(turn, question, lines)
     if draft.entries:
@@ -80,29 +80,6 @@ def record(turn: Turn, question: Question, lines: Sequence[Line], earlier: Seque
             _look(turn, question, line.meaning, index)
         elif isinstance(line.meaning, DeleteQuestion):
             return _delete(turn, question)
-
-
-def _as_last_typed(earlier: Sequence[AnyEntry]) -> list[str]:
-    return [entry.text for entry in earlier if entry.at == earlier[-1].at and entry.text]
-
-
-def _revise(draft: Draft, lines: Sequence[Line], earlier: Sequence[AnyEntry]) -> list[Line]:
-    """Take back what an edited message said, and return its lines less those that were already obeyed."""
-    standing = [e for e in earlier if e.position not in draft.before.retracted]
-    old = [entry for entry in standing if isinstance(entry.statement, RETRACTABLE)]
-    if any(isinstance(entry.statement, VIEWS) for entry in old):
-        rules.require_open(draft.turn, draft.before)
-    elif old:
-        rules.require_unresolved(draft.turn, draft.before)
-    draft.take_back(old, "edited")
-    obeyed = [entry for entry in standing if entry.text and entry not in old]
-    undid = any(isinstance(entry.statement, s.Retract) for entry in obeyed)
-    return [
-        line
-        for line in lines
-        if not (undid and isinstance(line.meaning, Undo))
-        and not any(line.text == entry.text or line.meaning == entry.statement for entry in obeyed)
-    ]
 
 
 def _acknowledge(
@@ -120,7 +97,7 @@ def _acknowledge(
         )
         public = bool(others) or (explain and not hidden)
         if public and not store.channels.settings(turn.channel).receipts:
-            public = any(not isinstance(e.statement, (s.TrailLine, *VIEWS, s.Rating, s.Trust)) for e in said)
+            public = any(_must_be_announced(entry.statement) for entry in others)
         if edited or (said and not public):
             store.outbox.add(turn.channel, React(ts=turn.key, on=bool(said) and not public))
         if hidden and any(isinstance(e.statement, s.Forecast) for e in views):
@@ -143,6 +120,13 @@ def _is_a_view(question: Question, entry: AnyEntry) -> bool:
     return target is not None and type(target.statement) in VIEWS
 
 
+def _must_be_announced(statement: s.Statement) -> bool:
+    """Even where receipts are off, nothing is taken away or redefined in silence."""
+    if isinstance(statement, s.TrailLine):
+        return statement.replaces is not None
+    return not isinstance(statement, REMARKS)
+
+
 def _is_plain(statement: s.Statement) -> bool:
     return isinstance(statement, s.Withdraw) or isinstance(
         getattr(statement, "belief", 0), s.Chance | s.Shares
@@ -150,20 +134,18 @@ def _is_plain(statement: s.Statement) -> bool:
 
 
 def _follow_up(turn: Turn, draft: Draft, question: Question) -> None:
-    """Announce a resolution, correct the announcement of one that was undone, and set timers."""
+    """Announce a resolution or correct its announcement, and set timers."""
     before = draft.before
-    if _position(before.resolution) != _position(question.resolution):
-        for resolution in filter(None, (before.resolution, question.resolution)):
-            key, look = f"verdict Q{question.id} {resolution.at}", Verdict(position=resolution.position)
-            turn.store.outbox.add(question.channel, Post(key=key, look=look, question=question.id))
+    for resolution in filter(None, (before.resolution, question.resolution)):
+        key, look = f"verdict Q{question.id} {resolution.at}", Verdict(position=resolution.position)
+        verdict = Post(key=key, look=look, question=question.id)
+        is_new = resolution.position > before.latest.position
+        if is_new or turn.store.posts.ts(key) or turn.store.outbox.waiting(verdict, question.channel):
+            turn.store.outbox.add(question.channel, verdict)
     if (before.closes, bool(before.resolution)) != (question.closes, bool(question.resolution)):
         routine.schedule(turn.store, question)
     if turn.person.id not in before.forecasts and turn.person.id in question.forecasts:
         routine.start_nudging(turn.store, turn.person)
-
-
-def _position(entry: AnyEntry | None) -> int | None:
-    return entry.position if entry else None
 
 
 def _look(turn: Turn, question: Question, look: Look, index: int) -> None:

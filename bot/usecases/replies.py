@@ -104,7 +104,7 @@ def caught_up(
     replies = read(question.channel, thread)
     if missing := _absent(known, replies):
         missing = _absent(missing, read(question.channel, thread))
-    for reply in replies:
+    for reply in sorted(replies, key=lambda reply: reply.version):
         mark = store.messages.get(reply.channel, reply.ts)
         if mark is None or reply.version > mark.seen:
             replied(store, profiles, reply)

@@ -156,6 +156,7 @@ def unposted(store: Store, channel: str) -> Iterator[Question]:
 def rejoin(store: Store, channel: str) -> None:
     """The bot can use a channel again: post what it could not, and bring the rest up to date."""
     with store.write():
+        store.outbox.unpark(channel)
         for question in unposted(store, channel):
             store.outbox.add(channel, PostCard(question=question.id))
         for id, where in store.catalogue.with_threads(store.clock() - STILL_DISCUSSED):

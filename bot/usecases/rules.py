@@ -73,7 +73,7 @@ def _check_line(question: Question, line: s.TrailLine, number: int) -> None:
 
 def _check_resolve(turn: Turn, question: Question, resolve: s.Resolve) -> None:
     earlier = question.resolution
-    if question.status(turn.at) != "closed" and not (earlier and earlier.author == turn.person.id):
+    if question.status(turn.at) != "closed":
         require_manager(
             turn, question, "change a resolution" if earlier else "resolve it before its deadline"
         )
@@ -85,10 +85,20 @@ def _check_resolve(turn: Turn, question: Question, resolve: s.Resolve) -> None:
         resolve.known_at is None or resolve.known_at <= turn.at + DAY + 3600,
         "That day has not come yet. `on` says when the outcome became known.",
     )
+    require(
+        resolve.known_at is None or resolve.known_at > question.opened,
+        "That day is before the question was asked. If it was already settled, nobody should be scored.",
+        "resolve ambiguous",
+    )
 
 
 def _check_managing(turn: Turn, question: Question, statement: s.Statement) -> None:
     require_manager(turn, question, "change this question")
+    alike = (e for e in question.entries if type(e.statement) is type(statement))
+    require(
+        all(entry.written <= turn.written or entry.position in question.retracted for entry in alike),
+        f"A later message has said `{statement.type}` since, and that one stands. Send a new line instead.",
+    )
     match statement:
         case s.Reopen():
             require(

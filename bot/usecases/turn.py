@@ -17,6 +17,10 @@ from bot.views import answers
 from core.refusal import Refusal
 
 
+class Abandoned(Exception):
+    """Undoes a turn and leaves it untaken, for a door that shows the trouble in its own way."""
+
+
 @dataclass
 class Turn:
     """Who acted, where and when.
@@ -80,7 +84,7 @@ class Turn:
             return True
         except Refusal as refusal:
             self.answers = [answers.mistake(refusal, earlier_stands=self.replaces_entries)]
-        except sqlite3.Error:
+        except (sqlite3.Error, Abandoned):
             raise
         except Unsure as unsure:
             self.answers = [answers.offer(unsure, self.question, self.key, self.thread, self.version)]

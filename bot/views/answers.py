@@ -25,6 +25,8 @@ THREAD_IS_VISIBLE = say(
     "To keep yours private, delete your message and use the box on the card."
 )
 NOT_UNDERSTOOD = say("Something went wrong on my side, so I did not record that. Please say it another way.")
+FILE_UNCONFIRMED = say("Slack did not confirm the file. If it has not appeared, please ask again.")
+ALREADY_DONE = say("An edit cannot take back what the earlier version did. Send a new line for that.")
 NOT_DRAWN = say("Something went wrong while I was drawing that. Nothing was lost.")
 
 
@@ -68,4 +70,5 @@ def invitation(typed: Sequence[str], question: int, *, channel: str, error: str)
     elif error not in ("not_in_channel", "channel_not_found"):
         how = f"Slack would not let me post in this channel ({error}). Your question is saved."
     lines: list[Row] = [prose(how), ["You typed:"], *([code(clip(text, 1200))] for text in typed[:4] if text)]
-    return message(*lines, then=[actions([command_button("Try posting it again", f"Q{question}")])])
+    again = [actions([command_button("Try posting it again", f"Q{question}")])]
+    return message(*lines, then=[] if channel.startswith("D") else again)

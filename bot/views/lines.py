@@ -68,7 +68,8 @@ class Wording:
     def said(self, line: AnyEntry) -> Said:
         """What a line means."""
         describe: Callable[[Any, AnyEntry], Said] = getattr(self, "_" + line.statement.type.replace(" ", "_"))
-        return describe(line.statement, line)
+        said, weight = describe(line.statement, line), getattr(line.statement, "weight", 1)
+        return said if weight == 1 else said._replace(gist=f"{said.gist}, weight {weight:g}")
 
     def row(self, line: AnyEntry, *, linked: bool = False) -> Row:
         """A line on a card or in a list: its number, gist, label and author."""
@@ -106,7 +107,7 @@ class Wording:
     def _start(self, start: s.Start, line: AnyEntry) -> Said:
         source = self._source(start.source, line)
         notes = [source.gist, *(f"×{factor:g}" for factor in start.adjustments[:5])]
-        notes += ["exclusive"] * start.exclusive + [f"weight {start.weight:g}"] * (start.weight != 1)
+        notes += ["exclusive"] * start.exclusive
         aside = ", ".join(filter(None, notes))
         return Said(
             f"{_ROLES[start.role]} {percent(base_rates.chance(start))}{aside and f' ({aside})'}",

@@ -107,7 +107,7 @@ def _describe(audience: Audience, question: Question, entry: AnyEntry, before: Q
             return [bold(f"e{target}"), f" · {who} vouches for it, so it cannot be junk"]
         case s.Retract():
             old = _target(before, entry)
-            what = f"e{old.number}" if old and old.number else f"A {old.statement.type if old else 'line'}"
+            what = f"e{old.number}" if old and old.number else f"The {old.statement.type if old else 'line'}"
             stands = ", but the question is resolved" if question.resolution else ""
             return [bold(what), f" · {_WITHDRAWN[statement.cause]}{stands}"]
     return [f"{who} {_announcement(audience, question, entry, before)}"]

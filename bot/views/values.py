@@ -118,7 +118,7 @@ class Amounts(Terms):
 
     def amount(self, x: float, width: float = 0) -> str:
         """One number, with the digits that an uncertainty of this width calls for."""
-        return number(x, figures.digits_for(x, width), self.question.unit)
+        return number(x, figures.digits_for(x, width, least=2), self.question.unit)
 
     def size(self, x: float) -> str:
         """A difference between two values."""

@@ -15,6 +15,8 @@ from core.question import Question
 from core.results import TEAM, TRAIL, Result, contributions, known_at
 
 _SHOWN_PEOPLE = 10
+_PEER_KEY = "Peer score: above 0 beat the others."
+_BRIER_KEY = " Brier: 0 is perfect, and always saying 50% gets 0.25."
 _JUDGED_LINES = 30
 _NOTICEABLE = 0.1  # bits
 
@@ -51,7 +53,7 @@ def _callers(audience: Audience, question: Question) -> list[Row]:
     found = audience.store.scores.find(audience.channels, question=question.id)
     scored = {row.who: row.result for row in found if row.result.score}
     known, words = known_at(question), terms(question, audience.now)
-    then = as_of(question, known)
+    then = as_of(question, min(known, question.closes or known))
     said = {who: then.kind.value(entry.statement.belief) for who, entry in then.forecasts.items()}
     last_words = said | {TEAM: then.latest.team, TRAIL: then.latest.trail}
     points = {who: result.score.points for who, result in scored.items() if result.score}
@@ -92,10 +94,11 @@ def verdict(audience: Audience, question: Question, look: Verdict) -> Message:
     if outcome == "ambiguous":
         return replace(message(heading, ["Nobody is scored on it."]), broadcast=True)
     callers = _callers(audience, question)
-    key = "Peer score: above 0 beat the others. Brier: 0 is perfect, and always saying 50% gets 0.25."
-    footer = f"Resolved by {audience.name(resolution.author)}. " + (
-        key if callers else "Nobody had forecast in time."
-    )
+    dated = resolution.statement.known_at
+    as_of_day = f", as of {last_day(dated, question.zone, audience.now)}" if dated else ""
+    key = _PEER_KEY + _BRIER_KEY * (question.ask.kind in ("yesno", "choice"))
+    footer = f"Resolved by {audience.name(resolution.author)}{as_of_day}. "
+    footer += key if callers else "Nobody had forecast in time."
     return replace(
         message(heading, *callers, *_lessons(audience, question), then=[note(footer)]), broadcast=True
     )

@@ -55,15 +55,15 @@ def from_cases(cases: Sequence[float], *, trend: bool = False, origin: float = 0
     10.0
     """
     values = np.array(cases, dtype=float)
-    example = "trend 410, 455, 520" if trend else "base rate 12, 15, 31"
+    example = "trend 410, 455, 500" if trend else "base rate 12, 15, 31"
     require(trend or len(values) >= 2, "It takes at least two past cases to show a spread.", example)
     require(not trend or len(values) >= 3, "It takes at least three past cases to show a trend.", example)
     require(np.ptp(values) > 0, "Those cases are all the same, so they show no spread.", example)
-    centre, scale, df = _predict(values, trend)
     if values.min() > 0:
         reference = values.min()
         centre, scale, df = _predict(np.log1p((values - reference) / reference), trend)
         return Bell(origin + float(reference * np.exp(centre)), scale, scale, df, origin)
+    centre, scale, df = _predict(values, trend)
     student = Student(df, origin + centre, scale)
     return CutStudent(student, origin) if values.min() == 0 else student
 

@@ -151,7 +151,7 @@ def test_some_priors_have_no_heavier_form(prior):
         (lambda: from_cases([3]), "at least two"),
         (lambda: from_cases([3, 4], trend=True), "at least three"),
         (lambda: from_cases([0.1, 0.1, 0.1]), "all the same"),
-        (lambda: from_cases([1, 2, 3], trend=True), "exactly"),
+        (lambda: from_cases([0, 1, 2], trend=True), "exactly"),
         (lambda: from_cases([100, 110, 121], trend=True), "exactly"),
         (lambda: Mixture((Normal(0, 1),), (0,)), "above zero"),
         (lambda: Reading(1, 0), "±"),

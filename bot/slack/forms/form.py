@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from bot.blocks import Json
 from bot.language.reading import Unsure
-from bot.usecases.turn import Turn
+from bot.usecases.turn import Abandoned, Turn
 from bot.views.audience import Audience
 from bot.views.forms.fields import input_block
 from core.question import Question
@@ -112,8 +112,8 @@ class Form:
         return values
 
 
-class Mistakes(Exception):
-    """What is wrong, by field name. It is no `Refusal`, so a turn is undone and can be taken again."""
+class Mistakes(Abandoned):
+    """What is wrong, by field name."""
 
     def __init__(self, causes: Values) -> None:
         super().__init__()

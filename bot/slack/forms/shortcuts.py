@@ -1,7 +1,6 @@
 """The shortcuts on any message. Each opens an empty modal at once, and then fills it."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from itertools import islice
 
 from slack_bolt import Ack
@@ -32,14 +31,13 @@ class Shortcuts:
     def use_as_evidence(self, ack: Ack, body: Json) -> None:
         """Choose an open question, and the evidence form appears under it."""
         ack()
-        self._start(
-            body, "evidence", "Add evidence", "Q12 evidence 80% vs 40% load test passed", self._questions
-        )
+        typed = "Q12 evidence 80% vs 40% load test passed"
+        self._door.briefly(lambda: self._start(body, "evidence", "Add evidence", typed, self._questions))
 
     def forecast_this(self, ack: Ack, body: Json) -> None:
         """The form for a new question, with a choice of channel."""
         ack()
-        self._start(body, "ask", "Ask a question", _EXAMPLE, self._asking)
+        self._door.briefly(lambda: self._start(body, "ask", "Ask a question", _EXAMPLE, self._asking))
 
     def _start(self, body: Json, form: str, title: str, typed: str, draw: Callable[[Origin], Json]) -> None:
         door, channel = self._door, body["channel"]["id"]
@@ -63,8 +61,7 @@ class Shortcuts:
             )
 
     def _tell(self, route: Route, refusal: Refusal) -> None:
-        with suppress(Later, Rejected):
-            SlackMessenger(self._door.api, self._door.directory).whisper(route, mistake(refusal))
+        SlackMessenger(self._door.api, self._door.directory).whisper(route, mistake(refusal))
 
     def _channels(self, origin: Origin) -> dict[str, str]:
         """The person's channels by name: the message's own first, then those where questions are asked."""

@@ -1,0 +1,206 @@
+"""What each job consists of: drawing something from the database as it now is, and sending it."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from bot import requests as r
+from bot.blocks import Attachment, Message, say
+from bot.delivery import pages
+from bot.delivery.messenger import Gone, Later, Messenger, Rejected, Unreachable
+from bot.delivery.pace import Pace
+from bot.store import Store
+from bot.store.jobs import CatchUp, Post, PostCard, React, Route, ShowLook, Tell, Unpost, UpdateCard
+from bot.store.outbox import Queued
+from bot.usecases import replies
+from bot.views import answers
+from bot.views.audience import Audience
+from core.question import Question
+from core.refusal import Refusal
+
+Note = Callable[[], None]
+"""What to write down about a job, in the transaction that takes it off the queue."""
+
+
+class Sender:
+    """Does jobs through a messenger."""
+
+    def __init__(self, store: Store, messenger: Messenger, command: str, gaps: Sequence[float]) -> None:
+        self.store, self._messenger, self._command, self._pace = store, messenger, command, Pace(gaps)
+
+    def do(self, queued: Queued) -> Note | None:
+        """Do a job, or raise `Later` or `Rejected`."""
+        match job := queued.job:
+            case PostCard():
+                return self._post_card(queued, job)
+            case UpdateCard():
+                self._update_card(job.question)
+            case Post():
+                return self._post(queued, job)
+            case Unpost():
+                self._remove(queued.channel, job.ts)
+            case Tell():
+                self._messenger.whisper(job.route, job.message)
+            case ShowLook():
+                return self._show(queued, job)
+            case React():
+                self._messenger.react(queued.channel, job.ts, on=job.on)
+            case CatchUp():
+                self._catch_up(queued.channel, job.question)
+        return None
+
+    def _remove(self, channel: str, ts: str) -> None:
+        try:
+            self._messenger.delete(channel, ts)
+        except Rejected as rejected:
+            if isinstance(rejected, Unreachable):
+                raise
+
+    def telling(self, channel: str, route: Route, message: Message) -> Note:
+        """A note that queues a private answer."""
+        return lambda: self.store.outbox.add(channel, Tell(route=route, message=message))
+
+    def _audience(self, channel: str, viewer: str | None, look: r.Look) -> Audience:
+        """Someone's own pages span the channels that they are in now. All else belongs to one channel."""
+        channels = [channel]
+        if viewer and isinstance(look, r.Home | r.Nudge | r.Me):
+            channels = self._messenger.channels_of(viewer) + self.store.channels.direct_with(viewer)
+        return Audience(self.store, set(channels), viewer, self._command, self._messenger.profile)
+
+    def _card(self, question: Question) -> Message:
+        card = pages.draw(r.Card(), self._audience(question.channel, None, r.Card()), question.id)
+        assert isinstance(card, Message)
+        return card
+
+    def _publish(self, queued: Queued, channel: str, thread: str | None, message: Message, key: str) -> str:
+        """Post once: if an earlier try may have got through, look for it first."""
+        if queued.unsure and (ts := self._messenger.find(channel, thread, key, queued.created)):
+            with suppress(Gone):
+                self._messenger.update(channel, ts, message)
+                return ts
+        return self._messenger.post(channel, thread, message, key)
+
+    def _post_card(self, queued: Queued, job: PostCard) -> Note | None:
+        store, id = self.store, job.question
+        if (question := store.questions.get(id)) is None:
+            return None
+        if store.questions.card(id):
+            return lambda: store.outbox.add(question.channel, UpdateCard(question=id))
+        key = f"card Q{id} {question.opened}"
+        try:
+            ts = self._publish(queued, question.channel, None, self._card(question), key)
+        except Rejected as rejected:
+            if job.asker is None:
+                raise
+            typed = [entry.text for entry in question.entries if entry.author == job.asker.person]
+            message = answers.invitation(typed, id, channel=question.channel, error=str(rejected))
+            route = job.asker if job.asker.response_url else Route(person=job.asker.person, channel=None)
+            if question.channel.startswith("D"):  # between two people, and not for the other to find
+                with store.write():
+                    store.questions.delete(id)
+            return self.telling(question.channel, route, message)
+
+        def note() -> None:
+            if store.questions.get(id) is None:
+                return store.outbox.add(question.channel, Unpost(ts=ts))
+            store.questions.set_card(id, ts)
+            if question.channel.startswith("D"):
+                store.channels.change(question.channel, person=question.entries[0].author)
+            if queued.unsure:
+                store.outbox.add(question.channel, CatchUp(question=id))
+
+        return note
+
+    def _update_card(self, id: int) -> None:
+        if wait := self._pace.wait(id):
+            raise Later(None, wait)
+        question, ts = self.store.questions.get(id), self.store.questions.card(id)
+        if question and ts:
+            try:
+                self._messenger.update(question.channel, ts, self._card(question))
+            except Gone:  # or past editing, and then it must not linger with old numbers and words
+                self._remove(question.channel, ts)
+                replies.card_lost(self.store, id, ts)
+            self._pace.sent(id)
+
+    def _post(self, queued: Queued, job: Post) -> Note | None:
+        store, ts = self.store, self.store.posts.ts(job.key)
+        channel = self._messenger.direct_channel(job.person) if job.person else queued.channel
+        audience, seen = self._audience(channel, job.person, job.look), store.questions.erasures
+        try:
+            message = pages.draw(job.look, audience, job.question)
+        except Refusal as refusal:
+            message = answers.mistake(refusal) if job.question and store.questions.get(job.question) else None
+        if not isinstance(message, Message):
+            if queued.unsure and not ts and (job.thread or not job.question):
+                ts = self._messenger.find(channel, job.thread, job.key, queued.created)
+            return self._withdraw(channel, ts, job) if ts else None
+        if ts:
+            try:
+                self._messenger.update(channel, ts, message)
+            except Gone:  # or past editing, and it may show words that have been erased
+                return self._withdraw(channel, ts, job)
+        else:
+            ts = self._publish(queued, channel, self._thread(queued, job), message, job.key)
+
+        def note() -> None:
+            store.posts.put(queued.channel, ts, job, audience.subjects)
+            if store.questions.erasures != seen:  # its words may have been erased while it was on its way
+                store.outbox.add(queued.channel, job)
+
+        return note
+
+    def _withdraw(self, channel: str, ts: str, job: Post) -> Note:
+        self._remove(channel, ts)
+        return lambda: self.store.posts.forget(job.key)
+
+    def _thread(self, queued: Queued, job: Post) -> str | None:
+        if job.thread or job.question is None:
+            return job.thread
+        if card := self.store.questions.card(job.question):
+            return card
+        if self.store.outbox.waiting(PostCard(question=job.question), queued.channel):
+            raise Later("card_not_posted_yet")
+        raise Rejected("no_card")
+
+    def _show(self, queued: Queued, job: ShowLook) -> Note | None:
+        channel, person, messenger = queued.channel, job.route.person, self._messenger
+        for_all = isinstance(job.look, r.Chart)
+        try:
+            page = pages.draw(
+                job.look, self._audience(channel, None if for_all else person, job.look), job.question
+            )
+        except Refusal as refusal:
+            page = answers.mistake(refusal)
+        if isinstance(page, Attachment):
+            if queued.unsure and queued.attempts:  # a file carries no key to look for
+                return self.telling(channel, job.route, answers.FILE_UNCONFIRMED)
+            return self._share(channel, job, page)
+        if page and isinstance(job.look, r.Home):
+            messenger.show_home(person, page)
+        elif page:
+            messenger.whisper(job.route, page)
+        return None
+
+    def _share(self, channel: str, job: ShowLook, attachment: Attachment) -> Note | None:
+        """A question's picture goes in its thread. Any other file is for one person, and goes to their DM."""
+        thread = job.route.thread or (self.store.questions.card(job.question) if job.question else None)
+        try:
+            if job.question:
+                self._messenger.upload(channel, thread, attachment)
+            else:
+                self._messenger.upload(self._messenger.direct_channel(job.route.person), None, attachment)
+        except Rejected as rejected:
+            return self.telling(channel, job.route, say(f"Slack would not take the file: {rejected}."))
+        if job.route.response_url:
+            where = f"the thread of Q{job.question}" if job.question else "your DM with me"
+            return self.telling(channel, job.route, say(f"It is in {where}."))
+        return None
+
+    def _catch_up(self, channel: str, id: int) -> None:
+        if self.store.outbox.waiting(PostCard(question=id), channel) and not self.store.questions.card(id):
+            raise Later("card_not_posted_yet")
+        for thread in self.store.questions.threads(id):
+            try:
+                replies.caught_up(self.store, self._messenger.profile, self._messenger.replies, id, thread)
+            except Gone:
+                replies.card_lost(self.store, id, thread)
