@@ -361,3 +361,17 @@ def test_a_slow_slack_does_not_hold_up_a_shortcuts_acknowledgement(team):
         team.slack.fail(method, 0.8)
     assert team.ana.shortcut("use_as_evidence", team.ben.post(team.channel, "Load test passed")).acked
     team.slack.wait_for(lambda: team.ana.modal and "Which question" in team.ana.modal.words, timeout=10)
+
+
+@pytest.mark.faulty
+def test_a_message_is_not_sent_again_because_its_sending_could_not_be_noted(team, monkeypatch):
+    finish, failures = team.store.outbox.finish, [sqlite3.OperationalError("disk is full")] * 2
+
+    def failing(queued):
+        if failures:
+            raise failures.pop()
+        finish(queued)
+
+    monkeypatch.setattr(team.store.outbox, "finish", failing)
+    team.run(team.ana, "list")
+    assert (failures, len(team.ana.whispers)) == ([], 1)

@@ -3,12 +3,13 @@
 import logging
 import sqlite3
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from bot import requests as r
 from bot.delivery.messenger import Later, Messenger, Rejected, Unreachable
 from bot.delivery.pace import CARD_GAPS
-from bot.delivery.sender import Sender
+from bot.delivery.sender import Note, Sender
 from bot.logs import log_fault
 from bot.store import Store
 from bot.store.jobs import Job, Post, ShowLook, Tell, Unpost, UpdateCard
@@ -31,30 +32,42 @@ class Courier:
     ) -> None:
         self.store, self._sender = store, Sender(store, messenger, command, gaps)
 
-    def run(self, queued: Queued) -> None:
-        """Do a job, or put it off, or give it up. One job's trouble never stops another."""
-        note = None
-        try:
-            note = self._sender.do(queued)
-        except Later as later:
-            private = isinstance(queued.job, Tell | ShowLook)
-            if not (private and later.error and self.store.clock() - queued.created > ANSWER_LIFE):
-                return self._postpone(queued, later)
-        except sqlite3.OperationalError:
-            return self._postpone(queued, Later("database_busy", unsure=True))
-        except Rejected as rejected:
-            if isinstance(rejected, Unreachable) and self._is_owed(queued.job):
+    def run(self, queued: Queued, again: Callable[[], bool] = lambda: False) -> None:
+        """Try a job and write down what became of it. One job's trouble never stops another.
+
+        While the database refuses that write, it is repeated for as long as `again` says: the job is not.
+        """
+        notes = self._attempt(queued)
+        while True:
+            try:
                 with self.store.write(durable=False):
-                    return self.store.outbox.park(queued, time.time() + PARKED_FOR)
-            log.warning("Gave up a %s job in %s: %s", queued.job.type, queued.channel, rejected)
+                    for note in filter(None, notes):
+                        note()
+                return
+            except sqlite3.OperationalError as error:
+                log_fault(error, "noting a job's result")
+                if not again():
+                    return
+
+    def _attempt(self, queued: Queued) -> list[Note | None]:
+        outbox, job = self.store.outbox, queued.job
+        finish = partial(outbox.finish, queued)
+        try:
+            return [finish, self._sender.do(queued)]
+        except Later as later:
+            expired = isinstance(job, Tell | ShowLook) and self.store.clock() - queued.created > ANSWER_LIFE
+            return [finish if expired and later.error else self._postponing(queued, later)]
+        except sqlite3.OperationalError:
+            return [self._postponing(queued, Later("database_busy", unsure=True))]
+        except Rejected as rejected:
+            if isinstance(rejected, Unreachable) and self._is_owed(job):
+                return [partial(outbox.park, queued, time.time() + PARKED_FOR)]
+            log.warning("Gave up a %s job in %s: %s", job.type, queued.channel, rejected)
         except Exception as error:
-            log_fault(error, f"a {queued.job.type} job")
-            if isinstance(queued.job, ShowLook):
-                note = self._sender.telling(queued.channel, queued.job.route, answers.NOT_DRAWN)
-        with self.store.write(durable=False):
-            self.store.outbox.finish(queued)
-            if note:
-                note()
+            log_fault(error, f"a {job.type} job")
+            if isinstance(job, ShowLook):
+                return [finish, self._sender.telling(queued.channel, job.route, answers.NOT_DRAWN)]
+        return [finish]
 
     def _is_owed(self, job: Job) -> bool:
         """Whether a job must be done however late, because it erases something or announces a result."""
@@ -62,11 +75,7 @@ class Courier:
             return isinstance(job.look, r.Verdict) or bool(self.store.posts.ts(job.key))
         return isinstance(job, Unpost | UpdateCard)
 
-    def _postpone(self, queued: Queued, later: Later) -> None:
-        wait = (
-            min(FIRST_RETRY * 2 ** min(queued.attempts, 20), LONGEST_RETRY)
-            if later.wait is None
-            else later.wait
-        )
-        with self.store.write(durable=False):
-            self.store.outbox.postpone(queued, time.time() + wait, error=later.error, unsure=later.unsure)
+    def _postponing(self, queued: Queued, later: Later) -> Note:
+        backoff = min(FIRST_RETRY * 2 ** min(queued.attempts, 20), LONGEST_RETRY)
+        due = time.time() + (backoff if later.wait is None else later.wait)
+        return partial(self.store.outbox.postpone, queued, due, error=later.error, unsure=later.unsure)

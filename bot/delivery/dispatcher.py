@@ -24,7 +24,6 @@ class Dispatcher:
         self._courier, self._store = courier, courier.store
         self._woken, self._stopping = threading.Event(), threading.Event()
         self._busy: set[str] = set()
-        self._unnoted: set[int] = set()  # may have been sent, though the database could not be told
         self._workers = ThreadPoolExecutor(WORKERS, "courier")
         self._threads = [
             threading.Thread(target=loop, daemon=True) for loop in (self._deliver, self._keep_time)
@@ -69,11 +68,9 @@ class Dispatcher:
 
     def _run(self, queued: Queued) -> None:
         try:
-            self._courier.run(queued._replace(unsure=True) if queued.id in self._unnoted else queued)
-            self._unnoted.discard(queued.id)
+            self._courier.run(queued, again=lambda: not self._stopping.wait(TICK))
         except Exception as error:
             log_fault(error, "noting a job's result")
-            self._unnoted.add(queued.id)
             self._stopping.wait(TICK)
         finally:
             self._busy.discard(queued.lane)
