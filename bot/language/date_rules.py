@@ -132,6 +132,8 @@ def _nearby_day(seen: Seen, name: str) -> Span:
 def _weekday(seen: Seen, weekday: str, which: str = "") -> Span:
     ahead = WEEKDAYS.index(weekday) - seen.now.weekday()
     days = {"next": ahead + 7, "coming": (ahead - 1) % 7 + 1, "last": ahead % 7 - 7, "past": ahead % 7 - 7}
+    if seen.past:
+        days["this"] = ahead
     return Span.around(seen.now + days.get(which, ahead + 7 * seen.turn) * DAY)
 
 

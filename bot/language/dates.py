@@ -16,11 +16,12 @@ from bot.language.spans import DAY, Span
 from bot.language.zones import zone_named
 from core.refusal import Refusal, require
 
-__all__ = ["day", "deadline", "is_date", "period", "zone_named"]
+__all__ = ["day", "deadline", "gone_by", "is_date", "is_limit", "period", "zone_named"]
 
 _LONGEST = 100
 _LEAP_YEAR_GAP = 8
 _SECONDS_PER_DAY = 86400
+_RECENT_DAYS = 4
 _TIMESTAMP = re.compile(r"([0-9]{4}-[0-9]{2}-[0-9]{2})t([0-9:]{5,8})(?:\.[0-9]+)?(z|[+-][0-9:]{2,5})?$")
 _LEAD = re.compile(r"(?:(?:by|before|on|in|at|for|over|as|due|within(?! [0-9]))(?: |$))*")
 _PART = re.compile(r"(end|start|early|mid|late)(?: in)? |(1st|last) day (?=.)")
@@ -87,6 +88,32 @@ def day(text: str, moment: Moment, *, past: bool = False) -> float | None:
     if phrase.cutoff(span) < span.end.timestamp():
         named = span.start - DAY
     return named.replace(hour=12, minute=0, second=0, microsecond=0).timestamp() / _SECONDS_PER_DAY
+
+
+def gone_by(text: str, moment: Moment) -> tuple[float, float] | None:
+    """The period in which something happened. One that is still to come is refused.
+
+    So is a day that comes round again sooner than it last did: on 21 February, "Feb 25" is not last year's.
+    """
+    last, coming = period(text, moment, past=True), period(text, moment)
+    if last is None or coming is None:
+        return None
+    cause = f"`{text.strip()}` is still to come, so it has not happened."
+    require(last[0] <= moment.now, cause)
+    if moment.now - last[1] > max(coming[0] - moment.now, _RECENT_DAYS * _SECONDS_PER_DAY) and coming != last:
+        then = datetime.fromtimestamp(last[0], moment.zone())
+        raise Refusal(f"{cause} For the last one, write `{then:%b} {then.day} {then.year}`.")
+    return last
+
+
+def is_limit(text: str) -> bool:
+    """Whether it says by when, as "before Monday" and "in 3 days" do, and not on which day."""
+    phrase = _take_apart(text)
+    lengths = re.match(
+        r"(?:in|within) (?:the )?(?:next )?[0-9.]* ?(?:hour|workday|day|week|month|year)\b",
+        respell(text.lower()),
+    )
+    return bool(phrase and (lengths or not {"by", "before", "due", "within"}.isdisjoint(phrase.lead)))
 
 
 def is_date(text: str) -> bool:

@@ -10,12 +10,12 @@ from lark import Token, Tree
 
 from bot import requests
 from bot.language import dates
-from bot.language.clause import Builders, Clause, Talk, quote
+from bot.language.clause import Builders, Clause, Talk, offer, quote
 from bot.language.options import position
-from bot.language.points import in_one_unit
+from bot.language.points import measure
+from bot.language.titles import check_length
 from bot.language.values import Amount, number
 from bot.language.words import REASONS, SMALL_WORDS, VERBS
-from core import limits
 from core.refusal import Refusal, require
 from core.statements import Closes, Criteria, Outcome, Owner, Reopen, Resolve, Reveal, Tags, Title, Withdraw
 
@@ -29,8 +29,18 @@ _CONDITIONAL = frozenset({"if", "iff", "unless", "only", "when", "once"})
 _NO_DEADLINE = frozenset({"never", "none", "no deadline", "off"})
 _AS_OF = re.compile(r"[,(]? ?(?:on|as of|as at) ", re.IGNORECASE)
 _REMARK = re.compile(r"[:;(]| - | because |,(?! ?\d{4})")
+_WHAT_CLOSES = re.compile(r"\W+(?:(?:the|our|their|that|this|my) \w+|i mean .*)(?:,? (?:i mean|that is))?\W*")
+_ROUGH_NUMBER = re.compile(
+    r"(?i)(?:[ :]*(?:at|to|as|about|around|roughly|approx(?:imately)?|~))+ *"
+    r"(?=[-+$€£]*[0-9](?:[0-9.,]*[0-9])?[kmb%]?(?:[.! ]*$|[,;:] | \(| - | because ))"
+)
 _EVERYONE = frozenset({"channel", "here", "everyone"})
 _OUTCOMES: dict[str, Outcome] = {"yes": "yes", "true": "yes", "no": "no", "false": "no", "never": "never"}
+
+
+def talk_if_asked(clause: Clause) -> None:
+    """In "rule out Acme? seems early" or "resolve yes? no way" the statement is only a question."""
+    clause.talk_if(clause.next_word == "?" and not clause.alone)
 
 
 def _only_word(clause: Clause) -> None:
@@ -98,6 +108,7 @@ def reopen(clause: Clause) -> Reopen:
 @builders.add
 def retract(clause: Clause, entries: Tree[Any]) -> requests.RetractLine:
     """`retract e3`."""
+    talk_if_asked(clause)
     lines = [f"retract {entry}" for entry in entries.children]
     require(len(lines) == 1, "Retract one entry on each line.", "\n".join(lines[:3]))
     if clause.questioned or clause.next_word in _CONDITIONAL:
@@ -111,6 +122,12 @@ def resolve(clause: Clause, result: Amount | Token) -> Resolve | Criteria:
     if clause.next_word in _CONDITIONAL:
         clause.stop = 1
         return _criteria(clause)
+    talk_if_asked(clause)
+    if dates.is_limit(clause.after) or (
+        getattr(result, "type", "") == "DATE" and dates.is_limit(str(result))
+    ):
+        clause.talk_if(True)
+        raise Refusal("That says by when. Resolve it once it has happened, or set a deadline with `closes`.")
     known_at = _known_at(clause)
     if not clause.set_off:
         clause.talk_if(result == "no" or (isinstance(result, Amount) and len(clause.rest) > 1))
@@ -136,15 +153,22 @@ def _outcome(clause: Clause, result: Amount | Token) -> Outcome:
     ask = clause.context.ask
     if isinstance(result, Amount):
         require(ask.kind == "number", "This is a date question, so it resolves to a date, or `never`.")
-        return in_one_unit([result], ask.unit).values[0]
+        return measure(clause, [result]).values[0]
     if result.type == "OPTION":
         return position(result, ask.options)
     if result.type == "DATE":
-        day = dates.day(result, clause.context.moment, past=True)
-        assert day is not None
-        return day
+        return _day_it_happened(clause, result)
     require(result != "never" or ask.kind == "date", "Only a date question can resolve as `never`.")
     return _OUTCOMES.get(result, "ambiguous")
+
+
+def _day_it_happened(clause: Clause, written: str) -> float:
+    moment = clause.context.moment
+    dates.gone_by(written, moment)
+    day, today = dates.day(written, moment, past=True), dates.day("today", moment)
+    assert day is not None and today is not None
+    require(day <= today, f"{quote(written)} is not over yet. Name the day on which it happened.")
+    return day
 
 
 def _known_at(clause: Clause) -> float | None:
@@ -156,11 +180,10 @@ def _known_at(clause: Clause) -> float | None:
     remark = _REMARK.search(mask, lead.end())
     end = remark.start() if remark else len(mask)
     text = mask[lead.end() : end].strip(" .!?)")
-    found = dates.period(text, clause.context.moment, past=True)
+    found = dates.gone_by(text, clause.context.moment)
     if found is None:
         require(not any(map(str.isdigit, text)), f"{quote(text)} is not a date that I can read.")
         return None
-    require(found[0] <= clause.context.moment.now, f"{quote(text)} is still to come.")
     clause.stop = sum(word.start < end for word in clause.words)
     return found[1]
 
@@ -171,6 +194,7 @@ def criteria(clause: Clause) -> Criteria:
     if clause.words[0].text == "criteria":
         clause.talk_if(clause.next_word != ":")
     elif not _CONDITIONS.match(clause.after.lower()):
+        _offer_exact_number(clause)
         _refuse_outcome(clause)
     clause.talk_if(clause.words[0].text == "resolve")
     return _criteria(clause)
@@ -184,6 +208,13 @@ def _criteria(clause: Clause) -> Criteria:
         len(clause.rest) > 1, "Say what it takes to resolve this.", "resolves if it is generally available"
     )
     return Criteria()
+
+
+def _offer_exact_number(clause: Clause) -> None:
+    """`resolve about 40` and `resolve at 40`, but not "resolve at 4:30" or "resolve about 40 tickets"."""
+    rough = _ROUGH_NUMBER.match(clause.said.mask, clause.end)
+    if rough and clause.context.ask.kind == "number" and clause.words[0].text == "resolve":
+        offer(f"resolve {clause.said.text[rough.end() :]}")
 
 
 def _refuse_outcome(clause: Clause) -> None:
@@ -220,7 +251,9 @@ def closes(clause: Clause, keyword: Token) -> Closes:
     if at is None and text.lower() not in _NO_DEADLINE:
         clause.talk_if(not labelled or keyword != "closes")
         raise Refusal(f"{quote(text)} is not a date that I can read." if text else "Say when it closes.")
-    if clause.words[-1].text == "?" or keyword != "closes":
+    aside = clause.said.mask[end:].lower() if end and not labelled else ""
+    clause.talk_if(_WHAT_CLOSES.fullmatch(aside))
+    if clause.words[-1].text == "?" or keyword != "closes" or aside.startswith(","):
         clause.confirm()
     clause.stop = sum(end is None or word.start < end for word in clause.words)
     return Closes(at=at) if at is None else Closes(at=at, zone=moment.zone().key)
@@ -237,7 +270,7 @@ def title(clause: Clause, keyword: Token) -> Title:
             clause.talk_if(label[:1].islower() and not (asks and word in ("is", "are", "does", "do", "can")))
             clause.confirm(f"title: {label}" + "?" * asks)
     require(label, "Give the new title.")
-    require(len(label) <= limits.TITLE_LENGTH, f"A title can have at most {limits.TITLE_LENGTH} characters.")
+    check_length(label)
     return Title()
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bot.language.choice import stray_portion
 from bot.language.clause import Talk, offer, quote
 from bot.language.options import listed
+from bot.language.portions import stray_portion
 from bot.language.reading import Context, Line, Unsure
-from bot.language.statements import build, parse
+from bot.language.statements import MODIFIERS, build, parse
 from bot.language.text import Said
 from bot.language.words import PAUSES, SMALL_WORDS, Word, one_slip, split
 from core.refusal import Refusal
@@ -22,6 +22,7 @@ _UNMISTAKABLE = ("prior", "base rate", "evidence", "rule out")
 _FLAGS = frozenset({"independent", "exclusive", "trusted"})
 _FAMILIES = frozenset({"normal", "student", "uniform", "beta", "lognormal", "pareto", "lomax"})
 _FIRST_PARAMETERS: tuple[list[str], ...] = ([], ["mean"], ["median"], ["df"], ["lo"], ["sd"])
+_REPORTS = frozenset({"shows", "suggests", "says", "indicates", "points"})
 _SHORT_LINE = 24
 _KINDS: dict[KindName, str] = {"yesno": "yes/no", "choice": "choice", "number": "number", "date": "date"}
 
@@ -126,7 +127,7 @@ def _fits_another_kind(said: Said, words: list[Word], keyword: str, context: Con
         if kind != context.ask.kind:
             line = recorded(said.text, replace(context, ask=Ask(kind=kind), direct=False))
             if line and isinstance(line.meaning, Forecast):
-                return context.ask.kind != "yesno"
+                return kind == "yesno" or context.ask.kind == "date"
             if line and (
                 not line.label
                 or (
@@ -168,6 +169,7 @@ def _reorderings(said: Said, words: list[Word]) -> Iterator[str]:
             i
             for i, word in enumerate(rest)
             if word.kind == "NUMBER" and (not i or rest[i - 1].end < word.start or rest[i - 1].kind == "SIGN")
+            and (not i or rest[i - 1].text not in MODIFIERS)
         ),
         0,
     )
@@ -188,9 +190,10 @@ def _reorderings(said: Said, words: list[Word]) -> Iterator[str]:
         if not free and (keyword in _UNMISTAKABLE or between == ["-"]):
             yield f"{keyword} {said.text[rest[at].start :]}"
         return
-    set_apart = between[-1] in PAUSES or rest[at - 1].kind == "ENTRY" or between[-1] in _FLAGS
+    set_apart = between[-1] in PAUSES or rest[at - 1].kind == "ENTRY" or between[-1] in _FLAGS or between[0] in MODIFIERS
     leads_on = between[0] in SMALL_WORDS and not (between[0] in ("for", "of") and keyword != "risk")
-    brief = len(between) < 3 and keyword != "prior" and not between[0].endswith("ed")
+    verb = between[0].endswith("ed") or between[0] in _REPORTS
+    brief = len(between) < (9 if keyword == "evidence" else 3) and keyword != "prior" and not verb
     if (
         not (leads_on or free)
         and (set_apart or brief)

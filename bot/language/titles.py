@@ -2,6 +2,8 @@
 
 import re
 
+from core import limits
+from core.refusal import require
 from core.statements import KindName
 
 _AUXILIARY = r"(?:will|won't|would|is|are|was|were|do|does|did|can|could|should|shall|may|might|has|have)\b"
@@ -57,6 +59,12 @@ _UNITS = {
     "¥": "¥|yen|jpy",
     "₹": "₹|rupees|inr",
 }
+_TIME_UNIT = re.compile(
+    r"(?:\b(?:how many|number of) (?:(?:more|extra|calendar|working|business) )?|\bin |\()"
+    r"(seconds|minutes|hours|days|weeks|months|quarters|years)\b(?!-)"
+)
+_EMOJI = re.compile(r":(?:[a-z+-][a-z0-9_+'-]{0,80}|100):")
+_PART_OF_AN_EMOJI = re.compile(r":skin-tone-[2-6]:|\u200d.|[\ufe0f\U0001f3fb-\U0001f3ff]")
 
 
 def kind_of(title: str) -> KindName:
@@ -82,10 +90,7 @@ def is_signed(title: str) -> bool:
     words = title.lower()
     if re.search(_COMPARISON, words):
         return True
-    counts = re.search(
-        _AN_AMOUNT,
-        words,
-    )
+    counts = re.search(_AN_AMOUNT, words)
     asked_for = re.split(r"\b(?:after|before|if|once|when|following|given|despite)\b(?<!^if)", words)[0]
     return not counts and bool(
         re.search(_CHANGE, re.sub(r"^if [^,]*,|\b(?:this|next|in|by) fall\b", "", asked_for))
@@ -93,7 +98,7 @@ def is_signed(title: str) -> bool:
 
 
 def unit_of(title: str) -> str:
-    """The percent or currency sign that a number question asks its answer in, if it does.
+    """The percent sign, currency or unit of time that a number question asks its answer in, if it does.
 
     >>> unit_of("What will Q3 revenue be, in dollars?"), unit_of("How many will take the 20% discount?")
     ('$', '')
@@ -102,4 +107,14 @@ def unit_of(title: str) -> str:
         asked = rf"(?:\b(?:in|what|how many|how much|as a|the) |\(|, |^)(?:{names})(?![\w$]| [0-9])"
         if re.search(asked, title.lower()):
             return unit
-    return ""
+    time = _TIME_UNIT.search(title.lower())
+    return time[1] if time and (time[0][0] in "hn(" or "how long" in title.lower()) else ""
+
+
+def check_length(title: str) -> None:
+    """Refuse a title that is too long to the eye. Slack spells 🎉 as `:tada:`, but it is one character."""
+    seen = _EMOJI.sub("e", _PART_OF_AN_EMOJI.sub("", title[: limits.LINE_LENGTH]))
+    require(
+        len(seen) <= limits.TITLE_LENGTH and len(title) <= limits.LINE_LENGTH,
+        f"A title can have at most {limits.TITLE_LENGTH} characters.",
+    )
