@@ -47,15 +47,12 @@ def number(x: float, digits: int = 3, unit: str = "") -> str:
 def digits_for(x: float, width: float, least: int = 3) -> int:
     """The significant digits that a number deserves, given an uncertainty of this width.
 
-    A round number, such as one that somebody typed, keeps the few that it has.
-
-    >>> digits_for(2.7831, 2.4, least=2), digits_for(1234.5012, 0.0016), digits_for(125, 210)
-    (2, 8, 4)
+    >>> digits_for(2.7831, 2.4, least=2), digits_for(1234.5012, 0.0016)
+    (2, 8)
     """
     if not x or width <= 0:
         return 3
-    earned = min(15, max(least, 2 + math.floor(math.log10(abs(x))) - math.floor(math.log10(width))))
-    return max(earned, 4) if math.isclose(x, float(f"{x:.4g}"), rel_tol=1e-9) else earned
+    return min(15, max(least, 2 + math.floor(math.log10(abs(x))) - math.floor(math.log10(width))))
 
 
 def times(ratio: float) -> str:

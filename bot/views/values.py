@@ -1,5 +1,6 @@
 """Answers in words, in each question's own terms."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any
@@ -117,8 +118,9 @@ class Amounts(Terms):
         return self.question.unit
 
     def amount(self, x: float, width: float = 0) -> str:
-        """One number, with the digits that an uncertainty of this width calls for."""
-        return number(x, figures.digits_for(x, width, least=2), self.question.unit)
+        """One number, with the digits that an uncertainty of this width calls for, or as it was typed."""
+        least = 4 if math.isclose(x, float(f"{x:.4g}")) else 2
+        return number(x, figures.digits_for(x, width, least), self.question.unit)
 
     def size(self, x: float) -> str:
         """A difference between two values."""
