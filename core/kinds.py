@@ -3,24 +3,14 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 from core import base_rates, evidence, quantity
+from core import statements as s
 from core.entry import Entry, Interval, Value
 from core.odds import from_bits, to_bits, uncertain
 from core.pooling import Voice, pool, pool_options
 from core.refusal import require
-from core.statements import (
-    Ask,
-    ChoiceEvidence,
-    ChoiceStart,
-    NotYet,
-    Range,
-    RuleOutOptions,
-    Search,
-    Shares,
-    Start,
-)
 from core.trail import Trail
 
 Forecasts = Sequence[Entry[Any]]
@@ -29,7 +19,10 @@ Forecasts = Sequence[Entry[Any]]
 class Kind(ABC):
     """The mathematics of one kind of question. Beliefs and values are of that kind's own shape."""
 
-    def __init__(self, ask: Ask) -> None:
+    takes: ClassVar[tuple[type, ...]]
+    """Its belief, and the statements of its trail."""
+
+    def __init__(self, ask: s.Ask) -> None:
         self.ask = ask
 
     @abstractmethod
@@ -52,6 +45,8 @@ class Kind(ABC):
 class YesNo(Kind):
     """Whether."""
 
+    takes = s.Chance, s.Start, s.Evidence, s.Search, s.NotYet, s.Rating
+
     def value(self, belief: Any) -> float:
         """The probability of yes."""
         return float(belief.p)
@@ -62,7 +57,7 @@ class YesNo(Kind):
 
     def anchors(self, trail: Trail) -> list[base_rates.Anchor]:
         """The starting points, as they stand after any `not yet`."""
-        return base_rates.anchors(trail.having(Start), next(iter(trail.having(NotYet)), None))
+        return base_rates.anchors(trail.having(s.Start), next(iter(trail.having(s.NotYet)), None))
 
     def trail(self, trail: Trail) -> float | None:
         """The averaged start, times every likelihood ratio."""
@@ -80,7 +75,9 @@ class YesNo(Kind):
 class Choice(Kind):
     """Which."""
 
-    def value(self, belief: Shares) -> tuple[float, ...]:
+    takes = s.Shares, s.ChoiceStart, s.ChoiceEvidence, s.Search, s.RuleOutOptions
+
+    def value(self, belief: s.Shares) -> tuple[float, ...]:
         """The probability of each option."""
         return belief.shares
 
@@ -89,9 +86,9 @@ class Choice(Kind):
         voices = [[Voice(p, f.written) for p in self.value(f.statement.belief)] for f in forecasts]
         return pool_options(list(zip(*voices, strict=True)))
 
-    def start(self, start: ChoiceStart) -> tuple[tuple[float, ...], float]:
+    def start(self, start: s.ChoiceStart) -> tuple[tuple[float, ...], float]:
         """One starting point and its weight. Counts give (c+1)/(n+K), and weigh n/(n+10)."""
-        if isinstance(start.source, Shares):
+        if isinstance(start.source, s.Shares):
             require(
                 all(start.source.shares),
                 "A starting point cannot give an option 0%: no evidence could move it. "
@@ -103,12 +100,12 @@ class Choice(Kind):
         return shares, start.weight * base_rates.class_weight(cases)
 
     def _log_likelihoods(self, trail: Trail) -> list[float]:
-        rows = [line.statement.likelihoods for line in trail.having(ChoiceEvidence)]
+        rows = [line.statement.likelihoods for line in trail.having(s.ChoiceEvidence)]
         logs = [math.fsum(math.log(row[k]) for row in rows) for k in range(len(self.ask.options))]
-        for search in trail.having(Search):
+        for search in trail.having(s.Search):
             left = evidence.unfound(search.statement)
             logs[search.statement.option or 0] += math.log(left) if left else -math.inf
-        for line in trail.having(RuleOutOptions):
+        for line in trail.having(s.RuleOutOptions):
             for option in line.statement.options:
                 logs[option] = -math.inf
         require(max(logs) > -math.inf, "That would rule out the last option. One of them has to happen.")
@@ -116,11 +113,11 @@ class Choice(Kind):
 
     def trail(self, trail: Trail) -> tuple[float, ...] | None:
         """The averaged start, times every likelihood, renormalised. Only elimination gives a 0."""
-        starts = [self.start(line.statement) for line in trail.having(ChoiceStart)]
+        starts = [self.start(line.statement) for line in trail.having(s.ChoiceStart)]
         logs = self._log_likelihoods(trail)
         if not starts:
             return None
-        logs = [log + math.log(math.fsum(s[k] * w for s, w in starts)) for k, log in enumerate(logs)]
+        logs = [log + math.log(math.fsum(p[k] * w for p, w in starts)) for k, log in enumerate(logs)]
         masses = [math.exp(log - max(logs)) for log in logs]
         total, left = math.fsum(masses), [log > -math.inf for log in logs]
         if sum(left) == 1:
@@ -133,9 +130,11 @@ class Choice(Kind):
 
 
 class Quantity(Kind):
-    """How many, and when: a date is a number of days that may never come."""
+    """How many."""
 
-    def value(self, belief: Range) -> Interval:
+    takes = s.Range, s.NumberStart, s.Estimate, s.RuleOutSide, s.Trust, s.Observed
+
+    def value(self, belief: s.Range) -> Interval:
         """The range's percentiles and mean."""
         return quantity.summary([belief])
 
@@ -155,8 +154,14 @@ class Quantity(Kind):
         return max(apart, _bits_apart(a.never, b.never) if max(a.never, b.never) >= 0.15 else 0)
 
 
+class Date(Quantity):
+    """When: a number of days, which may never come."""
+
+    takes = s.Range, s.NumberStart, s.Estimate, s.RuleOutSide, s.Trust, s.NotYet
+
+
 def _bits_apart(p: float, q: float) -> float:
     return abs(to_bits(min(max(p, 0.001), 0.999)) - to_bits(min(max(q, 0.001), 0.999)))
 
 
-KINDS: dict[str, type[Kind]] = {"yesno": YesNo, "choice": Choice, "number": Quantity, "date": Quantity}
+KINDS: dict[str, type[Kind]] = {"yesno": YesNo, "choice": Choice, "number": Quantity, "date": Date}

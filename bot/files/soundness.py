@@ -15,6 +15,7 @@ from bot.views.why import why
 from core import limits, quantity
 from core import statements as s
 from core.entry import DAY, AnyEntry, Entry, Interval, Value
+from core.kinds import KINDS
 from core.question import Question
 from core.refusal import Refusal, require
 
@@ -30,13 +31,6 @@ _ANY_KIND = (
     s.Retract,
     s.Withdraw,
 )
-_QUANTITIES = (s.Range, s.NumberStart, s.Estimate, s.RuleOutSide, s.Trust)
-_SAYABLE: dict[str, tuple[type, ...]] = {
-    "yesno": (s.Chance, s.Start, s.Evidence, s.Search, s.NotYet, s.Rating),
-    "choice": (s.Shares, s.ChoiceStart, s.ChoiceEvidence, s.Search, s.RuleOutOptions),
-    "number": (*_QUANTITIES, s.Observed),
-    "date": (*_QUANTITIES, s.NotYet),
-}
 _WORDS = {"yesno": ("yes", "no", "ambiguous"), "date": ("never", "ambiguous")}
 
 
@@ -132,7 +126,7 @@ def _check(entry: EntryRecord, ask: s.Ask, earlier: Mapping[int, AnyEntry], numb
     said = entry.statement
     core = said.belief if isinstance(said, s.Forecast) else said
     require(
-        said is ask or isinstance(core, _ANY_KIND + _SAYABLE[ask.kind]),
+        said is ask or isinstance(core, _ANY_KIND + KINDS[ask.kind].takes),
         f"A {ask.kind} question cannot have a `{core.type}` there.",
     )
     require(

@@ -39,10 +39,9 @@ def _likelihoods(wording: Wording, line: AnyEntry) -> tuple[list[float], bool]:
         case s.ChoiceEvidence():
             stated = max(said.likelihoods) < 1
             return [p if stated else p / sum(said.likelihoods) for p in said.likelihoods], stated
-    assert isinstance(said, s.Evidence)
-    bits, (if_yes, if_no) = wording.bits[line.number], said.strength.seen
-    if isinstance(said.strength, s.Likelihoods) and math.isclose(bits, math.log2(if_yes / if_no)):
-        return [if_yes, if_no], True
+    bits, strength = wording.bits[line.number], getattr(said, "strength", None)
+    if isinstance(strength, s.Likelihoods) and math.isclose(2**bits, strength.seen[0] / strength.seen[1]):
+        return list(strength.seen), True
     return [from_bits(bits), from_bits(-bits)], False
 
 
