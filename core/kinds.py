@@ -132,7 +132,7 @@ class Choice(Kind):
 class Quantity(Kind):
     """How many."""
 
-    takes = s.Range, s.NumberStart, s.Estimate, s.RuleOutSide, s.Trust, s.Observed
+    takes: ClassVar[tuple[type, ...]] = s.Range, s.NumberStart, s.Estimate, s.RuleOutSide, s.Trust, s.Observed
 
     def value(self, belief: s.Range) -> Interval:
         """The range's percentiles and mean."""
