@@ -7,10 +7,11 @@ from bot.language import lines
 from bot.language.date_rules import AmbiguousDate
 from bot.language.dates import deadline
 from bot.language.drafts import drafts
+from bot.language.option_lists import options_in
 from bot.language.reading import Choice, Context, Line, Moment, Unsure
 from bot.language.text import escaped, plain
 from bot.language.title_dates import deadline_in
-from bot.language.titles import is_signed, kind_of, unit_of
+from bot.language.titles import check_length, is_signed, kind_of, unit_of
 from core import limits
 from core.refusal import Refusal, require
 from core.statements import Ask, Criteria, Forecast, KindName
@@ -70,7 +71,7 @@ def _as_refusal(doubt: Unsure) -> Refusal:
 
 
 def _question(title: str, settings: Mapping[str, str], moment: Moment) -> list[Line]:
-    require(len(title) <= limits.TITLE_LENGTH, f"A title can have at most {limits.TITLE_LENGTH} characters.")
+    check_length(title)
     require(
         all(len(value) <= limits.LINE_LENGTH for value in settings.values()),
         f"A line can have at most {limits.LINE_LENGTH:,} characters.",
@@ -90,7 +91,7 @@ def _plain(typed: str) -> str:
 
 
 def _ask(title: str, settings: Mapping[str, str], moment: Moment) -> Ask:
-    wording, options = _plain(title), _options(settings.get("options", ""))
+    wording, options = _plain(title), options_in(settings.get("options", ""))
     kind = _named_kind(settings["kind"]) if "kind" in settings else "choice" if options else kind_of(wording)
     require(
         options or kind != "choice",
@@ -121,17 +122,6 @@ def _named_kind(name: str) -> KindName:
         if re.fullmatch(names, _plain(name).lower()):
             return kind
     raise Refusal("A question's kind is `yes/no`, `choice`, `number` or `date`.", "Q3 signups? kind: number")
-
-
-def _options(listed: str) -> tuple[str, ...]:
-    """Split at the strongest separator used, so that "Acme, Inc.; Globex" and "1,000" stay whole."""
-    for separator in (r"\n", ";", r"\|", r",(?![0-9]{3}\b)|(?<![0-9]),", " / ", r" (?:or|vs\.?) ", "/"):
-        parts = re.findall(rf'\s*+("[^"]*+"|“[^”]*+”|(?:\([^()]*+\)|(?!{separator}).)+)', listed)
-        if len(parts) > 1:
-            break
-    if len(parts) > 1:
-        parts[-1] = re.sub("^(?:or|and) ", "", parts[-1])
-    return tuple(option for part in parts if (option := part.strip(' ,"“”')))
 
 
 def _closes(written: str, moment: Moment) -> float | None:

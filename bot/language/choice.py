@@ -208,8 +208,8 @@ def _as_counts(clause: Clause, given: dict[int, Spelled]) -> dict[int, float] | 
     if any(each.percent or not all(map(float.is_integer, each.numbers)) for each in given.values()):
         return None
     counts = {option: each.numbers[0] for option, each in given.items()}
-    forms = {(each.form, *each.numbers[1:]) for each in given.values()}
-    form, *totals = forms.pop()
+    forms = {(each.form, tuple(each.numbers[1:])) for each in given.values()}
+    form, totals = forms.pop()
     if forms or form not in ("single", "fraction"):
         return None
     for total in totals:

@@ -11,20 +11,18 @@ from typing import Any, NamedTuple
 from lark import Token, Tree
 
 from bot import requests
-from bot.language import dates, strays
+from bot.language import dates, saved_priors, strays
 from bot.language.clause import Talk, quote
 from bot.language.examples import command_like
 from bot.language.grammar import grammar
-from bot.language.lines import read
 from bot.language.managing import page_number
-from bot.language.reading import Choice, Context, Moment, Unsure
+from bot.language.reading import Choice, Moment, Unsure
 from bot.language.schedules import schedule
 from bot.language.text import Said, escaped, typed
 from bot.language.values import number
 from bot.language.words import Word, one_slip, split
 from core import limits
 from core.refusal import Refusal, require
-from core.statements import Ask, Family, NumberStart, Range
 
 _WORDS = (
     "help",
@@ -40,13 +38,14 @@ _WORDS = (
     "nudges",
     "target",
 )
-_NAME = re.compile(r"\w(?:[\w./-]*\w)?")
 _TAG = re.compile(r"(?:\btag(?:ged)?\b:? *#?|#)(\S+)", re.IGNORECASE)
-_SHIFT = re.compile(r"(?:named )?(\w[\w./-]*) (?:[x×*] ?([\d.,e+km-]+)|([\d.,e+km-]+) ?[x×])")
 _AFTER_REFERENCE = re.compile(r"(?:[*_`]*[:,]|[*_`]+| +[-–—](?= ))?\s*")
+_REFERENCE = re.compile(r"(?i) *(q[0-9]+)\b")
+_LONGEST_REFERENCE = 18
 _QUARTERS = range(1, 5)
 _SHORT_COMMAND = 5
 _MOST_A_WEEK = 1000
+_LAST_DAY: Tree[Any] = Tree("day_of_month", ["31"])
 _OFF = ("off", "no", "false")
 
 
@@ -95,6 +94,9 @@ def read_command(text: str, moment: Moment) -> requests.Request:
     """The request in the text after the command, as Slack sent it."""
     line = Said.of(typed(text).strip().partition("\n")[0][: limits.LINE_LENGTH])
     words = split(line.mask)
+    if reference := _REFERENCE.match(line.mask):
+        whole = Word("QUESTION", reference[1].lower(), *reference.span(1))
+        words = [whole, *(word for word in words if word.start >= whole.end)]
     if not words:
         return requests.AskQuestions(text=text) if "\n" in text.strip() else requests.OpenForm()
     with suppress(Talk):
@@ -109,7 +111,7 @@ def _request(text: str, line: Said, words: list[Word], moment: Moment) -> reques
     def name(
         words: Sequence[Word], at: int, allowed: Container[str], keyword: bool
     ) -> tuple[str, str, int] | None:
-        found = "NAME" in allowed and _NAME.match(line.mask, words[at].start)
+        found = "NAME" in allowed and saved_priors.NAME.match(line.mask, words[at].start)
         if not found:
             return None
         return (
@@ -149,7 +151,7 @@ def _offer_spelling(line: Said, words: list[Word], moment: Moment) -> None:
 
 def _on_question(command: _Command, reference: Token) -> requests.OnQuestion:
     """`Q12 70%`. Q1 to Q4 are also quarters, as in "Q3 revenue above 2M?"."""
-    question, rest = int(reference[1:]), command.rest
+    question, rest = int(reference[1:].lstrip("0")[:_LONGEST_REFERENCE] or 0), command.rest
     if rest and rest[0].start == command.opening[0].end and rest[0].text in ("'", "/", "-") and len(rest) > 1:
         raise Talk
     if question in _QUARTERS and strays.is_title(command.line, rest, command.moment):
@@ -215,44 +217,6 @@ def _calc(command: _Command) -> requests.Calculate:
     return requests.Calculate(text=command.remainder)
 
 
-def _prior_name(command: _Command) -> tuple[str, str]:
-    found = _NAME.match(command.after)
-    require(found, "Name the prior.")
-    assert found
-    require(len(found[0]) <= limits.TAG_LENGTH, f"A name can have at most {limits.TAG_LENGTH} characters.")
-    return found[0].casefold(), command.after[found.end() :].strip(" :=")
-
-
-def _save_prior(command: _Command) -> requests.SavePrior | requests.ShiftPrior:
-    name, shape = _prior_name(command)
-    if (shift := _SHIFT.fullmatch(shape.casefold())) and [
-        word.kind for word in split(shift[2] or shift[3])
-    ] == ["NUMBER"]:
-        factor = number(shift[2] or shift[3])
-        require(factor > 0, "The factor must be above zero.")
-        return requests.ShiftPrior(name=name, source=shift[1], factor=factor)
-    context = Context(Ask(kind="number"), None, command.moment, direct=True)
-    try:
-        (line,) = read(escaped(f"prior {shape}"), context)
-    except Unsure as unsure:
-        choices = (
-            Choice(each.caption, f"priors save {name}{each.text.removeprefix('prior')}")
-            for each in unsure.choices
-        )
-        raise Unsure(unsure.question, *choices) from None
-    except Refusal as refusal:
-        raise Refusal(refusal.cause.partition("`. ")[2]) from None
-    source = line.meaning.source if isinstance(line.meaning, NumberStart) else None
-    assert isinstance(source, Family | Range)
-    return requests.SavePrior(name=name, shape=source)
-
-
-def _delete_prior(command: _Command) -> requests.DeletePrior:
-    name, more = _prior_name(command)
-    require(not more, "Delete one prior at a time.", f"priors delete {name}")
-    return requests.DeletePrior(name=name)
-
-
 def _change_setting(command: _Command, name: Token, switch: Token) -> requests.ChangeSetting:
     command.finish()
     on = switch not in _OFF
@@ -265,6 +229,7 @@ def _schedule_digest(command: _Command, *parts: Tree[Any]) -> requests.ScheduleD
     zone = dates.zone_named(text) if text else None
     if zone is None:
         command.finish()
+    parts = tuple(_LAST_DAY if part.data == "last_day" else part for part in parts)
     return schedule(parts, zone.key if zone else None)
 
 
@@ -296,8 +261,8 @@ _BUILDERS: dict[str, Callable[..., requests.Request]] = {
     "calc": _calc,
     "export": _whole(lambda format: requests.Export(format="json" if format == "json" else "csv")),
     "priors": _whole(requests.ListPriors),
-    "save_prior": _save_prior,
-    "delete_prior": _delete_prior,
+    "save_prior": lambda command: saved_priors.save(command.after, command.moment),
+    "delete_prior": lambda command: saved_priors.delete(command.after),
     "settings": _whole(requests.ShowSettings),
     "change_setting": _change_setting,
     "digest_now": _whole(requests.DigestNow),

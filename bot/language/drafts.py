@@ -5,9 +5,12 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from itertools import islice, pairwise
 
+from bot.language.clause import quote
 from bot.language.dates import is_date
+from bot.language.option_lists import without_forecast
 from bot.language.prose import forecast_in
-from bot.language.text import Said, said
+from bot.language.reading import Choice, Unsure
+from bot.language.text import Said, escaped, said
 from bot.language.titles import kind_of
 from core import limits
 from core.refusal import Refusal, require
@@ -44,7 +47,7 @@ _LEADS_TO_ADJECTIVE = re.compile(
     r"(?i)(?:\b(?:is|are|was|were|be|been|stays?|remains?|kept|not|still|well|\w+ly)|'s|'re) +$"
 )
 _LAST_PERCENT = re.compile(r"(?<![^\s(])\(?(~?[0-9][0-9.,-]{0,12} ?%)\)? *$")
-_SHARE = re.compile(r"(?P<option>.*[^\s:0-9<>=-]):? +(?P<percent>[0-9.]{1,6}) ?%")
+_LINK = re.compile(r"(?:https?://|www\.)\S+")
 
 
 @dataclass
@@ -55,7 +58,9 @@ class Draft:
     settings: dict[str, str] = field(default_factory=dict)
 
     def set(self, key: str, value: str) -> None:
-        """Give a setting, which may be given once."""
+        """Give a setting, which may be given once. Criteria may take several sentences."""
+        if key == "criteria" and key in self.settings:
+            value = f"{self.settings.pop(key)} {value}"
         require(key not in self.settings, f"That question has `{key}` twice.")
         self.settings[key] = value
 
@@ -72,18 +77,27 @@ def drafts(slack_text: str) -> list[Draft]:
         f"A command can have at most {limits.LINES_PER_MESSAGE} lines.",
     )
     found: list[Draft] = []
+    remarks: list[Said] = []
     for line in lines:
         require(
             len(line.text) <= limits.LINE_LENGTH,
             f"A line can have at most {limits.LINE_LENGTH:,} characters.",
         )
         if line.mask.strip() and not (found and _joins(found[-1], line)):
+            follows_question = any("?" in _LINK.sub("", draft.title) for draft in found)
+            if found and not _asks(line) and (follows_question or _LINK.fullmatch(line.mask)):
+                remarks.append(line)
             found.append(_draft(line))
+    if remarks:
+        raise _criteria_or_questions(lines, remarks)
     require(found, "A question needs some words.", "Will v2 ship by March 31?")
     most = limits.QUESTIONS_PER_COMMAND
     require(len(found) <= most, f"One command can ask at most {most} questions.")
     for draft in found:
-        _part_shares_from_options(draft)
+        options, forecast = without_forecast(draft.settings.get("options", ""))
+        if forecast:
+            draft.settings["options"] = options
+            draft.set("forecast", forecast)
         for key, value in draft.settings.items():
             require(
                 value, f"`{key}:` needs something after it.", "Will v2 ship? closes: March 31  tags: launch"
@@ -91,11 +105,35 @@ def drafts(slack_text: str) -> list[Draft]:
     return found
 
 
+def _asks(line: Said) -> bool:
+    return "?" in _LINK.sub("", line.mask) or bool(_OPENS_QUESTION.match(line.mask))
+
+
+def _criteria_or_questions(lines: list[Said], remarks: list[Said]) -> Unsure:
+    """Lines under a question that ask nothing may be notes on it. A link alone is never a question."""
+    as_criteria, as_questions = [], []
+    for above, line in pairwise([lines[0], *lines]):
+        noted, separate = f"resolves as noted: {line.text}", line.text
+        if line in remarks:
+            end = len(_draft(line).title)
+            separate = (
+                noted if _LINK.fullmatch(line.mask) else f"{line.text[:end].rstrip('.')} ?{line.text[end:]}"
+            )
+            separate = separate if _LINK.search(line.mask) else separate.replace(" ?", "?", 1)
+        as_questions.append(separate)
+        as_criteria.append(noted if line in remarks and above not in remarks else line.text)
+    ways = {"\n".join(as_questions): "Ask them separately", "\n".join(as_criteria): "Make it the criteria"}
+    return Unsure(
+        f"{quote(remarks[0].text)} is not a question. Does it belong to the one above?",
+        *(Choice(caption, escaped(text)) for text, caption in reversed(ways.items())),
+    )
+
+
 def _joins(above: Draft, line: Said) -> bool:
     """Add the line to the question above, unless it is a question of its own."""
     start = len(line.mask) - len(line.mask.lstrip())
     setting = _SETTING.match(line.mask, start)
-    asks = "?" in line.mask or _OPENS_QUESTION.match(line.mask)
+    asks = _asks(line)
     if setting and (
         setting["criteria"] is not None or not asks or _KEYS.get((setting["key"] or "").lower()) == "criteria"
     ):
@@ -109,7 +147,7 @@ def _joins(above: Draft, line: Said) -> bool:
         above.settings["options"] = f"{above.settings.get('options', '')}{line.text}\n"
     elif _is_forecast(line.mask, above) and (above.title.endswith("?") or _LAST_PERCENT.match(line.mask)):
         _add_settings(above, line, start)
-    elif last == "criteria" and above.title.endswith("?"):
+    elif last == "criteria" and (above.title.endswith("?") or _LINK.fullmatch(line.mask)):
         above.settings[last] += f" {line.text}"
     else:
         _refuse_misspelt_key(line.mask)
@@ -243,15 +281,3 @@ def _refuse_misspelt_key(mask: str) -> None:
             word, ["options", "closes", "tags", "kind", "hidden", "deadline"], 1, 0.75
         ):
             raise Refusal(f"`{word}:` is not a setting. Did you mean `{close[0]}:`?")
-
-
-def _part_shares_from_options(draft: Draft) -> None:
-    """In "options: Acme 60%, Globex 40%" the numbers are a forecast, unlike in "under 5%, over 5%"."""
-    parts = re.split(r"[,\n]", draft.settings.get("options", "").strip())
-    shares = [
-        share for part in parts if (share := _SHARE.fullmatch(part.strip()[: limits.OPTION_LENGTH + 10]))
-    ]
-    bounds = r"(?i)\b(?:under|over|above|below|than|to|least|most|up|down|by|about|exactly)$"
-    if len(shares) == len(parts) > 1 and not any(re.search(bounds, share["option"]) for share in shares):
-        draft.set("forecast", ", ".join(part.strip() for part in parts))
-        draft.settings["options"] = "\n".join(share["option"] for share in shares)

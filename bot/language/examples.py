@@ -6,12 +6,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
+from textwrap import shorten
 from typing import Literal, NamedTuple
 
 from core.statements import Ask, KindName
 
 OPTIONS = ("Acme", "Globex", "Other")
 """The options that the choice examples are written for."""
+_LONGEST_NAME = 40
 
 
 @dataclass(frozen=True)
@@ -81,9 +83,17 @@ def with_options(line: str, ask: Ask) -> str:
     'Red 5, Blue 2'
     """
     if len(ask.options) == 2:
-        line = re.sub(r", Other \S+$", "", line.replace("Globex 30%", "Globex 50%"))
-    names = dict(zip(OPTIONS, ask.options, strict=False))
+        line = re.sub(r", Other \S+$", "", line)
+        line = re.sub(r"(Acme (\d+)%, Globex )\d+", lambda pair: f"{pair[1]}{100 - int(pair[2])}", line)
+    names = {name: _shortened(own, ask.options) for name, own in zip(OPTIONS, ask.options, strict=False)}
     return re.sub("|".join(OPTIONS), lambda found: names.get(found[0], found[0]), line)
+
+
+def _shortened(name: str, options: tuple[str, ...]) -> str:
+    """The first words of a long name, if no other begins with them, so that a hint need not be cut off."""
+    start = shorten(name, _LONGEST_NAME, placeholder="", break_on_hyphens=False)
+    alike = [option for option in options if option.casefold().startswith(start.casefold())]
+    return start if len(alike) == 1 else name
 
 
 def example_like(line: str, ask: Ask) -> str:

@@ -27,13 +27,14 @@ _CONDITIONS = re.compile(
 )
 _CONDITIONAL = frozenset({"if", "iff", "unless", "only", "when", "once"})
 _NO_DEADLINE = frozenset({"never", "none", "no deadline", "off"})
-_AS_OF = re.compile(r"[,(]? ?(?:on|as of|as at) ", re.IGNORECASE)
+_AS_OF = re.compile(r"[,(]? ?(?:(?:on|as of|as at) |(?=(?:yesterday|tomorrow)\W*$))", re.IGNORECASE)
 _REMARK = re.compile(r"[:;(]| - | because |,(?! ?\d{4})")
 _WHAT_CLOSES = re.compile(r"\W+(?:(?:the|our|their|that|this|my) \w+|i mean .*)(?:,? (?:i mean|that is))?\W*")
 _ROUGH_NUMBER = re.compile(
     r"(?i)(?:[ :]*(?:at|to|as|about|around|roughly|approx(?:imately)?|~))+ *"
     r"(?=[-+$€£]*[0-9](?:[0-9.,]*[0-9])?[kmb%]?(?:[.! ]*$|[,;:] | \(| - | because ))"
 )
+_OPENING_HOURS = re.compile(r"(?i)^at |[0-9] ?[ap]m\b|[0-9]:[0-9]|\b(?:today|tonight|tomorrow|noon)\b")
 _EVERYONE = frozenset({"channel", "here", "everyone"})
 _OUTCOMES: dict[str, Outcome] = {"yes": "yes", "true": "yes", "no": "no", "false": "no", "never": "never"}
 
@@ -243,7 +244,9 @@ def owner(clause: Clause, mention: Token) -> Owner:
 def closes(clause: Clause, keyword: Token) -> Closes:
     """`closes Apr 15`, but not "closes the ticket"."""
     remark = _REMARK.search(clause.said.mask, clause.rest[1].start) if len(clause.rest) > 1 else None
-    end = remark.start() if remark and not clause.said.mask[remark.end() :][:1].isdigit() else None
+    if remark and (clause.said.mask[remark.end() :][:1].isdigit() or dates.is_date(clause.after)):
+        remark = None
+    end = remark.start() if remark else None
     text, moment = clause.said.mask[clause.end : end].strip(" :=.!?"), clause.context.moment
     labelled = clause.next_word == ":"
     clause.talk_if(keyword != "closes" and not labelled and not any(map(str.isdigit, text)))
@@ -252,8 +255,9 @@ def closes(clause: Clause, keyword: Token) -> Closes:
         clause.talk_if(not labelled or keyword != "closes")
         raise Refusal(f"{quote(text)} is not a date that I can read." if text else "Say when it closes.")
     aside = clause.said.mask[end:].lower() if end and not labelled else ""
-    clause.talk_if(_WHAT_CLOSES.fullmatch(aside))
-    if clause.words[-1].text == "?" or keyword != "closes" or aside.startswith(","):
+    something_else = _WHAT_CLOSES.fullmatch(aside)
+    clause.talk_if(something_else and _OPENING_HOURS.search(text))
+    if clause.words[-1].text == "?" or keyword != "closes" or aside.startswith(",") or something_else:
         clause.confirm()
     clause.stop = sum(end is None or word.start < end for word in clause.words)
     return Closes(at=at) if at is None else Closes(at=at, zone=moment.zone().key)

@@ -22,6 +22,7 @@ _BETWEEN_PORTIONS = frozenset(",;./|·•&") | {"and", "but", "then", "while", "
 _CLAUSE_ENDS = PAUSES | REASONS | frozenset("?/|·•")
 _FILLERS = dict.fromkeys(("is", "has", "gets"), "at") | dict.fromkeys(("maybe", "only", "just"), "~")
 _ALSO_ADJECTIVES = SMALL_WORDS | {"other", "others", "another", "none", "neither"}
+_NOT_IN_A_NAME = SMALL_WORDS | REASONS | {",", ";"}
 _MOST_FIGURES = 60
 _LONGEST_NAME = 12
 
@@ -59,7 +60,7 @@ def _stop_after(clause: Clause, token: Token) -> int:
 
 
 def _ends_clause(clause: Clause, stop: int) -> bool:
-    """Whether nothing that follows goes on about the word before. An aside in brackets is passed over."""
+    """Whether nothing that follows goes on about the word before."""
     words, stop = clause.words, _past_aside(clause.words, stop)
     texts = [word.text for word in words[stop : stop + 3]]
     if texts in ([], ["too"], ["as", "well"]) or clause.grammar.read("modifier", words, stop):
@@ -69,7 +70,11 @@ def _ends_clause(clause: Clause, stop: int) -> bool:
 
 
 def _past_aside(words: list[Word], at: int) -> int:
+    """Past "(the incumbent)", or past the commas in "Globex, meanwhile, is late"."""
     texts = [word.text for word in words[at:]]
+    if texts[:1] == [","] and "," in texts[1:5]:
+        end = texts.index(",", 1) + 1
+        return at + end if texts[end : end + 1] in (["is"], ["was"], ["has"], ["will"]) else at
     return at + texts.index(")") + 1 if texts[:1] == ["("] and ")" in texts else at
 
 
@@ -193,10 +198,15 @@ def refuse_second_figure(clause: Clause) -> None:
 
 def stray_portion(words: list[Word]) -> list[Word]:
     """The name in a list's next item, such as "Initech" in `, Initech 30%`, if the words begin with one."""
-    words = words[1:] if words and words[0].text in _BETWEEN_PORTIONS else words
+    joint = words[0].text if words and words[0].text in _BETWEEN_PORTIONS else ""
+    words = words[bool(joint) :]
     at = next((i for i, word in enumerate(words[:4]) if word.kind == "NUMBER"), 0)
-    name, after = words[:at], [word.text for word in words[at + 1 : at + 3] if word.text != "%"]
-    if not name or name[0].kind != "WORD" or any(word.text in SMALL_WORDS | REASONS for word in name):
+    name, after = words[:at], [word.text for word in words[at + 1 : at + 3]]
+    if not name or name[0].kind != "WORD" or any(word.text in _NOT_IN_A_NAME for word in name):
+        return []
+    if after[:1] == ["%"]:
+        del after[0]
+    elif joint not in ("", ",", ";", "and", "&"):
         return []
     return name if not after or after[0] in _BETWEEN_PORTIONS | {":", "("} else []
 

@@ -60,8 +60,12 @@ _UNITS = {
     "₹": "₹|rupees|inr",
 }
 _TIME_UNIT = re.compile(
-    r"(?:\b(?:how many|number of) (?:(?:more|extra|calendar|working|business) )?|\bin |\()"
-    r"(seconds|minutes|hours|days|weeks|months|quarters|years)\b(?!-)"
+    r"(?:(?P<counted>\b(?:how many|number of) (?:(?:more|extra|calendar|working|business) )?|\()|\bin )"
+    r"(?P<unit>seconds|minutes|hours|days|weeks|months|quarters|years)\b(?!-)"
+)
+_NOT_IN_DAYS = (
+    r"\bbe\W*$|\b(?:load|respond|render|boot|compile|run|query|request|build|ci|tests?|meeting|call|talk|demo"
+    r"|keynote|stand-?up|all-hands|interview|flight|drive|commute|outage|down|downtime|queue)\b"
 )
 _EMOJI = re.compile(r":(?:[a-z+-][a-z0-9_+'-]{0,80}|100):")
 _PART_OF_AN_EMOJI = re.compile(r":skin-tone-[2-6]:|\u200d.|[\ufe0f\U0001f3fb-\U0001f3ff]")
@@ -100,6 +104,8 @@ def is_signed(title: str) -> bool:
 def unit_of(title: str) -> str:
     """The percent sign, currency or unit of time that a number question asks its answer in, if it does.
 
+    "How long" is in days, unless it is about something brief or a size: then the first answer sets the unit.
+
     >>> unit_of("What will Q3 revenue be, in dollars?"), unit_of("How many will take the 20% discount?")
     ('$', '')
     """
@@ -107,8 +113,11 @@ def unit_of(title: str) -> str:
         asked = rf"(?:\b(?:in|what|how many|how much|as a|the) |\(|, |^)(?:{names})(?![\w$]| [0-9])"
         if re.search(asked, title.lower()):
             return unit
-    time = _TIME_UNIT.search(title.lower())
-    return time[1] if time and (time[0][0] in "hn(" or "how long" in title.lower()) else ""
+    words = title.lower()
+    time = _TIME_UNIT.search(words)
+    if time and (time["counted"] or "how long" in words):
+        return time["unit"]
+    return "days" if "how long" in words and not re.search(_NOT_IN_DAYS, words) else ""
 
 
 def check_length(title: str) -> None:

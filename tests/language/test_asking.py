@@ -4,7 +4,8 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from bot.language.asking import read_question, read_questions
-from bot.language.reading import Moment, Unsure
+from bot.language.lines import read
+from bot.language.reading import Context, Moment, Unsure
 from core.refusal import Refusal
 from core.statements import Ask, Chance, Criteria, Forecast
 
@@ -67,6 +68,13 @@ def test_the_kind_follows_the_wording(title, kind):
         ("What percent of users will churn?", False, "%"),
         ("How many will take the 20% discount?", False, ""),
         ("How slow will it be? unit: ms", False, "ms"),
+        ("How many weeks will it take?", False, "weeks"),
+        ("How many more days until launch?", True, "days"),
+        ("How long, in hours, will it take?", False, "hours"),
+        ("How long will the migration take?", False, "days"),
+        ("How long will the meeting take?", False, ""),
+        ("How long will the report be?", False, ""),
+        ("How many will churn in weeks 2 to 4?", False, ""),
     ],
 )
 def test_sign_and_unit(title, signed, unit):
@@ -140,6 +148,10 @@ def test_no_clear_date_means_no_deadline(title):
         ("under 1,000, 1,000 or more", ("under 1,000", "1,000 or more")),
         ("under 50%, over 50%", ("under 50%", "over 50%")),
         ("Acme or Globex", ("Acme", "Globex")),
+        ("Acme, Globex or Other", ("Acme", "Globex", "Other")),
+        ("Q1, Q2, Q3 or later", ("Q1", "Q2", "Q3 or later")),
+        ("0, 1 or 2, 3 or 4", ("0", "1 or 2", "3 or 4")),
+        ("Acme, Johnson and Johnson", ("Acme", "Johnson and Johnson")),
         ("visible, hidden", ("visible", "hidden")),
         ("\n• Acme\n• Globex", ("Acme", "Globex")),
     ],
@@ -278,3 +290,57 @@ def test_a_doubtful_first_forecast_offers_the_whole_command():
     with pytest.raises(Unsure) as doubt:
         read_questions("Will v1 ship? 1 tags: v1", WEDNESDAY)
     assert {asked(choice.text)[-1].meaning.belief.p for choice in doubt.value.choices} == {0.01, 1}
+
+
+@pytest.mark.parametrize(
+    "listed",
+    [
+        "Acme, Globex, Other Acme 50%",
+        "Acme, Globex, Other, acme 50%",
+        "Acme, Globex or Other Acme 50%, Globex 25%",
+        "Acme, Globex, Other I'd say Acme 50% hidden",
+        "Acme, Globex, Other 50% Acme",
+    ],
+)
+def test_a_forecast_after_the_options_is_no_option(listed):
+    question, forecast = asked(f"Which wins? options: {listed}")
+    assert question.meaning.options == ("Acme", "Globex", "Other")
+    assert forecast.meaning.belief.shares == (0.5, 0.25, 0.25)
+
+
+def readings(text):
+    with pytest.raises(Unsure) as doubt:
+        read_questions(text, WEDNESDAY)
+    return [
+        [[line.label for line in question] for question in read_questions(choice.text, WEDNESDAY)]
+        for choice in doubt.value.choices
+    ]
+
+
+def test_lines_under_a_question_are_asked_about():
+    assert readings("Will v2 ship?\nContext: R&amp;D is behind\nhttps://x.example/doc?a=1") == [
+        [["Will v2 ship?", "as noted: Context: R&D is behind https://x.example/doc?a=1"]],
+        [["Will v2 ship?"], ["Context: R&D is behind?", "as noted: https://x.example/doc?a=1"]],
+    ]
+
+
+def test_a_link_alone_is_never_a_question():
+    assert readings("v2 ships\nhttps://x.example/doc") == [[["v2 ships", "as noted: https://x.example/doc"]]]
+
+
+def test_a_list_of_statements_is_a_list_of_questions():
+    assert len(read_questions("v2 ships by March\nv3 ships by June 70%\nWill v4 ship?", WEDNESDAY)) == 3
+
+
+@pytest.mark.parametrize("emoji", [":tada:", ":+1::skin-tone-3:", "👩\u200d💻"])
+def test_an_emoji_is_one_character_of_a_title(emoji):
+    title = "x" * 399 + emoji * 100 + "?"
+    assert asked(title)[0].label == title
+    with pytest.raises(Refusal, match="500 characters"):
+        asked("x" + title)
+
+
+def test_the_first_length_of_time_is_recorded_in_a_thread():
+    context = Context(ask("How long will the migration take?"), None, WEDNESDAY, direct=False)
+    (line,) = read("2 to 6 weeks", context)
+    assert (line.meaning.belief.low, line.meaning.belief.high) == (14, 42)

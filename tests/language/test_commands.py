@@ -86,3 +86,8 @@ def test_a_slip_is_offered_back():
     with pytest.raises(Unsure) as caught:
         read_command("lsit", MOMENT)
     assert [choice.text for choice in caught.value.choices] == ["list"]
+
+
+@pytest.mark.parametrize(("digits", "number"), [("9" * 23, 10**18 - 1), ("0000000012", 12)])
+def test_a_reference_of_any_length_is_no_title(digits, number):
+    assert read_command(f"Q{digits} why", MOMENT) == requests.OnQuestion(question=number, text="why")

@@ -1,0 +1,54 @@
+"""A new question's list of options, and the forecast that may be mixed up with it."""
+
+import re
+
+from core import limits
+
+_SEPARATORS = (r"\n", ";", r"\|", r",(?![0-9]{3}\b)|(?<![0-9]),", " / ", r" (?:or|vs\.?) ", "/")
+_LAST_TWO = re.compile(
+    r"""(?ix) ([^"“(]+?) \ (?: or\ (?!(?:more|less|fewer|so|later|earlier|sooner|after|before|above|below|over
+    |under|up|higher|lower|better|worse|greater|longer|older|newer|beyond|equivalent|similar)$)
+    | and\ (?=(?:others?|neither|none)$) ) (.+)"""
+)
+_SHARE = re.compile(r"(?P<option>.*[^\s:0-9<>=-]):? +(?P<percent>[0-9.]{1,6}) ?%")
+_BOUND = re.compile(r"(?i)\b(?:under|over|above|below|than|to|least|most|up|down|by|about|exactly)$")
+_PERCENT = r"~?[0-9][0-9.,-]{0,12} ?%"
+_LEAD_IN = r"(?:i(?:'d|’d| would)? (?:say|think|guess) )?"
+
+
+def options_in(listed: str) -> tuple[str, ...]:
+    """Split at the strongest separator used, so that "Acme, Inc.; Globex" and "1,000" stay whole.
+
+    >>> options_in("Acme, Globex or Other"), options_in("none, one, two or more")
+    (('Acme', 'Globex', 'Other'), ('none', 'one', 'two or more'))
+    """
+    for separator in _SEPARATORS:
+        parts = re.findall(rf'\s*+("[^"]*+"|“[^”]*+”|(?:\([^()]*+\)|(?!{separator}).)+)', listed)
+        if len(parts) > 1:
+            break
+    if len(parts) > 1:
+        last = re.sub("^(?:or|and) ", "", parts.pop())
+        in_a_sentence = separator.startswith(",") and not re.search(r" or .*,|, (?:or|and) ", listed)
+        two = in_a_sentence and _LAST_TWO.fullmatch(last.strip())
+        parts += two.groups() if two else [last]
+    return tuple(option for part in parts if (option := part.strip(' ,"“”')))
+
+
+def without_forecast(listed: str) -> tuple[str, str]:
+    """The options, and the forecast that was written among them or straight after them, if any.
+
+    >>> without_forecast("Acme, Globex, Other Acme 50%"), without_forecast("under 5%, over 5%")
+    (('Acme, Globex, Other', 'Acme 50%'), ('under 5%, over 5%', ''))
+    """
+    parts = [part.strip() for part in re.split(r"[,\n]", listed.strip())]
+    shares = [share for part in parts if (share := _SHARE.fullmatch(part[: limits.OPTION_LENGTH + 10]))]
+    if len(shares) == len(parts) > 1 and not any(_BOUND.search(share["option"]) for share in shares):
+        return "\n".join(share["option"] for share in shares), ", ".join(parts)
+    percent = listed.find("%")
+    for at in range(max(percent - 2 * limits.OPTION_LENGTH, 0), percent):
+        before, after = listed[:at].rstrip(" ,;.-"), listed[at:].strip()
+        if listed[at].isspace() and len(options := options_in(before)) > 1:
+            name = f"(?:{'|'.join(map(re.escape, options))})"
+            if re.match(rf"(?i){_LEAD_IN}(?:{name}(?::| at)? +{_PERCENT}|{_PERCENT} {name}(?!\w))", after):
+                return before, after
+    return listed, ""
