@@ -27,7 +27,7 @@ _MOOD = any_of("""
     (?:un|im)?(?:likely|probable) optimistic pessimistic doubtful confident hopeful s[ck]eptical
     bullish bearish
 """)
-_HEADING = any_of(r"""
+HEADING = any_of(r"""
     update edit correction fwiw imo tl_?dr bottom_line overall verdict honestly ok okay me mine final_answer
     (?:my_)?(?:\w+_)?(?:forecast|guess|take|estimate|prediction|call|gut|probability|odds|number|confidence)
 """)
@@ -70,7 +70,7 @@ class Claim:
     @property
     def under_other_heading(self) -> bool:
         """Whether it follows a colon, as in "Ben: …" or "Coverage: …", that may make it something else."""
-        return self.number.link == ":" and not re.fullmatch(_HEADING, self.number.earlier)
+        return self.number.link == ":" and not re.fullmatch(HEADING, self.number.earlier)
 
     @property
     def may_be_a_measure(self) -> bool:
@@ -122,6 +122,8 @@ def _is_reported(claim: Claim) -> bool:
             claim.under_other_heading and len(number.earlier.split()) == 1 and not has(_MOOD, number.earlier)
         )
         return quoted or has(f"(?<!that ){REPORTING}(?: me)?$", number.earlier)
+    if number.later.startswith("according to") and not has("my", number.later):
+        return True
     lead_in = "" if number.link in ("but", "so") else number.earlier
     words = f"{lead_in} {number.before.removeprefix('say')} {without_reason(number.after)}"
     return has(

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NoReturn, TypeVar
 
-from bot.language.grammar import Grammar
+from bot.language.grammar import Grammar, Spotter
 from bot.language.modifiers import Modifier, modifiers
 from bot.language.reading import Choice, Context, Unsure
 from bot.language.text import Said
 from bot.language.values import Spelled, number
-from bot.language.words import PAUSES, REASONS, Word
+from bot.language.words import COMPARATIVES, PAUSES, REASONS, VERBS, Word, quoted
 from bot.requests import Request
 from core.refusal import Refusal
 from core.statements import Statement
@@ -47,6 +47,16 @@ def percent(p: float) -> str:
     return f"{100 * p:.12g}%"
 
 
+def rounded(p: float) -> str:
+    """A probability as it is shown: rounded, but never to 0% or 100%.
+
+    >>> rounded(9 / 11), rounded(0.99999), rounded(1 / 3000)
+    ('81.8%', '99.999%', '0.0333%')
+    """
+    tail = float(f"{100 * min(p, 1 - p):.3g}")
+    return f"{tail if p < 0.5 else 100 - tail:.12g}%"
+
+
 @dataclass
 class Clause:
     """`words[:stop]` have been parsed. `lead_in` is "clear" after "I'd say" and "hedged" after "maybe"."""
@@ -56,6 +66,7 @@ class Clause:
     grammar: Grammar
     words: list[Word]
     stop: int
+    spot: Spotter | None = None
     lead_in: str = ""
     interpreted: bool = False
     named: str = ""
@@ -64,7 +75,7 @@ class Clause:
     @cached_property
     def modifiers(self) -> list[Modifier]:
         """Every modifier after the opening, whether or not this statement has a use for it."""
-        return modifiers(self.grammar, self.words, self.stop)
+        return modifiers(self.grammar, self.words, self.stop, self.spot)
 
     def take_all(self, *names: str) -> list[Modifier]:
         """Use the modifiers with these names, which takes them out of the label."""
@@ -82,6 +93,25 @@ class Clause:
             one, other = (quote(self.typed(each)) for each in (found[0], found[-1]))
             raise Refusal(f"It says both {one} and {other}. Keep one.")
         return found[0] if found else None
+
+    def ask_which(self, modifier: Modifier, question: str, yes: str, no: str) -> NoReturn:
+        """Ask whether words deep in the label are a modifier."""
+        as_words = self.as_words(modifier.at, modifier.stop)
+        raise Unsure(question, Choice(yes, self.moved_up(modifier)), Choice(no, as_words))
+
+    def refuse_unread(self, keywords: set[str], near: Callable[[Word], object], example: str) -> None:
+        """Do not take for a label what was meant to change the numbers: a keyword close to its value."""
+        rest = self.rest
+        for at, word in enumerate(rest):
+            if (
+                word.text in keywords
+                and any(map(near, rest[max(at - 4, 0) : at + 5]))
+                and not quoted(rest, at)
+            ):
+                raise Refusal(
+                    f"I can't read the part with {quote(word.text)}. Write it as {quote(example)}, "
+                    "or put it in double quotes if it is only a label."
+                )
 
     def number(self, name: str, default: float) -> float:
         """The number that a modifier gives."""
@@ -165,7 +195,21 @@ class Clause:
     @property
     def questioned(self) -> bool:
         """Whether the line is put as a question: `prior 20%?` or `prior 20%, right?`."""
-        return self.words[-1].text == "?" and len(self.rest) <= 4
+        return self.said.mask.rstrip("! ").endswith("?") and len(self.rest) <= 4
+
+    @property
+    def compares(self) -> bool:
+        """Whether the numbers measure something else, as in "3 dB louder" or "2x as slow as before"."""
+        following = [word.text for word in self.rest[:3]]
+        return self.next_word in COMPARATIVES or following[1:2] == ["than"] or following[::2] == ["as", "as"]
+
+    @property
+    def runs_on(self) -> bool:
+        """Whether a new sentence follows with no pause, as in `10 to 50 QA is behind`."""
+        first, *others = self.rest
+        subject = first.kind == "NUMBER" or first.text == "the" or self.said.text[first.start].isupper()
+        verb = any(word.text in VERBS or word.text.endswith("ed") for word in others[:4])
+        return subject and verb and first.text != "i"
 
     @property
     def garbled(self) -> bool:
@@ -174,6 +218,10 @@ class Clause:
         if not following or any(each.at == self.stop for each in self._taken()):
             return False
         first, second = following[0], following[-1]
+        if self.context.ask.kind == "date" and last.kind == "NUMBER":
+            year = second if first.text == "," else first
+            if year.text.isdigit() and len(year.text) > 3:
+                return True
         if first.kind == "NUMBER":
             return (
                 last.kind == "NUMBER" and len(first.text) == 3 and first.text.isdigit() and len(last.text) < 4
@@ -198,14 +246,14 @@ class Clause:
     def confirm(self, line: str = "") -> None:
         """In a thread, offer the line, or a clearer one, in place of recording it."""
         if not self.context.direct:
-            offer((line or self.said.text).removesuffix("?").rstrip())
+            offer((line or self.said.text).rstrip("?! "))
 
     def confirm_forecast(self) -> None:
         """In a thread, take a forecast only if it is clearly the speaker's own answer."""
         rest = [word.text for word in self.rest if word.text not in PAUSES]
         if not self.set_off:
             brief = len(rest) == 1 or " ".join(rest) in _AFTERTHOUGHTS
-            self.talk_if(self.garbled or not (brief or self.lead_in == "clear"))
+            self.talk_if(self.garbled or not (brief or self.lead_in == "clear" or self.runs_on))
             if self.lead_in != "clear" or not brief:
                 self.confirm()
         if self.lead_in == "hedged" or self.questioned:

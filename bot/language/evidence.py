@@ -44,7 +44,15 @@ def absent_sign(clause: Clause, tree: Tree[Any]) -> Evidence:
 def bare_bits(clause: Clause, tree: Tree[Any]) -> Evidence:
     """`+2 bits`, but not "+2 bits of feedback"."""
     clause.talk_if(clause.next_word == "of" and not clause.after.lower().startswith("of evidence"))
+    _doubt_comparison(clause)
     return evidence(clause, tree)
+
+
+def _doubt_comparison(clause: Clause) -> None:
+    """With no `evidence` before it, "+3 dB louder" or "E2 2x slower than E3" is about something else."""
+    if clause.compares and not any(each.first for each in clause.modifiers):
+        clause.talk_if(len(clause.rest) == 1 or any(word.text in ("than", "as") for word in clause.rest[:3]))
+        clause.confirm()
 
 
 @builders.add
@@ -67,8 +75,13 @@ def impression_of(clause: Clause, tree: Tree[Any], leaning: Token | None) -> Evi
 
 
 @builders.add
-def unsigned_bits(clause: Clause, size: Token, _unit: Token) -> NoReturn:
-    """`2 bits` does not say which way it points."""
+def unsigned_bits(clause: Clause, size: Token, unit: Token) -> Evidence:
+    """`2 bits against`. Alone, `2 bits` does not say which way it points."""
+    if any(each.first and each.name in ("against", "supporting", "lone_for") for each in clause.modifiers):
+        found = evidence(clause, Tree("bits", [size, unit]))
+        if not clause.set_off:
+            clause.confirm()
+        return found
     if not clause.set_off:
         raise Talk
     at = span(size)[0]
@@ -127,11 +140,8 @@ def _against(clause: Clause) -> bool:
         if each.name == "against" and not each.first and clause.words[each.at - 1].kind == "WORD":
             if any(other.stop == each.at for other in clause.modifiers):
                 break
-            raise Unsure(
-                f"Does {quote(clause.typed(each))} mean that this evidence points to no?",
-                Choice("It points to no", clause.moved_up(each)),
-                Choice("It points to yes", clause.as_words(each.at, each.stop)),
-            )
+            question = f"Does {quote(clause.typed(each))} mean that this evidence points to no?"
+            clause.ask_which(each, question, "It points to no", "It points to yes")
     turns = {clause.typed(each).lower().startswith("less") for each in clause.take_all("against")}
     for each in clause.modifiers:
         each.taken |= each.first and each.name in ("supporting", "lone_for")
@@ -164,6 +174,16 @@ def _entries(lists: Iterable[Any]) -> tuple[int, ...]:
 @builders.add
 def rating(clause: Clause, entry: Token, tree: Tree[Any]) -> Rating:
     """`e3 2x against`."""
+    _doubt_comparison(clause)
     against = _against(clause)
     clause.talk_if(tree.data == "impression" and not clause.set_off)
     return Rating(target=int(entry[1:]), strength=as_ratio(strength(clause, tree, against=against)))
+
+
+@builders.add
+def loose_rating(clause: Clause, entry: Token, tree: Tree[Any]) -> Rating:
+    """`e2 is more like 2x`, but not "e2 is 2x the size"."""
+    found = rating(clause, entry, tree)
+    clause.talk_if(not clause.set_off and len(clause.rest) > 2)
+    clause.confirm()
+    return found

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from lark import Lark, Token, UnexpectedToken
 
 from bot.language.values import Values
-from bot.language.words import Word, joined
+from bot.language.words import Word, joined, spelled_number
 
 _LONGEST_DEAD_END = 12
 _NO_UNITS = frozenset({"am", "pm", "st", "nd", "rd", "th", "ish", "x", "e"})
@@ -86,6 +86,8 @@ class Grammar:
     ) -> tuple[Token, int] | None:
         word = words[at]
         terminal, text, stop = self._terminal(words, at, allowed), word.text, at + 1
+        if "NUMBER" in allowed and (spelled := spelled_number(words, at)):
+            terminal, (text, stop) = "NUMBER", spelled
         if spot and (spotted := spot(words, at, allowed, terminal is not None)):
             terminal, text, stop = spotted
         return (Token(terminal, text, word.start, end_pos=words[stop - 1].end), stop) if terminal else None

@@ -1,23 +1,26 @@
 """Reading a message: each line is a statement, something to ask its writer about, or talk."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice, product
 
-from bot.language import mistakes, prose
-from bot.language.clause import Clause, Talk, percent, quote
+from bot.language import layout, mistakes, prose
+from bot.language.clause import Clause, Talk, percent, quote, rounded
 from bot.language.examples import example_like
+from bot.language.readback import read_back
 from bot.language.reading import Choice, Context, Line, Unsure
 from bot.language.statements import build, parse
 from bot.language.text import Said, escaped, said
 from bot.language.words import split
-from bot.requests import Request, WhatIf
+from bot.requests import Request, RetractLine, Undo, WhatIf
 from core import limits
 from core.refusal import Refusal, require
 from core.statements import Chance, Forecast
 
 _MOST_CHOICES = 5
 _MOST_QUESTIONS_IN_A_LINE = 3
+_STRENGTH = re.compile(r"\W*[\d.,e]+ ?(?:x|bit|db|duobel|deci)", re.IGNORECASE)
 _QUOTES = '"“”'
 
 
@@ -27,19 +30,9 @@ def read(text: str, context: Context) -> list[Line]:
     A message is taken whole or not at all: a mistake in any line raises `Refusal`, and a doubt about any
     raises `Unsure`. One that opens with hundreds of lines of talk is a paste, and is not read to its end.
     """
-    readings: list[Line | Unsure] = []
-    for count, line in enumerate(said(text, direct=context.direct)):
-        if count == limits.LINES_OF_A_PASTE:
-            require(
-                not readings, f"A message with statements can have at most {limits.LINES_OF_A_PASTE} lines."
-            )
-            break
-        if reading := _reading(line, context):
-            readings.append(reading)
-        require(
-            len(readings) <= limits.LINES_PER_MESSAGE,
-            f"A message can have at most {limits.LINES_PER_MESSAGE} statements.",
-        )
+    if context.unit and not context.ask.unit:  # a unit that someone wrote first binds as if it had been asked
+        context = replace(context, ask=context.ask.model_copy(update={"unit": context.unit}))
+    readings = _readings(layout.joined(said(text, direct=context.direct), context), context)
     if context.direct and not readings:
         raise Refusal(
             f"There is nothing there to read. {mistakes.takes(context.ask)}", example_like("", context.ask)
@@ -48,6 +41,41 @@ def read(text: str, context: Context) -> list[Line]:
     if len(lines) < len(readings):
         raise _one_offer(readings)
     return _one_forecast(lines, context) if context.ask.kind == "choice" else lines
+
+
+def _readings(lines: Iterable[Said], context: Context) -> list[Line | Unsure]:
+    """What the lines come to. In a thread, bare figures under a heading or in a list are pasted data."""
+    readings: list[Line | Unsure | Refusal] = []
+    bare: list[Line | Unsure | Refusal] = []
+    headed, lines = False, list(islice(lines, limits.LINES_OF_A_PASTE + 1))
+    for count, line in enumerate(lines):
+        if count == limits.LINES_OF_A_PASTE:
+            require(
+                len(readings) == len(bare) != 1,
+                f"A message with statements can have at most {limits.LINES_OF_A_PASTE} lines.",
+            )
+            break
+        figure = len(lines) > 1 and not context.direct and layout.is_bare_figure(line, context)
+        if figure and headed:
+            continue
+        try:
+            reading: Line | Unsure | Refusal | None = _reading(line, context)
+        except Refusal as refusal:
+            if not figure:
+                raise
+            reading = refusal
+        headed = not reading and layout.is_heading(line)
+        if reading:
+            readings.append(reading)
+            bare += [reading] * figure
+        require(
+            len(readings) - len(bare) * (len(bare) > 1) <= limits.LINES_PER_MESSAGE,
+            f"A message can have at most {limits.LINES_PER_MESSAGE} statements.",
+        )
+    if len(bare) == 1 and isinstance(bare[0], Refusal):
+        raise bare[0]
+    pasted = set(map(id, bare)) if len(bare) > 1 else set()
+    return [each for each in readings if id(each) not in pasted and not isinstance(each, Refusal)]
 
 
 def _one_forecast(lines: list[Line], context: Context) -> list[Line]:
@@ -74,13 +102,23 @@ def _reading(line: Said, context: Context) -> Line | Unsure | None:
         try:
             return _line(line, context)
         except Unsure as unsure:
-            return Unsure(unsure.question, *_readable(unsure.choices, replace(context, direct=True)))
+            return _checked(unsure, line, replace(context, direct=True))
     except Refusal as refusal:
         example = refusal.example if context.ask.kind != "date" else ""
         raise Refusal(
             f"I didn't record {quote(line.text)}. {refusal.cause}",
-            example or example_like(line.mask, context.ask),
+            example or example_like("evidence" if _STRENGTH.match(line.mask) else line.mask, context.ask),
         ) from None
+
+
+def _checked(unsure: Unsure, line: Said, context: Context) -> Unsure:
+    """The offer with its readable choices. One that would only repeat the line gives its reading."""
+    choices, question = _readable(unsure.choices, context), unsure.question
+    repeats = question == f"Did you mean {quote(line.text.rstrip('?! '))}?"
+    if repeats and len(choices) == 1 and (found := mistakes.recorded(choices[0].text, context)):
+        reading = read_back(found.meaning, context)
+        question = f"Record {quote(choices[0].text)}{f' as {reading}' * bool(reading)}?"
+    return Unsure(question, *choices)
 
 
 def _refuse_long_statement(line: Said, context: Context) -> None:
@@ -104,6 +142,7 @@ def _line(line: Said, context: Context, *, supposed: bool = False) -> Line | Non
         if parsed and parsed[0].tree.data == "what_if":
             return _what_if(parsed[1], nested=supposed)
         if parsed:
+            layout.offer_split(line, words, parsed[0].tree.data, parsed[0].stop, context)
             return build(*parsed)
         mistakes.offer_spelling(line, words, context)
         mistakes.refuse_attempt(line, words, context)
@@ -129,8 +168,8 @@ def _in_prose(line: Said, context: Context) -> Line | None:
     label = _as_typed(found.label, plain, line)
     if found.sure:
         return Line(Forecast(belief=Chance(p=found.p)), line.text, label, interpreted=True)
-    chance = percent(found.p)
-    text = f"{chance}: {label}"[: limits.LINE_LENGTH] if label else chance
+    chance, exact = rounded(found.p), percent(found.p)
+    text = f"{exact}: {label}"[: limits.LINE_LENGTH] if label else exact
     raise Unsure(f"Is {chance} your forecast?", Choice(f"Yes, record {chance}", text))
 
 
@@ -155,12 +194,15 @@ def _what_if(clause: Clause, *, nested: bool) -> Line:
         try:
             line = _line(Said.of(text), context, supposed=True)
         except Unsure as unsure:
+            require("\n" not in unsure.choices[0].text, "`what if` previews one statement at a time.")
             choices = [Choice(each.caption, f"what if {each.text}") for each in unsure.choices]
             if len(choices) > 1:
                 raise Unsure(unsure.question, *choices) from None
             text = unsure.choices[0].text
             line = mistakes.recorded(text, replace(context, direct=True))
-    if line is None or isinstance(line.meaning, Request):
+    if line is None or (
+        isinstance(line.meaning, Request) and not isinstance(line.meaning, RetractLine | Undo)
+    ):
         clause.talk_if(True)
         raise Refusal("`what if` previews a forecast or a line of the trail.")
     return Line(WhatIf(text=escaped(text)), clause.said.text)
@@ -175,7 +217,9 @@ def _readable(choices: Iterable[Choice], context: Context, depth: int = 1) -> li
                 len(choice.text) <= limits.LINE_LENGTH,
                 f"A line can have at most {limits.LINE_LENGTH:,} characters.",
             )
-            if _line(Said.of(choice.text), context):
+            if "\n" in choice.text:
+                kept += _readable_lines(choice, context)
+            elif _line(Said.of(choice.text), context):
                 kept.append(choice)
         except Refusal as cause:
             refusal = cause
@@ -186,6 +230,13 @@ def _readable(choices: Iterable[Choice], context: Context, depth: int = 1) -> li
     if not kept:
         raise refusal
     return kept[:_MOST_CHOICES]
+
+
+def _readable_lines(choice: Choice, context: Context) -> list[Choice]:
+    readings = _readings(map(Said.of, choice.text.split("\n")), context)
+    if all(isinstance(reading, Line) for reading in readings):
+        return [choice]
+    return [Choice(f"{choice.caption}: {each.caption}", each.text) for each in _one_offer(readings).choices]
 
 
 def _one_offer(readings: list[Line | Unsure]) -> Unsure:

@@ -168,7 +168,8 @@ def _reorderings(said: Said, words: list[Word]) -> Iterator[str]:
         (
             i
             for i, word in enumerate(rest)
-            if word.kind == "NUMBER" and (not i or rest[i - 1].end < word.start or rest[i - 1].kind == "SIGN")
+            if word.kind == "NUMBER"
+            and (not i or rest[i - 1].end < word.start or rest[i - 1].kind == "SIGN")
             and (not i or rest[i - 1].text not in MODIFIERS)
         ),
         0,
@@ -190,7 +191,12 @@ def _reorderings(said: Said, words: list[Word]) -> Iterator[str]:
         if not free and (keyword in _UNMISTAKABLE or between == ["-"]):
             yield f"{keyword} {said.text[rest[at].start :]}"
         return
-    set_apart = between[-1] in PAUSES or rest[at - 1].kind == "ENTRY" or between[-1] in _FLAGS or between[0] in MODIFIERS
+    set_apart = (
+        between[-1] in PAUSES
+        or rest[at - 1].kind == "ENTRY"
+        or between[-1] in _FLAGS
+        or between[0] in MODIFIERS
+    )
     leads_on = between[0] in SMALL_WORDS and not (between[0] in ("for", "of") and keyword != "risk")
     verb = between[0].endswith("ed") or between[0] in _REPORTS
     brief = len(between) < (9 if keyword == "evidence" else 3) and keyword != "prior" and not verb

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from bot.language.grammar import Grammar
-from bot.language.words import NEGATIONS, REASONS, SMALL_WORDS, Word, joined
+from bot.language.grammar import Grammar, Phrase, Spotter
+from bot.language.words import COMPARATIVES, NEGATIONS, REASONS, SMALL_WORDS, Word, joined
 
 _ONLY_WORDS = frozenset(
     {"independent", "exclusive", "trusted", "against", "supporting", "every", "oom", "normal", "lognormal"}
@@ -34,9 +34,11 @@ class Modifier:
     taken: bool = False
 
 
-def modifiers(grammar: Grammar, words: Sequence[Word], start: int) -> list[Modifier]:
+def modifiers(
+    grammar: Grammar, words: Sequence[Word], start: int, spot: Spotter | None = None
+) -> list[Modifier]:
     """The modifiers among the words from a position on."""
-    candidates = list(_candidates(grammar, words, start))
+    candidates = list(_candidates(grammar, words, start, spot))
     starts = {each.at for each in candidates}
     kept, reached = [], start
     for each in candidates:
@@ -50,14 +52,25 @@ def modifiers(grammar: Grammar, words: Sequence[Word], start: int) -> list[Modif
     return kept
 
 
-def _candidates(grammar: Grammar, words: Sequence[Word], at: int) -> Iterator[Modifier]:
+def _candidates(grammar: Grammar, words: Sequence[Word], at: int, spot: Spotter | None) -> Iterator[Modifier]:
     quoted = False
     while at < len(words):
         quoted ^= words[at].text == '"'
-        phrase = None if quoted or joined(words[at - 1], words[at]) else grammar.read("modifier", words, at)
+        inside = quoted or (at and joined(words[at - 1], words[at]))
+        phrase = None if inside else _read(grammar, words, at, spot)
         if phrase:
             yield Modifier(str(phrase.tree.data), phrase.tree.children, at, phrase.stop)
         at = phrase.stop if phrase else at + 1
+
+
+def _read(grammar: Grammar, words: Sequence[Word], at: int, spot: Spotter | None) -> Phrase | None:
+    """The modifier at a position. In `overlaps e2 30% of tests failed`, the share belongs to the label."""
+    phrase = grammar.read("modifier", words, at, spot) if grammar.opens("modifier", words[at]) else None
+    if phrase and phrase.tree.data == "overlaps" and phrase.tree.children[1] and phrase.stop < len(words):
+        following = words[phrase.stop].text
+        if following == "of" or following in COMPARATIVES:
+            return grammar.read("modifier", words[: phrase.stop - 1], at)
+    return phrase
 
 
 def _ends_clause(words: Sequence[Word], stop: int) -> bool:

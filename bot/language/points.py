@@ -11,6 +11,7 @@ from lark import Token
 
 from bot.language import dates
 from bot.language.clause import Clause
+from bot.language.date_words import WEEKDAYS, respell
 from bot.language.reading import Choice, Moment, Unsure
 from bot.language.values import SECONDS_PER_DAY, Amount, days_in, number, span
 from bot.language.words import NUMBER, Word
@@ -20,7 +21,7 @@ Point = Amount | Token
 
 _LONGEST_DATE = 9
 _NEVER_IN_A_DATE = frozenset(
-    {"to", "until", "and", "±", "%", "never", "because", "..", "...", "->", "(", ":"}
+    {"to", "until", "and", "±", "%", "never", "median", "most", "because", "..", "...", "->", "(", ":"}
 )
 _YEAR = re.compile(r"\b(?:19|2\d)\d\d\b")
 _DAY_OF_MONTH = re.compile(r"(?<![\w/.-])\d\d?(?:st|nd|rd|th)?(?![\w/.-])")
@@ -183,11 +184,18 @@ def _dates(clause: Clause, points: Sequence[Point]) -> list[float]:
     for i in (*range(anchor + 1, len(texts)), *range(anchor - 1, -1, -1)):
         step = 1 if i > anchor else -1
         values[i], beside = _noon(texts[i], moment, i, len(texts)), values[i - step]
-        if i not in dated and (dated or values[i] < beside):
+        if is_weekday(texts[i]) and step > 0 and values[i] < beside:
+            values[i] = _noon(texts[i], Moment(beside * SECONDS_PER_DAY, moment.zone), i, len(texts))
+        elif i not in dated and not is_weekday(texts[i]) and (dated or values[i] < beside):
             nearest = _in_the_year_beside(texts[i], beside, step, moment)
             if nearest and (dated or nearest[1] - beside < _HALF_A_YEAR):
                 values[i] = _noon(nearest[0], moment, i, len(texts))
     return [values[i] for i in range(len(texts))]
+
+
+def is_weekday(point: Point | str) -> bool:
+    """Whether it is only a day of the week."""
+    return isinstance(point, str) and respell(point.lower()) in WEEKDAYS
 
 
 def _in_the_year_beside(text: str, beside: float, step: int, moment: Moment) -> tuple[str, float] | None:

@@ -6,27 +6,35 @@ from typing import Any, Literal, NoReturn
 
 from lark import Token, Tree
 
-from bot.language import yesno
+from bot.language import ranges, yesno
 from bot.language.clause import Builders, Clause, quote
 from bot.language.families import family
 from bot.language.points import (
     Point,
-    ask_about_shared_scale,
     bound,
     in_days,
     in_one_unit,
     measure,
     today,
 )
+from bot.language.ranges import (
+    RANGE_LEVEL,
+    about_a_date,
+    checked_level,
+    interval,
+    stated_level,
+    stated_range,
+    with_middle,
+)
 from bot.language.reading import Choice, Unsure
 from bot.language.sources import name
-from bot.language.values import Amount, Spelled, days_in, number, span
+from bot.language.units import in_question_unit, is_share
+from bot.language.values import Amount, Spelled, number, span
 from bot.requests import ChanceOf
 from core.refusal import Refusal, require
 from core.statements import (
     Estimate,
     Family,
-    Forecast,
     NumberStart,
     Observed,
     PastCases,
@@ -36,56 +44,21 @@ from core.statements import (
     Trust,
 )
 
-builders = Builders(not_yet=yesno.not_yet)
+builders = Builders(ranges.builders, not_yet=yesno.not_yet)
 
-_RANGE_LEVEL = 0.9
 _USUAL_DOUBT = Estimate.model_fields["doubt"].default
+_MOST_SKEW = 0.1
+_ONE_SIDE = "`chance` takes one side. Ask for the chance above each end, and subtract."
 _BELOW = frozenset({"below", "under", "before", "by", "<", "<=", "less", "fewer", "earlier", "sooner"})
-
-
-@builders.add
-def forecast(clause: Clause, tree: Tree[Any]) -> Forecast:
-    """`10 to 50` or `Mar 1 to Jun 1`, but not "10 to 15 people came" or a score of 3-1."""
-    points: list[Any] = tree.children
-    clause.take_all("normal", "lognormal", "never", "never_after", "level", "lone_level")
-    if all(isinstance(point, Amount) for point in points):
-        dashed = "to" not in (word.text for word in clause.words[: clause.stop])
-        clause.talk_if(dashed and points[0].value >= points[-1].value)
-        unit = points[-1].unit
-        if unit in ("seconds", "minutes", "hours") and not (
-            clause.lead_in or days_in(clause.context.ask.unit)
-        ):
-            clause.lead_in = "hedged"
-    clause.confirm_forecast()
-    return Forecast(belief=_range(clause, points))
-
-
-@builders.add
-def point_forecast(clause: Clause, point: Point, spread: Tree[Any] | None) -> NoReturn:
-    """`30` or `30 ± 5`, where a range is needed."""
-    clause.talk_if(not (clause.alone or (spread and clause.set_off)))
-    if spread:
-        start = clause.words[1 if clause.lead_in == "hedged" else 0].start
-        require(clause.lead_in != "clear", "A forecast is a range that you are 90% sure of, not a ±.")
-        line = clause.said.text[start:]
-        raise Unsure("Is that a measurement?", Choice("Yes, record an estimate", f"estimate {line}"))
-    if isinstance(point, Amount):
-        agreeing = point.sign or point.digits == "100"
-        clause.talk_if(not clause.lead_in and (agreeing or (_is_date(clause) and point.unit != "%")))
-    else:
-        named = any(map(str.isdigit, point)) and (any(map(str.isalpha, point)) or len(point) > len("12/31"))
-        clause.talk_if(not (clause.lead_in or named))
-    what = "date" if _is_date(clause) else "number"
-    raise Refusal(f"This is a {what} question, so a forecast is a range of {what}s that you are 90% sure of.")
 
 
 @builders.add
 def prior(clause: Clause, tree: Tree[Any]) -> NumberStart:
     """`prior 10 to 50` or `prior normal mean 0 sd 1`."""
     if tree.data == "range":
-        return _start(clause, "prior", _range(clause, tree.children))  # type: ignore[arg-type]
+        return _start(clause, "prior", stated_range(clause, tree.children))  # type: ignore[arg-type]
     _require_number(clause)
-    return _start(clause, "prior", family(tree))
+    return _start(clause, "prior", in_question_unit(clause, tree, family(tree)))
 
 
 @builders.add
@@ -127,7 +100,7 @@ def base_rate(clause: Clause, tree: Tree[Any], *, trend: bool = False) -> Number
         ";" in listed or ", " not in listed or not any("," in each.digits[-3:] for each in amounts),
         "I can't tell which commas part the numbers. Put a space after each, or use `;`.",
     )
-    if _is_date(clause):
+    if about_a_date(clause):
         cases = PastCases(cases=tuple(in_days(amounts)), trend=trend, origin=today(clause), unit="days")
     else:
         values, unit, _ = in_one_unit(amounts, clause.context.ask.unit)
@@ -145,7 +118,9 @@ def trend(clause: Clause, tree: Tree[Any]) -> NumberStart:
 def estimate(clause: Clause, point: Point, spread: Tree[Any] | None) -> Estimate:
     """`estimate 13 ± 1`."""
     if spread is None:
-        clause.talk_if(not clause.set_off and len(clause.rest) > 1 and not clause.garbled)
+        clause.talk_if(
+            not (clause.set_off or clause.garbled or clause.next_word == "[") and len(clause.rest) > 1
+        )
         raise Refusal("An estimate needs its uncertainty, as a ± or a range.")
     return _measurement(clause, point, spread, doubt=_doubt(clause))
 
@@ -155,9 +130,32 @@ def estimate_between(clause: Clause, tree: Tree[Any]) -> Estimate:
     """`estimate 5 to 20`: a 90% interval, in orders of magnitude unless it may be negative."""
     points: list[Any] = tree.children
     require(len(points) == 2, "An estimate is a range with two ends, or a value with a ±.")
-    level, df = _level(clause), _df(clause)
+    level = stated_level(clause)
     clause.take("oom")
-    ends = _interval(clause, points)
+    return _estimate_from(clause, interval(clause, points), level)
+
+
+@builders.add
+def estimate_within(clause: Clause, point: Point, level: Token, _sign: Token, tree: Tree[Any]) -> Estimate:
+    """`estimate 2 (95% CI 0.5 to 3.5)`: normal, or in orders of magnitude, whichever has 2 in the middle."""
+    points: list[Any] = tree.children
+    require(len(points) == 2, "An interval has two ends.")
+    ends = interval(clause, with_middle(clause, points, point))
+    value = ends.median or 0
+    shapes = [ends.model_copy(update={"log": log}) for log in (False, True)[: 1 + (ends.low > ends.origin)]]
+    found = min(
+        (_estimate_from(clause, shape, checked_level(level)) for shape in shapes),
+        key=lambda each: abs(each.value - value),
+    )
+    require(
+        abs(found.value - value) <= _MOST_SKEW * (ends.high - ends.low),
+        "That value is far from the middle of its interval. Give only the interval, or a value with a ±.",
+    )
+    return found.model_copy(update={"value": value})
+
+
+def _estimate_from(clause: Clause, ends: Range, level: float | None) -> Estimate:
+    df = _df(clause)
     if ends.log:
         low, high = ends.low - ends.origin, ends.high - ends.origin
         value, half = ends.origin + math.sqrt(low * high), math.log10(high / low) / 2
@@ -165,7 +163,7 @@ def estimate_between(clause: Clause, tree: Tree[Any]) -> Estimate:
         value, half = (ends.low + ends.high) / 2, (ends.high - ends.low) / 2
     return Estimate(
         value=value,
-        spread=half / _half_width(level or _RANGE_LEVEL, df),
+        spread=half / _half_width(level or RANGE_LEVEL, df),
         df=df,
         oom=ends.log,
         origin=ends.origin,
@@ -192,9 +190,18 @@ def rule_out(clause: Clause, side: Tree[Any], point: Point) -> RuleOutSide:
 @builders.add
 def chance_of(clause: Clause, side: Tree[Any], point: Point) -> ChanceOf:
     """`chance above 30`."""
+    if clause.next_word in ("and", "but", "or") and any(word.kind == "NUMBER" for word in clause.rest[:4]):
+        raise Refusal(_ONE_SIDE)
     clause.talk_if(not clause.alone and len(clause.rest) > 1 + clause.questioned)
     which, value = _side(clause, str(side.children[0]), point)
     return ChanceOf(side=which, bound=value)
+
+
+@builders.add
+def chance_between(clause: Clause, _tree: Tree[Any]) -> NoReturn:
+    """`chance between 5 and 15`."""
+    clause.talk_if(not clause.alone and len(clause.rest) > 1 + clause.questioned)
+    raise Refusal(_ONE_SIDE)
 
 
 @builders.add
@@ -204,12 +211,10 @@ def trust(clause: Clause, entry: Token) -> Trust:
     return Trust(target=int(entry[1:]))
 
 
-def _is_date(clause: Clause) -> bool:
-    return clause.context.ask.kind == "date"
-
-
 def _require_number(clause: Clause) -> None:
-    require(not _is_date(clause), "That is for a number question. This one takes dates or lengths of time.")
+    require(
+        not about_a_date(clause), "That is for a number question. This one takes dates or lengths of time."
+    )
 
 
 def _start(clause: Clause, role: Literal["prior", "base rate"], source: Shape) -> NumberStart:
@@ -221,35 +226,13 @@ def _side(clause: Clause, word: str, point: Point) -> tuple[Literal["below", "ab
     return "below" if word in _BELOW else "above", value
 
 
-def _range(clause: Clause, points: list[Point]) -> Range:
-    require(_level(clause) in (None, _RANGE_LEVEL), "A range here is one that you are 90% sure of.")
-    never = clause.take("never", "never_after")
-    if never is None:
-        return _interval(clause, points)
-    require(_is_date(clause), "`never` is for a date question.")
-    chance = never.values[-1] if never.name == "never" else Spelled(never.values[0], percent=True)
-    return _interval(clause, points, never=clause.probability(chance))
-
-
-def _interval(clause: Clause, points: list[Point], never: float = 0) -> Range:
-    """Lognormal when both ends are positive, unless a sign, the question or a last word says otherwise."""
-    ask_about_shared_scale(clause, points)
-    (low, *median, high), unit, origin = measure(clause, points)
-    require(not _is_date(clause) or low > origin or low > high, "A range of dates must start after now.")
-    signed = clause.context.ask.signed or any(isinstance(point, Amount) and point.sign for point in points)
-    shape = clause.take("normal", "lognormal")
-    log = shape.name == "lognormal" if shape else _is_date(clause) or (low > 0 and not signed)
-    middle = median[0] if median else None
-    return Range(low=low, median=middle, high=high, log=log, origin=origin, never=never, unit=unit)
-
-
 def _measurement(clause: Clause, point: Point, tree: Tree[Any], *, doubt: float) -> Estimate:
     width: Any = tree.children[0]
-    level, df, oom = _level(clause), _df(clause), clause.take("oom") is not None
+    level, df, oom = stated_level(clause), _df(clause), clause.take("oom") is not None
     if oom:
         (value,), unit, origin = measure(clause, [point])
         spread = width.value
-    elif not _is_date(clause):
+    elif not about_a_date(clause):
         assert isinstance(point, Amount)
         (value, spread), unit, origin = _with_its_width(clause, point, width)
     else:
@@ -269,7 +252,11 @@ def _measurement(clause: Clause, point: Point, tree: Tree[Any], *, doubt: float)
 def _with_its_width(clause: Clause, point: Amount, width: Amount) -> tuple[list[float], str, float]:
     """A value and its ±. In `2 ± 1%` the sign is a label, but in `$400 ± 10%` it is a share of the value."""
     ask = clause.context.ask
-    if width.unit == "%" and point.unit != "%" and not (point.sign or ask.signed or ask.unit in ("%", "pp")):
+    if (
+        width.unit == "%"
+        and point.unit != "%"
+        and not (point.sign or ask.signed or ask.unit in ("%", "pp") or is_share(clause))
+    ):
         share = abs(point.value) * width.value / 100
         if point.unit or ask.unit or not point.digits[-1].isdigit():
             (value,), unit, _ = measure(clause, [point])
@@ -298,15 +285,6 @@ def _df(clause: Clause) -> float | None:
     found = clause.take("df")
     require(not found or number(found.values[0]) > 0, "`df` must be above zero.")
     return number(found.values[0]) if found else None
-
-
-def _level(clause: Clause) -> float | None:
-    found = clause.take("level", "lone_level")
-    level = number(found.values[0], -2) if found else None
-    require(
-        level is None or 0.01 <= level < 0.99999999, "A confidence level must be from 1% to just under 100%."
-    )
-    return level
 
 
 def _half_width(level: float, df: float | None) -> float:

@@ -50,6 +50,7 @@ _FILLER = any_of("""
     personally really actually probably prob definitely absolutely basically essentially literally overall
     also even already then anyway ok okay well yeah yep hm+ um+ eh meh ugh oh alright fine sure tbh imo imho
     fwiw btw again slightly a_bit a_little a_touch a_lot way all_the_way further solid firm mere
+    no_wait wait_no wait sorry oops scratch_that or_rather i_meant?
     cautious generous on_balance on_reflection at_this_point after_all for_the_record in_the_end all_in_all
     a an
 """)

@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from bot.language import choice, managing, quantity, yesno
+from bot.language import choice, managing, quantity, units, yesno
 from bot.language.clause import Builders, Clause, Meaning, Talk, quote
-from bot.language.grammar import Grammar, Phrase, grammar
+from bot.language.grammar import Grammar, Phrase, Spotter, grammar
+from bot.language.modifiers import modifiers
 from bot.language.options import Options
 from bot.language.points import DateSpotter
 from bot.language.reading import Choice, Context, Line, Unsure
@@ -39,25 +40,41 @@ _EVERYDAY = frozenset(
         "lognormal",
     }
 )
-_MODIFIERS = ("doubt", "weight", "given", "overlaps", "replaces", "adjust", "excluding", "detect")
+_JOKING = frozenset({"lol", "lmao", "haha", "jk", "kidding"})
+MODIFIERS = ("doubt", "weight", "given", "overlaps", "replaces", "adjust", "excluding", "detect")
 
 
 def parse(said: Said, words: list[Word], context: Context) -> tuple[Phrase, Clause] | None:
     """The line's opening, if it is that of any statement."""
-    kind = context.ask.kind
-    parser = grammar("managing", *_LANGUAGES[kind].files, starts=("line", "modifier", "lead_in"))
-    lead_in = parser.read("lead_in", words) if kind != "yesno" else None
+    parser, spot = _parser(context), _dates(said, context)
+    lead_in = parser.read("lead_in", words) if context.ask.kind != "yesno" else None
     phrase = lead_in and _opening(parser, said, words, lead_in.stop, context)
     if lead_in and phrase and phrase.tree.data in ("forecast", "point_forecast"):
-        return phrase, Clause(said, context, parser, words, phrase.stop, lead_in=str(lead_in.tree.data))
+        return phrase, Clause(said, context, parser, words, phrase.stop, spot, str(lead_in.tree.data))
     phrase = _opening(parser, said, words, 0, context)
-    return (phrase, Clause(said, context, parser, words, phrase.stop)) if phrase else None
+    return (phrase, Clause(said, context, parser, words, phrase.stop, spot)) if phrase else None
+
+
+def only_modifies(said: Said, words: list[Word], context: Context) -> bool:
+    """Whether a line is nothing but a modifier with a value, such as `never 10%`."""
+    parser = _parser(context)
+    found = parser.opens("modifier", words[0]) and modifiers(parser, words, 0, _dates(said, context))
+    if not found or found[0].at or not found[0].values or found[0].name in _EVERYDAY - {"ahead"}:
+        return False
+    return all(word.kind == "SIGN" for word in words[found[-1].stop :])
+
+
+def _parser(context: Context) -> Grammar:
+    return grammar("managing", *_LANGUAGES[context.ask.kind].files, starts=("line", "modifier", "lead_in"))
+
+
+def _dates(said: Said, context: Context) -> Spotter | None:
+    return DateSpotter(said.mask, context.moment.now) if context.ask.kind == "date" else None
 
 
 def _opening(parser: Grammar, said: Said, words: list[Word], at: int, context: Context) -> Phrase | None:
     if context.ask.kind != "choice":
-        spot = DateSpotter(said.mask, context.moment.now) if context.ask.kind == "date" else None
-        return parser.read("line", words, at, spot)
+        return parser.read("line", words, at, _dates(said, context))
     # An option may be called "Evidence" or "50". If its name leads nowhere, the word is a keyword after all.
     names, direct = context.ask.options, context.direct
     first = parser.read("line", words, at, Options(names, direct=direct).spot)
@@ -71,7 +88,12 @@ def build(phrase: Phrase, clause: Clause) -> Line:
     """What a parsed line means. Raises `Talk` if it turns out to be conversation."""
     rule = phrase.tree.data
     builder = _LANGUAGES[clause.context.ask.kind].builders.get(rule) or managing.builders[rule]
+    numeric = clause.context.ask.kind == "number"
+    if numeric:
+        units.check_before(clause, phrase.tree)
     meaning = builder(clause, *phrase.tree.children)
+    if numeric:
+        units.check_after(clause, phrase.tree)
     if isinstance(meaning, TrailLine) and (replaces := clause.take("replaces")):
         meaning = meaning.model_copy(update={"replaces": int(replaces.values[0][1:])})
     if isinstance(meaning, TrailLine | Rating | Trust | Forecast):
@@ -91,7 +113,8 @@ def _check_rest(clause: Clause, meaning: Meaning) -> None:
             f"I can't tell whether {quote(unread)} is more of the numbers. Put a colon before a label."
         )
     for each in clause.modifiers:
-        counts = each.first or (each.ends_clause and each.values and not isinstance(meaning, Forecast))
+        distinct = each.ends_clause and each.values and each.name != "median"
+        counts = each.first or (distinct and not isinstance(meaning, Forecast))
         if counts and not each.taken and each.name not in _EVERYDAY and (each.values or each.ends_clause):
             raise Refusal(
                 f"{quote(clause.typed(each))} does not apply to this sort of line. "
@@ -99,7 +122,7 @@ def _check_rest(clause: Clause, meaning: Meaning) -> None:
             )
     if not isinstance(meaning, Forecast):
         _check_spelling(clause)
-        if clause.questioned or clause.next_word in VERBS:
+        if clause.questioned or clause.next_word in VERBS or clause.words[-1].text in _JOKING:
             clause.confirm()
 
 
@@ -109,7 +132,7 @@ def _check_spelling(clause: Clause) -> None:
         word = words[at]
         if words[at + 1].kind not in ("NUMBER", "ENTRY") or words[at - 1].text == '"':
             continue
-        for keyword in _MODIFIERS:
+        for keyword in MODIFIERS:
             if (
                 word.text[0] == keyword[0]
                 and one_slip(word.text, keyword)

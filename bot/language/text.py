@@ -37,6 +37,7 @@ _STRUCK = re.compile(r"(?<![^\s*_(])~(?=\S)[^~\n]+(?<=[^\s(-])~(?![^\W_])")
 _MARKS = re.compile(r"`+|(?<![\w*])[*_]++|(?<![*_])[*_]++(?![^\W_])|(?<=[\d%])[*_]++(?!\d)")
 _CODE_BLOCK = re.compile(r"```.*?```", re.DOTALL)
 _ALL_CODE = re.compile(r'[\W_]{0,3}?(?:`[^`]+`|"[^"]+"|“[^”]+”)[\W_]*')
+_QUOTE = re.compile(r">(?!=?\d[\d.]*%$)")
 _BULLET = re.compile(r"(?:[•◦▪‣·]\ufe0e? *|[-*–] +|\d{1,2}[.)] +)(?=\S)")
 _LINK = re.compile(
     r"(?:https?://|www\.|(?<![\w./@-])(?:[\w-]{1,63}\.){1,4}[a-z]{2,12}/)[^\s<>]+", re.IGNORECASE
@@ -131,7 +132,7 @@ def said(slack_text: str, *, direct: bool) -> Iterator[Said]:
             return
         bullet = _BULLET.match(line)
         own = line[bullet.end() :] if bullet else line
-        if own and (direct or not (own.startswith(">") or _ALL_CODE.fullmatch(own))):
+        if own and (direct or not (_QUOTE.match(own) or _ALL_CODE.fullmatch(own))):
             yield Said.of(own)
 
 

@@ -45,6 +45,9 @@ _NO_SUBJECT = any_of(r"""
 _QUALIFIER = any_of(
     "just only still (?:less|more|lower|higher)_than under about around roughly maybe a an the my"
 )
+_DISAGREEMENT = any_of(r"""
+    too_\w+ (?:high|low|steep|optimistic|pessimistic|generous|harsh|off|wrong|much|crazy|a_lot|a_stretch)$
+""")
 _A_FRAGMENT = rf"(?:{_QUALIFIER}(?: |$))*(?:(?<=\w )\w+)?"
 
 
@@ -66,6 +69,8 @@ def is_unowned(number: Mention) -> bool:
     if has(f"{MEASURE}|{SURPRISE}", f"{number.preceding} {sentence}") or not re.match(
         rf"{_NO_NOUN}\b|$", number.after
     ):
+        return False
+    if re.match(LINKING, number.after) and has(_DISAGREEMENT, number.after):
         return False
     before = re.sub(rf"{_RIVALS}|^i (?:think|guess|believe|expect) ", "", number.before).strip()
     if re.search(_A_STEP, before) or has(REPORTING, sentence):

@@ -5,7 +5,7 @@ Reading one never refuses, since the line may yet be talk. Asking for its value 
 
 from typing import Any, Literal, NamedTuple
 
-from lark import Token, Transformer, v_args
+from lark import Token, Transformer, Tree, v_args
 
 from bot.language.words import NUMBER
 from core import limits
@@ -181,3 +181,11 @@ class Values(Transformer[Token, Any]):
     def duration(self, digits: Token | None, period: str) -> Duration:
         """A length of time."""
         return Duration(digits, str(period))
+
+    def half(self, period: str) -> Duration:
+        """`half a year`."""
+        return Duration(Token("NUMBER", "0.5"), str(period))
+
+    def no_first(self, if_no: Spelled, if_yes: Spelled) -> Tree[Any]:
+        """`30% if no, 90% if yes`, in the usual order."""
+        return Tree("likelihoods", [if_yes, if_no])

@@ -1,7 +1,10 @@
 """A line cut into numbers, words and signs, and the kinds of English word that give talk away."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
+
+from bot.language.vocabulary import NUMBER_WORDS
 
 NUMBER = re.compile(
     r"""(?P<digits>
@@ -50,6 +53,14 @@ SMALL_WORDS = (
     )
 )
 REASONS = frozenset({"because", "bc", "cause", "cuz", "coz", "since", "given", "based", "due"})
+COMPARATIVES = frozenset(
+    """more less fewer higher lower faster slower louder quieter bigger smaller larger better worse longer
+    shorter cheaper stronger weaker gain growth drop increase decrease""".split()  # noqa: SIM905
+)
+_BEFORE_A_COUNT = frozenset(
+    {"for", "over", "within", "in", "of", "last", "past", "next", "every", "to", "excluding"}
+)
+_AFTER_A_COUNT = frozenset({"in", "out", "of", "to", "percent", "tries", "attempts"})
 PAUSES = frozenset({",", ";", ":", "-", ".", "...", "!", "(", ")", '"'})
 
 
@@ -76,6 +87,30 @@ def _word(match: re.Match[str]) -> Word:
     if kind == "SIGN":
         text = "±" if len(text) > 1 and text[0] == "+" else _SPELLINGS.get(text, text)
     return Word(kind, text, *match.span())
+
+
+def spelled_number(words: Sequence[Word], at: int) -> tuple[str, int] | None:
+    """The digits and the end of a number in words, inside a phrase such as "for three years".
+
+    >>> spelled_number(split("1 in a million"), 2), spelled_number(split("for twenty-five years"), 1)
+    (('1000000', 4), ('25', 4))
+    """
+    if not at or (words[at].text not in NUMBER_WORDS and words[at].text != "a"):
+        return None
+    value, stop = NUMBER_WORDS.get(words[at].text), at + 1
+    ahead = [word.text for word in words[stop : stop + 2]] + ["", ""]
+    hyphen = ahead[0] == "-"
+    second = NUMBER_WORDS.get(ahead[hyphen], 0)
+    if second >= 100 or (second and value and value >= 20):
+        value, stop = (value or 1) * second if second >= 100 else (value or 0) + second, stop + 1 + hyphen
+    following = words[stop].text if stop < len(words) else ""
+    expected = words[at - 1].text in _BEFORE_A_COUNT or following in _AFTER_A_COUNT
+    return (str(value), stop) if value is not None and expected else None
+
+
+def quoted(words: Sequence[Word], at: int) -> bool:
+    """Whether a word stands in double quotes, which make it only a word."""
+    return sum(word.text == '"' for word in words[:at]) % 2 == 1
 
 
 def joined(left: Word, right: Word) -> bool:

@@ -19,7 +19,9 @@ KINDS = ("yesno", "choice", "number", "date")
 HEALTH = Family(name="lognormal", parameters={"median": 1, "sigma": 0.5})
 
 
-def context(kind="yesno", *, direct=False, closes=NOW + 100 * 86400, moment=MOMENT, **ask):
+def context(
+    kind="yesno", *, direct=False, closes=NOW + 100 * 86400, moment=MOMENT, written="", share=False, **ask
+):
     if kind == "choice":
         ask.setdefault("options", ("Acme", "Globex", "Other"))
     return Context(
@@ -27,6 +29,8 @@ def context(kind="yesno", *, direct=False, closes=NOW + 100 * 86400, moment=MOME
         closes,
         moment,
         direct,
+        unit=ask.get("unit", written),
+        proportion=lambda: share,
         count_tag=lambda tag: (4, 23) if tag == "launch" else (0, 0),
         saved_prior={"health": HEALTH}.get,
     )

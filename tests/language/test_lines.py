@@ -54,7 +54,6 @@ def test_talk_is_left_alone(kind):
         ("number", "I'd say $1k to $1.5k to $5,000", {"belief.median": 1500, "belief.unit": "$"}, ""),
         ("number", "prior 10 to 50 normal replaces e1", {"source.log": False, "replaces": 1}, ""),
         ("number", "prior 10 to 50 back to normal", {"source.log": True}, "back to normal"),
-        ("number", "prior 7 days to 2 weeks", {"source.low": 1, "source.unit": "weeks"}, ""),
         ("number", "estimate $400 ± 10%", {"spread": 40}, ""),
         ("number", "estimate +2% +/- 1.959963984540% (95% CI)", {"value": 2, "spread": 1}, ""),
         ("number", "estimate 13 ± 1 dashboard trusted", {"doubt": 0}, "dashboard"),
