@@ -1,6 +1,6 @@
 """What the bot is asked to show or do, by a person or by itself. Requests are not part of any trail."""
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 from core.statements import Family, Model, Range
 
@@ -189,6 +189,9 @@ class ScheduleDigest(Request):
 
     `day` is the ISO weekday (Monday is 1) or the day of the month. With no `zone`, it is the speaker's.
     """
+
+    LAST_DAY: ClassVar = 31
+    """Stands for the last day of any month."""
 
     every: Literal["daily", "weekly", "monthly", "off"]
     day: int = 1

@@ -41,6 +41,7 @@ def test_it_is_on_by_default_on_monday_morning_in_the_first_askers_zone(team):
         ("daily 16:30", "2031-01-08T16:30:00+00:00"),
         ("weekly fri 16:00 Europe/Paris", "2031-01-10T16:00:00+01:00"),
         ("monthly", "2031-02-01T09:00:00+00:00"),
+        ("monthly last", "2031-01-31T09:00:00+00:00"),
     ],
 )
 def test_schedules(team, schedule, due):

@@ -7,6 +7,7 @@ from typing import Any
 from bot.files.document import MALFORMED, EntryRecord, QuestionRecord, in_calendar, known_zone
 from bot.files.records import PERCENTILES
 from bot.files.table import shown
+from bot.language.titles import check_length
 from bot.requests import Why
 from bot.views.audience import Audience
 from bot.views.card import card
@@ -136,10 +137,7 @@ def _check(entry: EntryRecord, ask: s.Ask, earlier: Mapping[int, AnyEntry], numb
         _check_field(name, value, ask, numbers)
     match said:
         case s.Ask() | s.Title():
-            require(
-                len(entry.label) <= limits.TITLE_LENGTH,
-                f"A title has at most {limits.TITLE_LENGTH} characters.",
-            )
+            check_length(entry.label)
         case s.Retract(position=position):
             require(position in earlier and position, f"It retracts position {position}, which it cannot.")
         case s.Resolve(outcome=outcome):

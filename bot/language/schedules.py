@@ -39,8 +39,8 @@ def _day(given: dict[str, list[str]]) -> int:
         return _WEEKDAYS.index(given["weekday"][0][:3]) + 1
     day = _whole(given.get("day_of_month", ["1"])[0])
     require(
-        1 <= day <= _DAYS_IN_EVERY_MONTH,
-        f"Pick a day that every month has, from 1 to {_DAYS_IN_EVERY_MONTH}.",
+        1 <= day <= _DAYS_IN_EVERY_MONTH or day == ScheduleDigest.LAST_DAY,
+        f"Pick a day that every month has, from 1 to {_DAYS_IN_EVERY_MONTH}, or `last`.",
     )
     return day
 

@@ -38,7 +38,8 @@ def _next(cron: str, zone: str, after: float) -> float:
 def _next_digest(plan: ScheduleDigest, after: float) -> float:
     if plan.every == "off":
         return math.inf
-    days = {"daily": "* * *", "weekly": f"* * {plan.day}", "monthly": f"{plan.day} * *"}[plan.every]
+    day = "L" if plan.day == plan.LAST_DAY else plan.day
+    days = {"daily": "* * *", "weekly": f"* * {plan.day}", "monthly": f"{day} * *"}[plan.every]
     return _next(f"{plan.minute} {plan.hour} {days}", plan.zone or "UTC", after)
 
 

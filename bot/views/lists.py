@@ -105,7 +105,7 @@ def schedule(plan: ScheduleDigest | None) -> str:
     if plan.every == "weekly":
         days = f"{calendar.day_name[plan.day - 1]}s"
     elif plan.every == "monthly":
-        days = f"day {plan.day} of each month"
+        days = ("the last day" if plan.day == plan.LAST_DAY else f"day {plan.day}") + " of each month"
     else:
         days = "every day"
     return f"{days} at {plan.hour:02}:{plan.minute:02}, {plan.zone}"

@@ -15,7 +15,9 @@ from bot.views.forms.modal import done
 from core.refusal import require
 
 _WEEKDAYS = {name[:3].lower(): name for name in calendar.day_name}
-_MONTH_DAYS = {str(day): f"Day {day}" for day in range(1, 29)}
+_MONTH_DAYS = {str(day): f"Day {day}" for day in range(1, 29)} | {
+    str(ScheduleDigest.LAST_DAY): "The last day"
+}
 
 
 def _zone(text: str) -> str:
