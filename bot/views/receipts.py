@@ -98,10 +98,11 @@ def _describe(audience: Audience, question: Question, entry: AnyEntry, before: Q
             return [f"{who} withdrew their forecast"]
         case s.Rating(target=target):
             people = len(evidence.ratings(question.trail).get(target, ()))
+            how = f"median of {people} ratings" if people > 1 else "now"
             counts = lean(wording.bits.get(target, 0))
             return [
                 bold(f"e{target}"),
-                f" · rated by {who} · median of {people} ratings: {counts}",
+                f" · rated by {who} · {how}: {counts}",
             ]
         case s.Trust(target=target):
             return [bold(f"e{target}"), f" · {who} vouches for it, so it cannot be junk"]
