@@ -18,6 +18,8 @@ EDGE = 0.001
 REACH = math.log(3)
 DISCORD = 0.3
 BOLDNESS = 2.1
+PAIR_BOLDNESS = 1.3
+"""Neyman and Roughgarden's factor for two people, whom 2.1 would often turn into just the bolder one."""
 CROWD = 5
 
 
@@ -79,7 +81,7 @@ def recency(voices: Sequence[Voice]) -> list[float]:
 
 
 def leaning(ps: Sequence[float], weights: Sequence[float]) -> float:
-    """Return 2.1 × mean ÷ √(1 + 0.3 × variance) of the weighted log-odds of `ps`.
+    """Return 2.1 × mean ÷ √(1 + 0.3 × variance) of the weighted log-odds of `ps`, or 1.3 × for a pair.
 
     Each is first capped at ±(|median| + ln 3). Nobody counts as more than three times surer than the
     middle person, yet a dissenter can weigh as much as anyone in the majority.
@@ -95,7 +97,7 @@ def leaning(ps: Sequence[float], weights: Sequence[float]) -> float:
     weighted = list(map(mul, weights, xs))
     mean = sum(weighted)
     variance = sum(map(mul, weighted, xs)) - mean**2
-    return BOLDNESS * mean / math.sqrt(1 + DISCORD * variance)
+    return (BOLDNESS if len(ps) > 2 else PAIR_BOLDNESS) * mean / math.sqrt(1 + DISCORD * variance)
 
 
 def bounds(ps: Sequence[float]) -> tuple[float, float]:

@@ -82,6 +82,7 @@ def test_evidence_reweighs_a_mixture(team):
     team.cy.reply(card, "estimate 1 ± 1 trusted")
     near, far = NormalDist(0, math.sqrt(2)).pdf(1), 3 * NormalDist(4, math.sqrt(2)).pdf(1)
     assert team.trail(card).mean == pytest.approx((near * 0.5 + far * 2.5) / (near + far))
+    assert f"starting points weigh e1 {near / (near + far):.0%}" in team.run(team.cy, "Q1 why")
 
 
 @pytest.mark.parametrize(

@@ -109,3 +109,7 @@ def test_one_certain_voice_cannot_drag_an_option_past_70_percent(options):
 def test_five_people_each_certain_of_a_different_option_split_it():
     ballots = [[Voice(float(who == option), 0) for who in range(5)] for option in range(5)]
     assert pool_options(ballots) == pytest.approx([0.2] * 5)
+
+
+def test_a_pair_who_differ_get_more_than_the_bolder_ones_number():
+    assert 0.7 < pool([Voice(0.85, at=1), Voice(0.6, at=2)]) < 0.8

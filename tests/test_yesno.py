@@ -28,6 +28,7 @@ def test_a_question_from_asking_to_resolving(team):
     team.ana.reply(card, "resolve yes")
     assert "Resolved: Yes" in card.words
     assert "🏆 ana said 70%" in team.receipts(card)[-1]
+    assert "baseline +5.9" in team.receipts(card)[-1]  # 100 log2(2 × 0.7), for 10 of its 82.5 days
     assert "Helped most: e2" in team.receipts(card)[-1]
 
 

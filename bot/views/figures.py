@@ -65,16 +65,6 @@ def times(ratio: float) -> str:
     return number(ratio, 2 if 1.5 <= ratio < 10 else 3) + "×"
 
 
-def odds(p: float) -> str:
-    """Odds for, with 1 on the smaller side.
-
-    >>> odds(0.2), odds(0.75)
-    ('1:4', '3:1')
-    """
-    small, large = sorted((max(p, 1e-300), max(1 - p, 1e-300)))
-    return f"{number(large / small)}:1" if p >= 0.5 else f"1:{number(large / small)}"
-
-
 def bits(b: float) -> str:
     """Signed bits.
 

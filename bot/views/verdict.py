@@ -16,7 +16,7 @@ from core.results import TEAM, TRAIL, Result, contributions, known_at
 
 _SHOWN_PEOPLE = 10
 _PEER_KEY = "Peer score: above 0 beat the others."
-_BRIER_KEY = " Brier: 0 is perfect, and always saying 50% gets 0.25."
+_CHANCES_KEY = " Baseline: above 0 beat an even guess. Brier: 0 is perfect, and a coin flip gets 0.25."
 _JUDGED_LINES = 30
 _NOTICEABLE = 0.1  # bits
 
@@ -39,6 +39,8 @@ def _marks(result: Result) -> str:
     assert score
     if score.weight:
         parts.append(f"peer score {signed(score.points)}")
+    if score.baseline is not None:
+        parts.append(f"baseline {signed(score.baseline)}")
     if score.brier is not None:
         parts.append(f"Brier {score.brier:.3f}")
     if result.held is not None:
@@ -96,7 +98,7 @@ def verdict(audience: Audience, question: Question, look: Verdict) -> Message:
     callers = _callers(audience, question)
     dated = resolution.statement.known_at
     as_of_day = f", as of {last_day(dated, question.zone, audience.now)}" if dated else ""
-    key = _PEER_KEY + _BRIER_KEY * (question.ask.kind in ("yesno", "choice"))
+    key = _PEER_KEY + _CHANCES_KEY * (question.ask.kind in ("yesno", "choice"))
     footer = f"Resolved by {audience.name(resolution.author)}{as_of_day}. "
     footer += key if callers else "Nobody had forecast in time."
     return replace(

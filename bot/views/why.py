@@ -1,13 +1,15 @@
 """`why`: the trail as a waterfall, and how the team number came about."""
 
 import math
+from collections.abc import Iterator
 
 from bot.blocks import Json, Message, Row, bold, code, divider, italic, link, note, pager, prose, rows
 from bot.requests import Why
 from bot.views.audience import Audience
 from bot.views.card import summary
-from bot.views.figures import count
+from bot.views.figures import count, percent
 from bot.views.lines import Wording
+from core import quantity
 from core.entry import Interval, Value
 from core.pooling import METHOD
 from core.question import Question
@@ -71,6 +73,19 @@ def _team(wording: Wording) -> list[Json]:
     return [divider(), rows(*lines), note(_MEAN_OF_DISTRIBUTIONS if isinstance(team, Interval) else METHOD)]
 
 
+def _on_the_posterior(wording: Wording, answer: Interval) -> Iterator[str]:
+    question = wording.question
+    if question.ask.kind == "number" and answer.mean is None:
+        yield "The mean is infinite, because the tail is so heavy."
+    elif question.ask.kind == "number":
+        yield f"The mean is {wording.terms.outcome(float(f'{answer.mean:.4g}'))}."
+    if len(starts := question.trail.starts) > 1 and (found := quantity.infer(question.trail)):
+        shares = (
+            f"e{e.number} {percent(p)}" for e, p in zip(starts, found.posterior.part_weights, strict=True)
+        )
+        yield f"After the evidence, the starting points weigh {', '.join(shares)}."
+
+
 def why(audience: Audience, question: Question, look: Why) -> Message:
     """One page of the waterfall. Starting points come first, since the evidence applies to their average."""
     wording, trail = Wording(question, audience), question.latest.trail
@@ -86,12 +101,7 @@ def why(audience: Audience, question: Question, look: Why) -> Message:
             f"Q{question.id} · The trail has no number yet. It starts from a `base rate` or a `prior`."
         )
     blocks = [rows(opening), *([rows(*steps)] if (steps := _steps(wording, (page - 1) * PAGE)) else [])]
-    if isinstance(trail, Interval) and question.ask.kind == "number":
-        mean = (
-            "infinite, because the tail is so heavy"
-            if trail.mean is None
-            else wording.terms.outcome(float(f"{trail.mean:.4g}"))
-        )
-        blocks.append(note(f"The mean is {mean}."))
+    if isinstance(trail, Interval) and (remarks := " ".join(_on_the_posterior(wording, trail))):
+        blocks.append(note(remarks))
     blocks += pager(page, pages, f"Q{question.id} why") + (_team(wording) if page == 1 else [])
     return Message(f"Why Q{question.id}: {summary(wording.terms)}", blocks)
