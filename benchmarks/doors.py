@@ -211,8 +211,10 @@ def _targets(
     floor, new, used = against_the_floor(folder, "http", space)
     socket_floor, socket_new = against_the_floor(folder, "socket", None)
     at_limits = max(slowest for timings in found.values() for _, slowest, _ in timings[4:])
-    numpy, usage = (median(process(space, name)[0] for _ in range(9)) for name in ("numpy", "--help"))
-    chat = median(process(space, "chat", db="chat.db")[0] for _ in range(9))
+    in_turn = [
+        [process(space, name, db="chat.db")[0] for name in ("numpy", "--help", "chat")] for _ in range(9)
+    ]
+    numpy, usage, chat = map(median, zip(*in_turn, strict=True))
     return {
         "Median ack against a do-nothing Bolt app, HTTP": _ratio(new, floor, "ms"),
         "The same, Socket Mode": _ratio(socket_new, socket_floor, "ms"),
