@@ -375,3 +375,19 @@ def test_a_message_is_not_sent_again_because_its_sending_could_not_be_noted(team
     monkeypatch.setattr(team.store.outbox, "finish", failing)
     team.run(team.ana, "list")
     assert (failures, len(team.ana.whispers)) == ([], 1)
+
+
+def test_a_missed_edit_in_the_same_second_as_a_seen_one_is_caught_up_quietly(team):
+    card = team.ask()
+    team.wait(until="2031-01-09T12:00:00+00:00")
+    twice, offered = team.ana.reply(card, "prior 20%"), team.ben.reply(card, "hm")
+    team.wait(until="2031-01-09T13:00:00+00:00")
+    seen = twice.edit("prior 30%", deliver=False)
+    twice.edit("prior 40%", deliver=False)
+    seen.deliver()
+    offered.edit("70")
+    team.ben.click(team.ben.whispers[-1], "Yes")
+    whispers = len(team.ben.whispers)
+    team.wait(days=1)
+    team.restart()
+    assert (team.trail(card), team.forecasts(card), len(team.ben.whispers)) == (0.4, {"ben": 0.7}, whispers)

@@ -19,10 +19,11 @@ def reply_in(channel: str, message: Json, edited_at: str | None = None) -> Reply
     ts, thread = message.get("ts"), message.get("thread_ts")
     if not ts or not thread or thread == ts or not is_by_a_person(message):
         return None
-    version = float(ts)
-    if edited_at := edited_at or message.get("edited", {}).get("ts"):
-        version = max(float(edited_at), version + 1e-5)
-    return Reply(channel, thread, ts, message["user"], message.get("text") or "", version)
+    version, edit = float(ts), edited_at or message.get("edited", {}).get("ts")
+    if edit:
+        version = max(float(edit), version + 1e-5)
+    rough = bool(edit) and float(edit) % 1 == 0
+    return Reply(channel, thread, ts, message["user"], message.get("text") or "", version, rough)
 
 
 def reply_of(event: Json) -> Reply | None:

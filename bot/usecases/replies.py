@@ -1,5 +1,6 @@
 """Messages in a card's thread: new, edited, deleted, repeated, out of order or found later."""
 
+import math
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
@@ -17,7 +18,10 @@ Profiles = Callable[[str], Person]
 
 
 class Reply(NamedTuple):
-    """One version of a person's message. `version` is when it was sent or last edited."""
+    """One version of a person's message. `version` is when it was sent or last edited.
+
+    If it is `rough`, Slack gave only the second of the edit, in which there may have been several.
+    """
 
     channel: str
     thread: str
@@ -25,6 +29,7 @@ class Reply(NamedTuple):
     author: str
     text: str
     version: float
+    rough: bool = False
 
 
 def _turn(store: Store, person: Person, reply: Reply) -> Turn:
@@ -32,12 +37,13 @@ def _turn(store: Store, person: Person, reply: Reply) -> Turn:
     return Turn(store, person, reply.channel, reply.ts, reply.version, route, reply.thread, reply.version)
 
 
-def replied(store: Store, profiles: Profiles, reply: Reply) -> None:
+def replied(store: Store, profiles: Profiles, reply: Reply, *, rechecking: bool = False) -> None:
     """Take a reply or an edit, unless this version or a later one has been taken."""
     id = store.questions.in_thread(reply.channel, reply.thread)
     if id is None:
         return _look_again_later(store, reply)
     turn = _turn(store, profiles(reply.author), reply)
+    turn.unanswered = rechecking
     turn.take(lambda: hear(turn, id, reply.text, direct=False))
 
 
@@ -101,15 +107,23 @@ def caught_up(
     if (question := store.questions.get(id)) is None:
         return
     known = store.messages.still_in(question.channel, thread, {entry.source for entry in question.entries})
-    replies = read(question.channel, thread)
+    began, replies = store.clock(), read(question.channel, thread)
     if missing := _absent(known, replies):
         missing = _absent(missing, read(question.channel, thread))
     for reply in sorted(replies, key=lambda reply: reply.version):
-        mark = store.messages.get(reply.channel, reply.ts)
-        if mark is None or reply.version > mark.seen:
-            replied(store, profiles, reply)
+        _take_as_read(store, profiles, reply, began)
     for ts in sorted(missing):
         deleted(store, question.channel, ts, thread, store.clock())
+
+
+def _take_as_read(store: Store, profiles: Profiles, reply: Reply, began: float) -> None:
+    """A reading that began after an edit's second ended has the last edit of that second."""
+    mark, end = store.messages.get(reply.channel, reply.ts), math.floor(reply.version) + 1 - 1e-5
+    is_new = mark is None or reply.version > mark.seen
+    if reply.rough and began > end:
+        reply = reply._replace(version=max(end, reply.version))
+    if is_new or (mark and mark.applied == mark.seen < reply.version):
+        replied(store, profiles, reply, rechecking=not is_new)
 
 
 def _absent(keys: Collection[str], replies: Sequence[Reply]) -> set[str]:

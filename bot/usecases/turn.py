@@ -27,7 +27,8 @@ class Turn:
 
     `key` names the message or command, and `thread` is set if it is a reply in one. `version` tells a
     message's edits apart. Private `answers` are queued along `route`, unless the door `answers_itself`.
-    Someone who `sees_the_result` anyway, as on the Home tab, gets no confirmation.
+    Someone who `sees_the_result` anyway, as on the Home tab, gets no confirmation. A message
+    that is only being checked again goes `unanswered`.
     """
 
     store: Store
@@ -41,6 +42,7 @@ class Turn:
     confirmed: bool = False
     answers_itself: bool = False
     sees_the_result: bool = False
+    unanswered: bool = False
     question: int | None = None
     replaces_entries: bool = False
     answers: list[Message] = field(default_factory=list)
@@ -68,7 +70,7 @@ class Turn:
 
     def show(self, look: Look, question: int | None = None) -> None:
         """Have something drawn for this person alone."""
-        if not (self.sees_the_result and isinstance(look, Receipt)):
+        if not (self.unanswered or (self.sees_the_result and isinstance(look, Receipt))):
             self.store.outbox.add(self.channel, ShowLook(route=self.route, look=look, question=question))
         self.answered = True
 
@@ -104,6 +106,6 @@ class Turn:
     def _conclude(self, mark: Mark | None, applied: float) -> None:
         seen = max(self.version, mark.seen) if mark else self.version
         self.store.messages.put(self.channel, self.key, Mark(self.thread, seen, applied, self.question))
-        if not self.answers_itself:
+        if not (self.answers_itself or self.unanswered):
             for message in self.answers:
                 self.store.outbox.add(self.channel, Tell(route=self.route, message=message))
