@@ -188,7 +188,7 @@ def read(text: str) -> Document:
         "This JSON is not from `oddsmith export` or `/forecast export json`.",
     )
     require(
-        data.get("version") == records.VERSION,
+        str(data.get("version")) == str(records.VERSION),
         f"The export's format version is {shown(str(data.get('version')))}, and this Oddsmith reads "
         f"version {records.VERSION}. Upgrade to import it.",
     )

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_RFC_3339 = re.compile(r"(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(\.\d{1,40})?(Z|[+-]\d\d:\d\d)", re.ASCII)
+_RFC_3339 = re.compile(r"(\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d)(\.\d{1,40})?(Z|[+-]\d\d:\d\d)", re.ASCII)
 
 
 def written(at: float) -> str:
@@ -25,6 +25,8 @@ def read(text: object) -> float:
 
     >>> read("2023-11-14T22:13:20.1234567Z")
     1700000000.1234567
+    >>> read("1970-01-01 01:00:00+01:00")
+    0.0
     """
     if not isinstance(text, str) or not (parts := _RFC_3339.fullmatch(text)):
         raise ValueError("this is not an RFC 3339 time, such as 2031-01-08T12:00:00Z")
