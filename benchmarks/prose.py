@@ -11,9 +11,9 @@ from zoneinfo import ZoneInfo
 
 import click
 
+from bot.blocks import escape
 from bot.language import lines
 from bot.language.reading import Context, Moment, Unsure
-from bot.language.text import escaped
 from core.refusal import Refusal
 from core.statements import Ask, Chance, Forecast
 
@@ -24,7 +24,7 @@ BAD = ("missed", "wrong", "needless offers")
 
 def says(text: str, label: float | None, *, direct: bool) -> bool | None:
     """Whether the text is read as exactly that forecast, or None if it is read as talk."""
-    read = lines.read(escaped(text), Context(Ask(), None, MOMENT, direct))
+    read = lines.read(escape(text), Context(Ask(), None, MOMENT, direct))
     if not read:
         return None
     meaning = read[0].meaning

@@ -2,8 +2,6 @@
 
 from itertools import pairwise
 
-from scipy import special
-
 from core import quantity
 from core.entry import AnyEntry
 from core.question import Question
@@ -13,19 +11,13 @@ _USUAL_LEVEL = 0.95
 _SHORTEST_TREND = 3
 
 
-def half_width(estimate: Estimate, level: float) -> float:
-    """How many of an estimate's spreads make the ± of a confidence interval."""
-    tail = (1 + level) / 2
-    return float(special.stdtrit(estimate.df, tail) if estimate.df else special.ndtri(tail))
-
-
 def _of_estimate(question: Question, line: AnyEntry, estimate: Estimate) -> dict[str, Statement]:
     changes: dict[str, dict[str, float | None]] = {}
     if estimate.level and not estimate.oom:
-        spread = estimate.spread * half_width(estimate, estimate.level)
+        spread = estimate.spread * quantity.half_width(estimate.level, estimate.df)
         changes["deviation"] = {"spread": spread, "level": None}
     elif not estimate.oom:
-        spread = estimate.spread / half_width(estimate, _USUAL_LEVEL)
+        spread = estimate.spread / quantity.half_width(_USUAL_LEVEL, estimate.df)
         changes["interval"] = {"spread": spread, "level": _USUAL_LEVEL}
     own = [e.number or 0 for e in question.trail.having(Estimate) if e.author == line.author]
     if estimate.replaces is None and (earlier := [number for number in own if number < (line.number or 0)]):

@@ -10,7 +10,7 @@ from core import statements as s
 from core.entry import Entry, Interval, Value
 from core.odds import from_bits, to_bits, uncertain
 from core.pooling import Voice, pool, pool_options
-from core.refusal import require
+from core.refusal import Refusal, require
 from core.trail import Trail
 
 Forecasts = Sequence[Entry[Any]]
@@ -36,6 +36,13 @@ class Kind(ABC):
     @abstractmethod
     def trail(self, trail: Trail) -> Value | None:
         """What the lines add up to: None with no starting point, a `Refusal` if they cannot all hold."""
+
+    def trail_if_sound(self, trail: Trail) -> Value | None:
+        """The same, but None if the lines cannot all hold."""
+        try:
+            return self.trail(trail)
+        except Refusal:
+            return None
 
     @abstractmethod
     def distance(self, a: Any, b: Any) -> float:

@@ -7,7 +7,6 @@ from typing import Any, Literal, NamedTuple
 
 from core.entry import AnyEntry, Interval, Value
 from core.question import Question
-from core.refusal import Refusal
 from core.statements import Forecast, StartingPoint
 
 Side = Literal["team", "trail"]
@@ -94,10 +93,7 @@ def steps(question: Question, side: Side) -> Iterator[tuple[AnyEntry, Value | No
 
 
 def _left_of_move(question: Question, move: Move, line: AnyEntry) -> float:
-    try:
-        without = question.kind.trail(question.trail.without(line.number))
-    except Refusal:
-        return math.inf
+    without = question.kind.trail_if_sound(question.trail.without(line.number))
     return math.inf if without is None else _apart(question, move.before, without)
 
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
+from scipy import special
+
 from core import inference, limits
 from core.entry import DAY, Entry, Interval
 from core.inference import Distribution, Mixture, Posterior, Reading, Trials
@@ -148,6 +150,16 @@ def held(trail: Trail) -> list[Entry[Estimate]]:
     if not shapes or not all(type(s) is Range and s.log and not s.origin for s in shapes):
         return []
     return [line for line in trail.having(Estimate) if line.statement.value <= 0]
+
+
+def half_width(level: float, df: float | None) -> float:
+    """Half of a central interval, in standard deviations, or for a Student-t, in units of its scale.
+
+    >>> round(half_width(0.95, None), 3), round(half_width(0.95, 3), 3)
+    (1.96, 3.182)
+    """
+    tail = (1 + level) / 2
+    return float(special.ndtri(tail) if df is None else special.stdtrit(df, tail))
 
 
 def observation(statement: Estimate | Observed, *, trusted: bool = False) -> Reading | Trials:

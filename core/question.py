@@ -9,7 +9,6 @@ from typing import Any, Literal
 from core import statements as s
 from core.entry import AnyEntry, Entry, Value
 from core.kinds import KINDS
-from core.refusal import Refusal
 from core.trail import Trail
 
 Status = Literal["open", "closed", "resolved"]
@@ -147,10 +146,7 @@ class Question:
 
     def trail_value(self) -> Value | None:
         """The trail's answer, worked out afresh. None if its lines cannot all hold."""
-        try:
-            return self.kind.trail(self.trail)
-        except Refusal:
-            return None
+        return self.kind.trail_if_sound(self.trail)
 
     def status(self, now: float) -> Status:
         """Open for forecasts, past its deadline, or resolved."""

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Mapping
 
+from bot.blocks import escape
 from bot.language import lines
 from bot.language.date_rules import AmbiguousDate
 from bot.language.dates import deadline
 from bot.language.drafts import drafts
 from bot.language.option_lists import options_in
 from bot.language.reading import Choice, Context, Line, Moment, Unsure
-from bot.language.text import escaped, plain
+from bot.language.text import plain
 from bot.language.title_dates import deadline_in
 from bot.language.titles import check_length, is_signed, kind_of, unit_of
 from core import limits
@@ -40,7 +41,7 @@ def read_questions(text: str, moment: Moment) -> list[list[Line]]:
                 Unsure(f"Which day is `{date.written}`?", *choices), date.written, text
             ) from None
         except Unsure as doubt:
-            raise _for_whole_command(doubt, escaped(draft.settings["forecast"]), text, once=True) from None
+            raise _for_whole_command(doubt, escape(draft.settings["forecast"]), text, once=True) from None
     return questions
 
 
@@ -87,7 +88,7 @@ def _question(title: str, settings: Mapping[str, str], moment: Moment) -> list[L
 
 
 def _plain(typed: str) -> str:
-    return plain(escaped(typed))
+    return plain(escape(typed))
 
 
 def _ask(title: str, settings: Mapping[str, str], moment: Moment) -> Ask:
@@ -158,7 +159,7 @@ def _criteria(written: str, kind: KindName) -> Line:
 
 
 def _first_forecast(written: str, ask: Ask, moment: Moment) -> Line:
-    read = lines.read(escaped(written), Context(ask, ask.closes, moment, direct=True))
+    read = lines.read(escape(written), Context(ask, ask.closes, moment, direct=True))
     require(
         len(read) == 1 and isinstance(read[0].meaning, Forecast),
         "Only a forecast can come with the question. Ask it first, then say the rest in its thread.",

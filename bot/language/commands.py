@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from lark import Token, Tree
 
 from bot import requests
+from bot.blocks import escape
 from bot.language import dates, saved_priors, strays
 from bot.language.clause import Talk, quote
 from bot.language.examples import command_like
@@ -18,7 +19,7 @@ from bot.language.grammar import grammar
 from bot.language.managing import page_number
 from bot.language.reading import Choice, Moment, Unsure
 from bot.language.schedules import schedule
-from bot.language.text import Said, escaped, typed
+from bot.language.text import Said, typed
 from bot.language.values import number
 from bot.language.words import Word, one_slip, split
 from core import limits
@@ -68,9 +69,7 @@ class _Command(NamedTuple):
         """All after the first word, as Slack sent it."""
         keyword = re.search(re.escape(self.opening[0].text), self.text, re.IGNORECASE)
         text = (
-            self.text[keyword.end() :]
-            if keyword
-            else escaped(typed(self.text).strip()[self.opening[0].end :])
+            self.text[keyword.end() :] if keyword else escape(typed(self.text).strip()[self.opening[0].end :])
         )
         return _AFTER_REFERENCE.sub("", text, count=1).rstrip()
 
@@ -138,7 +137,7 @@ def _offer_spelling(line: Said, words: list[Word], moment: Moment) -> None:
         if one_slip(words[0].text, keyword) and words[-1].text != "?" and len(words) <= _SHORT_COMMAND:
             corrected = Said.of(keyword + line.text[words[0].end :])
             try:
-                found = _request(escaped(corrected.text), corrected, split(corrected.mask), moment)
+                found = _request(escape(corrected.text), corrected, split(corrected.mask), moment)
             except Refusal as refusal:
                 if len(words) == 1:
                     raise Refusal(f"Did you mean `{keyword}`? {refusal.cause}", refusal.example) from None

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from itertools import islice, pairwise
 
+from bot.blocks import escape
 from bot.language.clause import quote
 from bot.language.dates import is_date
 from bot.language.option_lists import without_forecast
 from bot.language.prose import forecast_in
 from bot.language.reading import Choice, Unsure
-from bot.language.text import Said, escaped, said
+from bot.language.text import Said, said
 from bot.language.titles import kind_of
 from core import limits
 from core.refusal import Refusal, require
@@ -125,7 +126,7 @@ def _criteria_or_questions(lines: list[Said], remarks: list[Said]) -> Unsure:
     ways = {"\n".join(as_questions): "Ask them separately", "\n".join(as_criteria): "Make it the criteria"}
     return Unsure(
         f"{quote(remarks[0].text)} is not a question. Does it belong to the one above?",
-        *(Choice(caption, escaped(text)) for text, caption in reversed(ways.items())),
+        *(Choice(caption, escape(text)) for text, caption in reversed(ways.items())),
     )
 
 

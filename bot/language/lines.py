@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice, product
 
+from bot.blocks import escape
 from bot.language import layout, mistakes, prose
 from bot.language.clause import Clause, Talk, percent, quote, rounded
 from bot.language.examples import example_like
 from bot.language.readback import read_back
 from bot.language.reading import Choice, Context, Line, Unsure
 from bot.language.statements import build, parse
-from bot.language.text import Said, escaped, said
+from bot.language.text import Said, said
 from bot.language.words import split
 from bot.requests import Request, RetractLine, Undo, WhatIf
 from core import limits
@@ -205,7 +206,7 @@ def _what_if(clause: Clause, *, nested: bool) -> Line:
     ):
         clause.talk_if(True)
         raise Refusal("`what if` previews a forecast or a line of the trail.")
-    return Line(WhatIf(text=escaped(text)), clause.said.text)
+    return Line(WhatIf(text=escape(text)), clause.said.text)
 
 
 def _readable(choices: Iterable[Choice], context: Context, depth: int = 1) -> list[Choice]:

@@ -1,7 +1,6 @@
 """The statements of a number or a date question, from the rules of `grammars/quantity.lark`."""
 
 import math
-from statistics import NormalDist
 from typing import Any, Literal, NoReturn
 
 from lark import Token, Tree
@@ -31,6 +30,7 @@ from bot.language.sources import name
 from bot.language.units import in_question_unit, is_share
 from bot.language.values import Amount, Spelled, number, span
 from bot.requests import ChanceOf
+from core.quantity import half_width
 from core.refusal import Refusal, require
 from core.statements import (
     Estimate,
@@ -163,7 +163,7 @@ def _estimate_from(clause: Clause, ends: Range, level: float | None) -> Estimate
         value, half = (ends.low + ends.high) / 2, (ends.high - ends.low) / 2
     return Estimate(
         value=value,
-        spread=half / _half_width(level or RANGE_LEVEL, df),
+        spread=half / half_width(level or RANGE_LEVEL, df),
         df=df,
         oom=ends.log,
         origin=ends.origin,
@@ -243,7 +243,7 @@ def _measurement(clause: Clause, point: Point, tree: Tree[Any], *, doubt: float)
             )
         (value,), unit, origin = measure(clause, [point])
         (spread,) = in_days([width])
-    spread /= _half_width(level, df) if level else 1
+    spread /= half_width(level, df) if level else 1
     return Estimate(
         value=value, spread=spread, df=df, oom=oom, origin=origin, level=level, doubt=doubt, unit=unit
     )
@@ -285,16 +285,3 @@ def _df(clause: Clause) -> float | None:
     found = clause.take("df")
     require(not found or number(found.values[0]) > 0, "`df` must be above zero.")
     return number(found.values[0]) if found else None
-
-
-def _half_width(level: float, df: float | None) -> float:
-    """Half of a central interval, in standard deviations, or for a Student-t, in units of its scale.
-
-    >>> round(_half_width(0.95, None), 3), round(_half_width(0.95, 3), 3)
-    (1.96, 3.182)
-    """
-    if df is None:
-        return NormalDist().inv_cdf((1 + level) / 2)
-    from scipy.special import stdtrit
-
-    return float(stdtrit(df, (1 + level) / 2))

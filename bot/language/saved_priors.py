@@ -3,9 +3,9 @@
 import re
 
 from bot import requests
+from bot.blocks import escape
 from bot.language.lines import read
 from bot.language.reading import Choice, Context, Moment, Unsure
-from bot.language.text import escaped
 from bot.language.values import number
 from bot.language.words import split
 from core import limits
@@ -25,7 +25,7 @@ def save(text: str, moment: Moment) -> requests.SavePrior | requests.ShiftPrior:
         require(factor > 0, "The factor must be above zero.")
         return requests.ShiftPrior(name=name, source=shift[1], factor=factor)
     try:
-        (line,) = read(escaped(f"prior {shape}"), Context(Ask(kind="number"), None, moment, direct=True))
+        (line,) = read(escape(f"prior {shape}"), Context(Ask(kind="number"), None, moment, direct=True))
     except Unsure as unsure:
         choices = (
             Choice(each.caption, f"priors save {name}{each.text.removeprefix('prior')}")

@@ -5,7 +5,6 @@ keeps every position, so a span found in the mask can be cut from the typed text
 """
 
 import hashlib
-import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -55,11 +54,6 @@ def typed(slack_text: str) -> str:
     if text.isascii() and text.isprintable():
         return text
     return _INVISIBLE.sub("", _ODD_SPACE.sub(" ", _LINE_BREAK.sub("\n", text)))
-
-
-def escaped(text: str) -> str:
-    """Plain text as Slack would send it."""
-    return html.escape(text, quote=False)
 
 
 def masked(text: str) -> str:

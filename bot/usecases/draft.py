@@ -10,7 +10,7 @@ from bot.usecases import rules
 from bot.usecases.turn import Turn
 from core import statements as s
 from core.entry import AnyEntry, Entry
-from core.question import VIEWS, Question
+from core.question import Question
 from core.refusal import Refusal, require
 
 
@@ -97,15 +97,12 @@ class Draft:
         ]
         require(own, f"You have nothing to undo on Q{self.before.id}.")
         last = max(own, key=lambda entry: entry.recency)
-        check = rules.require_open if isinstance(last.statement, VIEWS) else rules.require_unresolved
-        check(self.turn, self.question)
+        rules.require_changeable(self.turn, self.question, last.statement)
         return s.Retract(position=last.position)
 
     def _retraction(self, number: int) -> s.Retract:
         rules.require_unresolved(self.turn, self.question)
-        line = self.question.line(number)
-        if line is None:
-            raise Refusal(f"Q{self.before.id} has no entry e{number}. `why` lists them.")
+        line = rules.require_line(self.question, number)
         require(
             self.turn.person.id in (line.author, self.question.owner),
             f"Only its author or the asker can retract e{number}. You can give your own rating of evidence.",

@@ -10,7 +10,7 @@ from bot.usecases.draft import Draft
 from bot.views import answers
 from core import statements as s
 from core.entry import AnyEntry
-from core.question import RETRACTABLE, VIEWS, Question
+from core.question import RETRACTABLE, Question
 
 
 def says_the_same(lines: Sequence[Line], earlier: Sequence[AnyEntry]) -> bool:
@@ -29,8 +29,7 @@ def revise(draft: Draft, lines: Sequence[Line], earlier: Sequence[AnyEntry]) -> 
     for entry in old:
         if isinstance(entry.statement, s.Title | s.Criteria):
             rules.require_manager(turn, question, "change this question")
-        check = rules.require_open if isinstance(entry.statement, VIEWS) else rules.require_unresolved
-        check(turn, question)
+        rules.require_changeable(turn, question, entry.statement)
     draft.take_back(old, "edited")
     deeds = {_deed(entry): entry for entry in standing if entry.text and entry not in old}.values()
     if any(_is_dropped(question, deed, lines) for deed in deeds):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bot.language import clause
 from bot.language.reading import Choice, Line, Unconfirmed
 from bot.store.outbox import TERMINAL
 from bot.store.people import is_slack_id
@@ -9,7 +10,7 @@ from bot.usecases.turn import Turn
 from bot.views.figures import last_day, percent
 from core import limits, quantity
 from core import statements as s
-from core.entry import DAY
+from core.entry import DAY, AnyEntry
 from core.question import REMARKS, VIEWS, Question
 from core.refusal import Refusal, require
 
@@ -31,7 +32,7 @@ def require_unresolved(turn: Turn, question: Question) -> None:
     )
 
 
-def require_open(turn: Turn, question: Question) -> None:
+def _require_open(turn: Turn, question: Question) -> None:
     """Refuse to change a forecast after the deadline or the resolution."""
     require_unresolved(turn, question)
     if question.closes is not None and turn.at >= question.closes:
@@ -41,10 +42,18 @@ def require_open(turn: Turn, question: Question) -> None:
         )
 
 
-def _require_line(question: Question, number: int, kind: type = s.TrailLine, what: str = "") -> None:
+def require_changeable(turn: Turn, question: Question, statement: s.Statement) -> None:
+    """Refuse to make or take back a forecast once forecasts have stopped, or any line once it is resolved."""
+    (_require_open if isinstance(statement, VIEWS) else require_unresolved)(turn, question)
+
+
+def require_line(question: Question, number: int, kind: type = s.TrailLine, what: str = "") -> AnyEntry:
+    """The line with this number, which must be of this kind."""
     line = question.line(number)
-    require(line, f"Q{question.id} has no entry e{number}. `why` lists them.")
-    require(line and isinstance(line.statement, kind), f"e{number} is not {what}.")
+    if line is None:
+        raise Refusal(f"Q{question.id} has no entry e{number}. `why` lists them.")
+    require(isinstance(line.statement, kind), f"e{number} is not {what}.")
+    return line
 
 
 def _check_line(question: Question, line: s.TrailLine, number: int) -> None:
@@ -53,14 +62,14 @@ def _check_line(question: Question, line: s.TrailLine, number: int) -> None:
         f"A question can hold at most {limits.TRAIL_ENTRIES:,} trail entries. Retract one to make room.",
     )
     if line.replaces is not None:
-        _require_line(question, line.replaces)
+        require_line(question, line.replaces)
         require(line.replaces < number, f"e{number} can only replace an earlier entry.")
     match line:
         case s.Evidence():
             for other in line.given:
-                _require_line(question, other)
+                require_line(question, other)
             for other in line.overlaps:
-                _require_line(question, other, s.Evidence, "evidence, so nothing can overlap it")
+                require_line(question, other, s.Evidence, "evidence, so nothing can overlap it")
         case s.NumberStart():
             quantity.distribution(line.source)
         case s.NotYet() if question.ask.kind == "yesno":
@@ -118,10 +127,8 @@ def _check_managing(turn: Turn, question: Question, statement: s.Statement) -> N
 
 def check(turn: Turn, question: Question, statement: s.Statement, number: int | None) -> None:
     """Refuse a statement that this person cannot make now. `number` is the one that it would take."""
-    if isinstance(statement, VIEWS):
-        require_open(turn, question)
-    elif number or isinstance(statement, REMARKS):
-        require_unresolved(turn, question)
+    if number or isinstance(statement, VIEWS + REMARKS):
+        require_changeable(turn, question, statement)
     match statement:
         case s.Withdraw():
             require(turn.person.id in question.forecasts, "You have no forecast here to withdraw.")
@@ -130,9 +137,9 @@ def check(turn: Turn, question: Question, statement: s.Statement, number: int | 
         case s.TrailLine():
             _check_line(question, statement, number or 0)
         case s.Rating():
-            _require_line(question, statement.target, s.Evidence, "evidence, so it has no strength to rate")
+            require_line(question, statement.target, s.Evidence, "evidence, so it has no strength to rate")
         case s.Trust():
-            _require_line(question, statement.target, s.Estimate, "an estimate")
+            require_line(question, statement.target, s.Estimate, "an estimate")
         case s.Resolve():
             _check_resolve(turn, question, statement)
         case _:
@@ -147,7 +154,7 @@ def ask_first(turn: Turn, question: Question, lines: Sequence[Line]) -> None:
     for line in lines:
         match line.meaning:
             case s.Start(role="prior", source=s.Chance(p=p), replaces=None) if _is_late(turn, question):
-                forecast = f"{100 * p:.12g}%"
+                forecast = clause.percent(p)
                 instead = "\n".join(forecast if other is line else other.text for other in lines)
                 raise Unconfirmed(
                     f"The trail already has evidence. If {percent(p)} takes that evidence into account, "

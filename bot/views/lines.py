@@ -11,7 +11,6 @@ from bot.views.figures import count, duration, number, percent, times
 from bot.views.values import Amounts, terms
 from core import base_rates, evidence, quantity
 from core import statements as s
-from core.amendments import half_width
 from core.entry import AnyEntry
 from core.kinds import Choice
 from core.question import Question
@@ -179,7 +178,7 @@ class Wording:
             return Said(gist, f"{number(spread)} orders of magnitude, as {noise}")
         value = amounts.amount(estimate.value, spread)
         if estimate.level:
-            typed = amounts.size(spread * half_width(estimate, estimate.level))
+            typed = amounts.size(spread * quantity.half_width(estimate.level, estimate.df))
             level = percent(estimate.level)
             detail = f"± read as a {level} interval, so the standard error is {amounts.size(spread)}"
             return Said(f"Estimate {value} ± {typed} ({level} CI)", detail)

@@ -13,20 +13,11 @@ from core import quantity
 from core.entry import Interval, Value
 from core.pooling import METHOD
 from core.question import Question
-from core.refusal import Refusal
-from core.trail import Trail
 
 PAGE = 8
 _SHOWN_FORECASTS = 6
 _BAR = 12
 _MEAN_OF_DISTRIBUTIONS = "The team number averages everyone's latest range, so disagreement makes it wider."
-
-
-def _answer(question: Question, trail: Trail) -> Value | None:
-    try:
-        return question.kind.trail(trail)
-    except Refusal:
-        return None
 
 
 def _bar(before: Value | None, after: Value | None) -> Row:
@@ -42,9 +33,11 @@ def _bar(before: Value | None, after: Value | None) -> Row:
 def _steps(wording: Wording, first: int) -> list[Row]:
     question, terms, trail = wording.question, wording.terms, wording.question.trail
     drawn: list[Row] = []
-    before = _answer(question, trail.first(first))
+    before = question.kind.trail_if_sound(trail.first(first))
     for index, line in enumerate(trail.lines[first : first + PAGE], first):
-        after, without = (_answer(question, t) for t in (trail.first(index + 1), trail.without(line.number)))
+        after, without = (
+            question.kind.trail_if_sound(t) for t in (trail.first(index + 1), trail.without(line.number))
+        )
         running = terms.brief(after) if after is not None else "no number yet"
         otherwise = f"  without it, the answer is {terms.brief(without)}" if without is not None else ""
         drawn += [

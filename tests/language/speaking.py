@@ -6,9 +6,9 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from bot.blocks import escape
 from bot.language.lines import read
 from bot.language.reading import Context, Moment, Unsure
-from bot.language.text import escaped
 from core.refusal import Refusal
 from core.statements import Ask, Family
 
@@ -37,7 +37,7 @@ def context(
 
 
 def say(text, kind="yesno", **how):
-    return read(escaped(text), context(kind, **how))
+    return read(escape(text), context(kind, **how))
 
 
 def one(text, kind="yesno", **how):

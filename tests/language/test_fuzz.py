@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bot.blocks import escape
 from bot.language.commands import read_command
 from bot.language.examples import topics
 from bot.language.lines import read
 from bot.language.reading import Unsure
-from bot.language.text import escaped
 from core.refusal import Refusal
 from tests.language.speaking import KINDS, MOMENT, context, one, say
 
@@ -53,7 +53,7 @@ def check_command(text):
         try:
             json.dumps(read_command(text, MOMENT).model_dump(), allow_nan=False)
         except Unsure as unsure:
-            assert all(read_command(escaped(choice.text), MOMENT) for choice in unsure.choices)
+            assert all(read_command(escape(choice.text), MOMENT) for choice in unsure.choices)
 
 
 @settings(max_examples=400)

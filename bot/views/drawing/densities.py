@@ -12,7 +12,6 @@ from bot.views.drawing import canvas
 from bot.views.lines import Wording
 from bot.views.values import Amounts
 from core import quantity
-from core.amendments import half_width
 from core.inference import Distribution, Posterior
 from core.question import Question
 from core.statements import Estimate, Observed
@@ -70,7 +69,7 @@ def _reading(seen: Estimate | Observed) -> tuple[float, float, float]:
     if isinstance(seen, Observed):
         rate = seen.successes / seen.trials
         return rate, rate, rate
-    reach = seen.spread * half_width(seen, 0.9)
+    reach = seen.spread * quantity.half_width(0.9, seen.df)
     if not seen.oom:
         return seen.value - reach, seen.value, seen.value + reach
     size, factor = seen.value - seen.origin, 10 ** min(reach, 100)
