@@ -327,7 +327,7 @@ def test_an_expired_response_url_falls_back_to_an_ephemeral_message(team):
 def test_a_fault_of_ours_is_admitted_and_blocks_no_later_message(team, monkeypatch):
     card = team.ask()
     with monkeypatch.context() as patch:
-        patch.setattr("bot.usecases.recording.read", lambda *_: 1 / 0)
+        patch.setattr("bot.usecases.hearing.read", lambda *_: 1 / 0)
         assert team.ben.reply(card, "60%").delivery.acked
     assert "did not record" in team.told(team.ben)
     team.ben.reply(card, "65%")

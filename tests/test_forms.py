@@ -6,7 +6,7 @@ import pytest
 from bot.blocks import escape
 from bot.language.lines import read
 from bot.language.reading import Moment
-from bot.usecases.recording import context_for
+from bot.usecases.hearing import context_for
 
 QUESTIONS = {
     "yesno": "Will v2 ship by March 31?",

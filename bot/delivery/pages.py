@@ -3,7 +3,7 @@
 from bot import requests as r
 from bot.blocks import Attachment, Message, bold, message, note
 from bot.files.export import attachment
-from bot.language.calculations import read_calculation
+from bot.language.commands.calculations import read_calculation
 from bot.language.reading import Unsure
 from bot.usecases.preview import preview
 from bot.views import lists, probes

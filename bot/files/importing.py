@@ -14,7 +14,7 @@ from bot.files.past import PastQuestion
 from bot.files.restoring import Restore
 from bot.files.table import Table, read_text, shown
 from bot.files.times import Times
-from bot.language.zones import zone_named
+from bot.language.dates.zones import zone_named
 from bot.store import Store
 from bot.store.outbox import TERMINAL
 from bot.store.staging import staging

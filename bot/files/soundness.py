@@ -7,7 +7,7 @@ from typing import Any
 from bot.files.document import MALFORMED, EntryRecord, QuestionRecord, in_calendar, known_zone
 from bot.files.records import PERCENTILES
 from bot.files.table import shown
-from bot.language.titles import check_length
+from bot.language.questions.titles import check_length
 from bot.requests import Why
 from bot.views.audience import Audience
 from bot.views.card import card

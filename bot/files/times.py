@@ -10,7 +10,7 @@ from dateutil import parser
 
 from bot.files.cells import is_blank
 from bot.files.table import Row, Table, shown, tidy
-from bot.language.zones import zone_named
+from bot.language.dates.zones import zone_named
 from core.entry import DAY
 from core.refusal import Refusal, require
 

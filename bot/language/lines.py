@@ -6,14 +6,15 @@ from dataclasses import replace
 from itertools import islice, product
 
 from bot.blocks import escape
-from bot.language import layout, mistakes, prose
-from bot.language.clause import Clause, Talk, percent, quote, rounded
 from bot.language.examples import example_like
-from bot.language.readback import read_back
 from bot.language.reading import Choice, Context, Line, Unsure
-from bot.language.statements import build, parse
-from bot.language.text import Said, said
-from bot.language.words import split
+from bot.language.sentences import prose
+from bot.language.statements import layout, mistakes
+from bot.language.statements.clause import Clause, Talk, percent, quote, rounded
+from bot.language.statements.parsing import build, parse
+from bot.language.statements.readback import read_back
+from bot.language.tokens.text import Said, said
+from bot.language.tokens.words import split
 from bot.requests import Request, RetractLine, Undo, WhatIf
 from core import limits
 from core.refusal import Refusal, require

@@ -4,10 +4,10 @@ import time
 from contextlib import suppress
 from zoneinfo import ZoneInfo
 
-from bot.language.asking import read_questions
-from bot.language.commands import read_command
+from bot.language.commands.slash import read_command
 from bot.language.examples import HINTS, OPTIONS
 from bot.language.lines import read
+from bot.language.questions.asking import read_questions
 from bot.language.reading import Context, Moment, Unsure
 from core.refusal import Refusal
 from core.statements import Ask, Model

@@ -8,7 +8,7 @@ from slack_bolt import Ack, App
 from bot.blocks import Json, Message
 from bot.delivery.messenger import Messenger
 from bot.language.reading import Choice, Unsure
-from bot.language.text import typed
+from bot.language.tokens.text import typed
 from bot.logs import log_fault
 from bot.requests import Help, Home
 from bot.slack import events, forms

@@ -8,7 +8,7 @@ from dataclasses import replace
 from bot import requests as r
 from bot.blocks import escape
 from bot.delivery.courier import Courier
-from bot.language.text import typed
+from bot.language.tokens.text import typed
 from bot.store import Store
 from bot.store.jobs import Route, ShowLook
 from bot.store.outbox import TERMINAL

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rich.text import Text
 
 from bot.blocks import Json
-from bot.language.text import typed
+from bot.language.tokens.text import typed
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _STYLES = {"bold": "bold", "italic": "italic", "strike": "strike", "code": "cyan"}

@@ -12,7 +12,7 @@ from rich.console import Console, RenderableType
 from rich.text import Text
 from tzlocal import get_localzone_name
 
-from bot.language.zones import zone_named
+from bot.language.dates.zones import zone_named
 from bot.logs import start_logging
 from bot.settings import Settings, require_command_name
 from bot.store import Store

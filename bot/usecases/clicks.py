@@ -6,7 +6,8 @@ from dataclasses import replace
 from bot.blocks import Message, escape
 from bot.requests import Amend
 from bot.usecases.commands import command
-from bot.usecases.recording import amend, hear
+from bot.usecases.hearing import hear
+from bot.usecases.recording import amend
 from bot.usecases.turn import Turn
 
 _DISMISSED = Message("")

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from bot import requests as r
 from bot.blocks import say
-from bot.language.asking import read_questions
-from bot.language.commands import read_command
+from bot.language.commands.slash import read_command
+from bot.language.questions.asking import read_questions
 from bot.usecases import routine
 from bot.usecases.asking import ask
-from bot.usecases.recording import hear
+from bot.usecases.hearing import hear
 from bot.usecases.turn import Turn
 from bot.views.figures import count
 from core import limits, quantity

@@ -5,7 +5,8 @@ from bot.language.lines import read
 from bot.requests import Look
 from bot.store.jobs import Route
 from bot.usecases.draft import Draft
-from bot.usecases.recording import context_for, open_question
+from bot.usecases.hearing import context_for
+from bot.usecases.recording import open_question
 from bot.usecases.turn import Turn
 from bot.views.audience import Audience
 from bot.views.receipts import told

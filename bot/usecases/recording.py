@@ -3,18 +3,17 @@
 from collections.abc import Sequence
 
 from bot.blocks import say
-from bot.language.lines import read
-from bot.language.reading import Choice, Context, Line, Moment, Unconfirmed
+from bot.language.reading import Line
 from bot.requests import Amend, Chart, DeleteQuestion, Look, Receipt, Show, Verdict, WhatIf
 from bot.store import Store
 from bot.store.jobs import Post, PostCard, React, Unpost, UpdateCard
 from bot.store.posts import about, receipt_key
-from bot.usecases import edits, routine, rules
+from bot.usecases import confirming, edits, routine, rules
 from bot.usecases.draft import Draft
 from bot.usecases.turn import Turn
 from bot.views import answers
 from bot.views.audience import no_such_question
-from core import amendments, quantity
+from core import amendments
 from core import statements as s
 from core.entry import AnyEntry
 from core.question import REMARKS, VIEWS, Question
@@ -30,35 +29,10 @@ def open_question(turn: Turn, id: int) -> Question:
     return question
 
 
-def context_for(store: Store, question: Question, moment: Moment, *, direct: bool) -> Context:
-    """What the language needs to read a line about this question."""
-    return Context(
-        question.ask,
-        question.closes,
-        moment,
-        direct,
-        unit=question.unit,
-        proportion=lambda: quantity.is_proportion(question.trail),
-        count_tag=lambda tag: store.catalogue.count_tag(question.channel, tag),
-        saved_prior=lambda name: store.channels.priors(question.channel).get(name.casefold()),
-    )
-
-
 def refresh_card(store: Store, question: Question) -> None:
     """Have the card follow the question, posting it if there is none."""
     job = UpdateCard if store.questions.card(question.id) else PostCard
     store.outbox.add(question.channel, job(question=question.id))
-
-
-def hear(turn: Turn, id: int, text: str, *, direct: bool) -> None:
-    """Read and record some text. If it is an edit, it takes the place of what the message said before."""
-    question = open_question(turn, id)
-    if direct and not text.strip():
-        return record(turn, question, [Line(Show(), "")])
-    earlier = [entry for entry in question.entries if entry.source == turn.key]
-    turn.replaces_entries = any(e.position not in question.retracted and e.text for e in earlier)
-    require(all(e.author == turn.person.id for e in earlier if e.text), "That message is not yours.")
-    record(turn, question, read(text, context_for(turn.store, question, turn.moment, direct=direct)), earlier)
 
 
 def record(turn: Turn, question: Question, lines: Sequence[Line], earlier: Sequence[AnyEntry] = ()) -> None:
@@ -69,7 +43,7 @@ def record(turn: Turn, question: Question, lines: Sequence[Line], earlier: Seque
             return
         lines = edits.revise(draft, lines, earlier)
     draft.say(lines)
-    rules.ask_first(turn, question, lines)
+    confirming.ask_first(turn, question, lines)
     if draft.entries:
         question = draft.store()
         refresh_card(turn.store, question)
@@ -190,11 +164,7 @@ def redraw(store: Store, subjects: Sequence[str]) -> None:
 
 def _delete(turn: Turn, question: Question) -> None:
     rules.require_manager(turn, question, "delete this question")
-    if not turn.confirmed:
-        raise Unconfirmed(
-            f"Delete Q{question.id} with its forecasts, trail and scores? This cannot be undone.",
-            Choice(f"Delete Q{question.id}", "delete question"),
-        )
+    confirming.ask_before_deleting(turn, question)
     store = turn.store
     redraw(store, [about(question.id)])  # a post with nothing left to show is deleted
     if card := store.questions.card(question.id):

@@ -10,7 +10,8 @@ from bot.store.messages import DELETED, Mark
 from bot.store.people import Person
 from bot.store.posts import receipt_key, words_of
 from bot.usecases.draft import Draft
-from bot.usecases.recording import hear, redraw, refresh_card
+from bot.usecases.hearing import hear
+from bot.usecases.recording import redraw, refresh_card
 from bot.usecases.turn import Turn
 from core.question import Question
 

@@ -1,13 +1,9 @@
 """Who may say what, and when. Whatever depends on a question's state is checked here."""
 
-from collections.abc import Sequence
-
-from bot.language import clause
-from bot.language.reading import Choice, Line, Unconfirmed
 from bot.store.outbox import TERMINAL
 from bot.store.people import is_slack_id
 from bot.usecases.turn import Turn
-from bot.views.figures import last_day, percent
+from bot.views.figures import last_day
 from core import limits, quantity
 from core import statements as s
 from core.entry import DAY, AnyEntry
@@ -144,37 +140,3 @@ def check(turn: Turn, question: Question, statement: s.Statement, number: int | 
             _check_resolve(turn, question, statement)
         case _:
             _check_managing(turn, question, statement)
-
-
-def ask_first(turn: Turn, question: Question, lines: Sequence[Line]) -> None:
-    """Check a line that is easy to mean wrongly with its author. `question` is as before the message."""
-    if turn.confirmed or question.ask.kind != "yesno":
-        return
-    as_typed = "\n".join(line.text for line in lines)
-    for line in lines:
-        match line.meaning:
-            case s.Start(role="prior", source=s.Chance(p=p), replaces=None) if _is_late(turn, question):
-                forecast = clause.percent(p)
-                instead = "\n".join(forecast if other is line else other.text for other in lines)
-                raise Unconfirmed(
-                    f"The trail already has evidence. If {percent(p)} takes that evidence into account, "
-                    "it is your forecast: as a prior, it would count the evidence twice.",
-                    Choice(f"{percent(p)} is my forecast", instead),
-                    Choice("It ignores the evidence: add it as a prior", as_typed),
-                )
-            case s.NotYet() if not _has_rate(question, lines):
-                raise Unconfirmed(
-                    "Could this happen on any day, like an outage? Then time passing makes it less likely. "
-                    "If it is planned for the deadline, like a launch, `not yet` is no news: leave it.",
-                    Choice("It could happen any day", as_typed),
-                )
-
-
-def _is_late(turn: Turn, question: Question) -> bool:
-    starts = question.trail.starts
-    return bool(starts and question.trail.evidence) and all(e.author != turn.person.id for e in starts)
-
-
-def _has_rate(question: Question, lines: Sequence[Line]) -> bool:
-    said = [entry.statement for entry in question.trail.starts] + [line.meaning for line in lines]
-    return any(isinstance(getattr(statement, "source", None), s.Rate | s.Events) for statement in said)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from bot.blocks import Message, Row, bold, clip, code, grid, message, tip
-from bot.language.calculations import (
+from bot.language.commands.calculations import (
     Bayes,
     Calculation,
     Duobels,

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.language.calculations import COMMAND, examples, read_calculation
+from bot.language.commands.calculations import COMMAND, examples, read_calculation
 from bot.views.calculators import calculation
 from core.calculators.fit import MOST_CASES
 from core.calculators.shrink import MOST_RESULTS

@@ -3,8 +3,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from bot.language.asking import read_question, read_questions
 from bot.language.lines import read
+from bot.language.questions.asking import read_question, read_questions
 from bot.language.reading import Context, Moment, Unsure
 from core.refusal import Refusal
 from core.statements import Ask, Chance, Criteria, Forecast

@@ -1,7 +1,7 @@
 import pytest
 
 from bot import requests
-from bot.language.commands import read_command
+from bot.language.commands.slash import read_command
 from bot.language.reading import Unsure
 from core.refusal import Refusal
 from tests.language.speaking import MOMENT

@@ -2,7 +2,7 @@ import typing
 
 import pytest
 
-from bot.language.commands import read_command
+from bot.language.commands.slash import read_command
 from bot.language.examples import HINTS, example_like, topics, with_options
 from core.statements import Ask, Statement
 from tests.language.speaking import KINDS, MOMENT, assert_fields, context, one

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.blocks import escape
-from bot.language.commands import read_command
+from bot.language.commands.slash import read_command
 from bot.language.examples import topics
 from bot.language.lines import read
 from bot.language.reading import Unsure

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.language.prose import Found, forecast_in
-from bot.language.text import plain
+from bot.language.sentences.prose import Found, forecast_in
+from bot.language.tokens.text import plain
 
 WORKPLACE = Path(__file__).parents[1] / "data" / "workplace.jsonl"
 

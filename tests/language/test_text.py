@@ -1,6 +1,6 @@
 import pytest
 
-from bot.language.text import Said, links, plain, said, typed
+from bot.language.tokens.text import Said, links, plain, said, typed
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from bot.blocks import escape
-from bot.language.asking import read_question, read_questions
+from bot.language.questions.asking import read_question, read_questions
 from bot.language.reading import Line, Moment, Unsure
 from bot.slack.forms.form import Field, Form, Mistakes, Sheet, Values, blaming
 from bot.usecases import asking

@@ -1,6 +1,6 @@
 """The forms that look after a question: editing, resolving and deleting it."""
 
-from bot.language.asking import read_question
+from bot.language.questions.asking import read_question
 from bot.language.reading import Line
 from bot.slack.forms import readers
 from bot.slack.forms.asking import deadline, deadline_fields

@@ -3,11 +3,11 @@
 import re
 from typing import Any
 
-from bot.language.clause import percent
-from bot.language.grammar import grammar
-from bot.language.text import masked
-from bot.language.values import Amount, Spelled, days_in
-from bot.language.words import split
+from bot.language.grammar.parser import grammar
+from bot.language.grammar.values import Amount, Spelled, days_in
+from bot.language.statements.clause import percent
+from bot.language.tokens.text import masked
+from bot.language.tokens.words import split
 from core.refusal import require
 
 

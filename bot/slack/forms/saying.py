@@ -5,12 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from bot.blocks import escape
-from bot.language.clause import quote
 from bot.language.lines import read
 from bot.language.reading import Line, Unsure
-from bot.language.text import links, masked, typed
+from bot.language.statements.clause import quote
+from bot.language.tokens.text import links, masked, typed
 from bot.slack.forms.form import Field, Sheet, Values
-from bot.usecases.recording import context_for, open_question, record
+from bot.usecases.hearing import context_for
+from bot.usecases.recording import open_question, record
 from bot.usecases.turn import Turn
 from bot.views.forms.fields import radio
 from core.question import Question

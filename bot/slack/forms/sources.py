@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from bot.blocks import Json, clip, escape, note
 from bot.delivery.messenger import Later, Rejected
-from bot.language.text import plain
+from bot.language.tokens.text import plain
 from bot.slack.door import Door
 from bot.slack.forms.form import Field, Quote
 from bot.views.forms.fields import tick

@@ -1,0 +1,152 @@
+"""Reading a calculator's line from left to right, where every word must be accounted for."""
+
+import re
+from collections.abc import Container, Sequence
+from statistics import NormalDist
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from bot.language.grammar.parser import grammar
+from bot.language.grammar.values import Amount
+from bot.language.reading import Context, Moment
+from bot.language.statements.clause import Clause, quote
+from bot.language.statements.points import Measured, in_one_unit
+from bot.language.tokens.text import Said
+from bot.language.tokens.words import split
+from core.refusal import Refusal, require
+from core.statements import Ask
+
+SEPARATORS = frozenset({",", ";", "and", "then"})
+_OOM = frozenset({"oom", "ooms"})
+_PHRASES = ("amount", "chance", "family", "range", "ratio", "likelihoods")
+_NO_QUESTION = Context(Ask(kind="number"), None, Moment(0, lambda: ZoneInfo("UTC")), direct=True)
+
+
+class Cursor:
+    """A place among the words of some plain text."""
+
+    def __init__(self, text: str) -> None:
+        self.text, self.words, self.at = text, split(text), 0
+        self._grammar = grammar("shapes", "number", "strengths", starts=_PHRASES)
+
+    @property
+    def clause(self) -> Clause:
+        """What has been read, as the functions that give a thread's phrases their meaning take it."""
+        said = Said(self.text, self.text)
+        return Clause(said, _NO_QUESTION, self._grammar, self.words[: self.at], self.at)
+
+    @property
+    def next(self) -> str:
+        """The next word, or nothing at the end."""
+        return self.words[self.at].text if self.at < len(self.words) else ""
+
+    def take(self, keywords: Container[str]) -> str:
+        """Pass the next word and give it, if it is one of these."""
+        word = self.next if self.next in keywords else ""
+        self.at += bool(word)
+        return word
+
+    def skip(self, keywords: Container[str]) -> None:
+        """Pass any run of these words."""
+        while self.take(keywords):
+            pass
+
+    def maybe(self, phrase: str) -> Any:
+        """Pass a phrase of the grammar that threads use and give it, or None if there is none here."""
+        found = self._grammar.read(phrase, self.words, self.at)
+        if found is None:
+            return None
+        self.at = found.stop
+        return found.tree
+
+    def amount(self, what: str) -> Amount:
+        """The number that must come next."""
+        self.skip({"=", ":", "~", "is", "at", "about"})
+        found: Amount | None = self.maybe("amount")
+        if found is None:
+            raise self.stuck(what)
+        return found
+
+    def amounts(self) -> list[Amount]:
+        """A list of numbers, parted by commas, spaces or line breaks."""
+        self.skip({"[", "("})
+        found = [self.amount("a list of numbers")]
+        while True:
+            self.skip(SEPARATORS)
+            if (amount := self.maybe("amount")) is None:
+                self.skip({"]", ")"})
+                return found
+            found.append(amount)
+
+    def spread(self, *, oom: bool = False) -> tuple[Amount, float]:
+        """A ± and how many standard deviations it is: one, unless a level such as `95% CI` follows."""
+        self.skip({",", "("})
+        if not self.take({"±", "sd", "se"}):
+            raise self.stuck("`±` and one standard deviation")
+        spread = self.amount("a number after the `±`")
+        in_oom = self.words[self.at - 1].text in _OOM or bool(self.take(_OOM))
+        require(oom or not in_oom, "Give the `±` in the same units as the other numbers, not in `oom`.")
+        if oom and not in_oom:
+            raise self.stuck("`oom` (orders of magnitude) after the ±")
+        self.skip({"("})
+        if not self.next[:1].isdigit():
+            return spread, 1
+        start, level = self.at, self.amount("a level")
+        if level.unit != "%" or not 1 <= level.value < 100 or not self.take({"ci", "confidence"}):
+            self.at = start
+            raise self.stuck("a level such as `95% CI`")
+        self.skip({"interval", ")"})
+        return spread, NormalDist().inv_cdf(0.5 + level.value / 200)
+
+    def since(self, start: int) -> str:
+        """The text from an earlier place to here."""
+        return self.text[self.words[start].start : self.words[self.at - 1].end]
+
+    def stuck(self, what: str) -> Refusal:
+        """The refusal for when something else was expected here."""
+        if not self.next:
+            return Refusal(f"That needs {what}.")
+        return Refusal(f"I expected {what} at {quote(self.text[self.words[self.at].start :])}.")
+
+    def finish(self) -> None:
+        """Refuse if anything but punctuation is left."""
+        self.skip({".", "?", "!", ",", ";", "...", ")", '"'})
+        if self.next:
+            raise self.stuck("the line to end")
+
+
+def spaced_list(text: str) -> str:
+    """A list in which commas alone part the numbers, with spaces put in so that `2,1` is not 2.1.
+
+    >>> spaced_list("2,1,-1,8"), spaced_list("1,5; 2,5"), spaced_list("1,000 2,000")
+    ('2, 1, -1, 8', '1,5; 2,5', '1,000 2,000')
+    """
+    require(not re.search(r"\d-\.?\d", text), "A dash between two numbers could be a range or a minus.")
+    runs = [run.strip(",") for run in re.split(r"[\s;]+", re.split(r"±|\+ ?/? ?-", text)[0].strip())]
+    unclear = "I can't tell which commas part the numbers. Put a space after those that do, or use `;`."
+    if len(runs) > 1 and not any(word.text == "," for run in runs for word in split(run)):
+        require(";" in text or ", " not in text or not any("," in run[-3:] for run in runs), unclear)
+        return text
+    require(not any(re.search(r",0\d", run) for run in runs), unclear)
+    return re.sub(r",(?=\S)", ", ", text)
+
+
+def spaced_sum(text: str) -> str:
+    """A sum in which `+ -3` cannot be read as `±3`, nor `(0,1)` as one number.
+
+    >>> spaced_sum("normal(0,1) + -3 to 4")
+    'normal(0, 1) plus -3 to 4'
+    """
+    text = re.sub(r"\([-\d.,]+\)", lambda numbers: numbers[0].replace(",", ", "), text)
+    return re.sub(r"\+ -", "plus -", text)
+
+
+def in_first_unit(amounts: Sequence[Amount]) -> Measured:
+    """The values in the first unit named. Among several units, a bare number could be in any of them."""
+    units = list(dict.fromkeys(amount.unit for amount in amounts if amount.unit))
+    measured = in_one_unit(amounts, "".join(units[:1]))
+    require(
+        len(units) < 2 or all(amount.unit or not amount.value for amount in amounts),
+        f"That mixes {' and '.join(units)}, so give every number its unit.",
+    )
+    return measured

@@ -1,0 +1,1 @@
+"""The grammars, and the parser that reads tokens with them."""

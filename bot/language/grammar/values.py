@@ -1,0 +1,191 @@
+"""Numbers, chances and lengths of time as they were spelled: the rules of `grammar/values.lark`.
+
+Reading one never refuses, since the line may yet be talk. Asking for its value may.
+"""
+
+from typing import Any, Literal, NamedTuple
+
+from lark import Token, Transformer, Tree, v_args
+
+from bot.language.tokens.words import NUMBER
+from core import limits
+from core.refusal import require
+
+SECONDS_PER_DAY = 86400
+YEAR = 365.25
+_DAYS = {
+    "seconds": 1 / SECONDS_PER_DAY,
+    "minutes": 1 / 1440,
+    "hours": 1 / 24,
+    "days": 1.0,
+    "weeks": 7.0,
+    "fortnights": 14.0,
+    "months": YEAR / 12,
+    "quarters": YEAR / 4,
+    "years": YEAR,
+    "decades": 10 * YEAR,
+    "centuries": 100 * YEAR,
+}
+_PERIODS = (
+    {spelling: name for name in _DAYS for spelling in (name, name[:-1], name[:-1] + "ly")}
+    | dict.fromkeys(("sec", "secs"), "seconds")
+    | dict.fromkeys(("min", "mins"), "minutes")
+    | dict.fromkeys(("h", "hr", "hrs"), "hours")
+    | dict.fromkeys(("d", "daily"), "days")
+    | dict.fromkeys(("w", "wk", "wks"), "weeks")
+    | dict.fromkeys(("mo", "mos"), "months")
+    | dict.fromkeys(("y", "yr", "yrs", "annum", "annual", "annually"), "years")
+    | {"century": "centuries"}
+)
+_SCALES = {"k": 3, "thousand": 3, "m": 6, "b": 9, "t": 12}
+
+
+def days_in(unit: str) -> float | None:
+    """The length of a unit of time, or None if it is some other unit."""
+    return _DAYS.get(_PERIODS.get(unit, ""))
+
+
+def number(text: str, power: int = 0) -> float:
+    """The value of a NUMBER, times a power of ten.
+
+    >>> number("3,000"), number("70,5", -2), number("1.5k"), number("2 million")
+    (3000.0, 0.705, 1500.0, 2000000.0)
+    """
+    match = NUMBER.match(text)
+    assert match
+    digits, scale = match["digits"].replace("'", "").replace(" ", ""), (match["scale"] or "").strip()
+    whole, comma, last = digits.rpartition(",")
+    if comma and (len(last) < 3 or whole == "0"):
+        digits = f"{whole.replace('.', '')}.{last}"
+    digits = digits.replace("." if digits.count(".") > 1 else ",", "")
+    power += int(match["exponent"] or 0) + (_SCALES.get(scale) or _SCALES.get(scale[:1], 0))
+    value = float(f"{digits}e{power}")
+    require(
+        limits.SMALLEST <= value <= limits.LARGEST or not digits.strip("0."),
+        f"Numbers must be between {limits.SMALLEST:g} and {limits.LARGEST:g} in size.",
+    )
+    return value
+
+
+def span(token: Token) -> tuple[int, int]:
+    """Where a token stands in its line."""
+    return token.start_pos or 0, token.end_pos or 0
+
+
+class Amount(NamedTuple):
+    """`-$1.5k`, `+2%`, `3 weeks`. `unit` is a currency sign, `%`, a time word in the plural, or empty."""
+
+    sign: str
+    digits: Token
+    unit: str
+
+    @property
+    def value(self) -> float:
+        """The number. Its unit is only a label."""
+        return (-number(self.digits) if self.sign == "-" else number(self.digits)) + 0.0
+
+
+class Spelled(NamedTuple):
+    """A probability as `70%`, `0.7`, `60-70%`, `1 in 5` or `3:1 against`."""
+
+    first: Token
+    joint: str = ""
+    second: Token | None = None
+    percent: bool = False
+    side: str = ""
+
+    @property
+    def form(self) -> Literal["single", "between", "fraction", "odds"]:
+        """Which spelling it is. With no percent sign, `3 to 1` and `1 to 4` are odds; `60 to 70` is not."""
+        if self.second is None:
+            return "single"
+        if self.joint in ("/", "in", "of", "out"):
+            return "fraction"
+        if self.joint == ":" or self.side:
+            return "odds"
+        if self.percent or self.joint != "to" or "." in self.first:
+            return "between"
+        return "odds" if self.first == "1" or number(self.first) > number(self.second) else "between"
+
+    @property
+    def numbers(self) -> list[float]:
+        """Its one or two numbers, as typed."""
+        return [number(part) for part in (self.first, self.second) if part is not None]
+
+    @property
+    def unmarked(self) -> bool:
+        """Whether it could only be a percentage that has lost its sign, like `70` or `60-70`."""
+        return self.form in ("single", "between") and not self.percent and max(self.numbers) >= 1
+
+    @property
+    def end(self) -> int:
+        """Where its last number ends in the line."""
+        return span(self.second or self.first)[1]
+
+    @property
+    def p(self) -> float:
+        """The probability. A range gives its midpoint, and odds are for unless they say `against`."""
+        parts = self.numbers
+        if self.form in ("fraction", "odds"):
+            whole = parts[1] if self.form == "fraction" else sum(parts)
+            require(whole > 0, "That divides by zero.")
+            parts = [parts[self.side == "against"] / whole]
+        elif self.percent or self.unmarked:
+            parts = [number(part, -2) for part in (self.first, self.second) if part is not None]
+        require(parts[0] <= parts[-1], "That range is backwards: the low end comes first.")
+        require(
+            parts[-1] <= 1, f"A probability must be between 0% and 100%, and this is {100 * parts[-1]:g}%."
+        )
+        return parts[0] if len(parts) == 1 else float(f"{sum(parts) / 2:.15g}")
+
+
+class Duration(NamedTuple):
+    """`3 years`, `a month`, `week`."""
+
+    digits: Token | None
+    period: str
+
+    @property
+    def days(self) -> float:
+        """Its length, a year being 365.25 days and a month a twelfth of that."""
+        return (number(self.digits) if self.digits else 1) * _DAYS[_PERIODS[self.period]]
+
+
+@v_args(inline=True)
+class Values(Transformer[Token, Any]):
+    """Turns the shared rules into values as they are read. Every other rule stays a tree."""
+
+    def amount(self, sign: str | None, currency: str | None, digits: Token, unit: Token | None) -> Amount:
+        """A number with its sign and unit."""
+        after = "" if unit is None or unit.type == "UNIT" else "%" if unit.type == "PERCENT" else str(unit)
+        return Amount(str(sign or ""), digits, str(currency or _PERIODS.get(after, after)))
+
+    def plain(self, digits: Token, unit: Token | None) -> Amount:
+        """A number in a list without commas, where a dash would not be a minus."""
+        return self.amount(None, None, digits, unit)
+
+    def single(self, first: Token, percent: Token | None) -> Spelled:
+        """`70%` or `0.7`."""
+        return Spelled(first, percent=percent is not None)
+
+    def between(
+        self, first: Token, _first: Token | None, joint: str, second: Token, _second: Token
+    ) -> Spelled:
+        """`60-70%`."""
+        return Spelled(first, str(joint), second, percent=True)
+
+    def pair(self, first: Token, joint: str, second: Token, side: str | None = None) -> Spelled:
+        """`1 in 5`, `3:1 against` or `60 to 70`."""
+        return Spelled(first, str(joint), second, side=str(side or ""))
+
+    def duration(self, digits: Token | None, period: str) -> Duration:
+        """A length of time."""
+        return Duration(digits, str(period))
+
+    def half(self, period: str) -> Duration:
+        """`half a year`."""
+        return Duration(Token("NUMBER", "0.5"), str(period))
+
+    def no_first(self, if_no: Spelled, if_yes: Spelled) -> Tree[Any]:
+        """`30% if no, 90% if yes`, in the usual order."""
+        return Tree("likelihoods", [if_yes, if_no])

@@ -1,0 +1,1 @@
+"""New questions: their titles, kinds, options and deadlines."""

@@ -1,0 +1,168 @@
+"""From a title and its settings, typed as a command or given in a form, to a question's first lines."""
+
+import re
+from collections.abc import Mapping
+
+from bot.blocks import escape
+from bot.language import lines
+from bot.language.dates import deadline
+from bot.language.dates.rules import AmbiguousDate
+from bot.language.questions.drafts import drafts
+from bot.language.questions.option_lists import options_in
+from bot.language.questions.title_dates import deadline_in
+from bot.language.questions.titles import check_length, is_signed, kind_of, unit_of
+from bot.language.reading import Choice, Context, Line, Moment, Unsure
+from bot.language.tokens.text import plain
+from core import limits
+from core.refusal import Refusal, require
+from core.statements import Ask, Criteria, Forecast, KindName
+
+_EXAMPLE = "Will v2 ship by March 31?"
+_UNIT_LENGTH = 20
+_NOTHING = ("none", "never", "no deadline", "no", "n/a", "-")
+_KINDS: dict[KindName, str] = {
+    "yesno": r"yes\W*(?:or )?no|y/n|binary|bool(?:ean)?",
+    "choice": r"(?:multi(?:ple)?\W*)?choice|options?",
+    "number": r"num(?:ber|eric(?:al)?)?|quantity",
+    "date": r"date|when",
+}
+_CRITERIA_OPENING = r"(?:if|iff|only|when|once|unless|yes|no|to|as|by|on|at|per|from|according|based|using)\b"
+
+
+def read_questions(text: str, moment: Moment) -> list[list[Line]]:
+    """The questions in a command, as Slack sends it: for each, its Ask, then any criteria and forecast."""
+    questions = []
+    for draft in drafts(text):
+        try:
+            questions.append(_question(draft.title, draft.settings, moment))
+        except AmbiguousDate as date:
+            choices = (Choice(reading, reading) for reading in date.readings)
+            raise _for_whole_command(
+                Unsure(f"Which day is `{date.written}`?", *choices), date.written, text
+            ) from None
+        except Unsure as doubt:
+            raise _for_whole_command(doubt, escape(draft.settings["forecast"]), text, once=True) from None
+    return questions
+
+
+def read_question(title: str, moment: Moment, *, settings: Mapping[str, str]) -> list[Line]:
+    """One question from a form's fields, as typed. Nothing in the title is taken for a setting.
+
+    The keys are options, closes, tags, kind, unit, hidden ("yes", "no" or a date), "hidden until",
+    visible, criteria and forecast. An empty value is the same as none.
+    """
+    given = {key: value.strip() for key, value in settings.items() if value.strip()}
+    try:
+        return _question(" ".join(title.split()), given, moment)
+    except Unsure as doubt:
+        raise _as_refusal(doubt) from None
+
+
+def _for_whole_command(doubt: Unsure, part: str, command: str, *, once: bool = False) -> Unsure | Refusal:
+    """A click says its choice in place of the whole command, so each choice must be all of it."""
+    pieces = re.split(rf"(?<![\w/.-]){re.escape(part)}(?![\w/%]|[.-][0-9])", command)
+    if len(pieces) == 1 or (once and len(pieces) > 2):
+        return _as_refusal(doubt)
+    return Unsure(doubt.question, *(Choice(one.caption, one.text.join(pieces)) for one in doubt.choices))
+
+
+def _as_refusal(doubt: Unsure) -> Refusal:
+    spellings = " or ".join(f"`{choice.text}`" for choice in doubt.choices)
+    return Refusal(f"{doubt.question} Write {spellings}.")
+
+
+def _question(title: str, settings: Mapping[str, str], moment: Moment) -> list[Line]:
+    check_length(title)
+    require(
+        all(len(value) <= limits.LINE_LENGTH for value in settings.values()),
+        f"A line can have at most {limits.LINE_LENGTH:,} characters.",
+    )
+    require(any(map(str.isalnum, _plain(title))), "A question needs some words.", _EXAMPLE)
+    ask = _ask(title, settings, moment)
+    question = [Line(ask, title, label=title)]
+    if "criteria" in settings:
+        question.append(_criteria(settings["criteria"], ask.kind))
+    if "forecast" in settings:
+        question.append(_first_forecast(settings["forecast"], ask, moment))
+    return question
+
+
+def _plain(typed: str) -> str:
+    return plain(escape(typed))
+
+
+def _ask(title: str, settings: Mapping[str, str], moment: Moment) -> Ask:
+    wording, options = _plain(title), options_in(settings.get("options", ""))
+    kind = _named_kind(settings["kind"]) if "kind" in settings else "choice" if options else kind_of(wording)
+    require(
+        options or kind != "choice",
+        "That reads as a choice, so it needs options. If not, add `kind: number` or `kind: yes/no`.",
+        f"{title} options: Acme, Globex, Other",
+    )
+    unit = settings.get("unit", unit_of(wording) if kind == "number" else "")
+    require(
+        kind == "number" or not unit, "Only a number question has a unit.", "How much will it cost? unit: $"
+    )
+    require(len(unit) <= _UNIT_LENGTH, f"A unit can have at most {_UNIT_LENGTH} characters.")
+    hidden, hidden_until = _hiding(settings, moment)
+    return Ask(
+        kind=kind,
+        options=options,
+        closes=_closes(settings["closes"], moment) if "closes" in settings else deadline_in(wording, moment),
+        zone=moment.zone().key,
+        tags=tuple(dict.fromkeys(re.findall(r"[^\s,;#]+", _plain(settings.get("tags", "")).lower()))),
+        hidden=hidden,
+        hidden_until=hidden_until,
+        signed=kind == "number" and is_signed(wording),
+        unit=unit,
+    )
+
+
+def _named_kind(name: str) -> KindName:
+    for kind, names in _KINDS.items():
+        if re.fullmatch(names, _plain(name).lower()):
+            return kind
+    raise Refusal("A question's kind is `yes/no`, `choice`, `number` or `date`.", "Q3 signups? kind: number")
+
+
+def _closes(written: str, moment: Moment) -> float | None:
+    return None if _plain(written).lower() in _NOTHING else _time_to_come(written, moment, "closes: March 31")
+
+
+def _time_to_come(written: str, moment: Moment, setting: str) -> float:
+    example = f"Will v2 ship? {setting}"
+    at = deadline(_plain(written), moment)
+    if at is None:
+        raise Refusal(f"`{written[:80]}` is not a date that I can read.", example)
+    require(at > moment.now, f"`{written}` has already passed.", example)
+    return at
+
+
+def _hiding(settings: Mapping[str, str], moment: Moment) -> tuple[bool | None, float | None]:
+    hidden = _plain(settings.get("hidden until", settings.get("hidden", ""))).lower().removeprefix("until ")
+    if hidden in ("", "no", "false", "off"):
+        return (False if hidden or "visible" in settings else None), None
+    require("visible" not in settings, "Forecasts cannot be both `hidden` and `visible`.")
+    if re.fullmatch(
+        r"yes|true|on|hidden|(?:the |it |it's |it is )?(?:reveal(?:ed)?|resol(?:ution|ved|ves))", hidden
+    ):
+        return True, None
+    return True, _time_to_come(hidden, moment, "hidden until Friday")
+
+
+def _criteria(written: str, kind: KindName) -> Line:
+    label = re.sub(r"(?i)^resolves?\b:? *", "", " ".join(written.split()))
+    require(label.lower() not in ("", "if"), "Say how the question resolves.", "resolves if v2 is on sale")
+    if not re.match(_CRITERIA_OPENING, label, re.IGNORECASE):
+        label = f"{'if' if kind == 'yesno' else 'according to'} {label}"
+    return Line(Criteria(), f"resolves {label}", label=label)
+
+
+def _first_forecast(written: str, ask: Ask, moment: Moment) -> Line:
+    read = lines.read(escape(written), Context(ask, ask.closes, moment, direct=True))
+    require(
+        len(read) == 1 and isinstance(read[0].meaning, Forecast),
+        "Only a forecast can come with the question. Ask it first, then say the rest in its thread.",
+        f"{_EXAMPLE} 70%",
+    )
+    return read[0]

@@ -1,0 +1,175 @@
+"""Finding the deadline among the words of a title.
+
+April may be a colleague, 2030 a head count and "2 weeks" the length of a trial, so a date counts only
+where the words on both sides make it the time by which the question is settled.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import takewhile
+
+from bot.language.dates import deadline, is_date, period
+from bot.language.dates.words import MONTHS, WEEKDAYS, could_be_in_date, respell
+from bot.language.questions.titles import QUANTITY
+from bot.language.reading import Moment
+from bot.language.tokens.vocabulary import any_of
+
+_LONGEST_DATE = 9
+_MOST_TRIES = 12
+_MONTH = f"(?:{'|'.join(MONTHS)})"
+_WEEKDAY = f"(?:{'|'.join(WEEKDAYS)})"
+_CONNECTIVES = {",", "the", "of", "on", "in", "at", "by", "from", "after", "before", "around", "about"}
+
+_UNTIL = any_of("(?<!or_)before prior_to ahead_of")
+_BY = any_of("by before until till through thru within no_later_than prior_to ahead_of")
+_IN = any_of("in during for over on at as_of")
+_CHANGE = any_of("cut grow drop fall rise shrink reduce increase decrease improve raise lower")
+_CLAUSE_GOES_ON = any_of(r"""
+    $ [^\w'$€£%] (?:and|or|but|if|unless|when|with|without|as|at|in|on|to|for|per|by|than|then|given)\b
+    (?:assuming|despite|while|so|according|vs|versus|across|instead|deadline)\b
+""")
+_NO_NOUN = rf"(?:{_CLAUSE_GOES_ON}|(?:will|would|is|are|be|do|does|we|i|the|a|this|before)\b)"
+_THE = "(?: the)?$"
+_ANYTHING = ""
+
+# Each row is a form of date, what must come before it and what after. Only the first form that fits counts.
+_USES: list[tuple[str, list[tuple[str, str]]]] = [
+    (r".*\b(?:fy|fiscal|financial|ago).*|[0-9]+\.[0-9]+\.[0-9]{2}|[0-9.]+ (?:minute|hour)", []),
+    (r"(?:this|next|coming|today|tomorrow)\b.*|.* from (?:now|today)", [(_ANYTHING, _ANYTHING)]),
+    (
+        rf"[0-9.]+ (?!{_MONTH}|[ap]m)[a-z]+(?: time)?",
+        [(r"\b(?:in|within|in (?:less than|under))$", rf"(?!before){_NO_NOUN}")],
+    ),
+    (
+        "[0-9]{4}s?",
+        [
+            (rf"^(?!.*\b{_CHANGE}\b).*\b{_BY}{_THE}", _NO_NOUN),
+            (rf"\b(?:{_BY}|in|during|for){_THE}", rf"(?<=\b2[01][0-9]{{2}} )(?:{_NO_NOUN}|\w*[^s]\b)"),
+            (_ANYTHING, rf"(?<=\b20[0-9]{{2}} )(?!\w+s\b){QUANTITY}"),
+        ],
+    ),
+    ("[0-9]+/[0-9]+", [(rf"\b(?:before|on|until)$|^(?!.*\b{_CHANGE}\b).*\bby$", _ANYTHING)]),
+    ("[0-9]+(?:st|nd|rd|th)|weekend", [(rf"\b(?:{_BY}|on) the$", _NO_NOUN)]),
+    ("[0-9:. ]+(?:[ap]m)?|noon|midnight", [(rf"\b{_BY}$", _ANYTHING)]),
+    (
+        "day|week|month|quarter|half|year|decade",
+        [(r"\bwithin the$", _NO_NOUN), (r"\bbefore the$", "ends|is (?:out|over|up)")],
+    ),
+    (
+        "april|may|june|august|january",
+        [(rf"\b(?:{_BY}|in|during)$|^(?:how|what).* for$", _ANYTHING), (_ANYTHING, QUANTITY)],
+    ),
+    (_WEEKDAY, [(rf"\b(?:{_BY}|{_IN})$", _ANYTHING), (r"(?<!\bthe)(?<!\bto)(?<!\bwe)$", _CLAUSE_GOES_ON)]),
+    (
+        f"{_MONTH}|q[1-4]|h[12]",
+        [(rf"\b(?:{_BY}|{_IN})$", _ANYTHING), (rf"\b(?:{_BY}|{_IN}) the$", _NO_NOUN), (_ANYTHING, QUANTITY)],
+    ),
+    (".*", [(rf"\b(?:{_BY}|{_IN}){_THE}", _ANYTHING), (_ANYTHING, f"{_CLAUSE_GOES_ON}|{QUANTITY}")]),
+]
+_ELSEWHERE = any_of(r"""
+    after since from between starting beginning beyond past vs\.? versus (?<!later_)(?<!less_)than
+    compared_(?:to|with) as like every each per beat exceed match top an? last
+    (?:announced|started|opened|filed|reported)_(?:on|in)
+""")
+_SIDE_CLAUSE = r"\b(?:if|given|assuming|unless|provided|though|once|since)\b(?:(?!\bwill\b|\bhow\b)[^,])*$"
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    """A date in a title, with the title's lower-case words before it and its own words after."""
+
+    before: str
+    written: str
+    after: str
+
+    @property
+    def rank(self) -> tuple[bool, bool, bool]:
+        """The main clause comes before a condition; "by June" before "in June", and that before "June 3"."""
+        near = re.match("(?i)this|next", self.written)
+        return not re.search(_SIDE_CLAUSE, self.before), self._follows(_BY), self._follows(_IN) or bool(near)
+
+    @property
+    def phrase(self) -> str:
+        """The date as it would be given after `closes:`."""
+        if self._follows(_UNTIL) and not self.after.startswith(("ends", "is o", "is up")):
+            return f"before {self.written}"
+        return f"in the {self.written}" if self._follows("(?:in|within|over|for) the") else self.written
+
+    def _follows(self, lead: str) -> bool:
+        return bool(re.search(rf"\b{lead}{_THE}", self.before[-30:]))
+
+
+def deadline_in(title: str, moment: Moment) -> float | None:
+    """The deadline that a plain title names, unless it has passed. Of equally firm ones, the latest.
+
+    >>> from zoneinfo import ZoneInfo
+    >>> moment = Moment(now=0, zone=lambda: ZoneInfo("UTC"))
+    >>> deadline_in("Will April sign by January 10?", moment) / 86400, deadline_in("Will April sign?", moment)
+    (10.0, None)
+    """
+    found = [candidate for candidate in _candidates(title) if _is_a_time_limit(candidate)]
+    looks_back = re.match(r"(?i)(?:how \w+ (?:\w+ )?|what |who )?(?:did|was|were)\b", title)
+    for rank in sorted({candidate.rank for candidate in found}, reverse=True):
+        phrases = [candidate.phrase for candidate in found if candidate.rank == rank]
+        if looks_back:
+            ends = [span[1] for phrase in phrases if (span := period(phrase, moment, past=True))]
+        else:
+            ends = [end for phrase in phrases if (end := deadline(phrase, moment))]
+        if max(ends, default=0) > moment.now:
+            return max(ends)
+    return None
+
+
+def _candidates(title: str) -> Iterator[_Candidate]:
+    """The longest date that starts at each place, from left to right."""
+    unquoted = re.sub(r'"[^"]*"|https?://\S+|[.:]+(?= |$)(?<!\b[ap]\.m\.)(?! [0-9])', " ; ", title)
+    words = re.findall(r"[^\s,;?!()\[\]]+|[,;?!()\[\]]", unquoted)
+    at, tries, before, last_end = 0, 0, "", len(words)
+    while at < len(words) and tries < _MOST_TRIES:
+        end = at
+        if words[at].lower() not in _CONNECTIVES and could_be_in_date(words[at]):
+            tries += 1
+            end += _date_length(words[at : at + _LONGEST_DATE])
+        if end > at:
+            # The second date of "by June or July" and "from June to July" takes the first one's place.
+            joined = at == last_end + 1 and words[last_end].lower() in ("or", "and", "to", "-")
+            before = re.sub("(?:from|between)$", "by", before) if joined else " ".join(words[:at]).lower()
+            last_end = end
+            yield _Candidate(before, " ".join(words[at:end]), " ".join(words[end : end + 3]))
+        at = max(end, at + 1)
+
+
+def _date_length(words: list[str]) -> int:
+    run = list(takewhile(lambda word: word.lower() in _CONNECTIVES or could_be_in_date(word), words))
+    # In "version 2 March 31" the 2 is not the day.
+    if len(run) > 2 and run[0].isdecimal() and run[2].isdecimal() and len(run[2]) <= 2:
+        return 0
+    lengths = (length for length in range(len(run), 0, -1) if run[length - 1].lower() not in _CONNECTIVES)
+    return next((length for length in lengths if is_date(" ".join(run[:length]))), 0)
+
+
+def _is_a_time_limit(date: _Candidate) -> bool:
+    words, after = respell(date.written), date.after.lower()
+    if re.search(rf"\b{_ELSEWHERE}(?: (?:it|we|they) \w+)?(?: {_IN})?{_THE}", date.before[-40:]):
+        return False
+    if re.match(r"(?:of|after|from|since|following|fiscal)\b|fy", after) or _is_a_name(date, words):
+        return False
+    uses = next(uses for form, uses in _USES if re.fullmatch(form, words))
+    return any(
+        re.search(lead, date.before) and re.compile(rest).match(f"{words} {after}", len(words) + 1)
+        for lead, rest in uses
+    )
+
+
+def _is_a_name(date: _Candidate, words: str) -> bool:
+    """Whether it is "April's", "May Chen", or the rate in "100 sales in a day"."""
+    if date.written.endswith("'s") and "year" not in words:
+        return True
+    if words in MONTHS:
+        return (
+            date.after[:1].isupper()
+            and date.after.partition(" ")[0].istitle()
+            and not re.match(_NO_NOUN, date.after.lower())
+        )
+    return bool(re.match("(?i)(?:an?|one) ", date.written) and re.search(r"[0-9]\S* \w+ in$", date.before))

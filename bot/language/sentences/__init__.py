@@ -1,0 +1,1 @@
+"""The sentence reader: ordinary talk, sorted by the model."""

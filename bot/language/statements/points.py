@@ -1,0 +1,232 @@
+"""Numbers with units, and dates, as points on a question's scale. Dates are days since 1970 UTC."""
+
+import re
+from collections.abc import Container, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+from lark import Token
+
+from bot.language import dates
+from bot.language.dates.words import WEEKDAYS, respell
+from bot.language.grammar.values import SECONDS_PER_DAY, Amount, days_in, number, span
+from bot.language.reading import Choice, Moment, Unsure
+from bot.language.statements.clause import Clause
+from bot.language.tokens.words import NUMBER, Word
+from core.refusal import Refusal, require
+
+Point = Amount | Token
+
+_LONGEST_DATE = 9
+_NEVER_IN_A_DATE = frozenset(
+    {"to", "until", "and", "±", "%", "never", "median", "most", "because", "..", "...", "->", "(", ":"}
+)
+_YEAR = re.compile(r"\b(?:19|2\d)\d\d\b")
+_DAY_OF_MONTH = re.compile(r"(?<![\w/.-])\d\d?(?:st|nd|rd|th)?(?![\w/.-])")
+_JUST_PASSED_DAYS = 30
+_HALF_A_YEAR = 183
+_LAST_DAY = 375_000
+
+
+class Measured(NamedTuple):
+    """Some points in one unit. `origin` is where a logarithmic scale starts: zero, or for dates, now."""
+
+    values: list[float]
+    unit: str = ""
+    origin: float = 0
+
+
+@dataclass(frozen=True)
+class DateSpotter:
+    """Finds where a date ends. Which day it is can wait, so talk never needs the writer's time zone."""
+
+    mask: str
+    now: float
+
+    def __call__(
+        self, words: Sequence[Word], at: int, allowed: Container[str], keyword: bool
+    ) -> tuple[str, str, int] | None:
+        """The longest date that starts here."""
+        if "DATE" not in allowed or (keyword and words[at].kind != "NUMBER"):
+            return None
+        reach = words[at : at + _LONGEST_DATE]
+        length = next((i for i, word in enumerate(reach) if word.text in _NEVER_IN_A_DATE), len(reach))
+        for stop in range(at + length, at, -1):
+            text = self.mask[words[at].start : words[stop - 1].end]
+            if _could_be_one_date(words[at:stop]) and self._is_date(text):
+                return "DATE", text, stop
+        return None
+
+    def _is_date(self, text: str) -> bool:
+        try:
+            return dates.period(text, Moment(self.now, lambda: ZoneInfo("UTC"))) is not None
+        except Refusal:
+            return True
+
+
+def _could_be_one_date(words: Sequence[Word]) -> bool:
+    """A number, a length of time and the range `Mar 1-15` are not, though `dates` can read each."""
+    if words[-1].kind == "SIGN" or any(
+        month.kind == "WORD" and day.kind == "NUMBER" and dash.text == "-"
+        for month, day, dash in zip(words, words[1:], words[2:], strict=False)
+    ):
+        return False
+    if words[0].kind != "NUMBER" or len(words) > 2:
+        return True
+    return days_in(words[1].text) is None if len(words) == 2 else bool(_YEAR.fullmatch(words[0].text))
+
+
+def today(clause: Clause) -> float:
+    """Now, in days."""
+    return clause.context.moment.now / SECONDS_PER_DAY
+
+
+def measure(clause: Clause, points: Sequence[Point]) -> Measured:
+    """Points in rising order, such as the ends of a range."""
+    amounts = [point for point in points if isinstance(point, Amount)]
+    if clause.context.ask.kind != "date":
+        return in_one_unit(amounts, clause.context.ask.unit)
+    if len(amounts) == len(points):
+        require(
+            any(days_in(amount.unit) for amount in amounts),
+            "This is a date question. It takes dates, or lengths of time such as `2 to 6 weeks`.",
+        )
+        values = [today(clause) + days for days in in_days(amounts)]
+    else:
+        values = _dates(clause, points)
+    require(all(abs(value) < _LAST_DAY for value in values), "That is too far away to be a date.")
+    return Measured(values, origin=today(clause))
+
+
+def in_one_unit(amounts: Sequence[Amount], preferred: str) -> Measured:
+    """Lengths of time are converted to the preferred unit, or the last one named. Other units are labels."""
+    units = [amount.unit for amount in amounts if amount.unit]
+    if not (units and all(map(days_in, units))):
+        require(len(set(units)) < 2, f"That mixes {' and '.join(dict.fromkeys(units))}. Use one unit.")
+        return Measured([amount.value for amount in amounts], units[0] if units else "")
+    unit = preferred if days_in(preferred) else units[-1]
+    values, named = [], units[-1]
+    for amount in reversed(amounts):
+        named = amount.unit or named
+        values.append(amount.value * ((days_in(named) or 1) / (days_in(unit) or 1)))
+    return Measured(values[::-1], unit)
+
+
+def in_days(amounts: Sequence[Amount]) -> list[float]:
+    """Lengths of time. With no unit they are days."""
+    values, unit, _ = in_one_unit(amounts, "days")
+    require(unit in ("", "days"), "This is a date question. It takes dates or lengths of time.")
+    return values
+
+
+def ask_about_shared_scale(clause: Clause, points: Sequence[Point]) -> None:
+    """`2 to 5 million` may start at two or at two million."""
+    *others, last = points
+    scale = isinstance(last, Amount) and _scale(last)
+    if not (scale and isinstance(last, Amount)):
+        return
+    size = number(last.digits.removesuffix(scale))
+    bare = [
+        each
+        for each in others
+        if isinstance(each, Amount) and not _scale(each) and 0 < abs(each.value) < size
+    ]
+    if not bare:
+        return
+    shared = clause.said.text
+    for each in reversed(bare):
+        end = span(each.digits)[1]
+        shared = (
+            shared[:end]
+            + clause.said.text[span(last.digits)[1] - len(scale) : span(last.digits)[1]]
+            + shared[end:]
+        )
+    written_out = clause.rewritten(*span(last.digits), f"{abs(last.value):,.15g}")
+    raise Unsure(
+        f"Does that start at {bare[0].digits}{scale} or at {bare[0].digits}?",
+        Choice(f"{bare[0].digits}{scale}", shared),
+        Choice(str(bare[0].digits), written_out),
+    )
+
+
+def _scale(amount: Amount) -> str:
+    match = NUMBER.match(amount.digits)
+    return (match and match["scale"]) or ""
+
+
+def bound(clause: Clause, point: Point, *, start: bool) -> float:
+    """One side of a point: on a date question, the start or the end of the day or period named."""
+    if isinstance(point, Amount):
+        return measure(clause, [point]).values[0]
+    return _period(point, clause.context.moment)[0 if start else 1]
+
+
+def _period(text: str, moment: Moment) -> tuple[float, float]:
+    """The next such day or period, unless one has just passed: on 3 March, `Mar 1` is not a year away."""
+    found = dates.period(text, moment)
+    require(found, f"`{text}` is not a date that I can read.")
+    assert found
+    if found[0] - moment.now > _HALF_A_YEAR * SECONDS_PER_DAY and not any(map(days_in, text.lower().split())):
+        last = dates.period(text, moment, past=True)
+        found = last if last and moment.now - last[1] < _JUST_PASSED_DAYS * SECONDS_PER_DAY else found
+    return found[0] / SECONDS_PER_DAY, found[1] / SECONDS_PER_DAY
+
+
+def _dates(clause: Clause, points: Sequence[Point]) -> list[float]:
+    """Dates that may share their month (`Mar 1 to 15`) or their year (`Mar 1 to Jun 1 2040`)."""
+    moment = clause.context.moment
+    texts = [_spelled_out(point, points) for point in points]
+    dated = [i for i, text in enumerate(texts) if _YEAR.search(text)]
+    anchor = dated[-1] if dated else 0
+    values = {anchor: _noon(texts[anchor], moment, anchor, len(texts))}
+    for i in (*range(anchor + 1, len(texts)), *range(anchor - 1, -1, -1)):
+        step = 1 if i > anchor else -1
+        values[i], beside = _noon(texts[i], moment, i, len(texts)), values[i - step]
+        if is_weekday(texts[i]) and step > 0 and values[i] < beside:
+            values[i] = _noon(texts[i], Moment(beside * SECONDS_PER_DAY, moment.zone), i, len(texts))
+        elif i not in dated and not is_weekday(texts[i]) and (dated or values[i] < beside):
+            nearest = _in_the_year_beside(texts[i], beside, step, moment)
+            if nearest and (dated or nearest[1] - beside < _HALF_A_YEAR):
+                values[i] = _noon(nearest[0], moment, i, len(texts))
+    return [values[i] for i in range(len(texts))]
+
+
+def is_weekday(point: Point | str) -> bool:
+    """Whether it is only a day of the week."""
+    return isinstance(point, str) and respell(point.lower()) in WEEKDAYS
+
+
+def _in_the_year_beside(text: str, beside: float, step: int, moment: Moment) -> tuple[str, float] | None:
+    """The date with the year that puts it next after another, or with a step of -1, last before it."""
+    year = datetime.fromtimestamp(beside * SECONDS_PER_DAY, UTC).year
+    for candidate in (f"{text} {year}", f"{text} {year + step}"):
+        found = dates.day(candidate, moment)
+        if found is not None and (found - beside) * step > 0:
+            return candidate, found
+    return None
+
+
+def _spelled_out(point: Point, points: Sequence[Point]) -> str:
+    if not isinstance(point, Amount):
+        return str(point)
+    if days_in(point.unit):
+        return f"in {point.digits} {point.unit}"
+    date = next(str(each) for each in points if not isinstance(each, Amount))
+    text, count = _DAY_OF_MONTH.subn(point.digits, date)
+    require(count == 1 and not (point.unit or point.sign), f"`{point.digits}` is not a date that I can read.")
+    return text
+
+
+def _noon(text: str, moment: Moment, place: int, count: int) -> float:
+    """Noon of a day. In a longer period, a range starts on the first day and ends on the last."""
+    start, end = _period(text, moment)
+    within = (start + end) / 2
+    if count > 1 and end - start > 1.5:
+        if place == 0 and start * SECONDS_PER_DAY > moment.now:
+            within = start + 0.5
+        elif place == count - 1:
+            within = end - 0.5
+    day = datetime.fromtimestamp(within * SECONDS_PER_DAY, moment.zone())
+    return day.replace(hour=12, minute=0, second=0, microsecond=0).timestamp() / SECONDS_PER_DAY

@@ -1,0 +1,1 @@
+"""From what Slack sends to tokens: numbers, words and signs."""

@@ -1,0 +1,53 @@
+"""Lines that were understood, but need their author's word before they take effect."""
+
+from collections.abc import Sequence
+
+from bot.language.reading import Choice, Line, Unconfirmed
+from bot.language.statements import clause
+from bot.usecases.turn import Turn
+from bot.views.figures import percent
+from core import statements as s
+from core.question import Question
+
+
+def ask_before_deleting(turn: Turn, question: Question) -> None:
+    """Have a deletion confirmed."""
+    if not turn.confirmed:
+        raise Unconfirmed(
+            f"Delete Q{question.id} with its forecasts, trail and scores? This cannot be undone.",
+            Choice(f"Delete Q{question.id}", "delete question"),
+        )
+
+
+def ask_first(turn: Turn, question: Question, lines: Sequence[Line]) -> None:
+    """Check a line that is easy to mean wrongly with its author. `question` is as before the message."""
+    if turn.confirmed or question.ask.kind != "yesno":
+        return
+    as_typed = "\n".join(line.text for line in lines)
+    for line in lines:
+        match line.meaning:
+            case s.Start(role="prior", source=s.Chance(p=p), replaces=None) if _is_late(turn, question):
+                forecast = clause.percent(p)
+                instead = "\n".join(forecast if other is line else other.text for other in lines)
+                raise Unconfirmed(
+                    f"The trail already has evidence. If {percent(p)} takes that evidence into account, "
+                    "it is your forecast: as a prior, it would count the evidence twice.",
+                    Choice(f"{percent(p)} is my forecast", instead),
+                    Choice("It ignores the evidence: add it as a prior", as_typed),
+                )
+            case s.NotYet() if not _has_rate(question, lines):
+                raise Unconfirmed(
+                    "Could this happen on any day, like an outage? Then time passing makes it less likely. "
+                    "If it is planned for the deadline, like a launch, `not yet` is no news: leave it.",
+                    Choice("It could happen any day", as_typed),
+                )
+
+
+def _is_late(turn: Turn, question: Question) -> bool:
+    starts = question.trail.starts
+    return bool(starts and question.trail.evidence) and all(e.author != turn.person.id for e in starts)
+
+
+def _has_rate(question: Question, lines: Sequence[Line]) -> bool:
+    said = [entry.statement for entry in question.trail.starts] + [line.meaning for line in lines]
+    return any(isinstance(getattr(statement, "source", None), s.Rate | s.Events) for statement in said)
