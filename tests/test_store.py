@@ -8,13 +8,15 @@ import pytest
 from sqlite_utils import Migrations
 
 from bot.store import Store, database, schema
+from bot.store.messages import DELETED, Mark
 from core.refusal import Refusal
 
 
 def with_another_migration(monkeypatch, change):
     later = Migrations("oddsmith")
     later()(schema.m001_first)
-    later(name="m002_later")(change)
+    later()(schema.m002_talk)
+    later(name="m003_later")(change)
     monkeypatch.setattr(database, "migrations", later)
 
 
@@ -37,7 +39,7 @@ def test_a_migration_backs_up_first_and_an_older_version_then_refuses(tmp_path, 
         with_another_migration(patch, lambda db: db.execute("create table later (x)"))
         Store(path).db.close()
     assert "later" in tables(path)
-    assert "later" not in tables(tmp_path / "oddsmith.db.before-m002_later") > {"entries"}
+    assert "later" not in tables(tmp_path / "oddsmith.db.before-m003_later") > {"entries"}
     before = path.read_bytes()
     with pytest.raises(Refusal, match="newer Oddsmith"):
         Store(path)
@@ -62,3 +64,14 @@ def test_the_trail_view_reads_as_a_log(team):
     team.talk(team.ask(), "ben: prior 20% a hunch")
     row = team.store.db.run("select title, who, entry, text, trail from trail where entry is not null")
     assert row.fetchall() == [("Will v2 ship by March 31?", "ben", "e1", "prior 20% a hunch", "0.2")]
+
+
+def test_a_reply_follows_an_aside_only_if_that_is_the_last_undeleted_reply_of_its_thread(tmp_path):
+    messages = Store(tmp_path / "oddsmith.db").messages
+    messages.put("C1", "2.0", Mark("1.0", 2, 2, 1, aside=True))
+    messages.put("C1", "3.0", Mark("1.5", 3, 3, 2))
+    messages.put("C1", "4.0", Mark("1.0", DELETED, DELETED, 1))
+    messages.put("C1", "6.0", Mark("1.0", 6, 6, 1))
+    follows = [messages.follows_aside("C1", "1.0", ts) for ts in ("2.0", "5.0", "6.0", "7.0")]
+    assert follows == [False, True, True, False]
+    assert messages.get("C1", "2.0").aside is True

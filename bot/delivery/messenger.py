@@ -46,8 +46,8 @@ class Messenger(Protocol):
     def whisper(self, route: Route, message: Message) -> None:
         """Show a message to one person."""
 
-    def react(self, channel: str, ts: str, *, on: bool) -> None:
-        """Tick a message, or take the tick off."""
+    def react(self, channel: str, ts: str, emoji: str, *, on: bool) -> None:
+        """Put a reaction on a message, or take it off."""
 
     def upload(self, channel: str, thread: str | None, attachment: Attachment) -> None:
         """Share a file."""

@@ -43,7 +43,7 @@ class Sender:
             case ShowLook():
                 return self._show(queued, job)
             case React():
-                self._messenger.react(queued.channel, job.ts, on=job.on)
+                self._messenger.react(queued.channel, job.ts, job.emoji, on=job.on)
             case CatchUp():
                 self._catch_up(queued.channel, job.question)
         return None

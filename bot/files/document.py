@@ -131,6 +131,7 @@ class MarkRecord(Record):
     seen: float
     applied: float
     question: Number | None
+    aside: bool = False
 
 
 class PostRecord(Record):

@@ -94,7 +94,7 @@ class Restore:
         for index, data in enumerate(self._document.messages):
             mark = checked(MarkRecord, data, f"messages[{index}]")
             scratch.messages.put(
-                mark.channel, mark.key, Mark(mark.thread, mark.seen, mark.applied, mark.question)
+                mark.channel, mark.key, Mark(mark.thread, mark.seen, mark.applied, mark.question, mark.aside)
             )
         for index, data in enumerate(self._document.posts):
             post = checked(PostRecord, data, f"posts[{index}]")

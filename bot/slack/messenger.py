@@ -19,7 +19,6 @@ from bot.usecases.replies import Reply
 
 T = TypeVar("T")
 
-TICK = "white_check_mark"
 _TOO_MUCH = {"invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long", "msg_too_long"}
 _NOTHING_TO_DO = {"already_reacted", "no_reaction", "message_not_found"}
 _CLOCK_SLACK = 120
@@ -122,11 +121,11 @@ class SlackMessenger:
         thread = {"thread_ts": route.thread} if route.thread and not route.replace else {}
         return _simplifying(message, lambda content: send(content | _AS_TEXT | where | thread))
 
-    def react(self, channel: str, ts: str, *, on: bool) -> None:
-        """Tick a message, or take the tick off."""
+    def react(self, channel: str, ts: str, emoji: str, *, on: bool) -> None:
+        """Put a reaction on a message, or take it off."""
         try:
             self._api.call(
-                "reactions_add" if on else "reactions_remove", channel=channel, timestamp=ts, name=TICK
+                "reactions_add" if on else "reactions_remove", channel=channel, timestamp=ts, name=emoji
             )
         except Rejected as rejected:
             if str(rejected) not in _NOTHING_TO_DO:

@@ -65,7 +65,8 @@ class Archive:
 
     def marks(self) -> Iterator[dict[str, Any]]:
         """The mark of every message that has been seen."""
-        return self._rows("select * from messages order by channel, key")
+        for row in self._rows("select * from messages order by channel, key"):
+            yield row | {"aside": bool(row["aside"])}
 
     def posts(self) -> Iterator[dict[str, Any]]:
         """The bot's own messages: where each is, how to draw it, and what it shows."""

@@ -9,6 +9,8 @@ from bot.blocks import Message
 from bot.requests import Look
 from core.statements import Model
 
+TICK = "white_check_mark"
+
 
 def _unseal(sealed: Any) -> Any:
     return getattr(requests, sealed[0]).model_validate(sealed[1]) if isinstance(sealed, list) else sealed
@@ -82,11 +84,12 @@ class ShowLook(Model):
 
 
 class React(Model):
-    """Put the bot's tick on a message, or take it off."""
+    """Put one of the bot's reactions on a message, or take it off."""
 
     type: Literal["react"] = "react"
     ts: str
     on: bool = True
+    emoji: str = TICK
 
 
 class CatchUp(Model):

@@ -11,12 +11,16 @@ DELETED = 1e18
 
 
 class Mark(NamedTuple):
-    """The latest version of a message that was seen, and the latest that was not refused."""
+    """The latest version of a message that was seen, and the latest that was not refused.
+
+    A reply is an `aside` if it asks about something other than its thread's question.
+    """
 
     thread: str | None
     seen: float
     applied: float
     question: int | None
+    aside: bool = False
 
 
 class Messages:
@@ -27,13 +31,23 @@ class Messages:
 
     def get(self, channel: str, key: str) -> Mark | None:
         """The mark, if it has been seen."""
-        sql = "select thread, seen, applied, question from messages where channel = ? and key = ?"
+        sql = "select thread, seen, applied, question, aside from messages where channel = ? and key = ?"
         row = self._db.run(sql, channel, key).fetchone()
-        return Mark(*row) if row else None
+        return Mark._make((*row[:-1], bool(row[-1]))) if row else None
 
     def put(self, channel: str, key: str, mark: Mark) -> None:
         """Set the mark."""
-        self._db.run("insert or replace into messages values (?, ?, ?, ?, ?, ?)", channel, key, *mark)
+        self._db.run("insert or replace into messages values (?, ?, ?, ?, ?, ?, ?)", channel, key, *mark)
+
+    def follows_aside(self, channel: str, thread: str, ts: str) -> bool:
+        """Whether the last undeleted reply before this one in a thread asked about something else."""
+        return bool(
+            self._db.one(
+                "select aside from messages indexed by messages_in_thread"
+                " where channel = ? and thread = ? and key < ? and seen < 1e18 order by key desc limit 1",
+                *(channel, thread, ts),
+            )
+        )
 
     def still_in(self, channel: str, thread: str, keys: Collection[str]) -> set[str]:
         """Those of some keys that are replies in a thread, and not known to be deleted."""

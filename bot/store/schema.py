@@ -15,6 +15,13 @@ def m001_first(db: Database) -> None:
         db.execute(statement)
 
 
+@migrations()
+def m002_talk(db: Database) -> None:
+    """Mark the replies that ask about something else, and find the reply before any other."""
+    db.execute("alter table messages add column aside integer not null default 0")
+    db.execute("create index messages_in_thread on messages (channel, thread, key) where seen < 1e18")
+
+
 _FIRST = """
 create table workspace (name text primary key, value text not null) without rowid;
 create table channels (

@@ -134,7 +134,8 @@ class Staging:
             else ("key", "job", "post", "subject")
         )
         db.run(
-            "insert into main.messages select channel, key, thread, seen, applied, coalesce(new, question)"
+            "insert into main.messages"
+            " select channel, key, thread, seen, applied, coalesce(new, question), aside"
             " from staged.messages left join moves on old = question where true on conflict do update"
             " set seen = max(seen, excluded.seen), applied = max(applied, excluded.applied)"
         )

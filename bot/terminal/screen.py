@@ -13,7 +13,7 @@ from rich.text import Text
 from bot.blocks import Attachment, Message
 from bot.delivery.messenger import Rejected
 from bot.store import Store
-from bot.store.jobs import Route
+from bot.store.jobs import TICK, Route
 from bot.store.outbox import TERMINAL
 from bot.store.people import Person
 from bot.terminal import drawing
@@ -107,9 +107,9 @@ class Screen:
         if message.text:
             self.show(message, route.person)
 
-    def react(self, channel: str, ts: str, *, on: bool) -> None:
+    def react(self, channel: str, ts: str, emoji: str, *, on: bool) -> None:
         """Show the tick."""
-        if on:
+        if on and emoji == TICK:
             self.waiting.append(_indented(Text("✓ Recorded", "green")))
 
     def upload(self, channel: str, thread: str | None, attachment: Attachment) -> None:

@@ -13,7 +13,9 @@ from core.statements.base import Model, StartingPoint, TrailLine
 from core.statements.beliefs import Belief, Chance, Forecast, Range, Shares, Withdraw
 from core.statements.choice import ChoiceEvidence, ChoiceStart, RuleOutOptions, Tally
 from core.statements.managing import (
+    AddOption,
     Ask,
+    ChangeKind,
     Closes,
     Criteria,
     KindName,
@@ -29,6 +31,7 @@ from core.statements.managing import (
 from core.statements.number import (
     Estimate,
     Family,
+    NumberEvidence,
     NumberStart,
     Observed,
     PastCases,
@@ -57,6 +60,8 @@ Statement = Annotated[
     | Closes
     | Owner
     | Tags
+    | AddOption
+    | ChangeKind
     | Reveal
     | Resolve
     | Reopen
@@ -72,6 +77,7 @@ Statement = Annotated[
     | ChoiceEvidence
     | RuleOutOptions
     | NumberStart
+    | NumberEvidence
     | Estimate
     | Observed
     | RuleOutSide
@@ -80,9 +86,11 @@ Statement = Annotated[
 ]
 
 __all__ = [
+    "AddOption",
     "Ask",
     "Belief",
     "Chance",
+    "ChangeKind",
     "ChoiceEvidence",
     "ChoiceStart",
     "Closes",
@@ -97,6 +105,7 @@ __all__ = [
     "Likelihoods",
     "Model",
     "NotYet",
+    "NumberEvidence",
     "NumberStart",
     "Observed",
     "Outcome",

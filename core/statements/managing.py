@@ -26,6 +26,25 @@ def _few_and_short(tags: tuple[str, ...]) -> tuple[str, ...]:
 TagList = Annotated[tuple[str, ...], AfterValidator(_few_and_short)]
 
 
+def require_options(kind: KindName, options: tuple[str, ...]) -> None:
+    """Refuse options that a question of this kind cannot have."""
+    example = "Which vendor wins? options: Acme, Globex, Other"
+    if kind != "choice":
+        require(not options, "Only a choice question has options.", example)
+        return
+    require(len(options) >= 2, "A choice question needs at least two options.", example)
+    require(len(options) <= limits.OPTIONS, f"A question can have at most {limits.OPTIONS} options.")
+    require(
+        all(0 < len(option) <= limits.OPTION_LENGTH for option in options),
+        f"An option can have at most {limits.OPTION_LENGTH} characters.",
+    )
+    require(
+        len({option.casefold() for option in options}) == len(options),
+        "Two of the options are the same.",
+        example,
+    )
+
+
 class Ask(Model):
     """A question's first entry. The title is its label.
 
@@ -46,21 +65,7 @@ class Ask(Model):
 
     @model_validator(mode="after")
     def _options_fit(self) -> Self:
-        example = "Which vendor wins? options: Acme, Globex, Other"
-        if self.kind != "choice":
-            require(not self.options, "Only a choice question has options.", example)
-            return self
-        require(len(self.options) >= 2, "A choice question needs at least two options.", example)
-        require(len(self.options) <= limits.OPTIONS, f"A question can have at most {limits.OPTIONS} options.")
-        require(
-            all(0 < len(option) <= limits.OPTION_LENGTH for option in self.options),
-            f"An option can have at most {limits.OPTION_LENGTH} characters.",
-        )
-        require(
-            len({option.casefold() for option in self.options}) == len(self.options),
-            "Two of the options are the same.",
-            example,
-        )
+        require_options(self.kind, self.options)
         return self
 
 
@@ -96,6 +101,28 @@ class Tags(Model):
 
     type: Literal["tags"] = "tags"
     tags: TagList
+
+
+class AddOption(Model):
+    """`add option Initech`. It goes after the others, so that they keep their positions."""
+
+    type: Literal["add option"] = "add option"
+    name: str
+
+
+class ChangeKind(Model):
+    """`kind number`: from now on, the question is as if it had been asked with these fields."""
+
+    type: Literal["kind"] = "kind"
+    kind: KindName
+    options: tuple[str, ...] = ()
+    unit: str = ""
+    signed: bool = False
+
+    @model_validator(mode="after")
+    def _options_fit(self) -> Self:
+        require_options(self.kind, self.options)
+        return self
 
 
 class Reveal(Model):

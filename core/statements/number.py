@@ -39,6 +39,25 @@ class NumberStart(StartingPoint):
     source: Shape
 
 
+class NumberEvidence(TrailLine):
+    """`evidence 3x higher`: news that makes the odds of beating the starting median `ratio` to 1.
+
+    Above 1 is higher or later, and below 1 is lower or sooner.
+    """
+
+    type: Literal["number evidence"] = "number evidence"
+    ratio: Magnitude
+
+    @model_validator(mode="after")
+    def _not_proof(self) -> Self:
+        require(
+            self.ratio > 0,
+            "A ratio must be above zero. If one side is impossible, `rule out` says so.",
+            "evidence 10x lower",
+        )
+        return self
+
+
 class Estimate(TrailLine):
     """`estimate 13 ± 1`: a noisy measurement, which is junk with chance `doubt`.
 
