@@ -1,7 +1,9 @@
 """What a question's wording says about its answer: its kind, its unit, and whether it has a sign."""
 
 import re
+import textwrap
 
+from bot.language.dates import is_date
 from core import limits
 from core.refusal import require
 from core.statements import KindName
@@ -67,6 +69,9 @@ _NOT_IN_DAYS = (
     r"\bbe\W*$|\b(?:load|respond|render|boot|compile|run|query|request|build|ci|tests?|meeting|call|talk|demo"
     r"|keynote|stand-?up|all-hands|interview|flight|drive|commute|outage|down|downtime|queue)\b"
 )
+_PRONOUN = "(?:we|i|it|they|you|he|she|there)(?: be)?"
+_BEFORE_A_DEADLINE = "by|before|in|on|within|until|during|this|next"
+_EVENT_LENGTH = 40
 _EMOJI = re.compile(r":(?:[a-z+-][a-z0-9_+'-]{0,80}|100):")
 _PART_OF_AN_EMOJI = re.compile(r":skin-tone-[2-6]:|\u200d.|[\ufe0f\U0001f3fb-\U0001f3ff]")
 
@@ -127,3 +132,23 @@ def check_length(title: str) -> None:
         len(seen) <= limits.TITLE_LENGTH and len(title) <= limits.LINE_LENGTH,
         f"A title can have at most {limits.TITLE_LENGTH} characters.",
     )
+
+
+def event_of(title: str) -> str:
+    """The question's event in a few words, for a button's caption.
+
+    >>> event_of("Will we launch on time, by December 31?"), event_of("Will Northwind churn at renewal?")
+    ('launch on time', 'Northwind churn at renewal')
+    """
+    question = title.partition("?")[0].strip(' "“”*_.')
+    event = re.sub(
+        rf"(?i)^(?:.*?[,:] )??(?:{_AUXILIARY} (?:{_PRONOUN} )?|{_PRONOUN} (?:will )?)", "", question
+    )
+    words = event.split()
+    for start in range(1, len(words)):
+        if re.fullmatch(_BEFORE_A_DEADLINE, words[start]):
+            ends = [end for end in range(start + 2, len(words) + 1) if is_date(" ".join(words[start:end]))]
+            if ends:
+                del words[start : ends[-1]]
+                break
+    return textwrap.shorten(" ".join(words).strip(" ,"), _EVENT_LENGTH, placeholder="…")
