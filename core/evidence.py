@@ -1,19 +1,20 @@
-"""How many bits each piece of yes/no evidence counts for."""
+"""How many bits each piece of evidence counts for."""
 
 import math
 import statistics
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from typing import Any
 
 from core.entry import Entry
 from core.refusal import require
-from core.statements import Evidence, Rating, Search
+from core.statements import Evidence, NumberEvidence, Rating, Search
 from core.trail import Trail
 
 DEFAULT_OVERLAP = 0.5
 
 
-def stated_bits(evidence: Evidence) -> float:
+def stated_bits(evidence: Evidence | NumberEvidence) -> float:
     """The author's likelihood ratio r, in bits.
 
     With doubt d, the source is a coin toss that often: ((1−d)·r/(1+r) + d/2) / ((1−d)/(1+r) + d/2).
@@ -22,6 +23,8 @@ def stated_bits(evidence: Evidence) -> float:
     >>> round(stated_bits(Evidence(strength=Likelihoods(if_yes=0.7, if_no=0.2, absent=True))), 3)
     -1.415
     """
+    if isinstance(evidence, NumberEvidence):
+        return math.log2(evidence.ratio)
     (if_yes, if_no), doubt = evidence.strength.seen, evidence.doubt
     noise = doubt * (if_yes + if_no) / 2
     return math.log2(((1 - doubt) * if_yes + noise) / ((1 - doubt) * if_no + noise))
@@ -38,7 +41,8 @@ def unfound(search: Search) -> float:
 
 def ratings(trail: Trail) -> dict[int | None, dict[str, float]]:
     """Each person's latest rating of each piece of evidence, in bits, the author's included."""
-    rated = {e.number: {e.author: stated_bits(e.statement)} for e in trail.having(Evidence)}
+    lines: list[Entry[Any]] = [*trail.having(Evidence), *trail.having(NumberEvidence)]
+    rated = {line.number: {line.author: stated_bits(line.statement)} for line in lines}
     for rating in trail.having(Rating):
         if rating.statement.target in rated:
             rated[rating.statement.target][rating.author] = math.log2(rating.statement.strength.ratio)

@@ -15,6 +15,8 @@ from core.trail import Trail
 
 Forecasts = Sequence[Entry[Any]]
 
+_OF_AMOUNTS = s.Range, s.NumberStart, s.NumberEvidence, s.Rating, s.Estimate, s.RuleOutSide, s.Trust
+
 
 class Kind(ABC):
     """The mathematics of one kind of question. Beliefs and values are of that kind's own shape."""
@@ -139,7 +141,7 @@ class Choice(Kind):
 class Quantity(Kind):
     """How many."""
 
-    takes: ClassVar[tuple[type, ...]] = s.Range, s.NumberStart, s.Estimate, s.RuleOutSide, s.Trust, s.Observed
+    takes: ClassVar[tuple[type, ...]] = (*_OF_AMOUNTS, s.Observed)
 
     def value(self, belief: s.Range) -> Interval:
         """The range's percentiles and mean."""
@@ -164,7 +166,7 @@ class Quantity(Kind):
 class Date(Quantity):
     """When: a number of days, which may never come."""
 
-    takes = s.Range, s.NumberStart, s.Estimate, s.RuleOutSide, s.Trust, s.NotYet
+    takes = (*_OF_AMOUNTS, s.NotYet)
 
 
 def _bits_apart(p: float, q: float) -> float:

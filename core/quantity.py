@@ -8,7 +8,7 @@ from typing import Any
 
 from scipy import special
 
-from core import inference, limits
+from core import evidence, inference, limits
 from core.entry import DAY, Entry, Interval
 from core.inference import Distribution, Mixture, Posterior, Reading, Trials
 from core.refusal import require
@@ -75,7 +75,10 @@ def shifted(shape: Family | Range, factor: float) -> Family | Range:
 
 @dataclass(frozen=True)
 class Inference:
-    """A trail as a prior, observations and bounds. `lines` are the observations' entries, in order."""
+    """A trail as a prior, observations and bounds. `lines` are the observations' entries, in order.
+
+    `shift` is the sum of the `shift_of` each piece of evidence.
+    """
 
     prior: Distribution
     prior_never: float
@@ -83,11 +86,12 @@ class Inference:
     lines: tuple[Entry[Any], ...]
     lower: float
     upper: float
+    shift: float
 
     @cached_property
     def posterior(self) -> Posterior:
         """The answer, given that it happens."""
-        return _posterior(self.prior, self.observations, self.lower, self.upper)
+        return _posterior(self.prior, self.observations, self.lower, self.upper, self.shift)
 
     @cached_property
     def never(self) -> float:
@@ -97,7 +101,7 @@ class Inference:
         """
         if not self.prior_never or self.upper < math.inf:
             return 0
-        whole = _posterior(self.prior, self.observations, -math.inf, math.inf)
+        whole = _posterior(self.prior, self.observations, -math.inf, math.inf, self.shift)
         surviving = math.exp(min(0, self.posterior.log_evidence - whole.log_evidence))
         return self.prior_never / (self.prior_never + (1 - self.prior_never) * surviving)
 
@@ -170,6 +174,15 @@ def observation(statement: Estimate | Observed, *, trusted: bool = False) -> Rea
     return Reading(statement.value, statement.spread, statement.df, statement.oom, statement.origin, doubt)
 
 
+def shift_of(bits: float) -> float:
+    """δ = Φ⁻¹(r/(1+r)) for evidence of ratio r = 2^bits. Alone, it makes the odds of beating the median r.
+
+    >>> round(shift_of(math.log2(3)), 4), round(shift_of(-math.log2(3)), 4)
+    (0.6745, -0.6745)
+    """
+    return math.copysign(special.ndtri(1 / (1 + 2 ** abs(bits))), bits)
+
+
 def _bounds(trail: Trail) -> tuple[float, float]:
     cuts = [line.statement for line in trail.having(RuleOutSide)]
     waited = [line.at / DAY for line in trail.having(NotYet)]
@@ -202,4 +215,5 @@ def infer(trail: Trail) -> Inference | None:
     trusted = {remark.statement.target for remark in trail.having(Trust)}
     lines = tuple(line for line in seen if line.number not in waiting)
     observations = tuple(observation(line.statement, trusted=line.number in trusted) for line in lines)
-    return Inference(prior, never, observations, lines, *bounds)
+    shift = math.fsum(map(shift_of, evidence.counted_bits(trail).values()))
+    return Inference(prior, never, observations, lines, *bounds, shift)

@@ -5,10 +5,15 @@ import time
 from datetime import datetime
 
 from bot.delivery.pace import CARD_GAPS
+from bot.language.reading import Line
 from bot.settings import Settings
 from bot.slack.server import Server
 from bot.store import Store
+from bot.store.jobs import Route
+from bot.store.people import Person
 from bot.usecases import routine
+from bot.usecases.recording import open_question, record
+from bot.usecases.turn import Turn
 
 START = "2031-01-08T12:00:00+00:00"  # a Wednesday
 ASK = "Will v2 ship by March 31?"
@@ -132,3 +137,13 @@ class Team:
         before = len(person.whispers)
         person.command(channel or self.channel, text)
         return "\n".join(message.words for message in person.whispers[before:])
+
+    def state(self, card, person, statement, text="as if typed"):
+        """Records a typed statement, as a button does. Returns the refusal's words, if there is one."""
+        question, key = self.question(card), self.slack.new_id("button.")
+        route = Route(person=person.id, channel=question.channel)
+        profile = Person(person.id, person.name, admin=person.admin, fetched=self.clock())
+        turn = Turn(self.store, profile, question.channel, key, self.clock(), route)
+        taken = turn.take(lambda: record(turn, open_question(turn, question.id), [Line(statement, text)]))
+        self.settle()
+        return "" if taken else self.told(person)

@@ -106,7 +106,7 @@ class Draft:
         require(
             self.turn.person.id in (line.author, self.question.owner),
             f"Only its author or the asker can retract e{number}. You can give your own rating of evidence.",
-            f"e{number} 2x" if isinstance(line.statement, s.Evidence) else "",
+            f"e{number} 2x" if isinstance(line.statement, rules.RATEABLE) else "",
         )
         return s.Retract(position=line.position)
 

@@ -13,6 +13,7 @@ from core import base_rates, evidence, quantity
 from core import statements as s
 from core.entry import AnyEntry
 from core.kinds import Choice
+from core.odds import from_bits
 from core.question import Question
 from core.refusal import Refusal
 
@@ -24,14 +25,6 @@ class Said(NamedTuple):
 
     gist: str
     detail: str = ""
-
-
-def lean(bits: float) -> str:
-    """A likelihood ratio in plain words."""
-    if abs(bits) < 1e-9:
-        return "No news either way"
-    arrow, answer = ("▲", "yes") if bits > 0 else ("▼", "no")
-    return f"{arrow} {times(2 ** min(abs(bits), 1000))} likelier if {answer}"
 
 
 def shape_name(shape: s.Shape) -> str:
@@ -58,7 +51,7 @@ class Wording:
 
     @cached_property
     def bits(self) -> dict[int | None, float]:
-        """What each piece of yes/no evidence counts for."""
+        """What each piece of evidence counts for."""
         try:
             return evidence.counted_bits(self.question.trail)
         except Refusal:
@@ -125,7 +118,7 @@ class Wording:
             rated = len(evidence.ratings(self.question.trail)[line.number]) > 1
             why = "teammates rate it differently" if rated else "it overlaps other evidence"
             notes.append(f"stated as {times(2**stated)}, but {why}")
-        return Said(lean(counted), "; ".join(notes))
+        return Said(self.terms.lean(counted), "; ".join(notes))
 
     def _search(self, search: s.Search, line: AnyEntry) -> Said:
         where = "" if search.option is None else f" of {self._option(search.option)}"
@@ -169,6 +162,16 @@ class Wording:
             gist += f", from {'the trend of ' * shape.trend}{count(len(shape.cases), 'past case')}"
         since = ", counted from when it was written" if getattr(shape, "origin", 0) else ""
         return Said(gist, f"read as {shape_name(shape)}{since}")
+
+    def _number_evidence(self, said: s.NumberEvidence, line: AnyEntry) -> Said:
+        stated = evidence.stated_bits(said)
+        counted, notes = self.bits.get(line.number, stated), []
+        if counted:
+            side, chance = self.terms.side(counted), percent(from_bits(abs(counted)))
+            notes.append(f"alone, it makes {side} than the starting median {chance} likely")
+        if abs(counted - stated) > 1e-9:
+            notes.append(f"stated as {times(2**stated)}, but teammates rate it differently")
+        return Said(self.terms.lean(counted), "; ".join(notes))
 
     def _estimate(self, estimate: s.Estimate, _: AnyEntry) -> Said:
         amounts, spread = self._amounts, estimate.spread

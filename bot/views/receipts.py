@@ -7,7 +7,7 @@ from bot.requests import Receipt
 from bot.views.audience import Audience
 from bot.views.figures import last_day
 from bot.views.hints import too_good
-from bot.views.lines import Wording, lean, shape_name
+from bot.views.lines import Wording, shape_name
 from bot.views.values import Amounts, terms
 from core import amendments, evidence, quantity
 from core import statements as s
@@ -99,7 +99,7 @@ def _describe(audience: Audience, question: Question, entry: AnyEntry, before: Q
         case s.Rating(target=target):
             people = len(evidence.ratings(question.trail).get(target, ()))
             how = f"median of {people} ratings" if people > 1 else "now"
-            counts = lean(wording.bits.get(target, 0))
+            counts = wording.terms.lean(wording.bits.get(target, 0))
             return [
                 bold(f"e{target}"),
                 f" · rated by {who} · {how}: {counts}",

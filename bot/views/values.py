@@ -20,6 +20,9 @@ _NOISE = 1e-9
 class Terms(ABC):
     """How one question's values read. Each method takes values of that question's kind."""
 
+    _sides = "yes", "no"
+    _favours = "likelier if"
+
     def __init__(self, question: Question, now: float) -> None:
         self.question, self.now = question, now
 
@@ -38,6 +41,18 @@ class Terms(ABC):
     def headline(self, value: Any) -> Row:
         """A value at the top of a card."""
         return [bold(self.brief(value))]
+
+    def side(self, bits: float) -> str:
+        """What evidence of so many bits makes likelier."""
+        up, down = self._sides
+        return up if bits > 0 else down
+
+    def lean(self, bits: float) -> str:
+        """A likelihood ratio in plain words."""
+        if abs(bits) < 1e-9:
+            return "No news either way"
+        arrow = "▲" if bits > 0 else "▼"
+        return f"{arrow} {figures.times(2 ** min(abs(bits), 1000))} {self._favours} {self.side(bits)}"
 
     def spread(self, beliefs: Sequence[Any]) -> str:
         """How far several people's forecasts range, if that can be said briefly."""
@@ -113,6 +128,9 @@ class _Choice(Terms):
 class Amounts(Terms):
     """Numbers, in the question's unit."""
 
+    _sides = "higher", "lower"
+    _favours = "for"
+
     def axis(self) -> str:
         """What a chart's heights are in."""
         return self.question.unit
@@ -167,6 +185,8 @@ class Amounts(Terms):
 
 
 class _Dates(Amounts):
+    _sides = "later", "sooner"
+
     def axis(self) -> str:
         return "days after asking"
 

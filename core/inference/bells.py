@@ -18,6 +18,7 @@ from core.inference.distribution import (
     require_shapes,
 )
 from core.inference.points import Array, Points
+from core.inference.tails import log_complement, log_student_tail
 from core.refusal import require
 
 LARGEST_SIGMA = 100
@@ -153,6 +154,17 @@ class Bell(Distribution):
         deviation = self.deviation(Points.at(x), self.median)
         return standard_cdf(-side * deviation / self._spread(deviation), self.df)
 
+    def _log_tails(self, points: Points) -> tuple[Array, Array]:
+        deviation = self.deviation(points, self.median)
+        size, spread = np.abs(deviation), self._spread(deviation)
+        if self.df is None:
+            lesser = special.log_ndtr(-size / spread)
+        else:
+            log_size = points.log_distance(self.median) if self.origin is None else np.log(size)
+            lesser = log_student_tail(self.df, size / spread, log_size - np.log(spread))
+        greater = log_complement(lesser)
+        return np.where(deviation < 0, lesser, greater), np.where(deviation < 0, greater, lesser)
+
     def _quantile(self, p: Array) -> Array:
         z = standard_quantile(p, self.df)
         if self.origin is None:
@@ -209,6 +221,9 @@ class NamedBell(Distribution):
 
     def _tail(self, x: Array, side: int) -> Array:
         return self.bell._tail(x, side)
+
+    def _log_tails(self, points: Points) -> tuple[Array, Array]:
+        return self.bell._log_tails(points)
 
     def _quantile(self, p: Array) -> Array:
         return self.bell._quantile(p)

@@ -10,6 +10,7 @@ from scipy import special
 from core.inference.bells import LOG_ROOT_TAU
 from core.inference.distribution import Distribution, Landmark, require_finite, require_shapes
 from core.inference.points import Array, Points
+from core.inference.tails import log_beta_tail
 from core.refusal import require
 
 
@@ -43,6 +44,10 @@ class Uniform(Distribution):
 
     def _tail(self, x: Array, side: int) -> Array:
         return (self.hi - x if side > 0 else x - self.lo) / (self.hi - self.lo)
+
+    def _log_tails(self, points: Points) -> tuple[Array, Array]:
+        log_width = math.log(self.hi - self.lo)
+        return points.log_distance(self.lo) - log_width, points.log_distance(self.hi) - log_width
 
     def _quantile(self, p: Array) -> Array:
         return self.lo * (1 - p) + self.hi * p
@@ -99,6 +104,10 @@ class Beta(Distribution):
 
     def _tail(self, x: Array, side: int) -> Array:
         return np.asarray((special.betaincc if side > 0 else special.betainc)(self.a, self.b, x))
+
+    def _log_tails(self, points: Points) -> tuple[Array, Array]:
+        log_x, log_rest = points.log_distance(0.0), points.log_distance(1.0)
+        return log_beta_tail(self.a, self.b, log_x, log_rest), log_beta_tail(self.b, self.a, log_rest, log_x)
 
     def _quantile(self, p: Array) -> Array:
         x = special.betaincinv(self.a, self.b, p)

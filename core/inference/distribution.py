@@ -123,6 +123,18 @@ class Distribution(Factor):
         """The x whose `cdf` is p."""
         return self._quantile(np.asarray(p, dtype=float))
 
+    def log_tails(self, points: Points) -> tuple[Array, Array]:
+        """The logs of the chances below and above each point, however small they are."""
+        (below, above), (low, high) = self._log_tails(points), self.support
+        before, beyond = points.minus(low) <= 0, points.minus(high) >= 0
+        below = np.where(before, -np.inf, np.where(beyond, 0.0, below))
+        above = np.where(beyond, -np.inf, np.where(before, 0.0, above))
+        return below, above
+
+    @abstractmethod
+    def _log_tails(self, points: Points) -> tuple[Array, Array]:
+        """The same, for points within the support."""
+
     @abstractmethod
     def expectation(self) -> float | None:
         """The mean: None if it is infinite or undefined, and inf if it is finite but overflows."""

@@ -94,6 +94,12 @@ class Mixture(Distribution):
         tails = [part.sf(x) if side > 0 else part.cdf(x) for part in self._live.parts]
         return np.asarray(np.minimum(np.tensordot(self._live.shares, tails, axes=1), 1))
 
+    def _log_tails(self, points: Points) -> tuple[Array, Array]:
+        tails = (np.array(part.log_tails(points)) for part in self._live.parts)
+        weighted = (tail + math.log(share) for tail, share in zip(tails, self._live.shares, strict=True))
+        below, above = reduce(np.logaddexp, weighted)
+        return below, above
+
     def _quantile(self, p: Array) -> Array:
         return np.reshape([self._live.quantile(float(each)) for each in p.flat], p.shape)
 

@@ -5,14 +5,24 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy import special
 
 from core.inference.bells import LN10, Bell, standard_cdf
 from core.inference.bounded import Beta
-from core.inference.distribution import FLAT, Decay, Factor, Landmark, require_finite, require_positive
+from core.inference.distribution import (
+    FLAT,
+    Decay,
+    Distribution,
+    Factor,
+    Landmark,
+    require_finite,
+    require_positive,
+)
 from core.inference.points import Array, Points
 from core.refusal import require
 
 JUNK_WIDTH = 10
+SCORE_AT_AN_END = 3.0
 
 
 @dataclass(frozen=True)
@@ -136,6 +146,32 @@ class Doubted(Factor):
         log_odds = genuine + (math.log1p(-self.reading.doubt) - self.log_junk)
         # Several times quicker than np.logaddexp, and exact to 1e-17.
         return np.asarray(self.log_junk + np.maximum(np.log1p(np.exp(log_odds.clip(-40, 40))), log_odds))
+
+
+class Tilt(Factor):
+    """News that points up or down: exp(δ·z − δ²/2), where z = Φ⁻¹(F(x)) and F is the prior's cdf.
+
+    Under the prior z is a standard normal, and this moves its mean to δ, which is the `shift`.
+    """
+
+    def __init__(self, prior: Distribution, shift: float) -> None:
+        self.prior = prior
+        self.shift = shift
+
+    def landmarks(self) -> list[Landmark]:
+        """The prior's ends, toward which z grows without bound."""
+        return [Landmark(end, 0, corner=True) for end in self.prior.support if math.isfinite(end)]
+
+    def decay(self, side: int) -> Decay:
+        """Over a power-law prior it changes more slowly than any power of x, but faster than any of log x."""
+        return Decay(0.0, -math.copysign(math.inf, side * self.shift))
+
+    def log_at(self, points: Points) -> Array:
+        """The log of the factor. It is finite at the prior's ends, so that an outcome there has a score."""
+        below, above = self.prior.log_tails(points)
+        size = -special.ndtri_exp(np.minimum(below, above))
+        size = np.where(np.isinf(size), SCORE_AT_AN_END, size)
+        return self.shift * (np.where(below < above, -size, size) - self.shift / 2)
 
 
 class Outdone(Factor):

@@ -10,7 +10,7 @@ from scipy import special
 
 from core.inference.distribution import Distribution, Factor, has_mean, require_finite
 from core.inference.mixture import Mixture
-from core.inference.observations import Doubted, Observation, Outdone, Reading, Trials
+from core.inference.observations import Doubted, Observation, Outdone, Reading, Tilt, Trials
 from core.inference.points import Array, Points
 from core.inference.quadrature import INACCURATE, TOO_WIDE, Area, integrate
 from core.refusal import Refusal, require
@@ -21,6 +21,8 @@ RULED_OUT = "That rules out every value that was still possible."
 
 class Posterior:
     """Bayes' rule for a number: p(x | seen) ∝ prior(x) · Π likelihood(x), for x from `lower` to `upper`.
+
+    A `shift` is news that points up or down, which multiplies it by a `Tilt` as well.
 
     >>> from core.inference import Normal
     >>> belief = Posterior(Normal(10, 2), (Reading(13, 1, doubt=0),))
@@ -35,12 +37,16 @@ class Posterior:
         observations: tuple[Observation, ...] = (),
         lower: float = -math.inf,
         upper: float = math.inf,
+        shift: float = 0.0,
     ) -> None:
         self.prior = prior
         self.observations = observations
         self._low, self._high = _possible(prior, observations, lower, upper)
-        self._factors = [prior, *(_likelihood(seen, prior) for seen in observations)]
-        self._untouched = not observations and (self._low, self._high) == prior.support
+        self._likelihoods = [_likelihood(seen, prior) for seen in observations]
+        self._factors = [prior, *self._likelihoods]
+        if shift:
+            self._factors.append(Tilt(prior, shift))
+        self._untouched = len(self._factors) == 1 and (self._low, self._high) == prior.support
         self._has_mean = all(
             math.isfinite(end) or has_mean(*(factor.decay(side) for factor in self._factors))
             for side, end in ((-1, self._low), (1, self._high))
@@ -102,7 +108,7 @@ class Posterior:
         area = self._area
         return tuple(
             area.share(seen.log_junk - seen.log_at(area.points)) if isinstance(seen, Doubted) else 0.0
-            for seen in self._factors[1:]
+            for seen in self._likelihoods
         )
 
     @cached_property

@@ -8,6 +8,7 @@ import numpy as np
 
 from core.inference.distribution import Decay, Distribution, Landmark, require_positive
 from core.inference.points import Array, Points
+from core.inference.tails import LOG_TINY, log_complement
 from core.refusal import require
 
 SMALLEST_ALPHA = 0.005
@@ -55,6 +56,11 @@ class PowerLaw(Distribution):
     def _tail(self, x: Array, side: int) -> Array:
         log_survival = -self.alpha * self._log_growth(Points.at(x))
         return np.exp(log_survival) if side > 0 else -np.expm1(log_survival)
+
+    def _log_tails(self, points: Points) -> tuple[Array, Array]:
+        above = -self.alpha * self._log_growth(points)
+        at_the_start = points.log_distance(self.support[0]) + math.log(self.alpha) - math.log(self.scale)
+        return np.where(at_the_start < LOG_TINY, at_the_start, log_complement(above)), above
 
     def _quantile(self, p: Array) -> Array:
         return self.support[0] + self.scale * np.expm1(-np.log1p(-p) / self.alpha)

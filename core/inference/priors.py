@@ -13,12 +13,14 @@ from core.inference.bounded import Beta, Uniform
 from core.inference.distribution import Decay, Distribution, Landmark
 from core.inference.points import Array, Points
 from core.inference.power_laws import Lomax, Pareto
+from core.inference.tails import log_complement
 from core.refusal import require
 
 FAMILIES: dict[str, type[Distribution]] = {
     family.__name__.lower(): family for family in (Normal, Student, Uniform, Beta, Lognormal, Pareto, Lomax)
 }
 Z95 = float(special.ndtri(0.95))
+_GAUSS_NODES, _GAUSS_WEIGHTS = special.roots_sh_legendre(6)
 
 
 def from_range(low: float, median: float | None, high: float, *, log: bool, origin: float = 0.0) -> Bell:
@@ -128,6 +130,16 @@ class CutStudent(Distribution):
     def _tail(self, x: Array, side: int) -> Array:
         above = self.whole.sf(x) / self._kept
         return above if side > 0 else 1 - above
+
+    def _log_tails(self, points: Points) -> tuple[Array, Array]:
+        above = self.whole.log_tails(points)[1] - self.whole.log_tails(Points.at(self.floor))[1]
+        # Just above the floor, that difference has lost its digits. There the density is integrated instead.
+        df, gap = self.whole.df, points.minus(self.floor)
+        smooth_within = math.hypot(self.whole.scale * math.sqrt(df), self.floor - self.whole.loc) / (df + 1)
+        offsets = np.multiply.outer(gap, _GAUSS_NODES)
+        heights = np.exp(self.log_at(Points(np.array(self.floor), offsets, np.log(offsets))))
+        near = points.log_distance(self.floor) + np.log(heights @ _GAUSS_WEIGHTS)
+        return np.where(gap < smooth_within / 10, near, log_complement(above)), above
 
     def _quantile(self, p: Array) -> Array:
         z = -standard_quantile((1 - p) * self._kept, self.whole.df)
