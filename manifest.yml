@@ -38,13 +38,16 @@ oauth_config:
       - groups:read # the same, for private channels
       - users:read # names, time zones and who is an admin
       - files:write # charts and exports
-      - reactions:write # the tick on a recorded forecast
+      - reactions:write # the tick on a recorded forecast, and the arrows on news
+      - reactions:read # the arrows with which people count a reply as evidence
 settings:
   event_subscriptions:
     bot_events:
       - message.channels
       - message.groups
       - message.im
+      - reaction_added
+      - reaction_removed
       - app_home_opened
       - member_joined_channel
       - channel_unarchive

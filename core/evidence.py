@@ -3,13 +3,15 @@
 import math
 import statistics
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from typing import Any, TypeVar
 
 from core.entry import Entry
 from core.refusal import require
 from core.statements import Evidence, NumberEvidence, Rating, Search
 from core.trail import Trail
+
+T = TypeVar("T")
 
 DEFAULT_OVERLAP = 0.5
 
@@ -39,14 +41,29 @@ def unfound(search: Search) -> float:
     return 1 - search.share * search.detection
 
 
-def ratings(trail: Trail) -> dict[int | None, dict[str, float]]:
-    """Each person's latest rating of each piece of evidence, in bits, the author's included."""
-    lines: list[Entry[Any]] = [*trail.having(Evidence), *trail.having(NumberEvidence)]
-    rated = {line.number: {line.author: stated_bits(line.statement)} for line in lines}
+def rated_by(
+    trail: Trail, stated: Mapping[int | None, T], read: Callable[[Rating], T]
+) -> dict[int | None, dict[str, T]]:
+    """Each person's latest rating of some lines, given by number with the strengths that they state.
+
+    What a line states is its author's rating, unless arrows made it.
+    """
+    given: dict[int | None, dict[str, T]] = defaultdict(dict)
     for rating in trail.having(Rating):
-        if rating.statement.target in rated:
-            rated[rating.statement.target][rating.author] = math.log2(rating.statement.strength.ratio)
+        given[rating.statement.target][rating.author] = read(rating.statement)
+    rated = {}
+    for line in trail.lines:
+        if line.number in stated:
+            own, others = {line.author: stated[line.number]}, given[line.number]
+            rated[line.number] = others if line.statement.arrowed and others else own | others
     return rated
+
+
+def ratings(trail: Trail) -> dict[int | None, dict[str, float]]:
+    """Each person's latest rating of each piece of evidence, in bits."""
+    lines: list[Entry[Any]] = [*trail.having(Evidence), *trail.having(NumberEvidence)]
+    stated = {line.number: stated_bits(line.statement) for line in lines}
+    return rated_by(trail, stated, lambda rating: math.log2(rating.strength.ratio))
 
 
 def _ties(line: Entry[Evidence]) -> Iterator[Hashable]:

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
-from core import base_rates, evidence, quantity
+from core import base_rates, evidence, options, quantity
 from core import statements as s
 from core.entry import Entry, Interval, Value
 from core.odds import from_bits, to_bits, uncertain
@@ -47,6 +47,10 @@ class Kind(ABC):
             return None
 
     @abstractmethod
+    def arrowed(self, ratio: float, option: int | None) -> s.Statement:
+        """The evidence that a message becomes when it gets its first arrow."""
+
+    @abstractmethod
     def distance(self, a: Any, b: Any) -> float:
         """How far apart two answers are. Beyond 1, they disagree: for a probability, odds of over 2×."""
 
@@ -76,6 +80,10 @@ class YesNo(Kind):
         start = uncertain(base_rates.average(anchors))
         return from_bits(to_bits(start) + bits) if bits else start
 
+    def arrowed(self, ratio: float, option: int | None) -> s.Evidence:
+        """Above 1 is for yes."""
+        return s.Evidence(strength=s.Ratio(ratio=ratio), arrowed=True)
+
     def distance(self, a: float, b: float) -> float:
         """Bits. Differences among near-certainties are not disagreement."""
         return _bits_apart(a, b)
@@ -84,7 +92,7 @@ class YesNo(Kind):
 class Choice(Kind):
     """Which."""
 
-    takes = s.Shares, s.ChoiceStart, s.ChoiceEvidence, s.Search, s.RuleOutOptions
+    takes = s.Shares, s.ChoiceStart, s.ChoiceEvidence, s.Rating, s.Search, s.RuleOutOptions
 
     def value(self, belief: s.Shares) -> tuple[float, ...]:
         """The probability of each option."""
@@ -108,8 +116,17 @@ class Choice(Kind):
         shares = tuple((count + 1) / (cases + len(counts)) for count in counts)
         return shares, start.weight * base_rates.class_weight(cases)
 
+    def _singling_out(self, option: int | None, ratio: float) -> tuple[float, ...]:
+        return tuple(ratio if k == option else 1.0 for k in range(len(self.ask.options)))
+
+    def likelihoods(self, trail: Trail) -> dict[int | None, tuple[float, ...]]:
+        """What each piece of evidence multiplies each option by: the median of its ratings."""
+        stated = {line.number: line.statement.likelihoods for line in trail.having(s.ChoiceEvidence)}
+        rated = evidence.rated_by(trail, stated, lambda r: self._singling_out(r.option, r.strength.ratio))
+        return {number: options.median(list(rows.values())) for number, rows in rated.items()}
+
     def _log_likelihoods(self, trail: Trail) -> list[float]:
-        rows = [line.statement.likelihoods for line in trail.having(s.ChoiceEvidence)]
+        rows = self.likelihoods(trail).values()
         logs = [math.fsum(math.log(row[k]) for row in rows) for k in range(len(self.ask.options))]
         for search in trail.having(s.Search):
             left = evidence.unfound(search.statement)
@@ -133,6 +150,10 @@ class Choice(Kind):
             return tuple(map(float, left))
         return tuple(uncertain(m / total) if alive else 0.0 for m, alive in zip(masses, left, strict=True))
 
+    def arrowed(self, ratio: float, option: int | None) -> s.ChoiceEvidence:
+        """Above 1 is for the option."""
+        return s.ChoiceEvidence(likelihoods=self._singling_out(option, ratio), arrowed=True)
+
     def distance(self, a: tuple[float, ...], b: tuple[float, ...]) -> float:
         """Bits, on the option where they differ most. Long shots are not disagreement."""
         return max((_bits_apart(p, q) for p, q in zip(a, b, strict=True) if max(p, q) >= 0.15), default=0)
@@ -155,6 +176,10 @@ class Quantity(Kind):
         """The posterior."""
         found = quantity.infer(trail)
         return found.interval if found else None
+
+    def arrowed(self, ratio: float, option: int | None) -> s.NumberEvidence:
+        """Above 1 is higher or later."""
+        return s.NumberEvidence(ratio=ratio, arrowed=True)
 
     def distance(self, a: Interval, b: Interval) -> float:
         """The gap between medians, in quarters of a 90% interval; or the bits between the nevers."""

@@ -9,10 +9,12 @@ from click.testing import CliRunner
 
 from bot.cli import main
 from bot.store import Store
-from bot.store.jobs import PostCard
+from bot.store.jobs import PostCard, Route
 from bot.store.outbox import TERMINAL
 from bot.store.timers import Timer
 from bot.terminal import drawing
+from bot.usecases import arrows
+from bot.usecases.turn import Turn
 
 ASK = "/forecast Will v2 ship by March 31?"
 
@@ -189,3 +191,33 @@ def test_the_chart_block_is_a_sparkline():
     data = [{"label": f"May {day}", "value": value} for day, value in enumerate([10, 40, 80], 1)]
     block = {"type": "data_visualization", "chart": {"series": [{"name": "Team", "data": data}]}}
     assert [line.plain for line in drawing.lines(block, id)] == ["Team ▁▄█  10 on May 1 → 80 on May 3"]
+
+
+def test_arrows_count_a_reply_by_its_number_or_the_last_one(store):
+    talk = ASK, "prior 50%", "/as ben", "morning all", "lunch anyone", "/as cy"
+    output = chat(
+        *talk, "/arrow 2 strong up", "/arrow down", "/replies", "/arrow 3 off", "/arrow 9 up", "/arrow"
+    )
+    assert "e2 · ▲ 4× likelier if yes: morning all · cy's arrow · 50% → 80%" in output
+    assert "2  ben: morning all  ⏫ cy" in output
+    assert "There is no reply 9" in output
+    assert "An arrow is one of: up, down" in output
+    assert store.questions.get(1).latest.trail == pytest.approx(0.8)
+    assert "/arrow up" in answer("/help")
+
+
+def test_an_arrow_on_a_choice_question_asks_which_option_and_follows_edits(store):
+    ask = "/forecast Which vendor wins? options: Acme, Globex"
+    output = chat(ask, "prior even", "morning all", "/arrow strong up", "/click 2", "/edit good morning all")
+    assert "[1] Acme  [2] Globex" in output
+    question = store.questions.get(1)
+    assert (question.latest.trail, question.line(2).label) == (pytest.approx((0.2, 0.8)), "good morning all")
+
+
+def test_the_bots_own_arrows_say_how_to_answer_them(monkeypatch):
+    def looks_like_news(store, profiles, reply):
+        with store.write():
+            arrows.suggest(Turn(store, profiles(reply.author), TERMINAL, reply.ts, 0, Route(person="ana")))
+
+    monkeypatch.setattr("bot.usecases.replies.replied", looks_like_news)
+    assert answer(ASK, "the load test passed").count("/arrow 1 up or /arrow 1 down") == 1

@@ -66,3 +66,6 @@ class Messenger(Protocol):
 
     def replies(self, channel: str, thread: str) -> list[Reply]:
         """Every person's reply in a thread. A partial reading raises instead."""
+
+    def fetch(self, channel: str, ts: str) -> Reply:
+        """One message, with all of its arrows. It has no author or text unless it is a person's reply."""

@@ -9,7 +9,18 @@ from bot.delivery import pages
 from bot.delivery.messenger import Gone, Later, Messenger, Rejected, Unreachable
 from bot.delivery.pace import Pace
 from bot.store import Store
-from bot.store.jobs import CatchUp, Post, PostCard, React, Route, ShowLook, Tell, Unpost, UpdateCard
+from bot.store.jobs import (
+    CatchUp,
+    Post,
+    PostCard,
+    React,
+    ReadArrows,
+    Route,
+    ShowLook,
+    Tell,
+    Unpost,
+    UpdateCard,
+)
 from bot.store.outbox import Queued
 from bot.usecases import replies
 from bot.views import answers
@@ -44,6 +55,8 @@ class Sender:
                 return self._show(queued, job)
             case React():
                 self._messenger.react(queued.channel, job.ts, job.emoji, on=job.on)
+            case ReadArrows():
+                self._read_arrows(queued.channel, job.ts)
             case CatchUp():
                 self._catch_up(queued.channel, job.question)
         return None
@@ -195,6 +208,12 @@ class Sender:
             where = f"the thread of Q{job.question}" if job.question else "your DM with me"
             return self.telling(channel, job.route, say(f"It is in {where}."))
         return None
+
+    def _read_arrows(self, channel: str, ts: str) -> None:
+        with suppress(Gone):  # its deletion has an event of its own
+            replies.reacted_to(
+                self.store, self._messenger.profile, lambda: self._messenger.fetch(channel, ts)
+            )
 
     def _catch_up(self, channel: str, id: int) -> None:
         if self.store.outbox.waiting(PostCard(question=id), channel) and not self.store.questions.card(id):

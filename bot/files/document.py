@@ -89,6 +89,7 @@ class QuestionRecord(Record):
     card: Timestamp | None = None
     threads: list[Timestamp] = []
     nudged: dict[Who, Count] = {}
+    arrows: dict[Timestamp, list[tuple[Who, Key]]] = {}
 
 
 class ChannelRecord(Record):

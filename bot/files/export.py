@@ -60,6 +60,7 @@ def _places(store: Store, id: int) -> Json:
         "card": store.questions.card(id),
         "threads": sorted(store.questions.threads(id)),
         "nudged": Archive(store.db).nudged(id),
+        "arrows": store.arrows.by_message(id),
     }
 
 

@@ -8,6 +8,7 @@ from bot.files import soundness
 from bot.files.document import MALFORMED, Document, MarkRecord, PostRecord, QuestionRecord, checked
 from bot.store import Store
 from bot.store.archive import Archive, Beginning
+from bot.store.arrows import Arrow
 from bot.store.jobs import UpdateCard
 from bot.store.messages import Mark
 from bot.store.people import Person
@@ -136,6 +137,8 @@ class Restore:
                 store.questions.set_card(id, ts)
             for person, position in record.nudged.items():
                 store.people.note_nudge(person, id, position)
+            for ts, arrows in record.arrows.items():
+                store.arrows.put(id, ts, store.arrows.on(id, ts) or [Arrow(*arrow) for arrow in arrows])
             if record.card:
                 self._resume(question, outdated=id != record.id or record.id in self._twins)
 

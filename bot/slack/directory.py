@@ -19,8 +19,8 @@ _MEMBERS_WITHIN = 1.0
 class Directory:
     """Its `api` must time out within a second."""
 
-    def __init__(self, store: Store, api: Api) -> None:
-        self._store, self._api = store, api
+    def __init__(self, store: Store, api: Api, bot_user: str) -> None:
+        self._store, self._api, self.bot_user = store, api, bot_user
         self._failed: dict[str, float] = {}
 
     def person(self, id: str) -> Person:

@@ -1,6 +1,8 @@
 """Slack's message payloads, reduced to what the use cases need."""
 
 from bot.blocks import Json
+from bot.store.arrows import Arrow
+from bot.usecases.arrows import RATIOS
 from bot.usecases.replies import Reply
 
 _BY_PEOPLE = (None, "thread_broadcast", "file_share", "me_message")
@@ -43,3 +45,18 @@ def deletion_of(event: Json) -> tuple[str, str | None] | None:
     if event.get("message", {}).get("subtype") == "tombstone":
         return event["message"]["ts"], None
     return None
+
+
+def arrow_named(reaction: str) -> str | None:
+    """The arrow that a reaction is, in whatever skin tone, or None for any other emoji."""
+    name = reaction.partition("::")[0]
+    return name if name in RATIOS else None
+
+
+def arrows_on(message: Json, bot_user: str) -> tuple[Arrow, ...]:
+    """People's arrows on a message. The bot's own only invite them."""
+    found = []
+    for reaction in message.get("reactions", ()):
+        if emoji := arrow_named(reaction["name"]):
+            found += [Arrow(user, emoji) for user in reaction["users"] if user != bot_user]
+    return tuple(dict.fromkeys(found))

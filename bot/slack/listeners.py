@@ -15,9 +15,10 @@ from bot.slack import events, forms
 from bot.slack.door import Door
 from bot.slack.messenger import body as slack_body
 from bot.store.jobs import Route, ShowLook
-from bot.usecases import clicks, replies, routine
+from bot.usecases import arrows, clicks, replies, routine
 from bot.usecases.commands import command
 from bot.views import answers
+from bot.views.arrows import FAVOUR, Favour
 from core.refusal import Refusal, require
 
 
@@ -36,6 +37,7 @@ class Listeners:
             app.event(name)(listener)
         app.command(self._door.command)(self._command)
         app.action(re.compile(r"(run|forecast|amend|accept|dismiss|form|menu)(:\d+)?$"))(self._click)
+        app.action(re.compile(rf"{FAVOUR}:\d+$"))(self._favour)
         forms.register(app, self._door)
 
     def by_event(self) -> dict[str, Callable[..., None]]:
@@ -47,6 +49,8 @@ class Listeners:
             "channel_unarchive": self._unarchived,
             "group_unarchive": self._unarchived,
             "channel_id_changed": self._moved,
+            "reaction_added": self._reacted,
+            "reaction_removed": self._reacted,
         }
 
     def _message(self, event: Json) -> None:
@@ -91,6 +95,24 @@ class Listeners:
         with self._store.write():
             self._store.channels.move(event["old_channel_id"], event["new_channel_id"])
             routine.rejoin(self._store, event["new_channel_id"])
+
+    def _reacted(self, event: Json) -> None:
+        item, by_a_person = event["item"], event["user"] != self._bot_user
+        if by_a_person and item["type"] == "message" and events.arrow_named(event["reaction"]):
+            arrows.look_at(self._store, item["channel"], item["ts"])
+
+    def _favour(self, ack: Ack, body: Json) -> None:
+        ack()
+        click, route = Favour.read(body["actions"][0]["value"]), _route(body)
+        try:
+            channel = self._door.admit(route.person, route.channel, click.question)
+            turn = self._door.turn(route, channel, body["trigger_id"])
+            turn.take(lambda: arrows.favour(turn, click))
+        except Refusal as refusal:
+            self._tell_now(route, answers.mistake(refusal))
+        except Exception as error:
+            log_fault(error, "a click")
+            self._tell_now(route, answers.not_saved(""))
 
     def _command(self, ack: Ack, body: Json) -> None:
         channel, text = body["channel_id"], body.get("text") or ""

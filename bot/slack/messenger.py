@@ -12,7 +12,7 @@ from bot.blocks import Attachment, Json, Message, clip, escape, rows
 from bot.delivery.messenger import Gone, Later, Rejected
 from bot.slack.api import Api, retry_after
 from bot.slack.directory import Directory
-from bot.slack.events import reply_in
+from bot.slack.events import arrows_on, reply_in
 from bot.store.jobs import Route
 from bot.store.people import Person
 from bot.usecases.replies import Reply
@@ -168,4 +168,15 @@ class SlackMessenger:
         messages = list(self._api.pages("conversations_replies", "messages", channel=channel, ts=thread))
         if not any(message.get("ts") == thread for message in messages):
             raise Rejected("incomplete_thread")
-        return [reply for message in messages if (reply := reply_in(channel, message))]
+        found = [self._with_arrows(channel, message) for message in messages]
+        return [reply for reply in found if reply.author]
+
+    def fetch(self, channel: str, ts: str) -> Reply:
+        """One message. Only this method is sure to name everyone who has reacted."""
+        answer = self._api.call("reactions_get", channel=channel, timestamp=ts, full=True)
+        return self._with_arrows(channel, answer["message"])
+
+    def _with_arrows(self, channel: str, message: Json) -> Reply:
+        ts, thread = message["ts"], message.get("thread_ts") or message["ts"]
+        reply = reply_in(channel, message) or Reply(channel, thread, ts, "", "", float(ts))
+        return reply._replace(arrows=arrows_on(message, self._directory.bot_user))

@@ -46,13 +46,13 @@ class Server:
         self.host, self.port = host, port
         token, url = settings.slack_bot_token.get_secret_value(), settings.slack_api_url
         self._api, quick = Api(token, url, timeout=15), Api(token, url, timeout=1)
-        identity = self._identify()
-        door = Door(store, quick, Directory(store, quick), settings.oddsmith_command)
+        bot_user = self._identify()["user_id"]
+        door = Door(store, quick, Directory(store, quick, bot_user), settings.oddsmith_command)
         self.dispatcher = Dispatcher(
             Courier(store, SlackMessenger(self._api, door.directory), door.command, gaps)
         )
         self._api.reconnected = self.dispatcher.missed_something
-        self.listeners = Listeners(door, SlackMessenger(quick, door.directory), identity["user_id"])
+        self.listeners = Listeners(door, SlackMessenger(quick, door.directory), bot_user)
         self._app = self._bolt_app()
 
     def _identify(self) -> Json:

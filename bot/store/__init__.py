@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from bot.store.arrows import Arrows
 from bot.store.catalogue import Catalogue
 from bot.store.channels import Channels
 from bot.store.database import Database
@@ -26,6 +27,7 @@ class Store:
         self.questions = Questions(db)
         self.catalogue = Catalogue(db)
         self.messages = Messages(db)
+        self.arrows = Arrows(db)
         self.channels = Channels(db)
         self.people = People(db)
         self.scores = Scores(db, self.questions)

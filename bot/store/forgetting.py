@@ -12,6 +12,8 @@ from bot.store.people import Person
 from bot.store.posts import about, words_of
 from core.refusal import require
 
+_ALIAS = "former-"
+
 
 class Forgotten(NamedTuple):
     """What was erased. `untitled` questions have lost their titles; others' words in `naming` ones stay."""
@@ -22,11 +24,17 @@ class Forgotten(NamedTuple):
     naming: list[int]
 
 
+def is_alias(who: str) -> bool:
+    """Whether this stands for someone who has been forgotten."""
+    return who.startswith(_ALIAS)
+
+
 def person_called(store: Store, typed: str) -> Person:
     """The one person with this ID or name. `id:` before it means the ID alone."""
     wanted = typed.strip().strip("<>").removeprefix("@").partition("|")[0]
     ids = store.db.column(
         "select id from people union select author from entries union select owner from questions"
+        " union select person from arrows"
     )
     people = [store.people.get(id) for id in ids if id]
     found = [person for person in people if wanted and wanted.casefold() in _names(person)]
@@ -46,7 +54,7 @@ def _names(person: Person) -> tuple[str, str]:
 
 def forget(store: Store, person: Person) -> Forgotten:
     """Erase someone's words and name in one transaction, and queue the redrawing of all that showed them."""
-    db, id, alias = store.db, person.id, f"former-{secrets.token_hex(4)}"
+    db, id, alias = store.db, person.id, _ALIAS + secrets.token_hex(4)
     mention = re.compile(rf"(?<!\w)@{re.escape(id)}(?![\w-]|\.\w)", re.IGNORECASE)
     db.tables.conn.create_function("unnamed", 1, lambda text: text and mention.sub(f"@{alias}", text))
     with store.write():
@@ -103,6 +111,7 @@ def _rename(store: Store, id: str, alias: str) -> set[int]:
     }
     db.run("update questions set owner = ? where owner = ?", alias, id)
     db.run("update questions set outcome = unnamed(outcome) where instr(outcome, '@')")
+    db.run("update arrows set person = ? where person = ?", alias, id)
     db.run("update scores set who = ? where who = ?", alias, id)
     for channel in store.channels.direct_with(id):
         store.channels.change(channel, person=alias)

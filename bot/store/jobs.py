@@ -92,6 +92,13 @@ class React(Model):
     emoji: str = TICK
 
 
+class ReadArrows(Model):
+    """Read a message again, for its arrows and its words."""
+
+    type: Literal["read arrows"] = "read arrows"
+    ts: str
+
+
 class CatchUp(Model):
     """Read a question's threads for whatever was missed."""
 
@@ -100,7 +107,8 @@ class CatchUp(Model):
 
 
 Job = Annotated[
-    PostCard | UpdateCard | Post | Unpost | Tell | ShowLook | React | CatchUp, Field(discriminator="type")
+    PostCard | UpdateCard | Post | Unpost | Tell | ShowLook | React | ReadArrows | CatchUp,
+    Field(discriminator="type"),
 ]
 
 
@@ -122,5 +130,7 @@ def place(job: Job, channel: str) -> tuple[str, str | None]:
             return f"{channel} {job.route.person}", None
         case React():
             return f"{channel} reactions", None
+        case ReadArrows():
+            return f"{channel} arrows", f"read arrows {channel} {job.ts}"
         case CatchUp():
             return "catch up", f"catch up {job.question}"

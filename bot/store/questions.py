@@ -116,6 +116,12 @@ class Questions:
         self._db.run("update questions set revision = revision + 1 where id = ?", id)
         self._erased()
 
+    def reword(self, id: int, positions: Sequence[int], words: str) -> None:
+        """Give some entries other words, and erase those that they had."""
+        self.erase(id, positions)
+        for position in positions:
+            self._db.run("insert into words values (?, ?, ?, ?)", id, position, words, words)
+
     def delete(self, id: int) -> None:
         """Remove a question with all that was said about it. Its number is not used again."""
         self._db.run("delete from questions where id = ?", id)

@@ -17,9 +17,14 @@ def m001_first(db: Database) -> None:
 
 @migrations()
 def m002_talk(db: Database) -> None:
-    """Mark the replies that ask about something else, and find the reply before any other."""
+    """Mark the replies that ask about something else, and keep the arrows that messages have."""
     db.execute("alter table messages add column aside integer not null default 0")
     db.execute("create index messages_in_thread on messages (channel, thread, key) where seen < 1e18")
+    db.execute(
+        "create table arrows (question integer not null references questions on delete cascade,"
+        " ts text not null, place integer not null, person text not null, emoji text not null,"
+        " primary key (question, ts, place)) without rowid"
+    )
 
 
 _FIRST = """

@@ -14,11 +14,12 @@ from bot.store.jobs import Route, ShowLook
 from bot.store.outbox import TERMINAL
 from bot.terminal import guide
 from bot.terminal.screen import Screen
-from bot.usecases import clicks, replies, routine
+from bot.usecases import arrows, clicks, replies, routine
 from bot.usecases.commands import command
 from bot.usecases.replies import Reply
 from bot.usecases.turn import Turn
 from bot.views import answers
+from bot.views.arrows import FAVOUR, Favour
 from bot.views.audience import Audience
 from bot.views.card import card
 from core.refusal import Refusal, require
@@ -26,6 +27,14 @@ from core.refusal import Refusal, require
 NAME = re.compile(r"[^\W_][\w.-]{0,29}")
 _MENTION = re.compile(rf"(?<!\S)@{NAME.pattern}")
 _FIRST_WORD = re.compile(r"(\S*)\s*(.*)", re.DOTALL)
+_ARROW = re.compile(r"(?:([0-9]{1,9}) )?(.*)")
+_ARROWS = {
+    "up": arrows.UP,
+    "down": arrows.DOWN,
+    "strong up": arrows.STRONG_UP,
+    "strong down": arrows.STRONG_DOWN,
+    "off": None,
+}
 
 
 def _as_sent(text: str) -> str:
@@ -39,13 +48,15 @@ class Chat:
     def __init__(self, store: Store, screen: Screen, slash_command: str, zone: str) -> None:
         self._store, self._screen, self._slash_command, self._zone = store, screen, slash_command, zone
         self._courier = Courier(store, screen, slash_command, gaps=(0,))
-        self._said: dict[str, list[Reply]] = {}
+        self._transcript = screen.transcript
         self.speaker, self.ended = "", False
         self._thread: str | None = None
         self.commands: dict[str, Callable[[str], None]] = {
             "/as": self.speak_as,
             "/thread": self._open_thread,
             "/click": self._click,
+            "/arrow": self._arrow,
+            "/replies": self._list_replies,
             "/edit": self._edit,
             "/delete": self._delete,
             "/home": self._home,
@@ -133,31 +144,57 @@ class Chat:
             )
         ts = self._screen.stamp()
         reply = Reply(TERMINAL, self._thread, ts, self.speaker, _as_sent(text), float(ts))
-        self._said.setdefault(self.speaker, []).append(reply)
-        self._send(reply, "Not recorded: that reads as talk. `/help` shows what I understand.")
+        self._send(
+            reply,
+            "Not recorded: that reads as talk. If it is evidence, `/arrow up` or `/arrow down` counts it.",
+        )
 
     def _send(self, reply: Reply, if_silent: str) -> None:
+        self._transcript.put(reply)
         replies.replied(self._store, self._screen.profile, reply)
         if not self._store.outbox.ready(time.time(), [], 1, only=TERMINAL):
             self._screen.note(if_silent)
 
     def _last_reply(self) -> Reply:
-        require(self._said.get(self.speaker), "You have not replied since this chat began. Try `undo`.")
-        return self._said[self.speaker][-1]
+        own = self._transcript.by(self.speaker)
+        require(own, "You have not replied since this chat began. Try `undo`.")
+        return own[-1]
 
     def _edit(self, text: str) -> None:
         last = self._last_reply()
         require(text, "Give the new text of your last reply.", f"/edit {typed(last.text)}")
         edited = last._replace(text=_as_sent(text), version=float(self._screen.stamp()))
-        self._said[self.speaker][-1] = edited
         self._send(edited, "Edited. Nothing that was recorded has changed.")
 
     def _delete(self, text: str) -> None:
         require(not text, "`/delete` takes nothing after it, and deletes your last reply.", "retract e3")
         last = self._last_reply()
         replies.deleted(self._store, TERMINAL, last.ts, last.thread, float(self._screen.stamp()))
-        self._said[self.speaker].pop()
+        self._transcript.delete(last)
         self._screen.note("Deleted, with its words.")
+
+    def _thread_replies(self) -> list[Reply]:
+        found = self._transcript.in_thread(self._thread)
+        require(found, "Nobody has replied in this thread since this chat began.")
+        return found
+
+    def _list_replies(self, _: str) -> None:
+        numbered = {self._transcript.number(reply.ts): reply for reply in self._thread_replies()}
+        self._screen.show(guide.numbered_replies(numbered))
+
+    def _arrow(self, text: str) -> None:
+        number, way = _ARROW.findall(" ".join(text.lower().split()))[0]
+        require(
+            way in _ARROWS, f"An arrow is one of: {', '.join(f'`{name}`' for name in _ARROWS)}.", "/arrow up"
+        )
+        reply = self._transcript.numbered(int(number)) if number else self._thread_replies()[-1]
+        had = next((arrow.emoji for arrow in reply.arrows if arrow.person == self.speaker), None)
+        require(had or _ARROWS[way], "You have no arrow on that reply.")
+        require(had != _ARROWS[way], "You have that arrow on that reply already.")
+        self._transcript.set_arrow(reply, self.speaker, _ARROWS[way])
+        arrows.look_at(self._store, TERMINAL, reply.ts)
+        if way == "off":
+            self._screen.note("Your arrow is off.")
 
     def _click(self, text: str) -> None:
         buttons = {str(number): shown for number, shown in enumerate(self._screen.buttons, 1)}
@@ -168,11 +205,15 @@ class Chat:
         require(shown.only_for in (None, self.speaker), f"That button is for {shown.only_for} alone.")
         if action == "form":
             return self._screen.show(guide.instead_of_form(self._store, value, self._slash_command))
-        if action in ("accept", "dismiss"):
+        if action in ("accept", "dismiss", FAVOUR):
             self._screen.buttons = []  # an offer is answered once
         if action == "dismiss":
             self._screen.note("Left as it was.")
-        return clicks.click(self._turn(), action, value)
+        turn = self._turn()
+        if action == FAVOUR:
+            turn.take(lambda: arrows.favour(turn, Favour.read(value)))
+            return None
+        return clicks.click(turn, action, value)
 
     def _home(self, _: str) -> None:
         with self._store.write(durable=False):

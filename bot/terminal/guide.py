@@ -1,13 +1,17 @@
 """What the terminal chat says about itself."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
-from bot.blocks import Message, Row, bold, code, grid, message, prose, say
+from bot.blocks import Message, Row, bold, clip, code, grid, message, prose, say
 from bot.language.examples import example_like
+from bot.language.tokens.text import typed
 from bot.store import Store
+from bot.usecases import arrows
+from bot.usecases.replies import Reply
 
 FIRST_QUESTION = "Will v2 ship by March 31?"
 
+_SIGNS = {arrows.UP: "🔼", arrows.DOWN: "🔽", arrows.STRONG_UP: "⏫", arrows.STRONG_DOWN: "⏬"}
 _OPENINGS = {"evidence": "evidence", "base_rate": "base rate", "resolve": "resolve"}
 """How the line begins that each of these forms would write."""
 _OTHER_FORMS = {
@@ -45,6 +49,9 @@ def commands(command: str) -> Message:
         ("/thread Q2", "Show a card, and move to its thread"),
         ("/as ben", "Speak as someone else"),
         ("/click 1", "Press one of the newest buttons"),
+        ("/arrow up", "Count the last reply as evidence: up, down, strong up, strong down or off"),
+        ("/arrow 3 down", "The same for reply 3"),
+        ("/replies", "This thread's replies, with their numbers and arrows"),
         ("/edit TEXT", "Change your last reply"),
         ("/delete", "Delete your last reply"),
         ("/home", "Your questions and your record"),
@@ -52,6 +59,15 @@ def commands(command: str) -> Message:
         ("… \\", "A backslash at the end continues a message"),
     ]
     return Message("The chat's commands", [grid(table, "<<")])
+
+
+def numbered_replies(replies: Mapping[int, Reply]) -> Message:
+    """`/replies`."""
+    lines: list[Row] = []
+    for number, reply in replies.items():
+        given = "".join(f"  {_SIGNS[arrow.emoji]} {arrow.person}" for arrow in reply.arrows)
+        lines.append([bold(f"{number}"), f"  {reply.author}: {clip(typed(reply.text), 70)}{given}"])
+    return message(*lines)
 
 
 def instead_of_form(store: Store, value: str, command: str) -> Message:

@@ -11,13 +11,15 @@ from rich.panel import Panel
 from rich.text import Text
 
 from bot.blocks import Attachment, Message
-from bot.delivery.messenger import Rejected
+from bot.delivery.messenger import Gone, Rejected
 from bot.store import Store
 from bot.store.jobs import TICK, Route
 from bot.store.outbox import TERMINAL
 from bot.store.people import Person
 from bot.terminal import drawing
 from bot.terminal.drawing import Button, inert, ticked
+from bot.terminal.transcript import Transcript
+from bot.usecases.arrows import UP
 from bot.usecases.replies import Reply
 
 _MICROSECONDS_APART = 10
@@ -35,6 +37,7 @@ class Screen:
 
     def __init__(self, store: Store, folder: Path) -> None:
         self._store, self._folder = store, folder
+        self.transcript = Transcript()
         self.buttons: list[Shown] = []
         self.newest_card: str | None = None
         self.waiting: list[RenderableType] = []
@@ -108,9 +111,12 @@ class Screen:
             self.show(message, route.person)
 
     def react(self, channel: str, ts: str, emoji: str, *, on: bool) -> None:
-        """Show the tick."""
+        """Show the tick, or once for the pair of them, the arrows that the bot offers."""
         if on and emoji == TICK:
             self.waiting.append(_indented(Text("✓ Recorded", "green")))
+        elif on and emoji == UP:
+            arrow = f"/arrow {self.transcript.number(ts)}"
+            self.note(f"🔼 🔽 That looks like news. `{arrow} up` or `{arrow} down` counts it as evidence.")
 
     def upload(self, channel: str, thread: str | None, attachment: Attachment) -> None:
         """Save a file in the working folder, under a name that is still free."""
@@ -145,6 +151,12 @@ class Screen:
     def replies(self, channel: str, thread: str) -> list[Reply]:
         """There is no history to read. An empty list would mean that every reply had been deleted."""
         raise Rejected("no_history")
+
+    def fetch(self, channel: str, ts: str) -> Reply:
+        """A reply of this sitting."""
+        if reply := self.transcript.get(ts):
+            return reply
+        raise Gone("message_not_found")
 
 
 def _indented(body: RenderableType) -> Padding:

@@ -8,6 +8,7 @@ from bot.language.reading import Line
 from bot.requests import Request, RetractLine, StillMyView, Undo
 from bot.usecases import rules
 from bot.usecases.turn import Turn
+from core import arrows
 from core import statements as s
 from core.entry import AnyEntry, Entry
 from core.question import Question
@@ -38,7 +39,9 @@ class Draft:
             Entry(position, turn.person.id, turn.at, turn.written, turn.key, statement, number, *words)
         )
 
-    def take_back(self, entries: Iterable[AnyEntry], cause: Literal["edited", "deleted"]) -> None:
+    def take_back(
+        self, entries: Iterable[AnyEntry], cause: Literal["edited", "deleted", "unarrowed"]
+    ) -> None:
         """Withdraw a message's entries. If it was edited, the lines that replace them get their numbers."""
         for entry in entries:
             self._append(s.Retract(position=entry.position, cause=cause))
@@ -70,35 +73,55 @@ class Draft:
         for line, number in zip(lines, self._numbers(lines), strict=True):
             match line.meaning:
                 case Undo():
-                    self._append(self._undo(), line=line)
+                    self._undo(line)
                 case RetractLine(number=target):
                     self._append(self._retraction(target), line=line)
                 case StillMyView():
                     own = self.question.forecasts.get(self.turn.person.id)
                     if own is None:
                         raise Refusal("You have no forecast here to stand by.")
-                    self._check_and_append(own.statement, None, line)
+                    self.add(own.statement, None, line)
                 case Request():
                     pass
                 case statement:
-                    self._check_and_append(statement, number, line)
+                    self.add(statement, number, line)
 
-    def _check_and_append(self, statement: s.Statement, number: int | None, line: Line) -> None:
+    def add(self, statement: s.Statement, number: int | None = None, line: Line | None = None) -> None:
+        """Add one statement, if the rules allow it."""
         rules.check(self.turn, self.question, statement, number)
         self._append(statement, number, line)
 
-    def _undo(self) -> s.Retract:
+    def count_message(self, evidence: s.Statement, ts: str, writer: str, words: str) -> int:
+        """Add someone's message as a piece of evidence, which is theirs. Returns its number."""
+        number = self.question.last_number + 1
+        rules.check(self.turn, self.question, evidence, number)
+        position = self.question.latest.position + 1
+        self.entries.append(
+            Entry(position, writer, self.turn.at, float(ts), ts, evidence, number, words, words)
+        )
+        return number
+
+    def drop_if_unsupported(self, ts: str) -> None:
+        """Withdraw a message's evidence if it has lost its last arrow."""
+        for line in arrows.MessageEntries(self.question, ts).unsupported:
+            self._append(s.Retract(position=line.position, cause="unarrowed"))
+
+    def _undo(self, line: Line) -> None:
+        """Take back this person's last act. That their message got arrows was not their doing."""
         own = [
             entry
             for entry in self.question.standing()
             if entry.author == self.turn.person.id
             and entry.written <= self.turn.written
             and not isinstance(entry.statement, s.Title | s.Criteria)
+            and not arrows.is_arrowed(entry)
         ]
         require(own, f"You have nothing to undo on Q{self.before.id}.")
         last = max(own, key=lambda entry: entry.recency)
         rules.require_changeable(self.turn, self.question, last.statement)
-        return s.Retract(position=last.position)
+        self._append(s.Retract(position=last.position), line=line)
+        if ts := arrows.message_of(last):
+            self.drop_if_unsupported(ts)
 
     def _retraction(self, number: int) -> s.Retract:
         rules.require_unresolved(self.turn, self.question)
@@ -106,7 +129,7 @@ class Draft:
         require(
             self.turn.person.id in (line.author, self.question.owner),
             f"Only its author or the asker can retract e{number}. You can give your own rating of evidence.",
-            f"e{number} 2x" if isinstance(line.statement, rules.RATEABLE) else "",
+            f"e{number} 2x" if isinstance(line.statement, s.Evidence | s.NumberEvidence) else "",
         )
         return s.Retract(position=line.position)
 

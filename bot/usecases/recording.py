@@ -6,14 +6,14 @@ from bot.blocks import say
 from bot.language.reading import Line
 from bot.requests import Amend, Chart, DeleteQuestion, Look, Receipt, Show, Verdict, WhatIf
 from bot.store import Store
-from bot.store.jobs import Post, PostCard, React, Unpost, UpdateCard
+from bot.store.jobs import Post, PostCard, React, ReadArrows, Unpost, UpdateCard
 from bot.store.posts import about, receipt_key
 from bot.usecases import confirming, edits, routine, rules
 from bot.usecases.draft import Draft
 from bot.usecases.turn import Turn
 from bot.views import answers
 from bot.views.audience import no_such_question
-from core import amendments
+from core import amendments, arrows
 from core import statements as s
 from core.entry import AnyEntry
 from core.question import REMARKS, VIEWS, Question
@@ -38,6 +38,8 @@ def refresh_card(store: Store, question: Question) -> None:
 def record(turn: Turn, question: Question, lines: Sequence[Line], earlier: Sequence[AnyEntry] = ()) -> None:
     """Store what some lines say, and queue all that follows from them."""
     draft = Draft(turn, question)
+    _follow_edit(turn, question, earlier)
+    earlier = [entry for entry in earlier if not arrows.is_arrowed(entry)]
     if earlier:
         if edits.says_the_same(lines, earlier):
             return
@@ -54,6 +56,15 @@ def record(turn: Turn, question: Question, lines: Sequence[Line], earlier: Seque
             _look(turn, question, line.meaning, index)
         elif isinstance(line.meaning, DeleteQuestion):
             return _delete(turn, question)
+
+
+def _follow_edit(turn: Turn, question: Question, earlier: Sequence[AnyEntry]) -> None:
+    """An edit does not take back what arrows made of a message. They are read again, with its new words."""
+    if turn.thread and turn.version > turn.written:
+        store, job = turn.store, ReadArrows(ts=turn.key)
+        counted = any(map(arrows.is_arrowed, earlier)) or store.arrows.on(question.id, turn.key)
+        if counted or store.outbox.waiting(job, turn.channel):
+            store.outbox.add(turn.channel, job)
 
 
 def _acknowledge(
@@ -108,7 +119,7 @@ def _is_plain(statement: s.Statement) -> bool:
 
 
 def _follow_up(turn: Turn, draft: Draft, question: Question) -> None:
-    """Announce a resolution or correct its announcement, and set timers."""
+    """Announce a resolution or correct its announcement, correct what was shown of arrows, and set timers."""
     before = draft.before
     for resolution in filter(None, (before.resolution, question.resolution)):
         key, look = f"verdict Q{question.id} {resolution.at}", Verdict(position=resolution.position)
@@ -116,6 +127,10 @@ def _follow_up(turn: Turn, draft: Draft, question: Question) -> None:
         is_new = resolution.position > before.latest.position
         if is_new or turn.store.posts.ts(key) or turn.store.outbox.waiting(verdict, question.channel):
             turn.store.outbox.add(question.channel, verdict)
+    for entry in draft.entries:
+        target = before.at_position(entry.statement.position) if type(entry.statement) is s.Retract else None
+        if target and (ts := arrows.message_of(target)):
+            redraw(turn.store, [receipt_key(question.id, ts)])
     if (before.closes, bool(before.resolution)) != (question.closes, bool(question.resolution)):
         routine.schedule(turn.store, question)
     if turn.person.id not in before.forecasts and turn.person.id in question.forecasts:

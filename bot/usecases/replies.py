@@ -5,10 +5,12 @@ from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from bot.store import Store
+from bot.store.arrows import Arrow
 from bot.store.jobs import CatchUp, PostCard, Route
 from bot.store.messages import DELETED, Mark
 from bot.store.people import Person
 from bot.store.posts import receipt_key, words_of
+from bot.usecases import arrows
 from bot.usecases.draft import Draft
 from bot.usecases.hearing import hear
 from bot.usecases.recording import redraw, refresh_card
@@ -22,6 +24,7 @@ class Reply(NamedTuple):
     """One version of a person's message. `version` is when it was sent or last edited.
 
     If it is `rough`, Slack gave only the second of the edit, in which there may have been several.
+    Its `arrows` are only known when it has been fetched.
     """
 
     channel: str
@@ -31,6 +34,7 @@ class Reply(NamedTuple):
     text: str
     version: float
     rough: bool = False
+    arrows: tuple[Arrow, ...] = ()
 
 
 def _turn(store: Store, person: Person, reply: Reply) -> Turn:
@@ -70,6 +74,7 @@ def deleted(store: Store, channel: str, ts: str, thread: str | None, at: float) 
     with store.write():
         mark = store.messages.get(channel, ts)
         store.messages.put(channel, ts, Mark(thread, DELETED, DELETED, id))
+        store.arrows.put(id, ts, [])
         if mark and mark.seen != DELETED and (question := store.questions.get(id)):
             _withdraw(store, question, Reply(channel, mark.thread or "", ts, "", "", at))
 
@@ -113,8 +118,22 @@ def caught_up(
         missing = _absent(missing, read(question.channel, thread))
     for reply in sorted(replies, key=lambda reply: reply.version):
         _take_as_read(store, profiles, reply, began)
+        if arrows.differ(store, id, reply.ts, reply.arrows):
+            arrows.look_at(store, reply.channel, reply.ts)
     for ts in sorted(missing):
         deleted(store, question.channel, ts, thread, store.clock())
+
+
+def reacted_to(store: Store, profiles: Profiles, read: Callable[[], Reply]) -> None:
+    """Fetch a message and take its arrows. Its text is taken first, since its own event may come later."""
+    began, reply = store.clock(), read()
+    id = store.questions.in_thread(reply.channel, reply.thread)
+    if id is None:
+        return _look_again_later(store, reply)
+    if reply.author:
+        _take_as_read(store, profiles, reply, began)
+    message = arrows.Reacted(reply.channel, reply.thread, reply.ts, reply.author, reply.text, reply.arrows)
+    return arrows.reconcile(store, id, message)
 
 
 def _take_as_read(store: Store, profiles: Profiles, reply: Reply, began: float) -> None:

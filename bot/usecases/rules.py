@@ -10,8 +10,6 @@ from core.entry import DAY, AnyEntry
 from core.question import REMARKS, VIEWS, Question
 from core.refusal import Refusal, require
 
-RATEABLE = (s.Evidence, s.NumberEvidence)
-
 
 def require_manager(turn: Turn, question: Question, to: str) -> None:
     """Refuse anyone but the question's owner and the workspace's admins."""
@@ -45,9 +43,7 @@ def require_changeable(turn: Turn, question: Question, statement: s.Statement) -
     (_require_open if isinstance(statement, VIEWS) else require_unresolved)(turn, question)
 
 
-def require_line(
-    question: Question, number: int, kind: type | tuple[type, ...] = s.TrailLine, what: str = ""
-) -> AnyEntry:
+def require_line(question: Question, number: int, kind: type = s.TrailLine, what: str = "") -> AnyEntry:
     """The line with this number, which must be of this kind."""
     line = question.line(number)
     if line is None:
@@ -137,7 +133,7 @@ def check(turn: Turn, question: Question, statement: s.Statement, number: int | 
         case s.TrailLine():
             _check_line(question, statement, number or 0)
         case s.Rating():
-            require_line(question, statement.target, RATEABLE, "evidence, so it has no strength to rate")
+            require_line(question, statement.target, s.Rateable, "evidence, so it has no strength to rate")
         case s.Trust():
             require_line(question, statement.target, s.Estimate, "an estimate")
         case s.Resolve():

@@ -21,7 +21,7 @@ from bot.language.examples import HINTS, with_options
 from bot.views import history
 from bot.views.audience import Audience
 from bot.views.figures import count, day, last_day
-from bot.views.hints import hints
+from bot.views.hints import WAYS_IN, hints
 from bot.views.lines import Wording
 from bot.views.values import Terms
 from core import limits
@@ -183,11 +183,20 @@ def _controls(question: Question, now: float) -> list[Json]:
             "element": box,
         },
         actions([*buttons, menu(*more)]),
-        tip(
-            "Or reply in the thread: "
-            + "  ·  ".join(f"`{_for_options(question, line)}`" for line in examples.replies)
-        ),
+        tip(_how_to_join_in(question)),
     ]
+
+
+def _how_to_join_in(question: Question) -> str:
+    """Plain sentences and arrows first, and then the exact language."""
+    way = WAYS_IN[question.ask.kind]
+    sentences = " or ".join(f"`{_for_options(question, line)}`" for line in (way.forecast, way.history))
+    exact = "  ·  ".join(f"`{_for_options(question, line)}`" for line in HINTS[question.ask.kind].replies)
+    return (
+        f"Or reply in the thread, in your own words: {sentences}\n"
+        f"React to a reply with 🔼 or 🔽 to count it as evidence {way.arrows}. ⏫ and ⏬ are stronger.\n"
+        f"Exact lines work too: {exact}"
+    )
 
 
 def _for_options(question: Question, example: str) -> str:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from bot.views.figures import count, percent
 from bot.views.lines import Wording
@@ -17,6 +18,26 @@ MANY_ADJUSTMENTS = 3
 EXTREME = 0.03
 DISAGREEMENT = 2.5  # bits
 SURPRISING = 0.001
+
+
+class WayIn(NamedTuple):
+    """A forecast and a reference class as plain sentences, and what the two arrows mean."""
+
+    forecast: str
+    history: str
+    arrows: str
+
+
+WAYS_IN = {
+    "yesno": WayIn("I'd say 70%", "It happened 3 of the last 10 times", "for or against"),
+    "choice": WayIn(
+        "I'd give Acme 60%", "Acme won 5 of the last 8, and Globex 3", "for or against an option"
+    ),
+    "number": WayIn(
+        "I'd guess between 10 and 50", "The last three were 12, 15 and 31", "for higher or lower"
+    ),
+    "date": WayIn("I'd guess 2 to 6 weeks", "The last three took 12, 15 and 31 days", "for later or sooner"),
+}
 
 
 def _faults(question: Question) -> Iterator[str]:
@@ -77,7 +98,10 @@ def _balance(wording: Wording) -> Iterator[str]:
     total = math.fsum(map(abs, bits.values()))
     strongest = max(bits, key=lambda number: abs(bits[number]), default=None)
     if strongest and abs(bits[strongest]) >= max(0.75 * total, 2 if len(bits) > 1 else 3):
-        yield f"e{strongest} carries nearly the whole answer. Is it that strong? Rate it: `e{strongest} 2x`."
+        yield (
+            f"e{strongest} carries nearly the whole answer. Is it that strong? "
+            f"Rate it with an arrow on its message, or with `e{strongest} 2x`."
+        )
     if len(bits) >= 3 and len({b > 0 for b in bits.values()}) == 1:
         yield "All the evidence points one way. What would you expect to see if the answer were the other?"
 
@@ -92,7 +116,7 @@ def hints(wording: Wording) -> Iterator[str]:
         yield "The team is far from its own evidence trail. What does it know that is not in the thread?"
     if not question.trail.starts:
         waiting = "The evidence needs a starting point." if question.trail.lines else "No base rate yet."
-        yield f"{waiting} How did similar cases turn out?"
+        yield f"{waiting} How did similar cases turn out? Say so in the thread."
     elif isinstance(question.kind, YesNo) and trail is not None:
         yield from _classes(question, question.kind)
         yield from _balance(wording)

@@ -1,5 +1,6 @@
 """Each trail line in the bot's words: a `gist` for the card, and the `detail` that a receipt adds."""
 
+import math
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -136,14 +137,21 @@ class Wording:
         cases = f" ({count(sum(start.source.counts), 'case')})" if isinstance(start.source, s.Tally) else ""
         return Said(f"{_ROLES[start.role]} {self.terms.brief(self.question.kind.start(start)[0])}{cases}")
 
-    def _choice_evidence(self, said: s.ChoiceEvidence, _: AnyEntry) -> Said:
-        ranked = sorted(range(len(said.likelihoods)), key=lambda option: said.likelihoods[option])
-        low, high = said.likelihoods[ranked[0]], said.likelihoods[ranked[-1]]
-        if low == high:
+    @cached_property
+    def likelihoods(self) -> dict[int | None, tuple[float, ...]]:
+        """What each piece of evidence on a choice question counts for."""
+        assert isinstance(self.question.kind, Choice)
+        return self.question.kind.likelihoods(self.question.trail)
+
+    def _choice_evidence(self, said: s.ChoiceEvidence, line: AnyEntry) -> Said:
+        counted = self.likelihoods.get(line.number, said.likelihoods)
+        ranked = sorted(range(len(counted)), key=lambda option: counted[option])
+        low, high = counted[ranked[0]], counted[ranked[-1]]
+        if math.isclose(low, high):
             return Said("No news either way")
-        if said.likelihoods[ranked[-2]] == low:
+        if counted[ranked[-2]] == low:
             return Said(f"▲ {times(high / low)} for {self._option(ranked[-1])}")
-        if said.likelihoods[ranked[1]] == high:
+        if counted[ranked[1]] == high:
             return Said(f"▼ {times(high / low)} against {self._option(ranked[0])}")
         return Said(f"▲ {times(high / low)} for {self._option(ranked[-1])} over {self._option(ranked[0])}")
 

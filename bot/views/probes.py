@@ -37,8 +37,9 @@ def _likelihoods(wording: Wording, line: AnyEntry) -> tuple[list[float], bool]:
         case s.RuleOutOptions():
             return [float(k not in said.options) for k in options], True
         case s.ChoiceEvidence():
-            stated = max(said.likelihoods) < 1
-            return [p if stated else p / sum(said.likelihoods) for p in said.likelihoods], stated
+            counted = wording.likelihoods[line.number]
+            stated = max(counted) < 1
+            return [p if stated else p / sum(counted) for p in counted], stated
     bits, strength = wording.bits[line.number], getattr(said, "strength", None)
     if isinstance(strength, s.Likelihoods) and math.isclose(2**bits, strength.seen[0] / strength.seen[1]):
         return list(strength.seen), True

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from bot.blocks import Json, Message, Row, actions, bold, button, code, message, prose
+from bot.blocks import Json, Message, Row, actions, bold, button, code, link, message, prose
 from bot.requests import Receipt
 from bot.views.audience import Audience
 from bot.views.figures import last_day
 from bot.views.hints import too_good
 from bot.views.lines import Wording, shape_name
 from bot.views.values import Amounts, terms
-from core import amendments, evidence, quantity
+from core import amendments, arrows, evidence, quantity
 from core import statements as s
 from core.entry import DAY, AnyEntry, Interval, Value
 from core.question import REMARKS, Question
@@ -19,20 +19,42 @@ _WITHDRAWN = {
     "retracted": "withdrawn",
     "edited": "withdrawn by an edit",
     "deleted": "withdrawn with its message",
+    "unarrowed": "withdrawn with its last arrow",
 }
 
 
 def receipt(audience: Audience, question: Question, look: Receipt) -> Message | None:
-    """The receipt for the latest version of a message, with the numbers as they were then."""
-    said = [entry for entry in question.entries if entry.source == look.source]
+    """The receipt for the latest version of a message, with the numbers as they were then, and its arrows."""
+    said = [
+        entry for entry in question.entries if entry.source == look.source and not arrows.is_arrowed(entry)
+    ]
+    rated = _arrows(audience, question, look.source)
     if not said:
-        return None
+        return message(*rated) if rated else None
     batch = [entry for entry in said if entry.at == said[-1].at]
     before = question.before(batch[0].position)
     lines = [*_quoted(audience, question, batch, look), *told(audience, before, batch)]
     if len(batch) < len(said) and any(entry.text for entry in batch):
         lines[-1] = [*lines[-1], " (corrected)"]
-    return message(*lines, then=_offers(before.after(*batch), batch))
+    return message(*lines, *rated, then=_offers(before.after(*batch), batch))
+
+
+def _arrows(audience: Audience, question: Question, source: str) -> list[Row]:
+    """What a message's arrows now make it count for, and the trail without it and with it."""
+    entries, rows = arrows.MessageEntries(question, source), list[Row]()
+    for line in entries.evidence:
+        if ratings := entries.ratings_of(line):
+            gist, words = Wording(question, audience).said(line).gist, audience.label(question, line)
+            givers = (
+                f"{audience.name(ratings[0].author)}'s arrow"
+                if len(ratings) == 1
+                else f"{len(ratings)} arrows"
+            )
+            without = question.kind.trail_if_sound(question.trail.without(line.number))
+            quoted = [": ", link(words, audience.url(question, line))] if words else []
+            moved = _moved(audience, question, without, question.latest.trail)
+            rows.append([bold(f"e{line.number}"), f" · {gist}", *quoted, f" · {givers}", moved])
+    return rows
 
 
 def _quoted(audience: Audience, question: Question, batch: Sequence[AnyEntry], look: Receipt) -> list[Row]:

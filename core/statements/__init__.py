@@ -9,7 +9,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from core.statements.base import Model, StartingPoint, TrailLine
+from core.statements.base import Model, Rateable, StartingPoint, TrailLine
 from core.statements.beliefs import Belief, Chance, Forecast, Range, Shares, Withdraw
 from core.statements.choice import ChoiceEvidence, ChoiceStart, RuleOutOptions, Tally
 from core.statements.managing import (
@@ -113,6 +113,7 @@ __all__ = [
     "PastCases",
     "Range",
     "Rate",
+    "Rateable",
     "Rating",
     "Ratio",
     "Reopen",

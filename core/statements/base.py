@@ -48,3 +48,13 @@ class StartingPoint(TrailLine):
 
     role: str
     weight: Positive = 1
+
+
+class Rateable(TrailLine):
+    """Evidence, whose strength is the median of people's ratings.
+
+    If it is `arrowed`, it is a message that was given arrows. Its strength as written is then only the
+    first arrow's, and is not its author's rating.
+    """
+
+    arrowed: bool = False

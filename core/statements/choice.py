@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from core.refusal import require
-from core.statements.base import Magnitude, Model, StartingPoint, TrailLine
+from core.statements.base import Magnitude, Model, Rateable, StartingPoint, TrailLine
 from core.statements.beliefs import Shares
 
 
@@ -30,7 +30,7 @@ class ChoiceStart(StartingPoint):
     source: Annotated[Shares | Tally, Field(discriminator="type")]
 
 
-class ChoiceEvidence(TrailLine):
+class ChoiceEvidence(Rateable):
     """How likely something seen is under each option, up to a common factor: `3x for Acme` is (3, 1, 1)."""
 
     type: Literal["choice evidence"] = "choice evidence"

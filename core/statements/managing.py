@@ -150,4 +150,4 @@ class Retract(Model):
 
     type: Literal["retract"] = "retract"
     position: int
-    cause: Literal["retracted", "edited", "deleted"] = "retracted"
+    cause: Literal["retracted", "edited", "deleted", "unarrowed"] = "retracted"

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from core.refusal import require
-from core.statements.base import Magnitude, Model, Positive, Probability, StartingPoint, TrailLine
+from core.statements.base import Magnitude, Model, Positive, Probability, Rateable, StartingPoint, TrailLine
 from core.statements.beliefs import Range
 
 
@@ -39,7 +39,7 @@ class NumberStart(StartingPoint):
     source: Shape
 
 
-class NumberEvidence(TrailLine):
+class NumberEvidence(Rateable):
     """`evidence 3x higher`: news that makes the odds of beating the starting median `ratio` to 1.
 
     Above 1 is higher or later, and below 1 is lower or sooner.

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from core.refusal import require
-from core.statements.base import Magnitude, Model, Positive, Probability, StartingPoint, TrailLine
+from core.statements.base import Magnitude, Model, Positive, Probability, Rateable, StartingPoint, TrailLine
 from core.statements.beliefs import Chance
 
 
@@ -123,7 +123,7 @@ class Ratio(Model):
         return self
 
 
-class Evidence(TrailLine):
+class Evidence(Rateable):
     """Something seen, which multiplies the odds. `links` are hashes of the addresses that it cites."""
 
     type: Literal["evidence"] = "evidence"
@@ -153,8 +153,9 @@ class NotYet(TrailLine):
 
 
 class Rating(Model):
-    """`e3 2x`: a teammate's own likelihood ratio for that entry."""
+    """`e3 2x`: a teammate's own likelihood ratio for that entry. On a choice question, for one option."""
 
     type: Literal["rating"] = "rating"
     target: int
     strength: Ratio
+    option: int | None = None

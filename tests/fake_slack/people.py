@@ -81,6 +81,13 @@ class Person:
             options |= {"subtype": "thread_broadcast", "root": root.json()}
         return self.post(root.channel, text, thread_ts=root.ts, **options)
 
+    def react(self, message, name, *, on=True, deliver=True):
+        """Adds a reaction, or takes it off."""
+        self._enter(message.channel)
+        assert self.sees(message) and not message.only_for, f"{self.name} cannot react to {message}"
+        event = message.react(self.id, name, on)
+        return event.deliver() if deliver else event
+
     def _use_commands(self):
         assert not self.external, "people from other workspaces have no commands or shortcuts"
         assert self.slack.granted("commands"), "the app lacks the commands scope"

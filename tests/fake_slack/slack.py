@@ -11,7 +11,7 @@ from .transports import Http, SocketMode
 from .web_api import WebApi
 from .workspace import Workspace
 
-WRITES = ("chat.", "reactions.")
+WRITES = ("chat.", "reactions.add", "reactions.remove")
 
 
 class FakeSlack(Workspace):

@@ -96,7 +96,28 @@ class Message(Surface):
         super().__init__(slack, data)
         self.channel, self.only_for, self.ts = channel, only_for, data["ts"]
         self.parent = channel.messages.get(data.get("thread_ts"))
-        self.replies, self.reactions, self.delivery, self.gone = [], [], None, False
+        self.replies, self.delivery, self.gone = [], None, False
+        self.reactors = {}  # who has given each emoji
+
+    @property
+    def reactions(self):
+        """The bot's own."""
+        return [name for name, users in self.reactors.items() if BOT_USER in users]
+
+    def react(self, user, name, on):
+        """Adds a reaction or removes one. Returns the event, which has no text and names no thread."""
+        with self.slack.lock:
+            users = self.reactors.setdefault(name, [])
+            assert (user in users) != on, f"{user} cannot do that twice"
+            (users.append if on else users.remove)(user)
+            if not users:
+                del self.reactors[name]
+            event = {"type": "reaction_added" if on else "reaction_removed", "user": user, "reaction": name}
+            event["item"] = {"type": "message", "channel": self.channel.id, "ts": self.ts}
+            heard = BOT_USER in self.channel.members and not self.slack.revoked
+            return self.slack.event(
+                event | {"item_user": self.data["user"]}, scope="reactions:read", heard=heard
+            )
 
     @property
     def text(self):
@@ -111,7 +132,8 @@ class Message(Surface):
     def from_bot(self):
         return self.data.get("bot_id") == BOT
 
-    def json(self, metadata=True):
+    def json(self, metadata=True, full=False):
+        """Unless `full`, a reaction names only some of the people who gave it."""
         data = {key: value for key, value in self.data.items() if metadata or key != "metadata"}
         if self.replies:
             data |= {
@@ -119,8 +141,11 @@ class Message(Surface):
                 "reply_count": len(self.replies),
                 "latest_reply": self.replies[-1].ts,
             }
-        if self.reactions:
-            data["reactions"] = [{"name": name, "users": [BOT_USER], "count": 1} for name in self.reactions]
+        if self.reactors:
+            data["reactions"] = [
+                {"name": name, "users": users[: None if full else 3], "count": len(users)}
+                for name, users in self.reactors.items()
+            ]
         return data
 
     def change(self, data):

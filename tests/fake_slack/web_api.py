@@ -17,6 +17,7 @@ SCOPES = {
     "users.info": "users:read",
     "conversations.open": "im:write",
     "chat.getPermalink": None,
+    "reactions.get": "reactions:read",
     "files.info": "files:read",
     **dict.fromkeys(["users.conversations", "conversations.info", "conversations.members"]),  # by channel
     **dict.fromkeys(["conversations.history", "conversations.replies"]),  # by channel
@@ -217,21 +218,23 @@ class WebApi:
         message = self._message(self._channel(args["channel"], member=False), args["message_ts"])
         return {"permalink": f"{SITE}archives/{message.channel.id}/p{message.ts.replace('.', '')}"}
 
-    def _reactions(self, args):
+    def _react(self, args, on, error):
         require(args["name"].isascii() and ":" not in args["name"], "not an emoji's name", "invalid_name")
-        return self._message(self._writable(args["channel"]), args["timestamp"]).reactions
+        message = self._message(self._writable(args["channel"]), args["timestamp"])
+        refuse_unless((args["name"] in message.reactions) != on, error)
+        self.slack.echoed(message.react(BOT_USER, args["name"], on))
+        return {}
 
     def reactions_add(self, args):
-        reactions = self._reactions(args)
-        refuse_unless(args["name"] not in reactions, "already_reacted")
-        reactions.append(args["name"])
-        return {}
+        return self._react(args, True, "already_reacted")
 
     def reactions_remove(self, args):
-        reactions = self._reactions(args)
-        refuse_unless(args["name"] in reactions, "no_reaction")
-        reactions.remove(args["name"])
-        return {}
+        return self._react(args, False, "no_reaction")
+
+    def reactions_get(self, args):
+        message = self._message(self._channel(args["channel"]), args["timestamp"])
+        shown = message.json(metadata=False, full=is_on(args.get("full")))
+        return {"type": "message", "channel": message.channel.id, "message": shown}
 
     def trigger(self, person):
         key = self.slack.new_id("trigger.")

@@ -12,6 +12,7 @@ from .wording import tokenise
 
 ALL_SCOPES = frozenset(
     {"commands", "chat:write", "users:read", "reactions:write", "files:read", "files:write", "im:write"}
+    | {"reactions:read"}
     | {f"{kind}:{access}" for kind in ("channels", "groups", "im", "mpim") for access in ("read", "history")}
 )
 

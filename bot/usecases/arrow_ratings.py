@@ -1,0 +1,117 @@
+"""Recording one message's arrows: its piece of evidence, and each person's rating of that."""
+
+from typing import Any
+
+from bot.requests import Receipt
+from bot.store import Store
+from bot.store.jobs import Post, Route
+from bot.store.messages import DELETED
+from bot.store.people import Person
+from bot.store.posts import receipt_key, words_of
+from bot.usecases import rules
+from bot.usecases.draft import Draft
+from bot.usecases.recording import redraw, refresh_card
+from bot.usecases.turn import Turn
+from core import arrows
+from core import statements as s
+from core.entry import Entry
+from core.question import Question
+from core.refusal import Refusal, require
+
+
+class ArrowRatings:
+    """Each change is stored at once, in the caller's transaction. One that is refused stores nothing."""
+
+    def __init__(
+        self, store: Store, question: Question, thread: str, ts: str, writer: str, words: str
+    ) -> None:
+        self._store, self.question = store, question
+        self._thread, self._ts, self._writer, self._words = thread, ts, writer, words
+        mark = store.messages.get(question.channel, ts)
+        self._erased = mark is not None and mark.seen == DELETED
+
+    @property
+    def entries(self) -> arrows.MessageEntries:
+        """What the message and its arrows have in the record now."""
+        return arrows.MessageEntries(self.question, self._ts)
+
+    def _draft(self, person: str) -> Draft:
+        store, channel, source = self._store, self.question.channel, arrows.source_for(self._ts)
+        turn = Turn(store, Person(person), channel, source, store.clock(), Route(person=person))
+        return Draft(turn, self.question)
+
+    def require_rateable(self, person: str) -> None:
+        """Refuse an arrow that has no one piece of evidence to rate, and cannot make one."""
+        rules.require_unresolved(self._draft(person).turn, self.question)
+        entries = self.entries
+        if len(entries.evidence) > 1:
+            raise Refusal(
+                "That message holds several pieces of evidence, so I cannot tell which one your arrow rates.",
+                f"e{entries.evidence[0].number} 2x",
+            )
+        if entries.evidence:
+            return
+        if entries.typed:
+            number = entries.typed[0].number
+            raise Refusal(
+                f"That message is already in the trail as e{number}, so an arrow would count it twice."
+            )
+        if entries.retracted_by_hand:
+            number = entries.retracted_by_hand[0].number
+            raise Refusal(
+                f"That message was e{number}, which has been retracted, so arrows no longer count it."
+            )
+        require(not self._erased, "That message's words have been erased, so it cannot be counted.")
+
+    def give(self, person: str, ratio: float, option: int | None = None) -> int:
+        """Make this someone's rating of the message. Returns the number of its evidence."""
+        self.require_rateable(person)
+        draft, entries = self._draft(person), self.entries
+        if entries.evidence:
+            number = entries.evidence[0].number or 0
+        else:
+            evidence = self.question.kind.arrowed(ratio, option)
+            number = draft.count_message(evidence, self._ts, self._writer, self._words)
+        if earlier := entries.ratings.get(person):
+            draft.take_back([earlier], "unarrowed")
+        draft.add(s.Rating(target=number, strength=s.Ratio(ratio=ratio), option=option))
+        self._keep(draft)
+        return number
+
+    def take_off(self, person: str) -> bool:
+        """Take back someone's rating, and the evidence with the last one. False if they had none."""
+        rating = self.entries.ratings.get(person)
+        if rating:
+            draft = self._draft(person)
+            draft.take_back([rating], "unarrowed")
+            draft.drop_if_unsupported(self._ts)
+            self._keep(draft)
+        return rating is not None
+
+    def lift_misplaced(self) -> list[Entry[Any]]:
+        """Take back the ratings that an edit has left on the wrong entry, so that they can be given again."""
+        misplaced = [] if self.question.resolution or self._erased else self.entries.misplaced
+        for rating in misplaced:
+            self.take_off(rating.author)
+        return misplaced
+
+    def reword(self) -> None:
+        """Have the evidence say what the message now says."""
+        store, id = self._store, self.question.id
+        own = [e for e in self.question.entries if e.source == self._ts and arrows.is_arrowed(e)]
+        outdated = [entry.position for entry in own if entry.label != self._words]
+        if outdated and not self._erased:
+            store.questions.reword(id, outdated, self._words)
+            self.question = store.questions.get(id) or self.question
+            refresh_card(store, self.question)
+            redraw(store, [words_of(id, position) for position in outdated])
+
+    def _keep(self, draft: Draft) -> None:
+        """Store a change, and have the message's one receipt show it."""
+        store = self._store
+        self.question = question = draft.store()
+        refresh_card(store, question)
+        key = receipt_key(question.id, self._ts)
+        if store.channels.settings(question.channel).receipts or store.posts.ts(key):
+            post = Post(key=key, look=Receipt(source=self._ts), question=question.id, thread=self._thread)
+            store.outbox.add(question.channel, post)
