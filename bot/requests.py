@@ -83,6 +83,12 @@ class OnQuestion(Request):
     text: str
 
 
+class OnQuestions(Request):
+    """`Q1 70%` and `Q2 80%` in one command. All of the parts are recorded, or none."""
+
+    parts: tuple[OnQuestion, ...]
+
+
 class AskQuestions(Request):
     """A command that is none of the others: one or more new questions. `text` is as Slack sent it."""
 

@@ -259,7 +259,7 @@ def test_an_ambiguous_date_offers_the_whole_command_both_ways():
         ("Will it? closes:", "needs something"),
         ("Will it by Feb 30?", "not a day"),
         ("Will it? clsoes: Friday", "Did you mean `closes:`"),
-        ("Will it? tags: a tags: b", "twice"),
+        ("Will it? kind: date kind: number", "twice"),
         ("Will it? kind: poll", "kind is"),
         ("Will it? hidden visible", "both"),
         ("Will it? 150%", "100%"),
@@ -320,7 +320,7 @@ def readings(text):
 def test_lines_under_a_question_are_asked_about():
     assert readings("Will v2 ship?\nContext: R&amp;D is behind\nhttps://x.example/doc?a=1") == [
         [["Will v2 ship?", "as noted: Context: R&D is behind https://x.example/doc?a=1"]],
-        [["Will v2 ship?"], ["Context: R&D is behind?", "as noted: https://x.example/doc?a=1"]],
+        [["Will v2 ship?"], ["Context: R&D is behind", "as noted: https://x.example/doc?a=1"]],
     ]
 
 

@@ -9,8 +9,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta, tzinfo
 
+from bot.language.dates.periods import DAY, Period
 from bot.language.dates.rules import Seen, rule_for
-from bot.language.dates.spans import DAY, Span
 from bot.language.dates.words import WEEKDAYS, respell
 from bot.language.dates.zones import zone_named
 from bot.language.reading import Moment
@@ -22,12 +22,13 @@ _SECONDS_PER_DAY = 86400
 _RECENT_DAYS = 4
 _TIMESTAMP = re.compile(r"([0-9]{4}-[0-9]{2}-[0-9]{2})t([0-9:]{5,8})(?:\.[0-9]+)?(z|[+-][0-9:]{2,5})?$")
 _LEAD = re.compile(r"(?:(?:by|before|on|in|at|for|over|as|due|within(?! [0-9]))(?: |$))*")
-_PART = re.compile(r"(end|start|early|mid|late)(?: in)? |(1st|last) day (?=.)")
+_PART = re.compile(r"(end|start|early|mid|late)(?: in)? ")
 _TIME = re.compile(
     r"(?:^| )(?:(?:at|by|@) )?(?:(?P<name>noon|midnight|end day|morning|afternoon|evening|night)"
     r"|(?P<hour>[0-9]{1,2})(?:[:.](?P<minute>[0-9]{2}))? ?(?P<half>[ap]m)"
     r"|(?P<hour24>[0-9]{1,2}):(?P<minute24>[0-9]{2})(?::(?P<second>[0-9]{2}))?)(?: on)?(?= |$)"
 )
+_LENGTH_OF_TIME = re.compile(r"(?:in|within) (?:next )?[0-9.]* ?(?:hour|workday|day|week|month|year)\b")
 _WEEKDAY_FIRST = re.compile(f"({'|'.join(WEEKDAYS)}) (?=.*[0-9])")
 
 
@@ -35,23 +36,23 @@ _WEEKDAY_FIRST = re.compile(f"({'|'.join(WEEKDAYS)}) (?=.*[0-9])")
 class _Phrase:
     """A date taken apart: "by Friday 5pm PT" has a lead, a rule, a time and a zone."""
 
-    rule: Callable[[Seen], Span]
+    rule: Callable[[Seen], Period]
     lead: list[str]
     part: str
     time: timedelta | None
     weekday: str
     zone: tzinfo | None
 
-    def span(self, seen: Seen) -> Span:
+    def span(self, seen: Seen) -> Period:
         span = self.rule(seen)
         if self.part:
             span = span.part(self.part)
         if self.time is None:
             return span
         instant = span.part("end").start + self.time
-        return Span(instant, instant)
+        return Period(instant, instant)
 
-    def cutoff(self, span: Span) -> float:
+    def cutoff(self, span: Period) -> float:
         # "Before the end of March" leaves all of March.
         return (span.start if "before" in self.lead and self.part != "end" else span.end).timestamp()
 
@@ -107,10 +108,7 @@ def gone_by(text: str, moment: Moment) -> tuple[float, float] | None:
 def is_limit(text: str) -> bool:
     """Whether it says by when, as "before Monday" and "in 3 days" do, and not on which day."""
     phrase = _take_apart(text)
-    lengths = re.match(
-        r"(?:in|within) (?:the )?(?:next )?[0-9.]* ?(?:hour|workday|day|week|month|year)\b",
-        respell(text.lower()),
-    )
+    lengths = _LENGTH_OF_TIME.match(respell(text))
     return bool(phrase and (lengths or not {"by", "before", "due", "within"}.isdisjoint(phrase.lead)))
 
 
@@ -133,8 +131,7 @@ def _take_apart(text: str) -> _Phrase | None:
         part = "end" if clock["name"] == "end day" else ""
     rule = rule_for(words)
     if not rule and (within := _PART.match(words)):
-        part = within[1] or ("start" if within[2] == "1st" else "end")
-        words = words[within.end() :]
+        part, words = within[1], words[within.end() :]
         rule = rule_for(words) or rule_for(re.sub("^(?:week|month|quarter|year) ", "", words))
     if not rule and (named := _WEEKDAY_FIRST.match(words)):
         weekday, rule = named[1], rule_for(words[named.end() :])
@@ -145,9 +142,8 @@ def _without_zone(text: str) -> tuple[str, tzinfo | None]:
     if stamp := _TIMESTAMP.search(text):
         offset = re.fullmatch("z|[+-](?:0[0-9]|1[0-4])(?::?[0-5][0-9])?", stamp[3] or "")
         zone = datetime.fromisoformat(f"2000-01-01T00:00{offset[0].upper()}").tzinfo if offset else None
-        return (
-            (f"{text[: stamp.start()]}{stamp[1]} {stamp[2]}", zone) if zone or not stamp[3] else (text, None)
-        )
+        if zone or not stamp[3]:
+            return f"{text[: stamp.start()]}{stamp[1]} {stamp[2]}", zone
     words = text.split(" ")
     for start in range(max(len(words) - 3, 1), len(words)):
         if zone := zone_named(" ".join(words[start:]).strip("().")):
@@ -166,7 +162,7 @@ def _time_of_day(clock: re.Match[str]) -> timedelta | None:
     return time if minute < 60 and time <= timedelta(hours=24) else timedelta.max
 
 
-def _nearest(phrase: _Phrase, text: str, moment: Moment, *, past: bool) -> Span:
+def _nearest(phrase: _Phrase, text: str, moment: Moment, *, past: bool) -> Period:
     """The first occurrence that is still to end, or with `past`, the last that has begun."""
     require(phrase.time != timedelta.max, f"`{text.strip()}` is not a time on the clock.", "Friday 5pm")
     now = datetime.fromtimestamp(moment.now, phrase.zone or moment.zone())
@@ -176,15 +172,12 @@ def _nearest(phrase: _Phrase, text: str, moment: Moment, *, past: bool) -> Span:
             previous, span = span, phrase.span(Seen(now, past, -turn if past else turn))
         except (ValueError, OverflowError, OSError):
             continue
-        if span == previous or (
-            span.start.timestamp() <= moment.now if past else phrase.cutoff(span) > moment.now
-        ):
+        found = span.start.timestamp() <= moment.now if past else phrase.cutoff(span) > moment.now
+        if found or span == previous:
             break
     if span is None or span.end.year >= 3000 or span.start.year < 1900:
         raise Refusal(f"`{text.strip()}` is not a day on the calendar, from 1900 to 2998.", "March 31")
     named, actual = phrase.weekday.title(), WEEKDAYS[span.start.weekday()].title()
-    require(
-        named in ("", actual),
-        f"{span.start:%B} {span.start.day} {span.start.year} is a {actual}, not a {named}.",
-    )
+    written = f"{span.start:%B} {span.start.day} {span.start.year}"
+    require(named in ("", actual), f"{written} is a {actual}, not a {named}.")
     return span

@@ -1,4 +1,4 @@
-"""The phrases that name a day or a period, each with the span that it means.
+"""The phrases that name a day or a period, each with the period that it means.
 
 A rule reads respelled words. A phrase such as "March 3" or "Friday" comes round again and again, so a rule
 is also told which occurrence is wanted.
@@ -12,7 +12,7 @@ from functools import partial
 
 from dateutil.easter import easter
 
-from bot.language.dates.spans import DAY, Span, later
+from bot.language.dates.periods import DAY, Period, later
 from bot.language.dates.words import MONTHS, WEEKDAYS
 from core.refusal import Refusal
 
@@ -21,11 +21,9 @@ class AmbiguousDate(Refusal):
     """A date such as 3/4/2031. `readings` spells out both: month first, then day first."""
 
     def __init__(self, written: str, readings: tuple[str, str]) -> None:
-        super().__init__(
-            f"`{written}` could be {' or '.join(readings)}. Write the month's name.", readings[0]
-        )
-        self.written = written
-        self.readings = readings
+        cause = f"`{written}` could be {' or '.join(readings)}. Write the month's name."
+        super().__init__(cause, readings[0])
+        self.written, self.readings = written, readings
 
 
 @dataclass(frozen=True)
@@ -37,35 +35,46 @@ class Seen:
     turn: int
 
 
-Rule = Callable[..., Span]
+Rule = Callable[..., Period]
 _RULES: list[tuple[str, Rule]] = []
 
 _MONTH = f"(?P<month>{'|'.join(MONTHS)})"
 _WEEKDAY = f"(?P<weekday>{'|'.join(WEEKDAYS)})"
-_DAY = "(?P<day>[0-9]{1,2})(?:st|nd|rd|th)?"
+_DAY = "(?P<day>[0-9]{1,2})(?:th)?"
 _FULL_YEAR = "(?:19|2[0-9])[0-9]{2}"
 _YEAR = f"(?:in )?(?P<year>{_FULL_YEAR}|['’][0-9]{{2}}|(?:this|next|last) year)"
 _WHICH = "(?P<which>this|next|last|coming|past)"
 _UNIT = "(?P<unit>minute|hour|workday|day|weekend|week|fortnight|month|quarter|half|year|decade)"
 _LENGTH = rf"(?P<count>[0-9]{{1,9}}(?:\.[0-9]+)?) {_UNIT}"
+_OTHER = "(?P<other>.+)"
+_NEAR_DAY = "(?P<other>(?:this |next |coming )?[a-z]+day|tomorrow)"
+_A_WEEK = "(?P<other>(?:this|next|last|coming) week|week .+)"
+_COUNTED = {name: [number] for number, name in enumerate(WEEKDAYS)}
+_COUNTED |= {"workday": [*range(5)], "weekend": [5], "week": [*range(7)], "day": [*range(7)]}
 _STEPS = {"this": 0, "coming": 1, "next": 1, "last": -1, "past": -1}
-_DAYS_AWAY = {"yesterday": -1, "today": 0, "tomorrow": 1, "day after tomorrow": 2, "day before yesterday": -2}
+_DAYS_AWAY = {"yesterday": -1, "today": 0, "tomorrow": 1}
 _FIXED_HOLIDAYS = {
     "christmas": (12, 25),
-    "christmas day": (12, 25),
     "christmas eve": (12, 24),
     "new year": (1, 1),
-    "new year day": (1, 1),
     "new year eve": (12, 31),
     "halloween": (10, 31),
 }
 
 
-def rule_for(words: str) -> Callable[[Seen], Span] | None:
-    """What the words mean, if all of them name a day or a period. It raises ValueError for no such day."""
+def rule_for(words: str) -> Callable[[Seen], Period] | None:
+    """What the words mean, if all of them name a day or a period. It raises ValueError for no such day.
+
+    A phrase may be built on an `other`, as "a week after Easter" is.
+    """
     for pattern, rule in _RULES:
         if match := re.fullmatch(pattern, words):
-            return partial(rule, **{name: part for name, part in match.groupdict().items() if part})
+            parts = {name: part for name, part in match.groupdict().items() if part}
+            if "other" not in parts:
+                return partial(rule, **parts)
+            other = parts.pop("other")
+            if other_rule := rule_for(f"this {other}" if other in WEEKDAYS else other):
+                return partial(rule, other=other_rule, **parts)
     return None
 
 
@@ -86,8 +95,12 @@ def _year(seen: Seen, written: str) -> int:
     return number if number > 99 else 2000 + number
 
 
-def _span(seen: Seen, year: str, month: int, day: int = 1, unit: str = "day") -> Span:
-    return Span.around(datetime(_year(seen, year), month, day, tzinfo=seen.now.tzinfo), unit)
+def _month_number(month: str) -> int:
+    return int(month) if month.isdecimal() else MONTHS.index(month) + 1
+
+
+def _on_calendar(seen: Seen, year: str, month: int, day: int = 1, unit: str = "day") -> Period:
+    return Period.around(datetime(_year(seen, year), month, day, tzinfo=seen.now.tzinfo), unit)
 
 
 @_reads(
@@ -97,8 +110,8 @@ def _span(seen: Seen, year: str, month: int, day: int = 1, unit: str = "day") ->
     f"{_YEAR} {_MONTH} {_DAY}",
     f"(?P<year>{_FULL_YEAR})[-/.](?P<month>[0-9]{{1,2}})[-/.]{_DAY}",
 )
-def _date(seen: Seen, month: str, day: str, year: str = "") -> Span:
-    return _span(seen, year, int(month) if month.isdecimal() else MONTHS.index(month) + 1, int(day))
+def _date(seen: Seen, month: str, day: str, year: str = "") -> Period:
+    return _on_calendar(seen, year, _month_number(month), int(day))
 
 
 @_reads(
@@ -106,40 +119,41 @@ def _date(seen: Seen, month: str, day: str, year: str = "") -> Span:
     "(?P<written>(?P<first>[0-9]{1,2})([-/.])(?P<second>[0-9]{1,2})\\3"
     f"(?P<year>{_FULL_YEAR}|[0-9]{{2}}))",
 )
-def _date_in_digits(seen: Seen, written: str, first: str, second: str, year: str = "") -> Span:
+def _date_in_digits(seen: Seen, written: str, first: str, second: str, year: str = "") -> Period:
     low, high = sorted((int(first), int(second)))
     if 0 < low < high <= 12:
         of_year = f" {_year(seen, year)}" if year else ""
-        month_first, day_first = (
-            f"{MONTHS[int(month) - 1].title()} {int(day)}{of_year}"
-            for month, day in ((first, second), (second, first))
-        )
+        month_first = f"{MONTHS[int(first) - 1].title()} {int(second)}{of_year}"
+        day_first = f"{MONTHS[int(second) - 1].title()} {int(first)}{of_year}"
         raise AmbiguousDate(written, (month_first, day_first))
-    return _span(seen, year, low, high)
+    return _on_calendar(seen, year, low, high)
 
 
-@_reads("(?P<day>[0-9]{1,2})(?:st|nd|rd|th)(?: (?P<which>this|next|last) month)?")
-def _day_of_month(seen: Seen, day: str, which: str = "") -> Span:
-    return Span.around(later(seen.now, _STEPS.get(which, seen.turn), "month").replace(day=int(day)))
+@_reads("(?P<day>[0-9]{1,2})th(?: (?P<which>this|next|last) month)?")
+def _day_of_month(seen: Seen, day: str, which: str = "") -> Period:
+    return Period.around(later(seen.now, _STEPS.get(which, seen.turn), "month").replace(day=int(day)))
 
 
 @_reads(f"(?P<name>{'|'.join(_DAYS_AWAY)})")
-def _nearby_day(seen: Seen, name: str) -> Span:
-    return Span.around(seen.now + _DAYS_AWAY[name] * DAY)
+def _nearby_day(seen: Seen, name: str) -> Period:
+    return Period.around(seen.now + _DAYS_AWAY[name] * DAY)
 
 
 @_reads(f"(?:{_WHICH} )?{_WEEKDAY}")
-def _weekday(seen: Seen, weekday: str, which: str = "") -> Span:
+def _weekday(seen: Seen, weekday: str, which: str = "") -> Period:
     ahead = WEEKDAYS.index(weekday) - seen.now.weekday()
     days = {"next": ahead + 7, "coming": (ahead - 1) % 7 + 1, "last": ahead % 7 - 7, "past": ahead % 7 - 7}
-    if seen.past:
-        days["this"] = ahead
-    return Span.around(seen.now + days.get(which, ahead + 7 * seen.turn) * DAY)
+    days["this"] = ahead if seen.past else ahead % 7
+    return Period.around(seen.now + days.get(which, ahead + 7 * seen.turn) * DAY)
 
 
-@_reads(f"{_WEEKDAY} {_WHICH} week", f"{_WHICH} week (?:on )?{_WEEKDAY}")
-def _weekday_of_week(seen: Seen, weekday: str, which: str) -> Span:
-    return _weekday(Seen(seen.now, seen.past, _STEPS[which]), weekday)
+@_reads(f"{_WEEKDAY} (?:in )?{_A_WEEK}", f"{_A_WEEK} (?:on )?{_WEEKDAY}")
+def _weekday_of_week(seen: Seen, weekday: str, other: Rule) -> Period:
+    return _first_from(other(seen).start, weekday)
+
+
+def _first_from(day: datetime, weekday: str) -> Period:
+    return Period.around(day + (WEEKDAYS.index(weekday) - day.weekday()) % 7 * DAY)
 
 
 @_reads(
@@ -148,10 +162,8 @@ def _weekday_of_week(seen: Seen, weekday: str, which: str) -> Span:
     f"(?P<year>{_FULL_YEAR})[-/](?P<month>0[1-9]|1[0-2])",
     f"(?P<month>0?[1-9]|1[0-2])/(?P<year>{_FULL_YEAR})",
 )
-def _month(seen: Seen, month: str, year: str = "", which: str = "") -> Span:
-    return _part_of_year(
-        seen, int(month) if month.isdecimal() else MONTHS.index(month) + 1, "month", year, which
-    )
+def _month(seen: Seen, month: str, year: str = "", which: str = "") -> Period:
+    return _part_of_year(seen, _month_number(month), "month", year, which)
 
 
 @_reads(
@@ -159,103 +171,134 @@ def _month(seen: Seen, month: str, year: str = "", which: str = "") -> Span:
     "(?P<name>q[1-4]|h[12]) (?:(?P<year>[0-9]{2})|year)",
     f"(?:{_YEAR}|{_WHICH}) (?P<name>q[1-4]|h[12])",
 )
-def _quarter_or_half(seen: Seen, name: str, year: str = "", which: str = "") -> Span:
+def _quarter_or_half(seen: Seen, name: str, year: str = "", which: str = "") -> Period:
     unit, months = ("quarter", 3) if name[0] == "q" else ("half", 6)
     return _part_of_year(seen, months * (int(name[1]) - 1) + 1, unit, year, which)
 
 
-def _part_of_year(seen: Seen, month: int, unit: str, year: str, which: str) -> Span:
+@_reads(f"h(?P<half>[12]) (?:in )?(?P<other>(?:{'|'.join(MONTHS)}).*|(?:this |next )?month)")
+def _half_of_month(seen: Seen, half: str, other: Rule) -> Period:
+    month = other(seen)
+    middle = month.part("mid").end
+    return Period(month.start, middle) if half == "1" else Period(middle, month.end)
+
+
+def _part_of_year(seen: Seen, month: int, unit: str, year: str, which: str) -> Period:
     if step := _STEPS.get(which):
-        present = Span.around(seen.now, unit).start.month
+        present = Period.around(seen.now, unit).start.month
         year = str(seen.now.year + (0 if (month - present) * step > 0 else step))
-    return _span(seen, year, month, unit=unit)
+    return _on_calendar(seen, year, month, unit=unit)
 
 
 @_reads(f"(?:year )?(?P<year>{_FULL_YEAR})(?P<decade>(?<=0)s)?")
-def _whole_year(seen: Seen, year: str, decade: str = "") -> Span:
-    return _span(seen, year, 1, unit="decade" if decade else "year")
+def _whole_year(seen: Seen, year: str, decade: str = "") -> Period:
+    return _on_calendar(seen, year, 1, unit="decade" if decade else "year")
 
 
 @_reads(f"{_WHICH} (?P<unit>day|weekend|week|month|quarter|half|year|decade)(?P<end> end)?")
-def _nearby_period(seen: Seen, which: str, unit: str, end: str = "") -> Span:
+def _nearby_period(seen: Seen, which: str, unit: str, end: str = "") -> Period:
     if which == "past" and unit != "weekend":
         return _window(seen, "1", unit, which)
-    span = Span.around(
-        later(seen.now, 0 if (which, unit) == ("coming", "weekend") else _STEPS[which], unit), unit
-    )
-    return span.part("end") if end else span
+    steps = 0 if (which, unit) == ("coming", "weekend") else _STEPS[which]
+    period = Period.around(later(seen.now, steps, unit), unit)
+    return period.part("end") if end else period
 
 
-@_reads("(?P<unit>week|month|quarter|year) after next")
-def _period_after_next(seen: Seen, unit: str) -> Span:
-    return Span.around(later(seen.now, 2, unit), unit)
+@_reads("(?P<unit>weekend|week|month|quarter|year) after next")
+def _period_after_next(seen: Seen, unit: str) -> Period:
+    return Period.around(later(seen.now, 2, unit), unit)
 
 
 @_reads("(?P<unit>day|weekend|week|month|quarter|half|year|decade)")
-def _present_period(seen: Seen, unit: str) -> Span:
-    return Span.around(later(seen.now, seen.turn, unit), unit)
+def _present_period(seen: Seen, unit: str) -> Period:
+    return Period.around(later(seen.now, seen.turn, unit), unit)
 
 
 @_reads(f"(?P<which>next|coming|last|past) {_LENGTH}", f"(?P<which>within) {_LENGTH}")
-def _window(seen: Seen, count: str, unit: str, which: str) -> Span:
+def _window(seen: Seen, count: str, unit: str, which: str) -> Period:
     if which in ("last", "past"):
-        return Span(later(seen.now, -float(count), unit), Span.around(seen.now).end)
-    return Span(Span.around(seen.now).start, _away(seen, count, unit, "later").end)
+        return Period(later(seen.now, -float(count), unit), Period.around(seen.now).end)
+    return Period(Period.around(seen.now).start, _away(seen, count, unit, "later").end)
 
 
 @_reads(f"{_LENGTH}(?: (?P<way>ago|later|time|out|from now|from today))?")
-def _away(seen: Seen, count: str, unit: str, way: str = "") -> Span:
+def _away(seen: Seen, count: str, unit: str, way: str = "") -> Period:
     if seen.past and not way:
         return _window(seen, count, unit, "last")
     when = later(seen.now, -float(count) if way == "ago" else float(count), unit)
-    return Span(when, when) if unit in ("hour", "minute") else Span.around(when)
+    return Period(when, when) if unit in ("hour", "minute") else Period.around(when)
 
 
-@_reads(f"{_LENGTH} (?:from|on|after) (?:{_WEEKDAY}|tomorrow)")
-def _away_from_day(seen: Seen, count: str, unit: str, weekday: str = "") -> Span:
-    days = (WEEKDAYS.index(weekday) - seen.now.weekday()) % 7 if weekday else 1
-    return Span.around(later(seen.now + days * DAY, float(count), unit))
+@_reads(
+    f"{_LENGTH} (?:from|(?P<before>before)|after) {_OTHER}",
+    f"(?P<unit>day|week|fortnight|month) (?:(?P<before>before)|after) {_OTHER}",
+    f"{_LENGTH} (?:on )?{_NEAR_DAY}",
+    f"{_NEAR_DAY} (?:in )?{_LENGTH}(?: time)?",
+    f"{_NEAR_DAY} (?P<unit>week|fortnight)",
+)
+def _away_from_other(seen: Seen, other: Rule, unit: str, count: str = "1", before: str = "") -> Period:
+    if before:
+        return Period.around(later(other(seen).start, -float(count), unit))
+    return Period.around(later(other(seen).part("end").start, float(count), unit))
 
 
-@_reads(f"(?P<nth>[1-4]|last)(?:st|nd|rd|th)? {_WEEKDAY} (?:in )?{_MONTH}(?: {_YEAR})?")
-def _nth_weekday(seen: Seen, nth: str, weekday: str, month: str, year: str = "") -> Span:
-    whole = _month(seen, month, year)
-    first = whole.end - 7 * DAY if nth == "last" else whole.start + 7 * (int(nth) - 1) * DAY
-    return Span.around(first + (WEEKDAYS.index(weekday) - first.weekday()) % 7 * DAY)
+@_reads(f"{_WEEKDAY} after next", f"(?P<count>[1-9]) {_WEEKDAY} (?:from now|from today|time)")
+def _later_weekday(seen: Seen, weekday: str, count: str = "") -> Period:
+    if count:
+        return Period.around(later(_weekday(seen, weekday, "coming").start, int(count) - 1, "week"))
+    return Period.around(later(_weekday(seen, weekday, "next").start, 1, "week"))
 
 
-@_reads(f"(?P<nth>[1-4]|last)(?:st|nd|rd|th)? week (?:in )?{_MONTH}(?: {_YEAR})?")
-def _nth_week(seen: Seen, nth: str, month: str, year: str = "") -> Span:
-    whole = _month(seen, month, year)
-    first = whole.end - 7 * DAY if nth == "last" else whole.start + 7 * (int(nth) - 1) * DAY
-    return Span(first, first + 7 * DAY)
+@_reads(f"(?:1th )?{_WEEKDAY} (?:(?P<before>before)|after) {_OTHER}")
+def _weekday_beside_other(seen: Seen, weekday: str, other: Rule, before: str = "") -> Period:
+    return _first_from(other(seen).start - 7 * DAY if before else other(seen).end, weekday)
+
+
+@_reads(f"(?:(?P<nth>[1-9][0-9]?)th )?(?P<last>last )?(?<=. )(?P<name>{'|'.join(_COUNTED)}) (?:in )?{_OTHER}")
+def _nth_in_other(seen: Seen, name: str, other: Rule, nth: str = "1", last: str = "") -> Period:
+    """The "2nd Tuesday in March", or the "last working day of the quarter"."""
+    whole = other(seen)
+    days = [whole.start + count * DAY for count in range((whole.end - whole.start).days)]
+    days = [day for day in days if day.weekday() in _COUNTED[name]]
+    step, length = {"week": (7, 7), "weekend": (1, 2)}.get(name, (1, 1))
+    counted = days[-step::-step] if last else days[::step]
+    if int(nth) <= len(counted):
+        first = counted[int(nth) - 1]
+        return Period(first, min(first + length * DAY, whole.end))
+    if whole.start > seen.now if seen.past else whole.end <= seen.now:
+        raise ValueError("not this occurrence")
+    raise Refusal(f"There is no such day: {whole.start:%B %Y} has only {len(counted)} of them.", "March 31")
 
 
 @_reads(
     f"{_MONTH} {_DAY}-(?P<last>[0-9]{{1,2}})(?: {_YEAR})?",
     f"{_DAY}-(?P<last>[0-9]{{1,2}}) {_MONTH}(?: {_YEAR})?",
 )
-def _run_of_days(seen: Seen, month: str, day: str, last: str, year: str = "") -> Span:
+def _run_of_days(seen: Seen, month: str, day: str, last: str, year: str = "") -> Period:
     earlier, latest = sorted((day, last), key=int)
-    return Span(_date(seen, month, earlier, year).start, _date(seen, month, latest, year).end)
+    return Period(_date(seen, month, earlier, year).start, _date(seen, month, latest, year).end)
 
 
-@_reads(f"week {_MONTH} {_DAY}(?: {_YEAR})?", f"week {_DAY} {_MONTH}(?: {_YEAR})?")
-def _week_of(seen: Seen, month: str, day: str, year: str = "") -> Span:
-    return Span.around(_date(seen, month, day, year).start, "week")
+@_reads(
+    "week (?:start |(?P<end>end) )?(?P<other>(?:[a-z]+ [0-9]{1,2}(?![0-9])|[0-9]+(?:th)? [a-z]).*)",
+    "(?P<other>christmas|thanksgiving) week",
+)
+def _week_of(seen: Seen, other: Rule, end: str = "") -> Period:
+    day = other(seen)
+    return Period(day.end - 7 * DAY, day.end) if end else Period.around(day.start, "week")
 
 
-@_reads(f"(?P<name>{'|'.join(_FIXED_HOLIDAYS)}|easter|thanksgiving|black friday)(?: {_YEAR})?")
-def _holiday(seen: Seen, name: str, year: str = "") -> Span:
+@_reads(f"(?P<name>{'|'.join(_FIXED_HOLIDAYS)}|easter|thanksgiving|black friday)(?: day)?(?: {_YEAR})?")
+def _holiday(seen: Seen, name: str, year: str = "") -> Period:
     if name in _FIXED_HOLIDAYS:
-        return _span(seen, year, *_FIXED_HOLIDAYS[name])
+        return _on_calendar(seen, year, *_FIXED_HOLIDAYS[name])
     if name == "easter":
         sunday = easter(_year(seen, year))
-        return _span(seen, year, sunday.month, sunday.day)
-    thanksgiving = _nth_weekday(seen, "4", "thursday", "november", year)
-    return thanksgiving if name == "thanksgiving" else Span.around(thanksgiving.end)
+        return _on_calendar(seen, year, sunday.month, sunday.day)
+    thanksgiving = _nth_in_other(seen, "thursday", partial(_month, month="november", year=year), "4")
+    return thanksgiving if name == "thanksgiving" else Period.around(thanksgiving.end)
 
 
 @_reads("(?:q[1-4] |h[12] |this |next )?(?:fy|fiscal(?: year)?|financial year) ?['’0-9]*(?: q[1-4]| h[12])?")
-def _fiscal_period(_seen: Seen) -> Span:
+def _fiscal_period(_seen: Seen) -> Period:
     raise Refusal("Fiscal years differ from company to company. Give the calendar date.", "June 30")

@@ -11,55 +11,47 @@ MONTHS = [
 ]
 WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 
+_UNITS = ("minute", "hour", "day", "workday", "week", "fortnight", "month", "quarter", "year", "decade")
+_ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth
+    fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
 _SYNONYMS = {
     "": "the of o'clock o’clock calendar around about approx approximately roughly sometime circa",
     "1": "a an",
-    "1st": "first",
-    "2nd": "second",
-    "3rd": "third",
-    "4th": "fourth",
-    "september": "sept",
-    "tuesday": "tues",
-    "wednesday": "weds",
-    "thursday": "thur thurs",
+    "30th": "thirtieth",
     "today": "tonight",
     "tomorrow": "tmrw tmr tomorow tommorow tommorrow",
     "this": "current",
     "coming": "upcoming",
     "last": "previous final",
-    "minute": "minutes min mins",
-    "hour": "hours hr hrs",
-    "day": "days",
-    "workday": "workdays weekdays",
-    "week": "weeks wk wks",
-    "fortnight": "fortnights",
-    "month": "months mo mos",
-    "quarter": "quarters qtr",
-    "year": "years yr yrs",
-    "decade": "decades",
-    "start": "beginning",
+    "2th last": "penultimate",
+    "minute": "min mins",
+    "hour": "hr hrs",
+    "workday": "weekday weekdays",
+    "week": "wk wks",
+    "month": "mo mos",
+    "quarter": "qtr",
+    "year": "yr yrs",
+    "start": "beginning starting commencing",
+    "end": "ending",
     "mid": "middle",
     "noon": "midday",
     "christmas": "xmas",
     "by": "until till til through thru",
     "in": "during",
-    "end day": "eod",
-    "end week": "eow",
-    "end month": "eom",
-    "end quarter": "eoq",
-    "end year": "eoy",
     "5pm": "cob eob",
 }
 _SPELLING = (
     {name[:3]: name for name in MONTHS + WEEKDAYS}
+    | {"sept": "september", "tues": "tuesday", "weds": "wednesday", "thur": "thursday", "thurs": "thursday"}
+    | {f"{name}s": name for name in (*_UNITS, *WEEKDAYS)}
+    | {f"eo{unit[0]}": f"end {unit}" for unit in ("day", "week", "month", "quarter", "year")}
     | {word: str(number) for word, number in NUMBER_WORDS.items()}
+    | {word: f"{number}th" for number, word in enumerate(_ORDINALS.split(), 1)}
     | {word: usual for usual, words in _SYNONYMS.items() for word in words.split()}
 )
-_UNCHANGED = (
-    "next past early late end close business working couple half now ago later time yesterday weekend "
-    "midnight morning afternoon evening night am pm p q h fy fiscal new eve easter halloween "
-    "thanksgiving black"
-)
+_UNCHANGED = """next past early late close business working couple half now ago later time yesterday weekend
+    midnight morning afternoon evening night am pm p q h fy fiscal new eve easter halloween thanksgiving
+    black"""
 _OTHER_WORDS = {*_SPELLING.values(), *_UNCHANGED.split()}
 _LETTER_UNITS = {"h": "hour", "d": "day", "w": "week", "y": "year"}
 _SPLITS = re.compile(
@@ -72,7 +64,10 @@ _PHRASES = [
     (re.compile(pattern), usual)
     for pattern, usual in [
         (r"\b([ap]) m\b", r"\1m"),
-        (r"\b([2-9])0 ([1-9])\b(?= (?:hour|day|week|month|year))", r"\1\2"),
+        (r"(?<=[0-9])(?:st|nd|rd)\b", "th"),
+        (r"(?<=[0-9])th (?:to|from) last\b", "th last"),
+        (r"\b([0-9]+) and 1 half (\w+)|\b([0-9]+) (\w+) and 1 half$", r"\1\3.5 \2\4"),
+        (r"\b([2-9])0 ([1-9])\b(?= (?:hour|day|week|month|year))|\b([23])0 ([1-9]th)", r"\1\2\3\4"),
         (r"\b(?:close|end) business(?: day)?\b", "5pm"),
         (r"\b(?:business|working|work) day\b", "workday"),
         (r"\b(?:1 )?couple\b", "2"),
@@ -81,7 +76,7 @@ _PHRASES = [
         (r"\b(?:prior to|ahead|earlier than)\b", "before"),
         (r"\bthis (?=coming|past)", ""),
         (r"(?<!this )(?<!next )(?<!last )\b(day|month|quarter|year) end\b", r"end \1"),
-        (r"\b([1-4])(?:st|nd|rd|th) (?=quarter|half)(.)[a-z]+|\b([1-4])([qh])\b(?= [0-9']{3})", r"\2\4\1\3"),
+        (r"\b([1-4])th (?=quarter|half)(.)[a-z]+|\b([1-4])([qh])\b(?= [0-9']{3})", r"\2\4\1\3"),
         (r"\b([1-4])q(?=[0-9]{2}|\b)", r"q\1 "),
         (r"\b(q[1-4]|h[12])[/-]?(?=['’0-9])", r"\1 "),
         (r"\b([0-9]{4})[/-]?(?=[qh][1-4])", r"\1 "),
@@ -92,8 +87,10 @@ _PHRASES = [
 def respell(text: str) -> str:
     """Lower-case words and numbers, each in its usual spelling, without punctuation or filler.
 
+    Every ordinal ends in "th".
+
     >>> respell("The 31st of Mar., 2040"), respell("EOQ"), respell("a couple of wks")
-    ('31st march 2040', 'end quarter', '2 week')
+    ('31th march 2040', 'end quarter', '2 week')
     """
     text = _ROLLING.sub(r"\1 1 ", text.lower())
     words = " ".join(filter(None, map(_usual, _SPLITS.sub(" ", text).split())))

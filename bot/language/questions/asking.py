@@ -7,10 +7,12 @@ from bot.blocks import escape
 from bot.language import lines
 from bot.language.dates import deadline
 from bot.language.dates.rules import AmbiguousDate
-from bot.language.questions.drafts import drafts
-from bot.language.questions.option_lists import options_in
+from bot.language.questions.lists import outlines
+from bot.language.questions.option_lists import options_in, options_in_title
+from bot.language.questions.outlines import Outline, unquoted
 from bot.language.questions.title_dates import deadline_in
-from bot.language.questions.titles import check_length, is_signed, kind_of, unit_of
+from bot.language.questions.titles import check_length, is_signed, kind_of
+from bot.language.questions.units import scale_in, unit_of
 from bot.language.reading import Choice, Context, Line, Moment, Unsure
 from bot.language.tokens.text import plain
 from core import limits
@@ -32,16 +34,14 @@ _CRITERIA_OPENING = r"(?:if|iff|only|when|once|unless|yes|no|to|as|by|on|at|per|
 def read_questions(text: str, moment: Moment) -> list[list[Line]]:
     """The questions in a command, as Slack sends it: for each, its Ask, then any criteria and forecast."""
     questions = []
-    for draft in drafts(text):
+    for outline in outlines(text):
         try:
-            questions.append(_question(draft.title, draft.settings, moment))
+            questions.append(_question(outline, moment))
         except AmbiguousDate as date:
-            choices = (Choice(reading, reading) for reading in date.readings)
-            raise _for_whole_command(
-                Unsure(f"Which day is `{date.written}`?", *choices), date.written, text
-            ) from None
+            doubt = Unsure(f"Which day is `{date.written}`?", *(Choice(day, day) for day in date.readings))
+            raise _for_whole_command(doubt, date.written, text) from None
         except Unsure as doubt:
-            raise _for_whole_command(doubt, escape(draft.settings["forecast"]), text, once=True) from None
+            raise _for_whole_command(doubt, escape(outline.settings["forecast"]), text, once=True) from None
     return questions
 
 
@@ -53,7 +53,7 @@ def read_question(title: str, moment: Moment, *, settings: Mapping[str, str]) ->
     """
     given = {key: value.strip() for key, value in settings.items() if value.strip()}
     try:
-        return _question(" ".join(title.split()), given, moment)
+        return _question(Outline(unquoted(" ".join(title.split())), given), moment)
     except Unsure as doubt:
         raise _as_refusal(doubt) from None
 
@@ -71,14 +71,15 @@ def _as_refusal(doubt: Unsure) -> Refusal:
     return Refusal(f"{doubt.question} Write {spellings}.")
 
 
-def _question(title: str, settings: Mapping[str, str], moment: Moment) -> list[Line]:
+def _question(outline: Outline, moment: Moment) -> list[Line]:
+    title, settings = outline.title, outline.settings
     check_length(title)
     require(
         all(len(value) <= limits.LINE_LENGTH for value in settings.values()),
         f"A line can have at most {limits.LINE_LENGTH:,} characters.",
     )
     require(any(map(str.isalnum, _plain(title))), "A question needs some words.", _EXAMPLE)
-    ask = _ask(title, settings, moment)
+    ask = _ask(outline, moment)
     question = [Line(ask, title, label=title)]
     if "criteria" in settings:
         question.append(_criteria(settings["criteria"], ask.kind))
@@ -91,24 +92,28 @@ def _plain(typed: str) -> str:
     return plain(escape(typed))
 
 
-def _ask(title: str, settings: Mapping[str, str], moment: Moment) -> Ask:
+def _ask(outline: Outline, moment: Moment) -> Ask:
+    title, settings = outline.title, outline.settings
     wording, options = _plain(title), options_in(settings.get("options", ""))
-    kind = _named_kind(settings["kind"]) if "kind" in settings else "choice" if options else kind_of(wording)
+    named = _named_kind(settings["kind"]) if "kind" in settings else None
+    if not options and named in (None, "choice"):
+        options = options_in_title(title)
+    kind = named or ("choice" if options else kind_of(wording))
     require(
         options or kind != "choice",
         "That reads as a choice, so it needs options. If not, add `kind: number` or `kind: yes/no`.",
         f"{title} options: Acme, Globex, Other",
     )
-    unit = settings.get("unit", unit_of(wording) if kind == "number" else "")
-    require(
-        kind == "number" or not unit, "Only a number question has a unit.", "How much will it cost? unit: $"
-    )
+    unit = unit_of(wording) if kind == "number" else ""
+    if "unit" in settings:
+        unit = scale_in(f"({settings['unit']})") or settings["unit"]
+    require(kind == "number" or not unit, "Only a number question has a unit.", "How much is it? unit: $")
     require(len(unit) <= _UNIT_LENGTH, f"A unit can have at most {_UNIT_LENGTH} characters.")
     hidden, hidden_until = _hiding(settings, moment)
     return Ask(
         kind=kind,
         options=options,
-        closes=_closes(settings["closes"], moment) if "closes" in settings else deadline_in(wording, moment),
+        closes=_closes(outline, moment),
         zone=moment.zone().key,
         tags=tuple(dict.fromkeys(re.findall(r"[^\s,;#]+", _plain(settings.get("tags", "")).lower()))),
         hidden=hidden,
@@ -125,8 +130,16 @@ def _named_kind(name: str) -> KindName:
     raise Refusal("A question's kind is `yes/no`, `choice`, `number` or `date`.", "Q3 signups? kind: number")
 
 
-def _closes(written: str, moment: Moment) -> float | None:
-    return None if _plain(written).lower() in _NOTHING else _time_to_come(written, moment, "closes: March 31")
+def _closes(outline: Outline, moment: Moment) -> float | None:
+    """The deadline in its settings, or else in its title, or else its heading's."""
+    if written := outline.settings.get("closes"):
+        return (
+            None
+            if _plain(written).lower() in _NOTHING
+            else _time_to_come(written, moment, "closes: March 31")
+        )
+    own = deadline_in(_plain(outline.title), moment)
+    return _closes(outline.heading, moment) if outline.heading and not own else own
 
 
 def _time_to_come(written: str, moment: Moment, setting: str) -> float:

@@ -2,6 +2,8 @@
 
 import re
 
+from bot.language.dates import is_date
+from bot.language.questions.titles import CLAIM, kind_asked, kind_of
 from core import limits
 
 _SEPARATORS = (r"\n", ";", r"\|", r",(?![0-9]{3}\b)|(?<![0-9]),", " / ", r" (?:or|vs\.?) ", "/")
@@ -10,6 +12,17 @@ _LAST_TWO = re.compile(
     |under|up|higher|lower|better|worse|greater|longer|older|newer|beyond|equivalent|similar)$)
     | and\ (?=(?:others?|neither|none)$) ) (.+)"""
 )
+_LISTS_IN_A_CHOICE = (
+    r"[(\[]([^()\[\]]+)[)\]]\W*$",
+    r"(?:\?[\"”]?|:| [-–—]) +([^?]+)\??$",
+    r"(?i)\b(?:(?:which|one|out) of|between|among) (.+?)(?:,? (?:will|is|wins|gets|who|which)\b|\?|$)",
+    r"(?i)^([^:?]+?)(?:[:,?]| [-–—]) (?:who|which|what)\b",
+    r"[(\[]([^()\[\]]+(?:,| or )[^()\[\]]+)[)\]]",
+    r"(?i)\b(?:who|which|what|where)\b[^,]*, ([^?]+ or [^?]+)\??$",
+)
+_AFTER_A_COLON = r"(?::| [-–—]) +([^?:]+ or [^?:]+)\??$"
+_ALL_OF_IT = r"(?i)^([^?:]+ (?:or|vs\.?) [^?:]+?)(?: (?:to|for|in|on|this|next|today|tomorrow)\b.*)?\?$"
+_NO_OPTION = r"(?i)^(?:yes|no|not|more|less|so|(?:by|before|as of|per|if|..cluding|according) .*)$|\bwill\b"
 _SHARE = re.compile(r"(?P<option>.*[^\s:0-9<>=-]):? +(?P<percent>[0-9.]{1,6}) ?%")
 _BOUND = re.compile(r"(?i)\b(?:under|over|above|below|than|to|least|most|up|down|by|about|exactly)$")
 _PERCENT = r"~?[0-9][0-9.,-]{0,12} ?%"
@@ -23,7 +36,9 @@ def options_in(listed: str) -> tuple[str, ...]:
     (('Acme', 'Globex', 'Other'), ('none', 'one', 'two or more'))
     """
     for separator in _SEPARATORS:
-        parts = re.findall(rf'\s*+("[^"]*+"|“[^”]*+”|(?:\([^()]*+\)|(?!{separator}).)+)', listed)
+        parts = re.findall(
+            rf'\s*+("[^"]*+"|“[^”]*+”|(?:\([^()]*+\)|(?!{separator}).)+)(?:{separator})?', listed
+        )
         if len(parts) > 1:
             break
     if len(parts) > 1:
@@ -32,6 +47,31 @@ def options_in(listed: str) -> tuple[str, ...]:
         two = in_a_sentence and _LAST_TWO.fullmatch(last.strip())
         parts += two.groups() if two else [last]
     return tuple(option for part in parts if (option := part.strip(' ,"“”')))
+
+
+def options_in_title(title: str) -> tuple[str, ...]:
+    """The options that a title lists. "Will Ana or Ben leave?" lists none: it takes a yes or a no.
+
+    >>> options_in_title("Which will we pick: A, B or C?"), options_in_title("Build or buy?")
+    (('A', 'B', 'C'), ('Build', 'buy'))
+    """
+    deadline = re.search(r"(?<!\bor)(?<!:),? \(?((?:by|before) [^?()]+)\)?(?=\??$)", title)
+    if deadline and is_date(deadline[1]):
+        title = title[: deadline.start()] + title[deadline.end() :]
+    asked = kind_asked(title)
+    places: tuple[str, ...] = _LISTS_IN_A_CHOICE if asked == "choice" else (_AFTER_A_COLON,)
+    if not asked and kind_of(title) == "yesno":
+        places = (_AFTER_A_COLON, r"[(\[]([^()\[\]]+ or [^()\[\]]+)[)\]]\?$", _ALL_OF_IT)
+    for place in places:
+        if found := re.search(place, title):
+            listed = re.sub(r'(?<=["”]) (?=["“])', ", ", found[1].rstrip(". "))
+            options = options_in(
+                listed if " or " in listed else re.sub(" and (?!.*(?: and |,))", ", ", listed)
+            )
+            sentence = asked != "choice" and re.search(f"{CLAIM}| by ", listed.lower())
+            if len(options) > 1 and not sentence and not any(re.search(_NO_OPTION, each) for each in options):
+                return options
+    return ()
 
 
 def without_forecast(listed: str) -> tuple[str, str]:

@@ -5,13 +5,12 @@ where the words on both sides make it the time by which the question is settled.
 """
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from bot.language.dates import deadline, is_date, period
 from bot.language.dates.words import MONTHS, WEEKDAYS, could_be_in_date, respell
-from bot.language.questions.titles import QUANTITY
+from bot.language.questions.titles import LIST, QUANTITY
 from bot.language.reading import Moment
 from bot.language.tokens.vocabulary import any_of
 
@@ -20,7 +19,12 @@ _MOST_TRIES = 12
 _MONTH = f"(?:{'|'.join(MONTHS)})"
 _WEEKDAY = f"(?:{'|'.join(WEEKDAYS)})"
 _CONNECTIVES = {",", "the", "of", "on", "in", "at", "by", "from", "after", "before", "around", "about"}
+_CONNECTIVES |= {"and", "to"}
 
+_DATED = rf"(?:{QUANTITY}\b|{LIST})"
+_DAY = "[0-9]{1,2}(?:st|nd|rd|th)?"
+_SHORT_MONTH = rf"\b(?:{'|'.join(f'{name[:3]}(?:{name[3:]})?' for name in MONTHS)}|sept)\b"
+_TO = "(?: ?- ?| (?:to|and|through|until) )"
 _UNTIL = any_of("(?<!or_)before prior_to ahead_of")
 _BY = any_of("by before until till through thru within no_later_than prior_to ahead_of")
 _IN = any_of("in during for over on at as_of")
@@ -46,7 +50,8 @@ _USES: list[tuple[str, list[tuple[str, str]]]] = [
         [
             (rf"^(?!.*\b{_CHANGE}\b).*\b{_BY}{_THE}", _NO_NOUN),
             (rf"\b(?:{_BY}|in|during|for){_THE}", rf"(?<=\b2[01][0-9]{{2}} )(?:{_NO_NOUN}|\w*[^s]\b)"),
-            (_ANYTHING, rf"(?<=\b20[0-9]{{2}} )(?!\w+s\b){QUANTITY}"),
+            (_ANYTHING, rf"(?<=\b20[0-9]{{2}} )(?!\w+s\b){_DATED}"),
+            ("^$", _DATED),
         ],
     ),
     ("[0-9]+/[0-9]+", [(rf"\b(?:before|on|until)$|^(?!.*\b{_CHANGE}\b).*\bby$", _ANYTHING)]),
@@ -58,14 +63,14 @@ _USES: list[tuple[str, list[tuple[str, str]]]] = [
     ),
     (
         "april|may|june|august|january",
-        [(rf"\b(?:{_BY}|in|during)$|^(?:how|what).* for$", _ANYTHING), (_ANYTHING, QUANTITY)],
+        [(rf"\b(?:{_BY}|in|during)$|(?:^how|^what|{_DATED}).* for$", _ANYTHING), (_ANYTHING, _DATED)],
     ),
     (_WEEKDAY, [(rf"\b(?:{_BY}|{_IN})$", _ANYTHING), (r"(?<!\bthe)(?<!\bto)(?<!\bwe)$", _CLAUSE_GOES_ON)]),
     (
         f"{_MONTH}|q[1-4]|h[12]",
-        [(rf"\b(?:{_BY}|{_IN})$", _ANYTHING), (rf"\b(?:{_BY}|{_IN}) the$", _NO_NOUN), (_ANYTHING, QUANTITY)],
+        [(rf"\b(?:{_BY}|{_IN})$", _ANYTHING), (rf"\b(?:{_BY}|{_IN}) the$", _NO_NOUN), (_ANYTHING, _DATED)],
     ),
-    (".*", [(rf"\b(?:{_BY}|{_IN}){_THE}", _ANYTHING), (_ANYTHING, f"{_CLAUSE_GOES_ON}|{QUANTITY}")]),
+    (".*", [(rf"\b(?:{_BY}|{_IN}){_THE}", _ANYTHING), (_ANYTHING, f"{_CLAUSE_GOES_ON}|{_DATED}")]),
 ]
 _ELSEWHERE = any_of(r"""
     after since from between starting beginning beyond past vs\.? versus (?<!later_)(?<!less_)than
@@ -76,18 +81,22 @@ _SIDE_CLAUSE = r"\b(?:if|given|assuming|unless|provided|though|once|since)\b(?:(
 
 
 @dataclass(frozen=True)
-class _Candidate:
+class TitleDate:
     """A date in a title, with the title's lower-case words before it and its own words after."""
 
     before: str
     written: str
     after: str
+    year_from: str = ""
+    """An earlier date that gives this one its year, as in "Q4 2040 (Oct 13 - Oct 24)"."""
 
     @property
-    def rank(self) -> tuple[bool, bool, bool]:
-        """The main clause comes before a condition; "by June" before "in June", and that before "June 3"."""
-        near = re.match("(?i)this|next", self.written)
-        return not re.search(_SIDE_CLAUSE, self.before), self._follows(_BY), self._follows(_IN) or bool(near)
+    def rank(self) -> tuple[bool, ...]:
+        """The main clause beats a condition. Then come "as of", "by", brackets, "in" and a bare date."""
+        as_of = self._follows("as (?:of|at)") and self.written.lower() != "today"
+        within = self._follows(_IN) or self.written.lower().startswith(("this", "next"))
+        main = not re.search(_SIDE_CLAUSE, self.before)
+        return main, as_of, self._follows(_BY), self.before.endswith(("(", "[")), within
 
     @property
     def phrase(self) -> str:
@@ -95,6 +104,14 @@ class _Candidate:
         if self._follows(_UNTIL) and not self.after.startswith(("ends", "is o", "is up")):
             return f"before {self.written}"
         return f"in the {self.written}" if self._follows("(?:in|within|over|for) the") else self.written
+
+    def end(self, moment: Moment, *, looks_back: bool) -> float:
+        """The deadline that it sets."""
+        if self.year_from and (earlier := period(self.year_from, moment)):
+            moment = replace(moment, now=earlier[0])
+        elif looks_back and (last := period(self.phrase, moment, past=True)):
+            return last[1]
+        return deadline(self.phrase, moment) or 0
 
     def _follows(self, lead: str) -> bool:
         return bool(re.search(rf"\b{lead}{_THE}", self.before[-30:]))
@@ -108,36 +125,54 @@ def deadline_in(title: str, moment: Moment) -> float | None:
     >>> deadline_in("Will April sign by January 10?", moment) / 86400, deadline_in("Will April sign?", moment)
     (10.0, None)
     """
-    found = [candidate for candidate in _candidates(title) if _is_a_time_limit(candidate)]
-    looks_back = re.match(r"(?i)(?:how \w+ (?:\w+ )?|what |who )?(?:did|was|were)\b", title)
-    for rank in sorted({candidate.rank for candidate in found}, reverse=True):
-        phrases = [candidate.phrase for candidate in found if candidate.rank == rank]
-        if looks_back:
-            ends = [span[1] for phrase in phrases if (span := period(phrase, moment, past=True))]
-        else:
-            ends = [end for phrase in phrases if (end := deadline(phrase, moment))]
-        if max(ends, default=0) > moment.now:
-            return max(ends)
+    found = time_limits(title)
+    looks_back = bool(re.match(r"(?i)(?:how \w+ (?:\w+ )?|what |who )?(?:did|was|were)\b", title))
+    for rank in sorted({date.rank for date in found}, reverse=True):
+        latest = max(date.end(moment, looks_back=looks_back) for date in found if date.rank == rank)
+        if latest > moment.now:
+            return latest
     return None
 
 
-def _candidates(title: str) -> Iterator[_Candidate]:
-    """The longest date that starts at each place, from left to right."""
-    unquoted = re.sub(r'"[^"]*"|https?://\S+|[.:]+(?= |$)(?<!\b[ap]\.m\.)(?! [0-9])', " ; ", title)
-    words = re.findall(r"[^\s,;?!()\[\]]+|[,;?!()\[\]]", unquoted)
-    at, tries, before, last_end = 0, 0, "", len(words)
+def time_limits(title: str) -> list[TitleDate]:
+    """The dates that could limit the question. Of a range, such as "from June to July", only its end."""
+    words = _words(title)
+    found: list[TitleDate] = []
+    at, tries, last_end, with_year = 0, 0, 0, ""
     while at < len(words) and tries < _MOST_TRIES:
         end = at
         if words[at].lower() not in _CONNECTIVES and could_be_in_date(words[at]):
             tries += 1
             end += _date_length(words[at : at + _LONGEST_DATE])
         if end > at:
-            # The second date of "by June or July" and "from June to July" takes the first one's place.
-            joined = at == last_end + 1 and words[last_end].lower() in ("or", "and", "to", "-")
-            before = re.sub("(?:from|between)$", "by", before) if joined else " ".join(words[:at]).lower()
-            last_end = end
-            yield _Candidate(before, " ".join(words[at:end]), " ".join(words[end : end + 3]))
+            before, written = " ".join(words[:at]).lower(), " ".join(words[at:end])
+            link = " ".join(words[last_end:at]).lower() if found else ""
+            if link in ("or", "and", "to", "-", "through", "until"):
+                before = re.sub(
+                    "(?:from|between)$", "by", (found[-1] if link == "or" else found.pop()).before
+                )
+            borrows = (link in ("to", "-") or before.endswith(("(", "["))) and re.search(
+                _SHORT_MONTH, written.lower()
+            )
+            found.append(
+                TitleDate(before, written, " ".join(words[end : end + 3]), with_year if borrows else "")
+            )
+            last_end, with_year = end, written if re.search("[0-9]{4}", written) else with_year
         at = max(end, at + 1)
+    return [date for date in found if _is_a_time_limit(date)]
+
+
+def _words(title: str) -> list[str]:
+    """Its words outside quotes and links, with both ends of a range of days written in full."""
+    text = re.sub(r'"[^"]*"|https?://\S+|[.:]+(?= |$)(?<!\b[ap]\.m\.)(?! [0-9])', " ; ", title)
+    text = re.sub(
+        rf"(?i)({_SHORT_MONTH})\.? ({_DAY}){_TO}({_DAY})(?=$|[,?)\]]| 20| {_CLAUSE_GOES_ON})",
+        r"\1 \2 - \1 \3",
+        text,
+    )
+    text = re.sub(rf"(?i)(?<![\w-])({_DAY}){_TO}({_DAY}) ({_SHORT_MONTH})", r"\1 \3 - \2 \3", text)
+    text = re.sub(rf"(?i)({_SHORT_MONTH}(?: {_DAY})?|\bq[1-4])-(?={_SHORT_MONTH}|q[1-4])", r"\1 - ", text)
+    return re.findall(r"[^\s,;?!()\[\]]+|[,;?!()\[\]]", text)
 
 
 def _date_length(words: list[str]) -> int:
@@ -149,7 +184,7 @@ def _date_length(words: list[str]) -> int:
     return next((length for length in lengths if is_date(" ".join(run[:length]))), 0)
 
 
-def _is_a_time_limit(date: _Candidate) -> bool:
+def _is_a_time_limit(date: TitleDate) -> bool:
     words, after = respell(date.written), date.after.lower()
     if re.search(rf"\b{_ELSEWHERE}(?: (?:it|we|they) \w+)?(?: {_IN})?{_THE}", date.before[-40:]):
         return False
@@ -162,7 +197,7 @@ def _is_a_time_limit(date: _Candidate) -> bool:
     )
 
 
-def _is_a_name(date: _Candidate, words: str) -> bool:
+def _is_a_name(date: TitleDate, words: str) -> bool:
     """Whether it is "April's", "May Chen", or the rate in "100 sales in a day"."""
     if date.written.endswith("'s") and "year" not in words:
         return True

@@ -1,43 +1,54 @@
-"""What a question's wording says about its answer: its kind, its unit, and whether it has a sign."""
+"""What a question's wording says about its answer: its kind, its event, and whether it has a sign."""
 
 import re
 import textwrap
 
 from bot.language.dates import is_date
+from bot.language.questions.units import unit_of
+from bot.language.tokens.vocabulary import any_of
 from core import limits
 from core.refusal import require
 from core.statements import KindName
 
 _AUXILIARY = r"(?:will|won't|would|is|are|was|were|do|does|did|can|could|should|shall|may|might|has|have)\b"
-QUANTITY = (
-    r"(?:number|count|total|amount|percent(?:age)?|share|fraction|proportion|rate|ratio|price|cost|value|valuation"
-    r"|size|score|revenue|sales|profits?|earnings|margin|churn|retention|conversions?|growth|lift|uplift|change"
-    r"|increase|decrease|difference|effect|impact|average|mean|median|latency|uptime|headcount|budget|spend|burn"
-    r"|runway|bookings|sign-?ups|traffic|turnout|attendance|temperature|inflation|gdp|arr|mrr|nps|dau|mau|p9\d)\b"
+QUANTITY = any_of(r"""
+    number count total amount percent(?:age)? share fraction proportion rate ratio price cost value valuation
+    size score revenue sales profits? earnings margin churn retention conversions? growth lift uplift change
+    increase decrease difference effect impact average mean median latency uptime headcount budget spend burn
+    runway bookings sign-?ups traffic turnout attendance temperature inflation gdp arr mrr nps dau mau p9\d
+    volumes? output yield usage throughput duration time_to_\w+ cash balance income ebitda cac ltv csat wau
+""")
+_COUNTED = "users|customers|subscribers|visitors|attendees|orders|tickets|bugs|downloads|installs|hires|leads"
+LIST = r"\b(?:predictions|forecasts|bets|questions|goals|okrs|risks)\b"
+CLAIM = (
+    r"\b(?:is|are|will|won't|has|gets?|goes|(?:ship|win|stay|hit|beat|sign|renew|land|close|happen|fail|slip|leave"
+    r"|quit|join|double|halve|grow|fall|drop|rise|exceed|remain|break|make|lose|accept|approve|work|arrive)s"
+    r"|(?:launch|pass|reach|miss|finish)es|on (?:time|track))\b"
+    r"|(?:\b(?:above|below|over|under|than|least|most|hit|reach|exceed|beat)|[<>≤≥]=?) ?[$€£]?[0-9]"
 )
-_CALENDAR_UNIT = r"(?:date|day|week|month|quarter|year)\b"
-_NO_QUANTITY = (
-    r"(?:name|colou?r|theme|outcome|result|winner|decision|verdict|next|weather|cause|biggest|top)\b"
-)
+"""A verb or a bound, which makes some words true or false."""
+_NO_AMOUNT = any_of(r"""
+    ^(?:an?|any|no|record)\b [$€£][0-9]*[1-9] [0-9](?:%|[km]\b|\+) ^(?!20[0-9]{2}_)[0-9,.]+_
+    \b(?:up|down|flat|above|below|under|than|higher|lower|more|fewer|positive|negative)\b
+    \b(?:approved|signed|done|met|cut|ready|frozen)\b (?:crease|change)_(?:by|before|this|next)\b
+""")
+_ENDS_A_NOUN = r"(?:\W*$| ?[(\[,?]| (?:of|in|on|at|for|by|per|from|during|as|this|next|today|q[1-4]|20..)\b)"
+_NO_QUANTITY = r"(?:name|colou?r|theme|outcome|result|winner|decision|verdict|next|weather|cause|biggest|top)"
 _OPENINGS: list[tuple[str, KindName]] = [
     (r"how (?:likely|probable|confident|sure)\b", "yesno"),
     (r"what(?:'?s| is| are)?(?: the| our)? (?:chances?|odds|probability|likelihood)\b", "yesno"),
     (rf"when(?:'s\b|'ll\b|\?|$| (?:exactly |in \S+ )?{_AUXILIARY})", "date"),
-    (
-        rf"(?:what|which) {_CALENDAR_UNIT}|how soon\b|how (?:much )?long(?:er)? (?:until|till|before)\b",
-        "date",
-    ),
+    (r"(?:what|which) (?:date|day|week|month|quarter|year)\b", "date"),
+    (r"how soon\b|how (?:much )?long(?:er)? (?:until|till|before)\b", "date"),
     (r"what(?:'s| is| will)(?: be)? (?:the|our) (?:\S+ ){0,2}date\b|(?:\S+ )?date of\b|eta\b", "date"),
+    (rf"(?!{_AUXILIARY}|wh|how)(?:\S+ ){{1,3}}(?:date|eta)(?:\?|$| for\b)", "date"),
     (rf"how (?!{_AUXILIARY})\w|(?:number|percentage|share|total|count) of\b(?!.*\bwill\b)", "number"),
     (
-        rf"what\b(?! (?:will|would) (?:cause|drive|happen|we (?:name|call|do))\b).*(?:\b{QUANTITY}|%)",
+        rf"what\b(?! (?:will|would) (?:cause|drive|happen|we (?:name|call|do))\b).*(?:\b{QUANTITY}\b|%)",
         "number",
     ),
     (rf"what {_AUXILIARY}.*\b(?:worth|close at|trade at|weigh|earn|raise|pay|charge)\b", "number"),
-    (
-        rf"what (?:will|would) (?!.*\b{_NO_QUANTITY}).* be\b(?! \w+ed\b)",
-        "number",
-    ),
+    (rf"what (?:will|would)(?!.*\b{_NO_QUANTITY}\b).* be\b(?! \w+ed\b)", "number"),
     (rf"(?:which|whom?|whose|what|why)\b|(?:where|how) {_AUXILIARY}", "choice"),
     (_AUXILIARY, "yesno"),
 ]
@@ -52,23 +63,6 @@ _AN_AMOUNT = (
     r"\bhow (?:long|many (?!percent|points|basis|pp|%))"
     r"|\b(?:cost|take|spend|pay)(?:[?,]|$| (?:us|in|to|by)\b)"
 )
-_UNITS = {
-    "pp": "percentage points?|pp",
-    "%": "%|percent(?:age)?|per cent",
-    "$": r"\$|(?:us )?dollars|usd",
-    "€": "€|euros?|eur",
-    "£": "£|gbp|pounds sterling",
-    "¥": "¥|yen|jpy",
-    "₹": "₹|rupees|inr",
-}
-_TIME_UNIT = re.compile(
-    r"(?:(?P<counted>\b(?:how many|number of) (?:(?:more|extra|calendar|working|business) )?|\()|\bin )"
-    r"(?P<unit>seconds|minutes|hours|days|weeks|months|quarters|years)\b(?!-)"
-)
-_NOT_IN_DAYS = (
-    r"\bbe\W*$|\b(?:load|respond|render|boot|compile|run|query|request|build|ci|tests?|meeting|call|talk|demo"
-    r"|keynote|stand-?up|all-hands|interview|flight|drive|commute|outage|down|downtime|queue)\b"
-)
 _PRONOUN = "(?:we|i|it|they|you|he|she|there)(?: be)?"
 _BEFORE_A_DEADLINE = "by|before|in|on|within|until|during|this|next"
 _EVENT_LENGTH = 40
@@ -76,10 +70,10 @@ _EMOJI = re.compile(r":(?:[a-z+-][a-z0-9_+'-]{0,80}|100):")
 _PART_OF_AN_EMOJI = re.compile(r":skin-tone-[2-6]:|\u200d.|[\ufe0f\U0001f3fb-\U0001f3ff]")
 
 
-def kind_of(title: str) -> KindName:
-    """The kind that its first questioning clause calls for, or else yes/no.
+def kind_asked(title: str) -> KindName | None:
+    """The kind that its first questioning clause calls for, if it has one.
 
-    >>> kind_of("When we launch, how many will sign up?"), kind_of("Will we know who won?")
+    >>> kind_asked("When we launch, how many will sign up?"), kind_asked("Will we know who won?")
     ('number', 'yesno')
     """
     words = re.sub(r"\bWHO\b(?=.*[a-z])", "W.H.O.", title).lower()
@@ -87,7 +81,20 @@ def kind_of(title: str) -> KindName:
         opening = re.sub(r"^\W*(?:(?:so|and|by|in|on|at|to|for|of|until|about|roughly) )*", "", clause)
         if kind := next((kind for pattern, kind in _OPENINGS if re.match(pattern, opening)), None):
             return kind
-    return "number" if re.search(r"\bhow (?:many|much)\b", words) else "yesno"
+    return "number" if re.search(r"\bhow (?:many|much)\b", words) else None
+
+
+def kind_of(title: str) -> KindName:
+    """With no question word, a title that only names a quantity or a unit asks for a number.
+
+    >>> kind_of("Revenue in March?"), kind_of("Revenue above $2M in March?")
+    ('number', 'yesno')
+    """
+    if kind := kind_asked(title):
+        return kind
+    subject = re.split(r"\b(?:after|if|once|when)\b(?<!^if)", title.lower())[0]
+    measured = unit_of(title) or re.search(rf"\b(?:{QUANTITY}|{_COUNTED}){_ENDS_A_NOUN}", subject)
+    return "number" if measured and not re.search(f"{CLAIM}|{_NO_AMOUNT}", subject) else "yesno"
 
 
 def is_signed(title: str) -> bool:
@@ -104,25 +111,6 @@ def is_signed(title: str) -> bool:
     return not counts and bool(
         re.search(_CHANGE, re.sub(r"^if [^,]*,|\b(?:this|next|in|by) fall\b", "", asked_for))
     )
-
-
-def unit_of(title: str) -> str:
-    """The percent sign, currency or unit of time that a number question asks its answer in, if it does.
-
-    "How long" is in days, unless it is about something brief or a size: then the first answer sets the unit.
-
-    >>> unit_of("What will Q3 revenue be, in dollars?"), unit_of("How many will take the 20% discount?")
-    ('$', '')
-    """
-    for unit, names in _UNITS.items():
-        asked = rf"(?:\b(?:in|what|how many|how much|as a|the) |\(|, |^)(?:{names})(?![\w$]| [0-9])"
-        if re.search(asked, title.lower()):
-            return unit
-    words = title.lower()
-    time = _TIME_UNIT.search(words)
-    if time and (time["counted"] or "how long" in words):
-        return time["unit"]
-    return "days" if "how long" in words and not re.search(_NOT_IN_DAYS, words) else ""
 
 
 def check_length(title: str) -> None:

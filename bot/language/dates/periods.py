@@ -12,8 +12,8 @@ _MONTHS_IN = {"month": 1, "quarter": 3, "half": 6, "year": 12, "decade": 120}
 
 
 @dataclass(frozen=True)
-class Span:
-    """From `start` until just before `end`. A time of day is a span whose two ends are the same."""
+class Period:
+    """From `start` until just before `end`. A time of day is a period whose two ends are the same."""
 
     start: datetime
     end: datetime
@@ -33,19 +33,15 @@ class Span:
             start -= start.weekday() * DAY
         return cls(start, later(start, 1, unit))
 
-    @property
-    def days(self) -> int:
-        """How many whole days it lasts."""
-        return (self.end - self.start).days
-
-    def part(self, which: str) -> "Span":
+    def part(self, which: str) -> "Period":
         """Its `start`, `mid` or `end` day, or its `early` or `late` third."""
-        if self.days <= 1:
+        days = (self.end - self.start).days
+        if days <= 1:
             return self
-        third = max(self.days // 3, 1) * DAY
-        middle = self.start + (14 if 28 <= self.days <= 31 else (self.days - 1) // 2) * DAY
-        if self.days > 31:
-            months = round(self.days / 30.44)
+        third = max(days // 3, 1) * DAY
+        middle = self.start + (14 if 28 <= days <= 31 else (days - 1) // 2) * DAY
+        if days > 31:
+            months = round(days / 30.44)
             third = later(self.start, months // 3, "month") - self.start
             middle = later(self.start, months // 2, "month") + (14 if months % 2 else -1) * DAY
         start, end = {
@@ -55,25 +51,19 @@ class Span:
             "late": (self.end - third, self.end),
             "end": (self.end - DAY, self.end),
         }[which]
-        return Span(start, end)
+        return Period(start, end)
 
 
 def later(when: datetime, count: float, unit: str) -> datetime:
     """That many units on. Hours and minutes are time elapsed; longer units keep the time on the clock."""
     if unit in ("hour", "minute"):
-        return datetime.fromtimestamp(
-            when.timestamp() + count * (3600 if unit == "hour" else 60), when.tzinfo
-        )
+        seconds = count * (3600 if unit == "hour" else 60)
+        return datetime.fromtimestamp(when.timestamp() + seconds, when.tzinfo)
     if unit == "workday":
-        return _workdays_later(when, round(count))
+        counted_from = min(when.weekday(), 4 if count > 0 else 5)
+        weeks, weekday = divmod(counted_from + round(count), 5)
+        return when + (7 * weeks + weekday - when.weekday()) * DAY
     if unit in _MONTHS_IN:
         months = count * _MONTHS_IN[unit]
         return when + relativedelta(months=int(months), days=round(30 * (months - int(months))))
     return when + round(count * _DAYS_IN["week" if unit == "weekend" else unit]) * DAY
-
-
-def _workdays_later(when: datetime, count: int) -> datetime:
-    weekday = when.weekday()
-    counted_from = min(weekday, 4) if count > 0 else min(weekday, 5)
-    weeks, day = divmod(counted_from + count, 5)
-    return when + (7 * weeks + day - weekday) * DAY

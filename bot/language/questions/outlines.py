@@ -1,0 +1,257 @@
+"""One question as it is typed: its title, then perhaps a forecast, and its settings."""
+
+import re
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from itertools import islice, pairwise
+
+from bot.language.dates import is_date
+from bot.language.questions.option_lists import options_in_title
+from bot.language.questions.titles import CLAIM, kind_of
+from bot.language.tokens.text import Said
+from core.refusal import Refusal, require
+
+_KEYS = (
+    dict.fromkeys(("options", "option", "choices", "answers"), "options")
+    | dict.fromkeys(("closes", "close", "closing", "deadline", "due", "ends"), "closes")
+    | dict.fromkeys(("criteria", "resolves", "resolution"), "criteria")
+    | {"tags": "tags", "tag": "tags", "kind": "kind", "type": "kind", "unit": "unit", "units": "unit"}
+    | {"hidden": "hidden", "hide": "hidden", "forecast": "forecast"}
+)
+_SETTING = re.compile(
+    rf"(?<![^\s?,;(])(?:(?P<key>{'|'.join(_KEYS)}) *+[:=]"
+    r"|(?P<criteria>(?=resolves? ++(?:if|iff|only|yes|no|when|once|to|as|by|on|per|according|based|using)\b))"
+    r"|(?P<flag>hidden ++until\b:?|closes(?= )"
+    r"|(?:hidden|visible)(?=[ ,;.)]*+(?:$|[0-9~#]|\w+ *[:=]|(?:hidden|visible|closes|resolves?|i)\b))))",
+    re.IGNORECASE,
+)
+_OPENS_QUESTION = re.compile(r"\W*(?:will|when|how|which|who|what|where|is|are|does|do|can)\b", re.IGNORECASE)
+ASK = re.compile(
+    r"(?i)(?:ask|new|create|add|(?:(?:ask|new|create|add) )?(?:a )?(?:new )?(?:question|forecast|prediction))"
+    r"(?: *: *| +(?=[\"“]?(?:will|when|how|which|who|what) ))"
+)
+"""Words before a title that only say that it is one."""
+HASHTAG = r"(?<![^\s(])#[^\W\d][\w-]*"
+_OPENS_FORECAST = re.compile(
+    r" *(?:(?:about|around|roughly|maybe|probably|between|from) +)?[~≈<>+$€£.-]* ?[0-9]"
+    r"| *(?:i'?d|i'?m|i (?:would|am|think|guess|say)|my \w+|prior|base rate|evidence)\b.*[0-9]"
+    r"| *(?:fifty.fifty|(?:a )?(?:coin.?flip|toss.?up)|even odds)\W*$"
+    r"|[^%(?]{1,40}(?<!over )(?<!under )(?<!above )(?<!below )(?<!than )(?<!least )\b[0-9.]+ ?%\W*$",
+    re.IGNORECASE,
+)
+_COUNTS_THINGS = re.compile(r"[0-9]+ (?!because|since|percent|ish)[a-z]+(?: [a-z']+){2}(?!.*\bto [0-9])")
+_LEADS_TO_ADJECTIVE = re.compile(
+    r"(?i)(?:\b(?:is|are|was|were|be|been|stays?|remains?|kept|not|still|well|\w+ly)|'s|'re) +$"
+)
+_LAST_PERCENT = re.compile(r"(?<![^\s(])\(?(~?[0-9][0-9.,-]{0,12} ?%)\)? *$")
+_AN_AMOUNT = re.compile(r"[0-9./]+(?: (?:hour|day|week|month|year)s?)?")
+_YES_OR_NO = "(?i)yes|no|true|false|on|off|until"
+_LAST_TAGS = re.compile(rf"(?:{HASHTAG}[ ,]*)+$")
+_QUOTED = re.compile(r"""["“'‘]([^"“”]+|.+\?)["”'’](\??)""")
+
+
+@dataclass(eq=False)
+class Outline:
+    """A title, each setting's value as typed, and the lines that they came from."""
+
+    title: str
+    settings: dict[str, str] = field(default_factory=dict)
+    line: Said = field(default=Said("", ""))
+    more_lines: list[str] = field(default_factory=list)
+    bulleted: bool = False
+    heading: "Outline | None" = None
+
+    def set(self, key: str, value: str) -> None:
+        """Give a setting. Only criteria and tags may be given in several places."""
+        if key in ("criteria", "tags") and key in self.settings:
+            value = f"{self.settings.pop(key)} {value}"
+        require(key not in self.settings, f"That question has `{key}` twice.")
+        self.settings[key] = value
+
+    def take(self, line: Said) -> bool:
+        """Take in a later line, unless it is a question or a heading of its own."""
+        start = len(line.mask) - len(line.mask.lstrip())
+        setting = _SETTING.match(line.mask, start)
+        if (setting and (_key_of(setting) == "criteria" or not asks(line))) or _LAST_TAGS.match(line.mask):
+            _add_settings(self, line, start)
+            return True
+        if asks(line) or line.mask.rstrip().endswith(":"):
+            return False
+        last, options = next(reversed(self.settings), ""), self.settings.get("options", "")
+        wants_options = (
+            not self.settings and kind_of(self.title) == "choice" and not options_in_title(self.title)
+        )
+        if wants_options or (last == "options" and (not options or options.endswith("\n"))):
+            self.settings["options"] = f"{options}{line.text}\n"
+        elif self._is_answered_by(line):
+            _add_settings(self, line, start)
+        elif last == "criteria" and (self.title.endswith("?") or line.mask.startswith(("http", "www."))):
+            self.settings[last] += f" {line.text}"
+        else:
+            _refuse_misspelt_key(line.mask)
+            return False
+        return True
+
+    def _is_answered_by(self, line: Said) -> bool:
+        if _LAST_PERCENT.match(line.mask):
+            return True
+        return self.title.endswith("?") and _is_forecast(line.mask, self) and not re.search(CLAIM, line.mask)
+
+
+def asks(line: Said) -> bool:
+    """Whether a line has a question mark outside its links, or opens as a question does."""
+    outside_links = re.sub(r"(?:https?://|www\.)\S+", "", line.mask)
+    return "?" in outside_links or bool(_OPENS_QUESTION.match(line.mask) or ASK.match(line.mask))
+
+
+def has_setting(line: Said) -> bool:
+    """Whether a line gives a setting by name, as in `closes: Friday`."""
+    return any(setting["key"] for setting in _SETTING.finditer(line.mask))
+
+
+def outline_of(typed: Said, *, bulleted: bool) -> Outline:
+    """The question that a line opens."""
+    opening = ASK.match(typed.mask)
+    line = Said.of(unquoted(typed.text[opening.end() if opening else 0 :]))
+    end = _after_question_mark(line.mask) or _before_settings(line.mask)
+    outline = Outline(line.words(0, end), line=typed, bulleted=bulleted)
+    if "?" not in line.mask:
+        outline.title = _without_tags(outline, outline.title)
+    _add_settings(outline, line, end)
+    percent = _LAST_PERCENT.search(outline.title)
+    if percent and "?" not in line.mask and "forecast" not in outline.settings:
+        title = outline.title[: percent.start()].rstrip()
+        if title.endswith(tuple(',.:-–—"”')) or percent[0].startswith("(") or _ends_in_date(title):
+            outline.title, outline.settings["forecast"] = title.rstrip(" ,:-–—"), percent[1]
+    outline.title = unquoted(outline.title)
+    return outline
+
+
+def unquoted(text: str) -> str:
+    """The text without quotation marks around all of it."""
+    quoted = _QUOTED.fullmatch(text)
+    return quoted[1] + quoted[2] if quoted else text
+
+
+def _key_of(setting: re.Match[str]) -> str:
+    flag = " ".join((setting["flag"] or "").lower().rstrip(":").split())
+    return _KEYS.get((setting["key"] or "").lower()) or flag or "criteria"
+
+
+def _without_tags(outline: Outline, text: str) -> str:
+    """Take the hashtags at the end of some text as tags."""
+    if tags := _LAST_TAGS.search(text):
+        outline.set("tags", tags[0])
+        return text[: tags.start()].rstrip(" ,;")
+    return text
+
+
+def _after_question_mark(mask: str) -> int | None:
+    """A second question mark is the title's too, unless a forecast or a setting has come between."""
+    marks = [mark.end() for mark in re.finditer(r'\?++[!)"\']?+(?![\w-]++=)', mask)]
+    for mark, next_mark in pairwise(marks):
+        between = mask[mark:next_mark].lstrip()
+        if _OPENS_FORECAST.match(between) or _SETTING.search(between):
+            return mark
+    return marks[-1] if marks else None
+
+
+def _before_settings(mask: str) -> int:
+    """With no question mark, "the bug stays hidden" is all title."""
+    for setting in islice(_SETTING.finditer(mask), len(_KEYS)):
+        title = mask[: setting.start()]
+        if setting["key"] or title.endswith(("  ", ", ", ". ", "% ")) or _ends_in_date(title):
+            return setting.start()
+    return len(mask)
+
+
+def _ends_in_date(text: str) -> bool:
+    lead = re.search(r".*\b(?:by|before|in|on|within|(?=this|next))\b(.+)", text[-60:], re.IGNORECASE)
+    return bool(lead and is_date(lead[1]))
+
+
+def _add_settings(outline: Outline, line: Said, start: int) -> None:
+    """Take what follows the title: perhaps a forecast or more of the title, then settings."""
+    key = ""
+    for setting in _SETTING.finditer(line.mask, start):
+        if _is_setting(setting, key, line.mask[start : setting.start()]):
+            _add(outline, key, line, start, setting.start())
+            key, start = _key_of(setting), setting.end()
+    _add(outline, key, line, start, len(line.text))
+
+
+def _is_setting(setting: re.Match[str], open_key: str, so_far: str) -> bool:
+    """A word such as "hidden" may just as well belong to a reason, an option or the criteria."""
+    if setting["key"]:
+        return True
+    if not setting["flag"]:
+        return open_key != "criteria"
+    if open_key == "options":
+        ends_an_option = bool(so_far.strip()) and not so_far.rstrip().endswith((",", ";", " or"))
+        return ends_an_option and setting["flag"].islower()
+    if open_key in ("", "criteria", "forecast"):
+        if setting["flag"].lower().startswith("hidden") and open_key != "criteria":
+            return not _LEADS_TO_ADJECTIVE.search(so_far[-20:])
+        return not so_far.strip() or bool(re.search(r"(?i)(?:[0-9%,;. ]|[0-9][km]) $", so_far[-3:]))
+    return bool(so_far.strip()) or open_key != "tags"
+
+
+def _add(outline: Outline, key: str, line: Said, start: int, end: int) -> None:
+    value = line.text[start:end].strip(" ,;")
+    if key != "criteria":
+        value = value.strip("*_` ")
+    if key not in ("criteria", "options", "tags"):
+        value = _without_tags(outline, value)
+    if key not in ("", "criteria", "options", "forecast") and "(" not in value:
+        value = value.rstrip("):")
+    mask = Said.of(value).mask.strip()
+    if key in ("hidden", "visible") and not (re.match(_YES_OR_NO, mask) or is_date(mask)):
+        outline.set(key, "yes")
+        key = ""
+    if not key:
+        _add_unnamed(outline, value, mask)
+        return
+    if key in ("closes", "tags", "kind", "hidden until") and (percent := _LAST_PERCENT.search(value)):
+        outline.set("forecast", percent[1])
+        value = value[: percent.start()].rstrip(" ,;")
+    if key == "criteria" and is_date(date := re.sub(r"(?i)^resolves? ", "", mask)):
+        key, value = "closes", date
+    if key in ("options", "tags"):
+        _refuse_misspelt_key(mask)
+    outline.set(key, value)
+
+
+def _add_unnamed(outline: Outline, value: str, mask: str) -> None:
+    if not mask.strip(".()"):
+        return
+    _refuse_misspelt_key(mask)
+    if tag := re.match(f"{HASHTAG} ", value):
+        outline.set("tags", tag[0])
+        _add_unnamed(outline, value[tag.end() :], mask[tag.end() :])
+    elif _is_forecast(mask, outline):
+        outline.set("forecast", value.lstrip("-–—: ") if re.match("[-:] ", mask) else value)
+    else:
+        outline.title += f" {value}"
+
+
+def _is_forecast(mask: str, outline: Outline) -> bool:
+    """Whether words after the question mark answer it. If not, they say more about what is asked."""
+    words = mask.lstrip("-:( ")
+    kind = (
+        "choice"
+        if "options" in outline.settings or options_in_title(outline.title)
+        else kind_of(outline.title)
+    )
+    first_end = re.split(" (?:to|and|-) ", re.sub("(?i)^(?:between|from) ", "", words))[0]
+    if is_date(first_end) and not _AN_AMOUNT.fullmatch(first_end):
+        return kind == "date" and not mask.startswith("(")
+    if _OPENS_FORECAST.match(words):
+        return not _COUNTS_THINGS.match(words)
+    return kind == "choice" and bool(re.match(r"[^%]{1,80}[0-9] ?%", words))
+
+
+def _refuse_misspelt_key(mask: str) -> None:
+    keys = ["options", "closes", "tags", "kind", "hidden", "deadline"]
+    for word in re.findall(r"(?<!\S)([a-z]{3,12}): ", f"{mask.lower()} ")[:3]:
+        if close := get_close_matches(word, keys, 1, 0.75):
+            raise Refusal(f"`{word}:` is not a setting. Did you mean `{close[0]}:`?")
