@@ -31,6 +31,10 @@ class Kind(ABC):
     def value(self, belief: Any) -> Value:
         """One forecast as an answer."""
 
+    def widened(self, value: Any) -> Any:
+        """An answer from earlier in the question's life, in the shape that its answers have now."""
+        return value
+
     @abstractmethod
     def team(self, forecasts: Forecasts) -> Value:
         """One or more people's latest forecasts, pooled."""
@@ -92,11 +96,15 @@ class YesNo(Kind):
 class Choice(Kind):
     """Which."""
 
-    takes = s.Shares, s.ChoiceStart, s.ChoiceEvidence, s.Rating, s.Search, s.RuleOutOptions
+    takes = s.Shares, s.ChoiceStart, s.ChoiceEvidence, s.Rating, s.Search, s.RuleOutOptions, s.AddOption
 
     def value(self, belief: s.Shares) -> tuple[float, ...]:
         """The probability of each option."""
-        return belief.shares
+        return self.widened(belief.shares)
+
+    def widened(self, value: tuple[float, ...]) -> tuple[float, ...]:
+        """With a share for each option that has been added since."""
+        return options.widened_shares(value, self.ask.options)
 
     def team(self, forecasts: Forecasts) -> tuple[float, ...]:
         """Each option pooled, then renormalised."""
@@ -111,17 +119,20 @@ class Choice(Kind):
                 "A starting point cannot give an option 0%: no evidence could move it. "
                 "If the option is impossible, `rule out` says so.",
             )
-            return start.source.shares, start.weight
+            return self.value(start.source), start.weight
         counts, cases = start.source.counts, math.fsum(start.source.counts)
         shares = tuple((count + 1) / (cases + len(counts)) for count in counts)
-        return shares, start.weight * base_rates.class_weight(cases)
+        return self.widened(shares), start.weight * base_rates.class_weight(cases)
 
     def _singling_out(self, option: int | None, ratio: float) -> tuple[float, ...]:
         return tuple(ratio if k == option else 1.0 for k in range(len(self.ask.options)))
 
     def likelihoods(self, trail: Trail) -> dict[int | None, tuple[float, ...]]:
         """What each piece of evidence multiplies each option by: the median of its ratings."""
-        stated = {line.number: line.statement.likelihoods for line in trail.having(s.ChoiceEvidence)}
+        stated = {
+            line.number: options.widened_likelihoods(line.statement.likelihoods, self.ask.options)
+            for line in trail.having(s.ChoiceEvidence)
+        }
         rated = evidence.rated_by(trail, stated, lambda r: self._singling_out(r.option, r.strength.ratio))
         return {number: options.median(list(rows.values())) for number, rows in rated.items()}
 
@@ -156,7 +167,8 @@ class Choice(Kind):
 
     def distance(self, a: tuple[float, ...], b: tuple[float, ...]) -> float:
         """Bits, on the option where they differ most. Long shots are not disagreement."""
-        return max((_bits_apart(p, q) for p, q in zip(a, b, strict=True) if max(p, q) >= 0.15), default=0)
+        pairs = zip(self.widened(a), self.widened(b), strict=True)
+        return max((_bits_apart(p, q) for p, q in pairs if max(p, q) >= 0.15), default=0)
 
 
 class Quantity(Kind):

@@ -47,6 +47,7 @@ def _apart(question: Question, a: Any, b: Any) -> float:
     """
     if isinstance(a, Interval):
         return question.kind.distance(a, b)
+    a, b = question.kind.widened(a), question.kind.widened(b)
     pairs = zip(a, b, strict=True) if isinstance(a, tuple) else [(a, b)]
     return max(6 * abs(math.asin(math.sqrt(p)) - math.asin(math.sqrt(q))) for p, q in pairs)
 

@@ -16,6 +16,8 @@ Status = Literal["open", "closed", "resolved"]
 VIEWS = (s.Forecast, s.Withdraw)
 """A person's own view, which a hidden question keeps from the others."""
 REMARKS = (s.Rating, s.Trust)
+OF_ONE_KIND = (s.Forecast, s.TrailLine, s.Resolve)
+"""What fixes a question's kind for good, even if it is taken back: its numbers stay in the history."""
 RETRACTABLE = (*VIEWS, *REMARKS, s.TrailLine, s.Title, s.Criteria)
 """What is withdrawn with its message. The rest, such as a resolution, has happened and stays."""
 
@@ -79,6 +81,9 @@ class Question:
                 self.owner = user
             case s.Tags(tags=tags):
                 self.tags = tags
+            case s.AddOption() | s.ChangeKind() as change:
+                self.ask = self.ask.after(change)
+                self.kind, self.unit = KINDS[self.ask.kind](self.ask), self.ask.unit
             case s.Reveal():
                 self.revealed = True
             case s.Resolve():
@@ -190,9 +195,10 @@ class Question:
         Raises `Refusal` if the message adds lines that cannot hold. Taking a line back always succeeds.
         """
         later, team, trail = self.after(*entries), self.latest.team, self.latest.trail
-        if _marks(later._views.values()) != _marks(self._views.values()):
+        reshaped = later.ask != self.ask
+        if reshaped or _marks(later._views.values()) != _marks(self._views.values()):
             team = later.team_value()
-        if _marks(later._lines + later._remarks) != _marks(self._lines + self._remarks):
+        if reshaped or _marks(later._lines + later._remarks) != _marks(self._lines + self._remarks):
             adds_lines = any(entry.number or type(entry.statement) in REMARKS for entry in entries)
             trail = later.kind.trail(later.trail) if adds_lines else later.trail_value()
         return self.after(*(replace(entry, team=team, trail=trail) for entry in entries))

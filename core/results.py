@@ -12,10 +12,11 @@ from core.inference import Distribution, Posterior
 from core.kinds import YesNo
 from core.moves import as_of
 from core.odds import to_bits
+from core.options import catch_all
 from core.question import VIEWS, Question
 from core.refusal import Refusal
 from core.scores import Score, Stand, brier, score
-from core.statements import Forecast, Outcome, Retract
+from core.statements import Forecast, Outcome, Retract, Shares
 from core.trail import Trail
 
 TEAM, TRAIL = "#team", "#trail"
@@ -110,7 +111,8 @@ def support(question: Question, trail: Trail) -> float | None:
 
 def _discrete_stands(question: Question, spells: list[Spell], happened: int) -> list[Stand]:
     def stand(who: str, start: float, end: float, value: Value) -> Stand:
-        return Stand(who, start, end, _shares(value)[happened], brier(_shares(value), happened))
+        shares = _shares(question.kind.widened(value))
+        return Stand(who, start, end, shares[happened], brier(shares, happened))
 
     stands = [
         stand(e.author, start, end, question.kind.value(e.statement.belief)) for start, end, e in spells
@@ -192,9 +194,12 @@ def _calls(question: Question, spells: list[Spell], happened: int, ended: float)
     calls: dict[str, list[Call]] = defaultdict(list)
     for start, end, entry in spells:
         if (stood := min(end, ended) - start) > 0:
-            value: Any = question.kind.value(entry.statement.belief)
-            said = enumerate(value if isinstance(value, tuple) else (value,))
-            calls[entry.author] += [(p, k == happened, stood) for k, p in said]
+            belief = entry.statement.belief
+            said = belief.shares if isinstance(belief, Shares) else (belief.p,)
+            true: int | None = happened
+            if question.ask.options and happened >= len(said):  # it was added after this forecast
+                true = catch_all(question.ask.options[: len(said)])
+            calls[entry.author] += [(p, k == true, stood) for k, p in enumerate(said)]
     return calls
 
 

@@ -138,12 +138,13 @@ class Team:
         person.command(channel or self.channel, text)
         return "\n".join(message.words for message in person.whispers[before:])
 
-    def state(self, card, person, statement, text="as if typed"):
-        """Records a typed statement, as a button does. Returns the refusal's words, if there is one."""
+    def state(self, card, person, *statements):
+        """Records typed statements, as a button does. Returns the refusal's words, if there is one."""
         question, key = self.question(card), self.slack.new_id("button.")
         route = Route(person=person.id, channel=question.channel)
         profile = Person(person.id, person.name, admin=person.admin, fetched=self.clock())
         turn = Turn(self.store, profile, question.channel, key, self.clock(), route)
-        taken = turn.take(lambda: record(turn, open_question(turn, question.id), [Line(statement, text)]))
+        lines = [Line(statement, "as if typed") for statement in statements]
+        taken = turn.take(lambda: record(turn, open_question(turn, question.id), lines))
         self.settle()
         return "" if taken else self.told(person)

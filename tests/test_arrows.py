@@ -88,6 +88,12 @@ def test_the_last_arrow_off_withdraws_it_and_its_receipt(team, card, news):
     assert odds(team, card) == 1 / WEAK
 
 
+def test_two_messages_multiply_unless_they_cite_the_same_link(team, card):
+    for text in WORDS, "see https://example.com/report", "also https://example.com/report":
+        team.cy.react(team.ben.reply(card, text), STRONG_UP)
+    assert odds(team, card) == 4 * 4 * 2
+
+
 def test_of_one_persons_arrows_the_latest_counts(team, card, news):
     team.cy.react(news, STRONG_UP)
     team.cy.react(news, DOWN)

@@ -133,13 +133,13 @@ def test_unsound_json_is_refused_by_name(busy, fresh):
     for (question, entry, *path), value, cause in [
         ((0, 0, "statement", "zone"), "Mars/Olympus", "Mars/Olympus"),
         ((0, 0, "statement", "closes"), 1e30, "Years run"),
-        ((0, 0, "statement", "kind"), "number", "number question cannot have a `start`"),
+        ((0, 0, "statement", "kind"), "number", "number question, so it cannot take `start`"),
         ((0, 0, "label"), "x" * 501, "at most 500"),
         ((0, 2, "position"), 1, "positions only go up"),
         ((0, 3, "team"), float("nan"), "damaged"),
         ((0, 3, "team"), 7, "`7` is not a probability"),
         ((0, 3, "at"), "noon", r"questions\[0\].entries\[3\].at` is `noon`"),
-        ((1, 2, "statement", "belief", "shares"), [1], "1 `shares` for 2 options"),
+        ((1, 2, "statement", "belief", "shares"), [1], "has 2 options, and that has numbers for 1"),
         ((1, 3, "statement", "outcome"), 2, "not an outcome"),
     ]:
         with pytest.raises(Refusal, match=cause):

@@ -49,6 +49,7 @@ KINDS = {
     "number": (
         ranges,
         st.builds(s.NumberStart, role=st.just("base rate"), source=ranges)
+        | st.builds(s.NumberEvidence, ratio=st.floats(0.1, 10))
         | st.builds(s.Estimate, value=st.floats(1, 100), spread=st.floats(0.5, 20))
         | st.builds(s.RuleOutSide, side=st.just("below"), bound=st.floats(1, 20)),
     ),

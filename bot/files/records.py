@@ -23,9 +23,12 @@ def _numbers(interval: Interval) -> Json:
 
 
 def value(question: Question, answer: Value | None, *, exact: bool = False) -> Any:
-    """An answer in its kind's shape. With `exact`, dates also carry the `days` that they stand for."""
+    """An answer in its kind's shape. With `exact`, dates also carry the `days` that they stand for.
+
+    An answer from before an option was added does not have that option.
+    """
     if isinstance(answer, tuple):
-        return dict(zip(question.ask.options, answer, strict=True))
+        return dict(zip(question.ask.options[: len(answer)], answer, strict=True))
     if not isinstance(answer, Interval):
         return answer
     if question.ask.kind == "number":

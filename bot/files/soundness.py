@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from functools import reduce
+from itertools import takewhile
 from typing import Any
 
 from bot.files.document import MALFORMED, EntryRecord, QuestionRecord, in_calendar, known_zone
@@ -16,23 +18,9 @@ from bot.views.why import why
 from core import limits, quantity
 from core import statements as s
 from core.entry import DAY, AnyEntry, Entry, Interval, Value
-from core.kinds import KINDS
-from core.question import Question
+from core.fitting import require_fit
+from core.question import OF_ONE_KIND, Question
 from core.refusal import Refusal, require
-
-_ANY_KIND = (
-    s.Title,
-    s.Criteria,
-    s.Closes,
-    s.Owner,
-    s.Tags,
-    s.Reveal,
-    s.Resolve,
-    s.Reopen,
-    s.Retract,
-    s.Withdraw,
-)
-_WORDS = {"yesno": ("yes", "no", "ambiguous"), "date": ("never", "ambiguous")}
 
 
 def question(record: QuestionRecord) -> Question:
@@ -41,11 +29,15 @@ def question(record: QuestionRecord) -> Question:
     if not isinstance(ask, s.Ask) or record.entries[0].position:
         raise Refusal(f"Q{record.id} does not start with its `ask` entry, at position 0.")
     numbers, last = {entry.number for entry in record.entries}, -1
+    changes = [e.statement for e in record.entries if isinstance(e.statement, s.AddOption | s.ChangeKind)]
+    final = reduce(s.Ask.after, changes, ask)
     for entry in record.entries:
         try:
             require(entry.position > last, f"It comes after position {last}, and positions only go up.")
             _check(entry, ask, entries, numbers)
-            entries[entry.position], last = _entry(entry, ask), entry.position
+            if isinstance(entry.statement, s.AddOption | s.ChangeKind):
+                ask = ask.after(entry.statement)
+            entries[entry.position], last = _entry(entry, final), entry.position
         except (Refusal, *MALFORMED) as error:
             raise Refusal(f"Q{record.id}, entry at position {entry.position}: {cause(error)}") from None
     found = Question(record.id, record.channel, list(entries.values()))
@@ -95,17 +87,18 @@ def _share(value: Any) -> float:
 
 
 def _value(stored: Any, ask: s.Ask) -> Value | None:
+    """A stored answer. One from before an option was added lacks that option."""
     if stored is None:
         return None
     if ask.kind == "yesno":
         return _number(stored, 0, 1)
     parts: Any = stored.get("days") if ask.kind == "date" and isinstance(stored, dict) else stored
     require(
-        isinstance(parts, dict) and parts.keys() >= set(ask.options or PERCENTILES),
+        isinstance(parts, dict) and parts.keys() >= set(ask.options[:2] or PERCENTILES),
         f"{shown(str(stored))} is not the answer to a {ask.kind} question.",
     )
     if ask.options:
-        shares = tuple(_share(parts[option]) for option in ask.options)
+        shares = tuple(_share(parts[option]) for option in takewhile(parts.__contains__, ask.options))
         require(math.isclose(math.fsum(shares), 1, abs_tol=1e-6), "Its options do not add up to 100%.")
         return shares
     low, median, high = (_number(parts[name]) for name in PERCENTILES)
@@ -125,36 +118,28 @@ def _fields(model: s.Model) -> Iterator[tuple[str, Any]]:
 
 def _check(entry: EntryRecord, ask: s.Ask, earlier: Mapping[int, AnyEntry], numbers: set[int | None]) -> None:
     said = entry.statement
-    core = said.belief if isinstance(said, s.Forecast) else said
-    require(
-        said is ask or isinstance(core, _ANY_KIND + KINDS[ask.kind].takes),
-        f"A {ask.kind} question cannot have a `{core.type}` there.",
-    )
+    if entry.position:
+        require_fit(ask, said)
     require(
         isinstance(said, s.TrailLine) == bool(entry.number), "Trail lines have a number, and only they do."
     )
     for name, value in _fields(said):
-        _check_field(name, value, ask, numbers)
+        _check_field(name, value, numbers)
     match said:
         case s.Ask() | s.Title():
             check_length(entry.label)
         case s.Retract(position=position):
             require(position in earlier and position, f"It retracts position {position}, which it cannot.")
-        case s.Resolve(outcome=outcome):
-            _check_outcome(outcome, ask)
-        case s.Search(option=option):
+        case s.ChangeKind():
             require(
-                (option is None) != bool(ask.options), "A search names an option only on a choice question."
-            )
-        case s.RuleOutOptions(options=options):
-            require(
-                all(0 <= k < len(ask.options) for k in options), "It rules out an option that is not there."
+                not any(isinstance(e.statement, OF_ONE_KIND) for e in earlier.values()),
+                "It changes the kind of a question that has been answered.",
             )
         case s.Forecast(belief=s.Range() as shape) | s.NumberStart(source=shape):
             quantity.distribution(shape)
 
 
-def _check_field(name: str, value: Any, ask: s.Ask, numbers: set[int | None]) -> None:
+def _check_field(name: str, value: Any, numbers: set[int | None]) -> None:
     """A field's name means the same in every statement that has it."""
     if isinstance(value, float):
         _number(value)
@@ -165,28 +150,11 @@ def _check_field(name: str, value: Any, ask: s.Ask, numbers: set[int | None]) ->
             in_calendar(value)
         case "origin":
             in_calendar(value * DAY)
-        case "shares" | "counts" | "likelihoods":
-            require(
-                len(value) == len(ask.options),
-                f"It has {len(value)} `{name}` for {len(ask.options)} options.",
-            )
         case "replaces" | "target" | "given" | "overlaps":
             cited = value if isinstance(value, tuple) else (value,)
             require(numbers.issuperset(cited), f"Its `{name}` is an entry that is not there.")
-        case "option":
-            require(0 <= value < len(ask.options), f"There is no option {value}.")
         case "unit" | "tag" | "saved_as" | "user":
             require(
                 len(value) <= 300 and not (name == "user" and value[:1] in "#"),
                 f"Its `{name}` is {shown(value)}.",
             )
-
-
-def _check_outcome(outcome: s.Outcome, ask: s.Ask) -> None:
-    if isinstance(outcome, str):
-        fits = outcome in _WORDS.get(ask.kind, ("ambiguous",))
-    elif ask.options:
-        fits = isinstance(outcome, int) and 0 <= outcome < len(ask.options)
-    else:
-        fits = ask.kind != "yesno" and abs(outcome) <= limits.LARGEST
-    require(fits, f"{shown(str(outcome))} is not an outcome of this {ask.kind} question.")

@@ -43,8 +43,9 @@ class Archive:
     def most_options(self, channel: str | None) -> int:
         """How many options the widest question has, in one channel or with None in all."""
         most: int | None = self._db.one(
-            "select max(json_array_length(statement, '$.options')) from questions cross join entries"
-            " on question = id and position = 0 where channel = coalesce(?, channel)",
+            "select max(width) from (select coalesce(max(json_array_length(statement, '$.options')), 0)"
+            " + sum(type = 'add option') as width from questions cross join entries on question = id"
+            " where type in ('ask', 'kind', 'add option') and channel = coalesce(?, channel) group by id)",
             channel,
         )
         return most or 0

@@ -146,8 +146,8 @@ def _redraw(store: Store, questions: set[int], subjects: list[str]) -> None:
         if card:
             store.outbox.add(channel, UpdateCard(question=id))
     with_new_options = db.column(
-        "select question from entries where position = 0 and instr(statement, '@former-')"
-        " and question in (select value from json_each(?))",
+        "select question from entries where type in ('ask', 'kind', 'add option')"
+        " and instr(statement, '@former-') and question in (select value from json_each(?))",
         ids,
     )
     for channel, post in store.posts.showing([*subjects, *map(about, with_new_options)]):
@@ -159,6 +159,7 @@ def _naming(store: Store, name: str) -> list[int]:
     word = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)", re.IGNORECASE)
     rows = store.db.run(
         "select question, text || ' ' || label from words union all"
-        " select question, json_extract(statement, '$.options') from entries where position = 0"
+        " select question, json_extract(statement, '$.options') from entries where type in ('ask', 'kind')"
+        " union all select question, json_extract(statement, '$.name') from entries where type = 'add option'"
     )
     return sorted({question for question, text in rows if word.search(text or "")})

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from bot.language.tokens.text import links
 from bot.requests import Receipt
 from bot.store import Store
 from bot.store.jobs import Post, Route
@@ -71,6 +72,8 @@ class ArrowRatings:
             number = entries.evidence[0].number or 0
         else:
             evidence = self.question.kind.arrowed(ratio, option)
+            if isinstance(evidence, s.Evidence):
+                evidence = evidence.model_copy(update={"links": links(self._words)})
             number = draft.count_message(evidence, self._ts, self._writer, self._words)
         if earlier := entries.ratings.get(person):
             draft.take_back([earlier], "unarrowed")

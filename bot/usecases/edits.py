@@ -40,8 +40,8 @@ def revise(draft: Draft, lines: Sequence[Line], earlier: Sequence[AnyEntry]) -> 
 
 
 def _deed(entry: AnyEntry) -> object:
-    """Of a message's deeds of one sort, only the last is in force. Each retraction is of its own sort."""
-    return entry.statement if isinstance(entry.statement, s.Retract) else type(entry.statement)
+    """Of a message's deeds of one sort, only the last is in force. Some are each of their own sort."""
+    return entry.statement if isinstance(entry.statement, s.Retract | s.AddOption) else type(entry.statement)
 
 
 def _retracted_by_hand(question: Question, earlier: Sequence[AnyEntry]) -> list[AnyEntry]:
@@ -60,9 +60,10 @@ def _repeats(question: Question, line: Line, entry: AnyEntry) -> bool:
 
 def _is_dropped(question: Question, deed: AnyEntry, lines: Sequence[Line]) -> bool:
     """Whether the edit neither repeats something that was done nor puts another in its place."""
-    return not any(
-        _repeats(question, line, deed) or type(line.meaning) is type(deed.statement) for line in lines
-    )
+    if any(_repeats(question, line, deed) for line in lines):
+        return False
+    replaced = any(type(line.meaning) is type(deed.statement) for line in lines)
+    return not replaced or isinstance(deed.statement, s.AddOption)
 
 
 def _as_amended(line: Line, old: Sequence[AnyEntry], earlier: Sequence[AnyEntry]) -> Line:

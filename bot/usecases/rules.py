@@ -7,7 +7,8 @@ from bot.views.figures import last_day
 from core import limits, quantity
 from core import statements as s
 from core.entry import DAY, AnyEntry
-from core.question import REMARKS, VIEWS, Question
+from core.fitting import KIND_NAMES, require_fit
+from core.question import OF_ONE_KIND, REMARKS, VIEWS, Question
 from core.refusal import Refusal, require
 
 
@@ -116,6 +117,16 @@ def _check_managing(turn: Turn, question: Question, statement: s.Statement) -> N
                 is_slack_id(user) or turn.channel == TERMINAL,
                 "I cannot tell who that is. Type `@` and pick them from Slack's list.",
             )
+        case s.ChangeKind(kind=kind):
+            require(
+                question.ask.after(statement) != question.ask,
+                f"Q{question.id} is a {KIND_NAMES[kind]} question already.",
+            )
+            require(
+                not any(isinstance(entry.statement, OF_ONE_KIND) for entry in question.entries),
+                f"Q{question.id} has already been answered as a {KIND_NAMES[question.ask.kind]} question, "
+                "so its kind can no longer change. Ask it again as a new question.",
+            )
         case s.Closes(at=at):
             require_unresolved(turn, question)
             require(at is None or at > turn.at, "That deadline has already passed.", "closes next Friday")
@@ -123,6 +134,7 @@ def _check_managing(turn: Turn, question: Question, statement: s.Statement) -> N
 
 def check(turn: Turn, question: Question, statement: s.Statement, number: int | None) -> None:
     """Refuse a statement that this person cannot make now. `number` is the one that it would take."""
+    require_fit(question.ask, statement)
     if number or isinstance(statement, VIEWS + REMARKS):
         require_changeable(turn, question, statement)
     match statement:
@@ -138,5 +150,10 @@ def check(turn: Turn, question: Question, statement: s.Statement, number: int | 
             require_line(question, statement.target, s.Estimate, "an estimate")
         case s.Resolve():
             _check_resolve(turn, question, statement)
+        case s.AddOption():
+            require_manager(turn, question, "add an option")
+            require(
+                not question.resolution, f"Q{question.id} is resolved. To add an option, `reopen` it first."
+            )
         case _:
             _check_managing(turn, question, statement)

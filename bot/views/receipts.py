@@ -5,13 +5,15 @@ from collections.abc import Iterator, Sequence
 from bot.blocks import Json, Message, Row, actions, bold, button, code, link, message, prose
 from bot.requests import Receipt
 from bot.views.audience import Audience
-from bot.views.figures import last_day
+from bot.views.figures import last_day, percent
 from bot.views.hints import too_good
 from bot.views.lines import Wording, shape_name
 from bot.views.values import Amounts, terms
 from core import amendments, arrows, evidence, quantity
 from core import statements as s
 from core.entry import DAY, AnyEntry, Interval, Value
+from core.fitting import KIND_NAMES
+from core.options import catch_all
 from core.question import REMARKS, Question
 
 _MOST_LINES = 10
@@ -81,7 +83,7 @@ def told(audience: Audience, before: Question, batch: Sequence[AnyEntry]) -> lis
             was, trail = trail, batch[-1].trail if last else now.trail_value()
             row = [*row, _moved(audience, now, was, trail)]
         elif isinstance(target.statement, s.Forecast | s.Withdraw) and batch[-1].team is not None:
-            row = [*row, f" · team {terms(now, audience.now).move(team, batch[-1].team)}"]
+            row = [*row, f" · team {terms(after, audience.now).move(team, batch[-1].team)}"]
         rows.append(row)
     if len(shown) > _MOST_LINES:
         rows.append([f"and {len(shown) - _MOST_LINES} more", _moved(audience, after, trail, batch[-1].trail)])
@@ -157,6 +159,11 @@ def _announcement(audience: Audience, question: Question, entry: AnyEntry, befor
             return f"handed this question to {audience.name(statement.user)}"
         case s.Tags():
             return f"set the tags to {', '.join(statement.tags)}" if statement.tags else "removed the tags"
+        case s.AddOption(name=name):
+            return f"added the option {name}{_source_of_share(question, before)}"
+        case s.ChangeKind(kind=kind, options=options, unit=unit):
+            detail = f", with the options {', '.join(options)}" if options else unit and f", in {unit}"
+            return f"made this a {KIND_NAMES[kind]} question{detail}"
         case s.Reveal():
             team = entry.team
             return "revealed the forecasts" + (
@@ -165,6 +172,18 @@ def _announcement(audience: Audience, question: Question, entry: AnyEntry, befor
         case s.Resolve():
             return f"resolved this: {terms(question, audience.now).outcome(statement.outcome)}"
     return "reopened this question. Its scores are withdrawn until it is resolved again"
+
+
+def _source_of_share(question: Question, before: Question) -> str:
+    """What an added option does to the forecasts and starting points that came before it."""
+    if not before.forecasts and not before.trail.starts:
+        return ""
+    other = catch_all(before.ask.options)
+    if other is None:
+        how = f"give it {percent(1 / len(question.ask.options))}, and the rest shrink to make room"
+    else:
+        how = f"share what they gave {before.ask.options[other]} with it"
+    return f". Until they are updated, earlier forecasts and starting points {how}"
 
 
 def _remarks(audience: Audience, before: Question, after: Question, entry: AnyEntry) -> Iterator[str]:

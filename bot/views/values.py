@@ -113,11 +113,17 @@ class _Choice(Terms):
         return [bold(first), dot + rest]
 
     def curves(self, value: Sequence[float]) -> dict[str, float]:
-        latest: Any = self.question.headline or value
-        leaders = sorted(range(len(value)), key=lambda option: -latest[option])[:_SHOWN_OPTIONS]
-        return {self.question.ask.options[option]: 100 * value[option] for option in leaders}
+        latest = self.question.kind.widened(self.question.headline or value)
+        leaders = sorted(range(len(latest)), key=lambda option: -latest[option])[:_SHOWN_OPTIONS]
+        shares = self._padded(value)
+        return {self.question.ask.options[option]: 100 * shares[option] for option in leaders}
+
+    def _padded(self, value: Sequence[float]) -> Sequence[float]:
+        """An answer as it was shown, with nothing for the options that have been added since."""
+        return [*value, *[0.0] * (len(self.question.ask.options) - len(value))]
 
     def _change(self, before: Sequence[float], after: Sequence[float]) -> str:
+        before, after = self.question.kind.widened(before), self.question.kind.widened(after)
         option = max(range(len(after)), key=lambda k: (round(abs(after[k] - before[k]), 9), after[k]))
         return f"{self._name(option)} {self._share(before, option)} → {self._share(after, option)}"
 

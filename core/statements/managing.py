@@ -68,6 +68,12 @@ class Ask(Model):
         require_options(self.kind, self.options)
         return self
 
+    def after(self, change: "AddOption | ChangeKind") -> Self:
+        """What is being asked once an option has been added, or the kind changed."""
+        if isinstance(change, AddOption):
+            return self.model_copy(update={"options": (*self.options, change.name)})
+        return self.model_copy(update=change.model_dump(exclude={"type"}))
+
 
 class Title(Model):
     """`title …`. The new title is the entry's label."""

@@ -72,8 +72,10 @@ def _curve(question: Question, side: int, clock: _Clock) -> Curve:
 
 
 def _height(value: Value | None, option: int) -> float:
-    share = value[option] if isinstance(value, tuple) else value
-    return share if isinstance(share, float | int) else float("nan")
+    """A share, or NaN while there was no number or no such option."""
+    if isinstance(value, tuple):
+        return value[option] if option < len(value) else math.nan
+    return value if isinstance(value, float | int) else math.nan
 
 
 def _plot(axes: Axes, curve: Curve, option: int, colour: str, layer: int) -> Any:
@@ -104,7 +106,7 @@ def _most_moved(line: AnyEntry, before: Value | None, options: Sequence[int]) ->
     def change(option: int) -> tuple[float, float]:
         after = to_bits(_height(line.trail, option))
         rise = 0 if before is None else after - to_bits(_height(before, option))
-        return round(abs(rise), 6), rise or after
+        return (-1, 0) if math.isnan(after + rise) else (round(abs(rise), 6), rise or after)
 
     return max(options, key=change)
 
@@ -150,7 +152,8 @@ def _annotate(axes: Axes, wording: Wording, options: dict[int, str], clock: _Clo
 def _options(terms: Terms) -> dict[int, str]:
     """The options that have been likeliest at some time, with their names."""
     names = terms.question.ask.options
-    values = [value for _, *both in terms.question.history() for value in both if value is not None]
+    shown = [value for _, *both in terms.question.history() for value in both if value is not None]
+    values = [terms.question.kind.widened(value) for value in shown]
     order = sorted(range(len(names)), key=lambda option: -max(_height(value, option) for value in values))
     return {k: canvas.legible(terms, names[k], 24) for k in sorted(order[: len(_OPTION_COLOURS)])}
 
