@@ -39,6 +39,7 @@ class MessageEntries:
         }
         lines = [entry for entry in question.entries if entry.source == message and entry.number]
         standing = [line for line in lines if line.position not in causes]
+        self.ever_arrowed = [line for line in lines if is_arrowed(line)]
         self.arrowed = [line for line in standing if is_arrowed(line)]
         self.typed = [line for line in standing if not is_arrowed(line)]
         self.retracted_by_hand = [line for line in lines if causes.get(line.position) == "retracted"]

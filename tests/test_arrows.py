@@ -224,6 +224,15 @@ def test_forgetting_a_giver_or_the_writer_moves_no_number_and_is_not_undone(team
     assert odds(team, card) == WEAK
 
 
+def test_a_new_arrow_does_not_bring_back_the_name_of_someone_forgotten(team, card):
+    team.talk(card, "dee: 70%")
+    news = team.ben.reply(card, "good morning @dee")
+    team.cy.react(news, UP)
+    forget(team.store, team.store.people.get(team.dee.id))
+    team.ana.react(news, UP)
+    assert lines(team, card)[0][1].startswith("good morning @former-")
+
+
 def test_a_resolved_question_does_not_move_and_says_so(team, card, news):
     team.cy.react(news, STRONG_UP)
     team.ana.reply(card, "resolve yes")

@@ -18,7 +18,7 @@ def test_alone_it_makes_the_odds_of_beating_the_old_median_its_ratio(team):
     team.talk(card, "ana: prior 10 to 40")
     team.state(card, team.ben, NumberEvidence(ratio=3))
     assert (
-        "e2 · ▲ 3× for higher (alone, it makes higher than the starting median 75% likely)"
+        "e2 · ▲ 3× for higher (by itself, a 75% chance of higher than the starting median)"
         in team.receipts(card)[-1]
     )
     assert "e2  ▲ 3× for higher" in card.words

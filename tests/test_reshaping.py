@@ -3,12 +3,17 @@
 import csv
 import io
 import math
+from functools import partial
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.files.export import write_csv
+from bot.language.reading import Line
+from bot.store.jobs import Route
+from bot.usecases.recording import record
+from bot.usecases.turn import Turn
 from core import statements as s
 from core.options import widened_shares
 from core.results import TEAM, TRAIL, results
@@ -105,6 +110,21 @@ def test_nobody_loses_points_for_an_option_that_did_not_exist(team):
     for who in team.ben.id, team.cy.id, TEAM, TRAIL:
         assert (found[who].score.baseline, found[who].score.peer) == pytest.approx((0, 0), abs=1e-9)
     assert [call[:2] for call in found[team.ben.id].calls] == [(0.99, False), (pytest.approx(0.01), False)]
+
+
+def test_an_edit_does_not_take_an_option_back_and_says_so(team):
+    card = team.ask(WITHOUT)
+    route = Route(person=team.ana.id, channel=card.channel.id, thread=card.ts)
+    ts = team.ana.reply(card, "hello").ts
+    for later, name in enumerate(("Initech", "Initech", "Hooli"), 1):
+        question, at = team.question(card), float(ts) + later
+        turn = Turn(team.store, team.store.people.get(team.ana.id), route.channel, ts, at, route, card.ts, at)
+        earlier = [entry for entry in question.entries if entry.source == ts]
+        line = Line(s.AddOption(name=name), f"add option {name}")
+        assert turn.take(partial(record, turn, question, [line], earlier))
+    team.settle()
+    assert team.question(card).ask.options == ("Acme", "Globex", "Initech", "Hooli")
+    assert "An edit cannot take back" in team.told(team.ana)
 
 
 def test_an_option_is_refused_with_its_cause(team):

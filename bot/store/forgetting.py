@@ -29,6 +29,16 @@ def is_alias(who: str) -> bool:
     return who.startswith(_ALIAS)
 
 
+def same_words(stored: str, written: str) -> bool:
+    """Whether stored words are those of a message, but for the names of people who have been forgotten.
+
+    >>> same_words("ask @former-0a1b2c3d first", "ask @U123 first"), same_words("ask @U9", "ask @U123")
+    (True, False)
+    """
+    parts = re.split(rf"@{_ALIAS}[0-9a-f]{{8}}", stored)
+    return bool(re.fullmatch(r"@\w[\w.-]*".join(map(re.escape, parts)), written))
+
+
 def person_called(store: Store, typed: str) -> Person:
     """The one person with this ID or name. `id:` before it means the ID alone."""
     wanted = typed.strip().strip("<>").removeprefix("@").partition("|")[0]

@@ -5,6 +5,7 @@ from typing import Any
 from bot.language.tokens.text import links
 from bot.requests import Receipt
 from bot.store import Store
+from bot.store.forgetting import same_words
 from bot.store.jobs import Post, Route
 from bot.store.messages import DELETED
 from bot.store.people import Person
@@ -101,8 +102,7 @@ class ArrowRatings:
     def reword(self) -> None:
         """Have the evidence say what the message now says."""
         store, id = self._store, self.question.id
-        own = [e for e in self.question.entries if e.source == self._ts and arrows.is_arrowed(e)]
-        outdated = [entry.position for entry in own if entry.label != self._words]
+        outdated = [e.position for e in self.entries.ever_arrowed if not same_words(e.label, self._words)]
         if outdated and not self._erased:
             store.questions.reword(id, outdated, self._words)
             self.question = store.questions.get(id) or self.question

@@ -38,7 +38,7 @@ def refresh_card(store: Store, question: Question) -> None:
 def record(turn: Turn, question: Question, lines: Sequence[Line], earlier: Sequence[AnyEntry] = ()) -> None:
     """Store what some lines say, and queue all that follows from them."""
     draft = Draft(turn, question)
-    _follow_edit(turn, question, earlier)
+    follow_edit(turn, question)
     earlier = [entry for entry in earlier if not arrows.is_arrowed(entry)]
     if earlier:
         if edits.says_the_same(lines, earlier):
@@ -58,11 +58,13 @@ def record(turn: Turn, question: Question, lines: Sequence[Line], earlier: Seque
             return _delete(turn, question)
 
 
-def _follow_edit(turn: Turn, question: Question, earlier: Sequence[AnyEntry]) -> None:
+def follow_edit(turn: Turn, question: Question) -> None:
     """An edit does not take back what arrows made of a message. They are read again, with its new words."""
     if turn.thread and turn.version > turn.written:
         store, job = turn.store, ReadArrows(ts=turn.key)
-        counted = any(map(arrows.is_arrowed, earlier)) or store.arrows.on(question.id, turn.key)
+        counted = arrows.MessageEntries(question, turn.key).ever_arrowed or store.arrows.on(
+            question.id, turn.key
+        )
         if counted or store.outbox.waiting(job, turn.channel):
             store.outbox.add(turn.channel, job)
 

@@ -176,7 +176,7 @@ class Wording:
         counted, notes = self.bits.get(line.number, stated), []
         if counted:
             side, chance = self.terms.side(counted), percent(from_bits(abs(counted)))
-            notes.append(f"alone, it makes {side} than the starting median {chance} likely")
+            notes.append(f"by itself, a {chance} chance of {side} than the starting median")
         if abs(counted - stated) > 1e-9:
             notes.append(f"stated as {times(2**stated)}, but teammates rate it differently")
         return Said(self.terms.lean(counted), "; ".join(notes))
