@@ -5,6 +5,10 @@ RUN --mount=target=/source pip install --no-cache-dir /source \
     && install -d -o oddsmith -g oddsmith -m 700 /data
 
 USER 10001
+ENV ODDSMITH_MODEL=/home/oddsmith/model
+WORKDIR /home/oddsmith
+RUN oddsmith fetch-model
+
 WORKDIR /data
 VOLUME /data
 

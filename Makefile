@@ -1,9 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test
+.PHONY: run test train
 
 run: .venv/run.stamp
+	@$(BIN)/oddsmith fetch-model --quiet </dev/null || true
 	@$(BIN)/oddsmith start
 
 test: .venv/test.stamp
@@ -11,7 +12,12 @@ test: .venv/test.stamp
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/oddsmith fetch-model
 	$(BIN)/pytest -q -n auto
+
+train: | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e '.[training]'
+	$(BIN)/python -m training
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Oddsmith needs Python 3.11 or newer: make PYTHON=python3.11")'

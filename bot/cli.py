@@ -50,11 +50,14 @@ def start(ctx: click.Context) -> None:
 @click.option("--as", "name", metavar="NAME", help="Who you are. By default, your login name.")
 def chat(name: str | None) -> None:
     """Open a forecasting channel in the terminal, with no Slack."""
+    from bot.operating.sentence_model import load_model
     from bot.settings import Settings
     from bot.terminal.session import run_chat
 
     _read_text_as_saved()
-    run_chat(Settings(), name)
+    settings = Settings()
+    load_model(settings.oddsmith_model)
+    run_chat(settings, name)
 
 
 @main.command()
@@ -107,12 +110,27 @@ def import_(file: Path, channel: str | None, names: Path | None, zone: str | Non
 
 @main.command()
 def setup() -> None:
-    """Create the Slack app, and save its tokens in .env."""
+    """Create the Slack app, save its tokens in .env, and fetch the sentence model."""
     from bot.operating.setup import set_up
     from bot.settings import Settings
 
     _read_text_as_saved()
     set_up(Settings())
+
+
+@main.command("fetch-model")
+@click.option("--quiet", is_flag=True, help="Say nothing if it is here already.")
+def fetch_model(quiet: bool) -> None:
+    """Download the model that reads sentences, unless it is here already.
+
+    It goes into the folder that ODDSMITH_MODEL names, or else into Hugging Face's cache.
+    """
+    from bot.operating import sentence_model
+    from bot.settings import Settings
+
+    folder = sentence_model.fetch_model(Settings().oddsmith_model)
+    if not quiet:
+        click.echo(f"The sentence model is in {folder}.")
 
 
 @main.command()

@@ -30,4 +30,5 @@ class Settings(BaseSettings):
     slack_signing_secret: SecretStr | None = None
     slack_api_url: str = "https://slack.com/api/"
     oddsmith_db: Annotated[Path, AfterValidator(Path.expanduser)] = Path("oddsmith.db")
+    oddsmith_model: Annotated[Path, AfterValidator(Path.expanduser)] | None = None
     oddsmith_command: str = "/forecast"

@@ -3,8 +3,23 @@ import logging
 import pytest
 from hypothesis import settings
 
+from bot import model
+from bot.settings import Settings
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _sentence_model():
+    assert model.load(Settings().oddsmith_model), "Run `oddsmith fetch-model` first."
+
+
+@pytest.fixture
+def no_model(monkeypatch):
+    """The bot as it is when the sentence model is missing."""
+    monkeypatch.setattr(model, "_sorter", None)
+    monkeypatch.setattr(model, "_comparer", None)
 
 
 @pytest.fixture

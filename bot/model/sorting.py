@@ -20,8 +20,8 @@ class Marks(NamedTuple):
     total: float
 
 
-class Piece(NamedTuple):
-    """A word or part of one, as the model divides the message."""
+class MarkedWord(NamedTuple):
+    """A word's place in the message, and its marks. A rare word is read in parts, and has one for each."""
 
     start: int
     end: int
@@ -38,16 +38,16 @@ class Sorting:
 
     acts: Mapping[Act, float]
     leans: Mapping[str, float]
-    pieces: Sequence[Piece] = ()
+    words: Sequence[MarkedWord] = ()
 
     def marks(self, start: int, end: int) -> Marks:
-        """The mean marks of the pieces that overlap `text[start:end]`, or zeros if the model read none.
+        """The mean marks of the words that overlap `text[start:end]`, or zeros if the model read none.
 
-        >>> pieces = [Piece(0, 2, Marks(1, 0, 0)), Piece(2, 3, Marks(0.5, 0.5, 0))]
-        >>> Sorting({}, {}, pieces).marks(0, 3)
+        >>> words = [MarkedWord(0, 2, Marks(1, 0, 0)), MarkedWord(2, 3, Marks(0.5, 0.5, 0))]
+        >>> Sorting({}, {}, words).marks(0, 3)
         Marks(same=0.75, opposite=0.25, total=0.0)
         """
-        found = [piece.marks for piece in self.pieces if piece.start < end and start < piece.end]
+        found = [word.marks for word in self.words if word.start < end and start < word.end]
         if not found:
             return Marks(0.0, 0.0, 0.0)
         return Marks(*(sum(chances) / len(found) for chances in zip(*found, strict=True)))

@@ -7,10 +7,12 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from bot.model import base
 from bot.operating import tokens
 from bot.operating.backups import SQLITE_SUFFIXES
 from bot.operating.failures import database_trouble
 from bot.operating.opening import beside, trial_copy
+from bot.operating.sentence_model import missing_model
 from bot.settings import Settings, require_command_name
 from bot.slack.api import DEAD_TOKEN
 from core.refusal import Refusal, require
@@ -38,7 +40,7 @@ class Doctor:
     def examine(self) -> Iterator[Finding]:
         """Run every check. Later ones use what earlier ones learned."""
         checks: tuple[Callable[[], str | None], ...] = (
-            *(self._bot_token, self._scopes, self._transport, self._command),
+            *(self._bot_token, self._scopes, self._transport, self._command, self._model),
             *(self._database, self._writable, self._workspace, self._outbox, self._modes),
         )
         for check in checks:
@@ -77,6 +79,11 @@ class Doctor:
 
     def _command(self) -> None:
         require_command_name(self._settings.oddsmith_command)
+
+    def _model(self) -> str:
+        folder = base.find(self._settings.oddsmith_model)
+        require(folder, missing_model(self._settings.oddsmith_model))
+        return f"The sentence model is whole, in {folder}."
 
     def _database(self) -> str:
         if not self._path.exists():

@@ -9,6 +9,7 @@ from contextlib import closing
 
 from bot.logs import start_logging
 from bot.operating.opening import without_a_server
+from bot.operating.sentence_model import load_model
 from bot.operating.tokens import APP, BOT
 from bot.operating.warming import warm_up
 from bot.settings import Settings, require_command_name
@@ -34,6 +35,7 @@ def serve_until_stopped(settings: Settings, host: str, port: int) -> None:
     with without_a_server(settings.oddsmith_db):
         store = Store(settings.oddsmith_db)
         with closing(store.db):
+            load_model(settings.oddsmith_model)
             server = Server(settings, store, host, port)
             warm_up()
             gc.freeze()

@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from bot.operating.manifest import create_link
+from bot.operating.sentence_model import fetch_model
 from bot.operating.tokens import APP, BOT, TokenKind, check_app_token, check_bot_token
 from bot.settings import Settings
 from core.refusal import Refusal
@@ -30,13 +31,17 @@ Both tokens work in the workspace {team}, and are saved in .env. Next:
 
 
 def set_up(settings: Settings) -> None:
-    """Show the steps, take the tokens, and save them only if Slack accepts both."""
+    """Show the steps, take the tokens, save them only if Slack accepts both, and fetch the model."""
     click.echo(_STEPS.format(link=create_link(settings.oddsmith_command), bot=BOT, app=APP))
     tokens = _take_tokens()
     installation = check_bot_token(tokens[BOT], settings.slack_api_url)
     check_app_token(tokens[APP], settings.slack_api_url)
     installation.require_scopes()
     _save(Path(".env").resolve(), {kind.setting: tokens[kind] for kind in (BOT, APP)})
+    try:
+        fetch_model(settings.oddsmith_model)
+    except Refusal as refusal:
+        click.echo(refusal.cause, err=True)
     click.echo(_NEXT.format(team=installation.team, command=settings.oddsmith_command))
     for kind, token in tokens.items():
         if os.environ.get(kind.setting, "") not in ("", token):

@@ -1,0 +1,45 @@
+"""The adapted model: the encoder, and the small layers that turn its vectors into chances."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from safetensors.numpy import load_file
+
+from bot.model.encoder import TRAINED, Array, Encoder
+from bot.model.inputs import Vocabulary
+from bot.model.sorting import ACTS, LEANS, MarkedWord, Marks, Sorting
+
+ADAPTER = TRAINED / "adapter.safetensors"
+
+
+class Sorter:
+    """Sorts messages, in one pass over the question and the message together."""
+
+    def __init__(self, base: Path, adapter: Path = ADAPTER) -> None:
+        tensors = {name: tensor.astype(np.float32) for name, tensor in load_file(adapter).items()}
+        self._vocabulary = Vocabulary(base)
+        self._encoder = Encoder(base, tensors)
+        self._heads = {name: tensor for name, tensor in tensors.items() if name.startswith("heads.")}
+
+    def sort(self, text: str, *, title: str, kind: str, options: Sequence[str], after_aside: bool) -> Sorting:
+        """What a message says about a question."""
+        row = self._vocabulary.row(text, title=title, kind=kind, options=options, after_aside=after_aside)
+        vectors = self._encoder.encode([piece.id for piece in row.pieces], row.roles)[row.first :]
+        summary = _softmax(self._head("attention", vectors)[:, 0]) @ vectors
+        acts = _softmax(self._head("act", summary)).tolist()
+        leans = _softmax(self._head("lean", summary)).tolist()
+        marks = _softmax(self._head("mark", vectors)).tolist()
+        words = [
+            MarkedWord(piece.start, piece.end, Marks(same, opposite, total))
+            for piece, (_, same, opposite, total) in zip(row.pieces[row.first :], marks, strict=True)
+        ]
+        return Sorting(dict(zip(ACTS, acts, strict=True)), dict(zip(LEANS, leans, strict=True)), words)
+
+    def _head(self, name: str, vectors: Array) -> Array:
+        return vectors @ self._heads[f"heads.{name}.weight"].T + self._heads[f"heads.{name}.bias"]
+
+
+def _softmax(scores: Array) -> Array:
+    powers = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return np.asarray(powers / powers.sum(axis=-1, keepdims=True))

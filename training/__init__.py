@@ -1,0 +1,1 @@
+"""Trains the sentence model and exports it. See README.md."""

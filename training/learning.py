@@ -1,0 +1,110 @@
+"""Fitting the adapter to the messages, and its confidence to messages that it has not seen."""
+
+import time
+from random import Random
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+from torch.nn.utils.rnn import pad_sequence
+
+from bot.model.inputs import Piece, Row, Vocabulary
+from bot.model.sorting import ACTS, LEANS
+from training.messages import MARKS, Figure, Message
+from training.network import Network, Scores
+from training.variants import varied
+
+LEARNING_RATE = 1e-3
+BATCH_PIECES = 1400
+WARM_UP = 0.06
+UNLABELLED = -100
+"""The answer that `cross_entropy` leaves out."""
+
+
+class Batch(NamedTuple):
+    """Rows of about the same length, padded with zeros, and their right answers."""
+
+    ids: Tensor
+    roles: Tensor
+    answers: Scores
+
+
+def learn(network: Network, vocabulary: Vocabulary, messages: list[Message], passes: int) -> None:
+    """Train with AdamW, at a rate that rises briefly and then falls in a line to nothing."""
+    random, began = Random(0), time.monotonic()
+    optimiser = torch.optim.AdamW(network.adapter.values(), weight_decay=0, fused=True)
+    for number in range(passes):
+        batches, total = _batches(vocabulary, varied(messages, random)), 0.0
+        random.shuffle(batches)
+        for step, batch in enumerate(batches, start=1):
+            done = (number + step / len(batches)) / passes
+            optimiser.param_groups[0]["lr"] = LEARNING_RATE * min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
+            loss = _loss(network.scores(batch.ids, batch.roles), batch.answers)
+            optimiser.zero_grad()
+            loss.backward()
+            torch.nn.utils.clip_grad_norm_(network.adapter.values(), 1.0)
+            optimiser.step()
+            total += loss.item()
+        print(
+            f"Pass {number + 1}: loss {total / len(batches):.3f}, {time.monotonic() - began:.0f} s",
+            flush=True,
+        )
+
+
+@torch.no_grad()
+def calibrate(network: Network, vocabulary: Vocabulary, messages: list[Message]) -> None:
+    """Divide each head by the temperature that best fits these messages (Guo and others, 2017)."""
+    batches = _batches(vocabulary, messages)
+    scored = [network.scores(batch.ids, batch.roles) for batch in batches]
+    for head in Scores._fields:
+        scores = torch.cat([getattr(each, head).flatten(end_dim=-2) for each in scored])
+        answers = torch.cat([getattr(batch.answers, head).flatten() for batch in batches])
+        temperatures = torch.arange(0.5, 4, 0.05)
+        losses = torch.stack([functional.cross_entropy(scores / each, answers) for each in temperatures])
+        temperature = temperatures[losses.argmin()]
+        network.adapter[f"heads.{head}.weight"] /= temperature
+        network.adapter[f"heads.{head}.bias"] /= temperature
+        print(f"Temperature of the {head} head: {temperature:.2f}")
+
+
+def _loss(scores: Scores, answers: Scores) -> Tensor:
+    """Every message weighs the same, however many share its batch."""
+    act = functional.cross_entropy(scores.act, answers.act, reduction="sum", label_smoothing=0.02)
+    lean = functional.cross_entropy(scores.lean, answers.lean, reduction="sum")
+    mark = functional.cross_entropy(scores.mark.transpose(1, 2), answers.mark, reduction="sum")
+    return (act + 0.5 * lean + 0.3 * mark) / 32
+
+
+def _batches(vocabulary: Vocabulary, messages: list[Message]) -> list[Batch]:
+    rows = [(vocabulary.row(message.text, **message.setting), message) for message in messages]
+    groups = [[]]
+    for row, message in sorted(rows, key=lambda pair: len(pair[0].pieces)):
+        if (len(groups[-1]) + 1) * len(row.pieces) > BATCH_PIECES:
+            groups.append([])
+        groups[-1].append((row, message))
+    return [_batch(group) for group in groups]
+
+
+def _batch(group: list[tuple[Row, Message]]) -> Batch:
+    ids, roles, acts, leans, marks = [], [], [], [], []
+    for row, message in group:
+        ids.append([piece.id for piece in row.pieces])
+        roles.append(row.roles)
+        acts.append(ACTS.index(message.act))
+        leans.append(LEANS.index(message.lean) if message.lean else UNLABELLED)
+        figures = message.figures
+        marks.append([UNLABELLED] * row.first + [_mark(piece, figures) for piece in row.pieces[row.first :]])
+    answers = Scores(torch.tensor(acts), torch.tensor(leans), _padded(marks, UNLABELLED))
+    return Batch(_padded(ids, 0), _padded(roles, 0), answers)
+
+
+def _mark(piece: Piece, figures: list[Figure]) -> int:
+    for figure in figures:
+        if figure.start < piece.end and piece.start < figure.end:
+            return MARKS.index(figure.mark)
+    return MARKS.index("none")
+
+
+def _padded(rows: list[list[int]], padding: int) -> Tensor:
+    return pad_sequence([torch.tensor(row) for row in rows], batch_first=True, padding_value=padding)

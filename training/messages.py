@@ -1,0 +1,89 @@
+"""Reads the labelled messages. `labels.md` describes the format."""
+
+import re
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from bot.model.sorting import ACTS
+
+FOLDER = Path(__file__).with_name("messages")
+MARKS = ("none", "same", "opposite", "total")
+
+_LINE = re.compile(rf"({'|'.join(ACTS)})([-+=]?) \| (.+)")
+_MARKED = re.compile(r"\[!(?P<opposite>[^][{}]+)\]|\[(?P<same>[^][{}]+)\]|\{(?P<total>[^][{}]+)\}")
+
+
+class Figure(NamedTuple):
+    """A marked place in a message's text."""
+
+    start: int
+    end: int
+    mark: str
+
+
+@dataclass(frozen=True)
+class Message:
+    """One labelled message, with its question. `marked` is its text with the brackets still in."""
+
+    writer: str
+    kind: str
+    title: str
+    options: tuple[str, ...]
+    after_aside: bool
+    act: str
+    lean: str
+    marked: str
+
+    @property
+    def text(self) -> str:
+        """The message as it was typed."""
+        return _MARKED.sub(lambda found: found[found.lastgroup], self.marked)
+
+    @property
+    def figures(self) -> list[Figure]:
+        """The marked places in `text`."""
+        figures, removed = [], 0
+        for found in _MARKED.finditer(self.marked):
+            start, length = found.start() - removed, len(found[found.lastgroup])
+            figures.append(Figure(start, start + length, found.lastgroup))
+            removed += len(found[0]) - length
+        return figures
+
+    @property
+    def setting(self) -> dict[str, object]:
+        """What the model is told besides the text."""
+        return {
+            "title": self.title,
+            "kind": self.kind,
+            "options": self.options,
+            "after_aside": self.after_aside,
+        }
+
+    @property
+    def held_out(self) -> bool:
+        """One question in ten is never trained on. Adding messages does not change which."""
+        return zlib.crc32(self.title.encode()) % 10 == 0
+
+
+def read_messages() -> list[Message]:
+    """Every message. A file's name, up to its last hyphen, says who wrote it."""
+    return [message for file in sorted(FOLDER.glob("*.txt")) for message in _read(file)]
+
+
+def _read(file: Path) -> list[Message]:
+    messages, writer = [], file.stem.rpartition("-")[0]
+    for number, line in enumerate(file.read_text("utf-8").splitlines(), start=1):
+        if line.startswith("# "):
+            kind, title, *listed = line[2:].split(" | ")
+            options = tuple(listed[0].split("; ")) if listed else ()
+            after_aside = False
+        elif found := _LINE.fullmatch(line):
+            act, lean, marked = found.groups()
+            marked = marked.replace("\\n", "\n")
+            messages.append(Message(writer, kind, title, options, after_aside, act, lean, marked))
+            after_aside = act == "aside"
+        elif line.strip():
+            raise ValueError(f"{file}, line {number}, is neither a question nor a labelled message.")
+    return messages
