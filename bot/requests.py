@@ -69,6 +69,16 @@ class DeleteQuestion(Request):
     """`delete question`."""
 
 
+class CatchUp(Request):
+    """`catch up`: what the thread holds that the trail does not."""
+
+
+class Command(Request):
+    """A button that runs a command in place of one that was unclear. `text` is as it would be typed."""
+
+    text: str
+
+
 class Amend(Request):
     """A receipt's one-click change to a line: how its ± is read, what it replaces, or its shape."""
 

@@ -121,7 +121,7 @@ def test_an_accepted_offer_belongs_to_its_message(team):
     card = team.ask()
     message = team.ben.reply(card, "70")
     offer = team.ben.whispers[-1]
-    team.ben.click(offer, "Yes").redeliver()
+    team.ben.click(offer, "70%").redeliver()
     assert team.forecasts(card) == {"ben": 0.7}
     assert len(team.question(card).entries) == 2
     assert offer.gone
@@ -134,7 +134,7 @@ def test_an_offer_lapses_when_its_message_is_corrected(team):
     message = team.ben.reply(card, "70")
     offer = team.ben.whispers[-1]
     message.edit("20%")
-    team.ben.click(offer, "Yes")
+    team.ben.click(offer, "70%")
     assert team.forecasts(card) == {"ben": 0.2}
 
 

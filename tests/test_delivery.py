@@ -386,7 +386,7 @@ def test_a_missed_edit_in_the_same_second_as_a_seen_one_is_caught_up_quietly(tea
     twice.edit("prior 40%", deliver=False)
     seen.deliver()
     offered.edit("70")
-    team.ben.click(team.ben.whispers[-1], "Yes")
+    team.ben.click(team.ben.whispers[-1], "70%")
     whispers = len(team.ben.whispers)
     team.wait(days=1)
     team.restart()

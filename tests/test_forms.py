@@ -1,12 +1,13 @@
 import sqlite3
-from zoneinfo import ZoneInfo
 
 import pytest
 
 from bot.blocks import escape
-from bot.language.lines import read
-from bot.language.reading import Moment
+from bot.language.messages import lines_in
+from bot.store.jobs import Route
+from bot.store.people import Person
 from bot.usecases.hearing import context_for
+from bot.usecases.turn import Turn
 
 QUESTIONS = {
     "yesno": "Will v2 ship by March 31?",
@@ -63,8 +64,9 @@ def started(team, kind="yesno"):
 
 def last_entry_could_be_typed(team, card):
     question = team.question(card)
-    entry, moment = question.latest, Moment(question.latest.at, lambda: ZoneInfo("UTC"))
-    (line,) = read(escape(entry.text), context_for(team.store, question, moment, direct=True))
+    entry = question.latest
+    turn = Turn(team.store, Person(entry.author), question.channel, "", entry.at, Route(person=entry.author))
+    (line,) = lines_in(escape(entry.text), context_for(turn, question, direct=True))
     return line.meaning == entry.statement
 
 

@@ -96,7 +96,7 @@ def _what_if(audience: Audience, question: Question, look: r.WhatIf) -> Message:
     try:
         rows = preview(audience, question.id, look.text)
     except Unsure as unsure:
-        raise Refusal(unsure.question, *(f"what if {choice.text}" for choice in unsure.choices[:1])) from None
+        raise Refusal(unsure.offer.question, f"what if {unsure.offer.suggestions[0].text}") from None
     return message(
         [bold(f"What if, on Q{question.id}")], *rows, then=[note("Only a preview: nothing was stored.")]
     )

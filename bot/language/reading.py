@@ -1,11 +1,14 @@
-"""What the language is given, and what it gives back."""
+"""What the readers are given, and the four things that reading a message can come to."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from bot.requests import Request
+from bot.requests import Command, Request
 from core.statements import Ask, Family, Range, Statement
+
+Meaning = Statement | Request
 
 
 @dataclass(frozen=True)
@@ -18,14 +21,18 @@ class Moment:
 
 @dataclass(frozen=True)
 class Context:
-    """All that a line's meaning may depend on. `direct` is the card's box or a command: nothing is talk."""
+    """All that a message's meaning may depend on. `direct` means that it was said to the bot itself."""
 
     ask: Ask
     closes: float | None
     moment: Moment
     direct: bool
-    unit: str = ""
-    """A number question's unit: as asked, or else the first in which anyone wrote."""
+    title: str = ""
+    resolved: bool = False
+    after_aside: bool = False
+    """Whether the message before it in the thread asked about something other than the question."""
+    typical: Callable[[], float | None] = lambda: None
+    """The middle of a number question's present answer, as far as the writer may see it."""
     proportion: Callable[[], bool] = lambda: False
     """Whether a number question's trail is a share between 0 and 1, as under a beta prior."""
     count_tag: Callable[[str], tuple[int, int]] = lambda _tag: (0, 0)
@@ -35,33 +42,79 @@ class Context:
 
 @dataclass(frozen=True)
 class Line:
-    """One understood line. `text` is the line as typed and `label` its free words, both as plain text.
+    """One statement or request. `text` is the line and `label` its free words, both as plain text.
 
     `interpreted` means that the reading is worth showing back: a forecast given as odds, or in a sentence.
     """
 
-    meaning: Statement | Request
+    meaning: Meaning
     text: str
     label: str = ""
     interpreted: bool = False
 
 
-@dataclass(frozen=True)
-class Choice:
-    """One button of an offer. Clicking it says `text` directly, in place of the whole message."""
+class Suggestion(NamedTuple):
+    """One button of an offer, and the lines that it records in place of the whole message."""
 
     caption: str
-    text: str
+    lines: tuple[Line, ...]
+
+    @property
+    def text(self) -> str:
+        """Its lines, as they could be typed."""
+        return "\n".join(line.text for line in self.lines)
+
+
+def suggest_command(caption: str, text: str) -> Suggestion:
+    """A suggestion that runs some text as a command."""
+    return Suggestion(caption, (Line(Command(text=text), text),))
+
+
+@dataclass(frozen=True)
+class Understood:
+    """The message says these lines, and nothing in it is left in doubt."""
+
+    lines: tuple[Line, ...]
+
+
+@dataclass(frozen=True)
+class Offer:
+    """The message may mean one of these, best first. Nothing is recorded until its writer clicks.
+
+    With `news`, it may also be evidence. With `outcome`, it reports the answer, so the offer is for whoever
+    may resolve the question. With `confirms`, a click is the writer's last word, and is not questioned.
+    """
+
+    question: str
+    suggestions: tuple[Suggestion, ...]
+    news: bool = False
+    outcome: bool = False
+    confirms: bool = False
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """The message was meant as a statement, but `line` cannot be one. `example` would work."""
+
+    cause: str
+    example: str = ""
+    line: str = ""
+
+
+@dataclass(frozen=True)
+class Talk:
+    """The message is conversation. It may look like `news`, or be an `aside` that asks something else."""
+
+    news: bool = False
+    aside: bool = False
+
+
+Reading = Understood | Offer | Mistake | Talk
 
 
 class Unsure(Exception):
-    """The message might be a statement. Nothing is recorded, and its author alone gets these choices."""
+    """Stops a command, or undoes a turn, so that an offer can be made in its place."""
 
-    def __init__(self, question: str, *choices: Choice) -> None:
+    def __init__(self, question: str, *suggestions: Suggestion, confirms: bool = False) -> None:
         super().__init__(question)
-        self.question = question
-        self.choices = choices
-
-
-class Unconfirmed(Unsure):
-    """The message was understood, but what it would do needs its author's word first."""
+        self.offer = Offer(question, suggestions, confirms=confirms)

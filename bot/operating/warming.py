@@ -1,15 +1,13 @@
 """Building the parsers and models before serving. Each is otherwise built inside the first ack to need it."""
 
 import time
-from contextlib import suppress
 from zoneinfo import ZoneInfo
 
 from bot.language.commands.slash import read_command
 from bot.language.examples import HINTS, OPTIONS
-from bot.language.lines import read
+from bot.language.messages import read
 from bot.language.questions.asking import read_questions
-from bot.language.reading import Context, Moment, Unsure
-from core.refusal import Refusal
+from bot.language.reading import Context, Moment
 from core.statements import Ask, Model
 
 
@@ -21,9 +19,8 @@ def warm_up() -> None:
     read_questions("Will it ship by next Friday?", moment)
     for kind, hints in HINTS.items():
         context = Context(Ask(kind=kind, options=OPTIONS if kind == "choice" else ()), None, moment, False)
-        for line in (*hints.replies, "I'd say about 70% after the demo"):
-            with suppress(Refusal, Unsure):
-                read(line, context)
+        for line in (*hints.replies, "after the demo I would go to about 70%, or 2 to 3 weeks"):
+            read(line, context)
 
 
 def _build(model: type[Model]) -> None:

@@ -2,21 +2,22 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 
 from slack_bolt import Ack, App
 
 from bot.blocks import Json, Message
 from bot.delivery.messenger import Messenger
-from bot.language.reading import Choice, Unsure
 from bot.language.tokens.text import typed
 from bot.logs import log_fault
-from bot.requests import Help, Home
+from bot.requests import Home
 from bot.slack import events, forms
 from bot.slack.door import Door
 from bot.slack.messenger import body as slack_body
 from bot.store.jobs import Route, ShowLook
 from bot.usecases import arrows, clicks, replies, routine
-from bot.usecases.commands import command
+from bot.usecases.commands import address, command
+from bot.usecases.hearing import said_to_the_bot
 from bot.views import answers
 from bot.views.arrows import FAVOUR, Favour
 from core.refusal import Refusal, require
@@ -57,23 +58,28 @@ class Listeners:
         store, channel = self._store, event["channel"]
         if deletion := events.deletion_of(event):
             replies.deleted(store, channel, *deletion, float(event.get("event_ts") or store.clock()))
-        elif reply := events.reply_of(event):
-            replies.replied(store, self._door.directory.person, reply)
-        elif event.get("channel_type") == "im" and events.is_by_a_person(event):
-            self._direct_message(event)
+        elif (reply := events.reply_of(event)) and replies.replied(store, self._door.directory.person, reply):
+            return
+        elif events.is_by_a_person(event):
+            self._addressed(event)
 
-    def _direct_message(self, event: Json) -> None:
-        """Someone writing to the bot probably wants to ask a question, or to know how."""
-        turn = self._door.turn(
-            Route(person=event["user"], channel=event["channel"]), event["channel"], event["ts"]
+    def _addressed(self, event: Json) -> None:
+        """Outside a card's thread, a mention of the bot is a command, and so is anything in its DM."""
+        person, channel, text = event["user"], event["channel"], event.get("text") or ""
+        words, is_dm = said_to_the_bot(self._store, text), event.get("channel_type") == "im"
+        if words is None and not is_dm:
+            return
+        text, route = (
+            text if words is None else words,
+            Route(person=person, channel=channel, thread=event.get("thread_ts")),
         )
-
-        def answer() -> None:
-            if "?" in (text := typed(event.get("text") or "")):
-                raise Unsure("Ask this as a private question? Only you will see it.", Choice("Ask it", text))
-            turn.show(Help())
-
-        turn.take(answer)
+        with suppress(Refusal):  # from the DM, a question's own channel is open to its members
+            channel = (
+                self._door.admit(person, channel, clicks.question_of("run", text.upper()))
+                if is_dm
+                else channel
+            )
+        address(self._door.turn(route, channel, event["ts"]), text)
 
     def _home_opened(self, event: Json) -> None:
         if event.get("tab") == "home":
@@ -123,7 +129,7 @@ class Listeners:
                 return _answer(ack, [])
             turn = self._door.turn(route, channel, body["trigger_id"])
             turn.answers_itself = True
-            turn.take(lambda: command(turn, text))
+            command(turn, text)
         except Refusal as refusal:
             return _answer(ack, [answers.mistake(refusal)])
         except Exception as error:

@@ -68,6 +68,7 @@ class Server:
         with self._store.write():
             self._store.set_workspace("team", identity["team_id"])
             self._store.set_workspace("url", identity["url"])
+            self._store.set_workspace("user", identity["user_id"])
         return identity
 
     def _bolt_app(self) -> App:

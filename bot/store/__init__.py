@@ -36,7 +36,7 @@ class Store:
         self.timers = Timers(db)
 
     def workspace(self, name: str) -> str | None:
-        """A fact about the Slack workspace that this database serves: its `team` or its `url`."""
+        """A fact about the workspace that this database serves: its `team`, its `url` or the bot's `user`."""
         value: str | None = self.db.one("select value from workspace where name = ?", name)
         return value
 

@@ -120,7 +120,7 @@ class Chat:
 
     def _forecast(self, text: str) -> None:
         turn = self._turn()
-        turn.take(lambda: command(turn, _as_sent(text) or "help"))
+        command(turn, _as_sent(text) or "help")
 
     def _open_thread(self, text: str) -> None:
         if not (named := re.fullmatch(r"[Qq]?([0-9]{1,9})", text)):

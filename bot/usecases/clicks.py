@@ -1,13 +1,13 @@
 """Buttons, menus and the card's box. Each ends in a command or a line, and passes the same checks."""
 
-import json
 from dataclasses import replace
 
 from bot.blocks import Message, escape
-from bot.requests import Amend
+from bot.language.offers import unpack
+from bot.requests import Amend, Command
 from bot.usecases.commands import command
-from bot.usecases.hearing import hear
-from bot.usecases.recording import amend
+from bot.usecases.hearing import hear, say
+from bot.usecases.recording import amend, open_question
 from bot.usecases.turn import Turn
 
 _DISMISSED = Message("")
@@ -18,10 +18,9 @@ def question_of(action: str, value: str) -> int | None:
     """The question that a click is about, if any."""
     first = value.partition(" ")[0]
     if action == "accept":
-        id: int | None = json.loads(value)[0]
-        return id
+        return unpack(value).origin.question
     if action == "run":
-        return int(first[1:]) if first[0] == "Q" and first[1:].isdigit() else None
+        return int(first[1:]) if first[:1] == "Q" and first[1:].isdigit() else None
     return int(first) if action in ("amend", "forecast") else None
 
 
@@ -30,9 +29,9 @@ def click(turn: Turn, action: str, value: str) -> None:
     id, _, rest = value.partition(" ")
     match action:
         case "run":
-            turn.take(lambda: command(turn, value))
+            command(turn, value)
         case "forecast":
-            turn.take(lambda: hear(turn, int(id), escape(rest), direct=True))
+            hear(turn, int(id), escape(rest), direct=True)
         case "amend":
             number, change = rest.split()
             turn.take(lambda: amend(turn, int(id), Amend(number=int(number), change=change)))
@@ -43,16 +42,17 @@ def click(turn: Turn, action: str, value: str) -> None:
 
 
 def _accept(click: Turn, value: str) -> None:
-    """Say the offered text as the next version of the message that drew the offer."""
-    id, key, thread, version, confirmed, text = json.loads(value)
-    turn = replace(click, key=key, thread=thread, version=version + _NEXT_VERSION, confirmed=confirmed)
-
-    def say() -> None:
-        if id:
-            hear(turn, id, escape(text), direct=True)
-        else:
-            command(turn, escape(text))
-        if not turn.answered:
-            turn.tell(_DISMISSED)
-
-    turn.take(say)
+    """Record a button's own statements, as the next version of the message that drew the offer."""
+    origin, confirms, lines = unpack(value)
+    turn = replace(
+        click,
+        key=origin.key,
+        thread=origin.thread,
+        version=origin.version + _NEXT_VERSION,
+        confirmed=confirms,
+    )
+    turn.if_silent = _DISMISSED
+    if isinstance(lines[0].meaning, Command):
+        command(turn, escape(lines[0].meaning.text))
+    else:
+        turn.take(lambda: say(turn, open_question(turn, origin.question or 0), lines))

@@ -1,14 +1,17 @@
 """The slash command. Buttons are commands too, so they pass the same checks."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from bot import requests as r
 from bot.blocks import say
 from bot.language.commands.slash import read_command
 from bot.language.questions.asking import read_questions
+from bot.language.reading import Line, Offer, suggest_command
+from bot.language.tokens.text import typed
 from bot.usecases import routine
 from bot.usecases.asking import ask
-from bot.usecases.hearing import hear
+from bot.usecases.hearing import listen, respond
 from bot.usecases.turn import Turn
 from bot.views.figures import count
 from core import limits, quantity
@@ -17,19 +20,46 @@ from core.statements import Family, Range
 
 
 def command(turn: Turn, text: str) -> None:
-    """Do what the text after the command says."""
-    match request := read_command(text, turn.moment):
+    """Take a turn in which the text after the command is typed."""
+    turn.take_after(lambda: _read(turn, read_command(text, turn.moment)), lambda work: work())
+
+
+def address(turn: Turn, text: str) -> None:
+    """Take a turn in which something is said to the bot outside a card's thread.
+
+    That is a command, except that "what can you do?" must not post a question unasked.
+    """
+
+    def read() -> Callable[[], None]:
+        request = read_command(text, turn.moment)
+        if not isinstance(request, r.AskQuestions):
+            return _read(turn, request)
+        who = "Only you will see it." if turn.channel.startswith("D") else "Everyone here can then forecast."
+        offer = Offer(f"Post this as a question? {who}", (suggest_command("Ask it", typed(text)),))
+        return lambda: turn.offer(offer)
+
+    turn.take_after(read, lambda work: work())
+
+
+def _read(turn: Turn, request: r.Request) -> Callable[[], None]:
+    """Do all of the reading that a request needs, and give the work that is left."""
+    match request:
         case r.OnQuestion():
-            hear(turn, request.question, request.text, direct=True)
+            heard = listen(turn, request.question, request.text, direct=True)
+            return lambda: respond(turn, heard)
         case r.AskQuestions():
-            for lines in read_questions(request.text, turn.moment):
-                ask(turn, lines)
+            questions = read_questions(request.text, turn.moment)
+            return lambda: _ask_each(turn, questions)
         case r.OpenForm():
-            turn.show(r.Help())
+            return lambda: turn.show(r.Help())
         case r.Look():
-            turn.show(request)
-        case _:
-            change(turn, request)
+            return lambda: turn.show(request)
+    return lambda: change(turn, request)
+
+
+def _ask_each(turn: Turn, questions: Sequence[Sequence[Line]]) -> None:
+    for lines in questions:
+        ask(turn, lines)
 
 
 def change(turn: Turn, request: r.Request) -> None:

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from bot.language.reading import Choice, Line, Unconfirmed
-from bot.language.statements import clause
+from bot.language.reading import Line, Suggestion, Unsure
+from bot.language.statements import printing
+from bot.requests import DeleteQuestion
 from bot.usecases.turn import Turn
 from bot.views.figures import percent
 from core import statements as s
@@ -13,9 +14,10 @@ from core.question import Question
 def ask_before_deleting(turn: Turn, question: Question) -> None:
     """Have a deletion confirmed."""
     if not turn.confirmed:
-        raise Unconfirmed(
+        raise Unsure(
             f"Delete Q{question.id} with its forecasts, trail and scores? This cannot be undone.",
-            Choice(f"Delete Q{question.id}", "delete question"),
+            Suggestion(f"Delete Q{question.id}", (Line(DeleteQuestion(), "delete question"),)),
+            confirms=True,
         )
 
 
@@ -23,23 +25,25 @@ def ask_first(turn: Turn, question: Question, lines: Sequence[Line]) -> None:
     """Check a line that is easy to mean wrongly with its author. `question` is as before the message."""
     if turn.confirmed or question.ask.kind != "yesno":
         return
-    as_typed = "\n".join(line.text for line in lines)
+    as_typed = tuple(lines)
     for line in lines:
         match line.meaning:
             case s.Start(role="prior", source=s.Chance(p=p), replaces=None) if _is_late(turn, question):
-                forecast = clause.percent(p)
-                instead = "\n".join(forecast if other is line else other.text for other in lines)
-                raise Unconfirmed(
+                forecast = Line(s.Forecast(belief=s.Chance(p=p)), printing.percent(p), line.label)
+                instead = tuple(forecast if other is line else other for other in lines)
+                raise Unsure(
                     f"The trail already has evidence. If {percent(p)} takes that evidence into account, "
                     "it is your forecast: as a prior, it would count the evidence twice.",
-                    Choice(f"{percent(p)} is my forecast", instead),
-                    Choice("It ignores the evidence: add it as a prior", as_typed),
+                    Suggestion(f"{percent(p)} is my forecast", instead),
+                    Suggestion("It ignores the evidence: add it as a prior", as_typed),
+                    confirms=True,
                 )
             case s.NotYet() if not _has_rate(question, lines):
-                raise Unconfirmed(
+                raise Unsure(
                     "Could this happen on any day, like an outage? Then time passing makes it less likely. "
                     "If it is planned for the deadline, like a launch, `not yet` is no news: leave it.",
-                    Choice("It could happen any day", as_typed),
+                    Suggestion("It could happen any day", as_typed),
+                    confirms=True,
                 )
 
 

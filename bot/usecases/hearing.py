@@ -1,36 +1,136 @@
-"""Reading what someone wrote about a question, and deciding what to do with it."""
+"""Reading what someone wrote about a question, and the one place that decides what to do with it."""
 
-from bot.language.lines import read
-from bot.language.reading import Context, Line, Moment
-from bot.requests import Show
+import re
+from contextlib import suppress
+from typing import NamedTuple
+
+from bot.language.commands.slash import read_command
+from bot.language.messages import read, refusal_of
+from bot.language.offers import Origin
+from bot.language.reading import Context, Line, Mistake, Offer, Reading, Talk, Understood, Unsure
+from bot.requests import CatchUp, Look, Show
 from bot.store import Store
-from bot.usecases.recording import open_question, record
+from bot.store.jobs import Route, Tell
+from bot.usecases import arrows, rules
+from bot.usecases.recording import follow_edit, open_question, record
 from bot.usecases.turn import Turn
+from bot.views import answers
 from core import quantity
+from core.entry import Interval
 from core.question import Question
-from core.refusal import require
+from core.refusal import Refusal, require
+from core.statements import Resolve
 
 
-def context_for(store: Store, question: Question, moment: Moment, *, direct: bool) -> Context:
-    """What the language needs to read a line about this question."""
+class Heard(NamedTuple):
+    """Some text about a question, and how it was read."""
+
+    question: int
+    text: str
+    context: Context
+    reading: Reading
+
+
+def context_for(turn: Turn, question: Question, *, direct: bool) -> Context:
+    """What the language needs to read a message about this question."""
+    store, channel, ask = turn.store, question.channel, question.ask
+
+    def typical() -> float | None:
+        answer = question.seen_by(turn.person.id, turn.at).headline
+        return answer.median if isinstance(answer, Interval) else None
+
+    overheard = turn.thread is not None and not direct
     return Context(
-        question.ask,
+        ask if question.unit == ask.unit else ask.model_copy(update={"unit": question.unit}),
         question.closes,
-        moment,
+        turn.moment,
         direct,
-        unit=question.unit,
+        title=question.title.label,
+        resolved=question.resolution is not None,
+        after_aside=overheard and store.messages.follows_aside(channel, turn.thread or "", turn.key),
+        typical=typical,
         proportion=lambda: quantity.is_proportion(question.trail),
-        count_tag=lambda tag: store.catalogue.count_tag(question.channel, tag),
-        saved_prior=lambda name: store.channels.priors(question.channel).get(name.casefold()),
+        count_tag=lambda tag: store.catalogue.count_tag(channel, tag),
+        saved_prior=lambda name: store.channels.priors(channel).get(name.casefold()),
     )
 
 
+def said_to_the_bot(store: Store, text: str) -> str | None:
+    """A message without its mention of the bot, or None if it has none. Quoting one is not a mention."""
+    if "@" not in text:
+        return None
+    mention = rf"(?:<@(?:{store.workspace('user')}|oddsmith)(?:\|[^<>]*)?>|(?<![\w<])@oddsmith\b)[,:]? ?"
+    own = "\n".join(line for line in text.split("\n") if not line.startswith("&gt;"))
+    words, mentions = re.subn(mention, "", own, flags=re.IGNORECASE)
+    return words.strip() if mentions else None
+
+
 def hear(turn: Turn, id: int, text: str, *, direct: bool) -> None:
-    """Read and record some text. If it is an edit, it takes the place of what the message said before."""
-    question = open_question(turn, id)
-    if direct and not text.strip():
-        return record(turn, question, [Line(Show(), "")])
+    """Take a turn in which some text is said about a question."""
+    turn.take_after(lambda: listen(turn, id, text, direct=direct), lambda heard: respond(turn, heard))
+
+
+def listen(turn: Turn, id: int, text: str, *, direct: bool) -> Heard:
+    """Read some text. This may run the model and stores nothing, so it is done outside the write lock."""
+    context = context_for(turn, open_question(turn, id), direct=direct)
+    reading = Understood((Line(Show(), ""),)) if direct and not text.strip() else read(text, context)
+    return Heard(id, text, context, reading)
+
+
+def respond(turn: Turn, heard: Heard) -> None:
+    """Record what was understood, offer what is unsure, explain a mistake, and leave talk alone."""
+    question, context = open_question(turn, heard.question), heard.context
+    if (question.ask.options, question.unit) != (context.ask.options, context.ask.unit):
+        heard = listen(turn, question.id, heard.text, direct=context.direct)  # it changed in the meantime
+    match heard.reading:
+        case Understood(lines):
+            say(turn, question, lines)
+        case Offer(outcome=True) as offer:
+            _offer_to_resolve(turn, question, offer)
+        case Offer() as offer:
+            follow_edit(turn, question)
+            turn.offer(offer)
+        case Talk() if context.direct and turn.thread:
+            _answer(turn, question, heard.text)
+        case Talk() if not context.direct:
+            turn.aside, turn.used_zone = heard.reading.aside, False
+            say(turn, question, ())
+        case Mistake() | Talk():
+            turn.replaces_entries = any(e.source == turn.key and e.text for e in question.standing())
+            raise refusal_of(heard.reading, heard.text, context)
+    if isinstance(heard.reading, Offer | Talk) and heard.reading.news and turn.thread and not context.direct:
+        (arrows.ask_which_option if question.ask.options else arrows.suggest)(turn)
+
+
+def say(turn: Turn, question: Question, lines: tuple[Line, ...]) -> None:
+    """Record lines. If they come from an edit, they take the place of what the message said before."""
     earlier = [entry for entry in question.entries if entry.source == turn.key]
     turn.replaces_entries = any(e.position not in question.retracted and e.text for e in earlier)
     require(all(e.author == turn.person.id for e in earlier if e.text), "That message is not yours.")
-    record(turn, question, read(text, context_for(turn.store, question, turn.moment, direct=direct)), earlier)
+    record(turn, question, lines, earlier)
+    if any(isinstance(line.meaning, CatchUp) for line in lines):
+        turn.tell(answers.catch_up(question.id))
+
+
+def _offer_to_resolve(turn: Turn, question: Question, offer: Offer) -> None:
+    """Anyone may report the answer. The button goes to them if they may resolve, and else to the owner."""
+    try:
+        rules.check(turn, question, Resolve(outcome="ambiguous"), None)
+    except Refusal:
+        require(turn.thread and not question.resolution, "Only the asker or an admin can resolve this, once.")
+        if not turn.unanswered:
+            route = Route(person=question.owner, channel=turn.channel, thread=turn.thread)
+            origin = Origin(question.id, f"{turn.key} outcome", None, 0)
+            turn.store.outbox.add(turn.channel, Tell(route=route, message=answers.offer(offer, origin)))
+    else:
+        turn.offer(offer)
+
+
+def _answer(turn: Turn, question: Question, text: str) -> None:
+    """Whatever is said to the bot in a thread gets an answer: what a command shows, or else the card."""
+    say(turn, question, ())
+    with suppress(Refusal, Unsure):
+        if isinstance(look := read_command(text, turn.moment), Look):
+            return turn.show(look)
+    turn.show(Show(), question.id)
+    return turn.tell(answers.WHAT_I_DO)

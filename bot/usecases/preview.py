@@ -1,7 +1,7 @@
 """Trying lines out without storing them, for `what if` and for forms."""
 
 from bot.blocks import Row
-from bot.language.lines import read
+from bot.language.messages import lines_in
 from bot.requests import Look
 from bot.store.jobs import Route
 from bot.usecases.draft import Draft
@@ -19,7 +19,7 @@ def preview(audience: Audience, id: int, text: str) -> list[Row]:
     store, route = audience.store, Route(person=audience.viewer)
     turn = Turn(store, store.people.get(audience.viewer), audience.channel, "preview", audience.now, route)
     question = open_question(turn, id)
-    lines = read(text, context_for(store, question, turn.moment, direct=True))
+    lines = lines_in(text, context_for(turn, question, direct=True))
     draft = Draft(turn, question)
     draft.say(lines)
     require(

@@ -12,7 +12,7 @@ from bot.store.people import Person
 from bot.store.posts import receipt_key, words_of
 from bot.usecases import arrows
 from bot.usecases.draft import Draft
-from bot.usecases.hearing import hear
+from bot.usecases.hearing import hear, said_to_the_bot
 from bot.usecases.recording import redraw, refresh_card
 from bot.usecases.turn import Turn
 from core.question import Question
@@ -42,14 +42,17 @@ def _turn(store: Store, person: Person, reply: Reply) -> Turn:
     return Turn(store, person, reply.channel, reply.ts, reply.version, route, reply.thread, reply.version)
 
 
-def replied(store: Store, profiles: Profiles, reply: Reply, *, rechecking: bool = False) -> None:
-    """Take a reply or an edit, unless this version or a later one has been taken."""
+def replied(store: Store, profiles: Profiles, reply: Reply, *, rechecking: bool = False) -> bool:
+    """Take a reply or an edit, unless it or a later version has been taken. False if it is under no card."""
     id = store.questions.in_thread(reply.channel, reply.thread)
     if id is None:
-        return _look_again_later(store, reply)
+        _look_again_later(store, reply)
+        return False
     turn = _turn(store, profiles(reply.author), reply)
     turn.unanswered = rechecking
-    turn.take(lambda: hear(turn, id, reply.text, direct=False))
+    to_the_bot = said_to_the_bot(store, reply.text)
+    hear(turn, id, reply.text if to_the_bot is None else to_the_bot, direct=to_the_bot is not None)
+    return True
 
 
 def _look_again_later(store: Store, reply: Reply) -> None:

@@ -3,10 +3,12 @@
 import sqlite3
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import TypeVar
 from zoneinfo import ZoneInfo
 
 from bot.blocks import Message
-from bot.language.reading import Moment, Unsure
+from bot.language.offers import Origin
+from bot.language.reading import Moment, Offer, Unsure
 from bot.logs import log_fault
 from bot.requests import Look, Receipt
 from bot.store import Store
@@ -15,6 +17,8 @@ from bot.store.messages import Mark
 from bot.store.people import Person
 from bot.views import answers
 from core.refusal import Refusal
+
+Read = TypeVar("Read")
 
 
 class Abandoned(Exception):
@@ -47,7 +51,12 @@ class Turn:
     replaces_entries: bool = False
     answers: list[Message] = field(default_factory=list)
     answered: bool = False
-    _used_zone: bool = False
+    if_silent: Message | None = None
+    """What to say if the turn has no other answer."""
+    aside: bool = False
+    """Whether the message asks about something other than its thread's question."""
+    _offered: bool = False
+    used_zone: bool = False
 
     @property
     def written(self) -> float:
@@ -60,12 +69,13 @@ class Turn:
         return Moment(self.at, self._zone)
 
     def _zone(self) -> ZoneInfo:
-        self._used_zone = True
+        self.used_zone = True
         return ZoneInfo(self.person.zone)
 
     def tell(self, message: Message) -> None:
         """Say something to this person alone."""
-        self.answers += [message] * (not self.sees_the_result)
+        if not self.sees_the_result:
+            self.answers.append(message)
         self.answered = True
 
     def show(self, look: Look, question: int | None = None) -> None:
@@ -74,38 +84,58 @@ class Turn:
             self.store.outbox.add(self.channel, ShowLook(route=self.route, look=look, question=question))
         self.answered = True
 
+    def offer(self, offer: Offer) -> None:
+        """Ask this person what they meant. Their click counts as the next version of the message."""
+        key = f"{self.key} Q{self.question}" if self._offered else self.key  # a command may draw several
+        self.answers.append(answers.offer(offer, Origin(self.question, key, self.thread, self.version)))
+        self.answered = self._offered = True
+
     def take(self, work: Callable[[], None]) -> bool:
         """Do the work, all or nothing and only once. False if it was refused, and the person told why."""
+        return self.take_after(lambda: None, lambda _: work())
+
+    def take_after(self, read: Callable[[], Read], work: Callable[[Read], None]) -> bool:
+        """The same, for work on something that is read first, while others may still write."""
         try:
+            if not self._is_news(self.store.messages.get(self.channel, self.key)):
+                return True
+            found = read()
             with self.store.write():
                 if self._is_news(mark := self.store.messages.get(self.channel, self.key)):
-                    work()
-                    if self._used_zone and not self.person.fetched:
-                        self.tell(answers.ZONE_ASSUMED)
-                    self._conclude(mark, self.version)
+                    work(found)
+                    self._conclude(mark, applied=not self._offered)
             return True
         except Refusal as refusal:
             self.answers = [answers.mistake(refusal, earlier_stands=self.replaces_entries)]
         except (sqlite3.Error, Abandoned):
             raise
         except Unsure as unsure:
-            self.answers = [answers.offer(unsure, self.question, self.key, self.thread, self.version)]
+            self.answers = []
+            self.offer(unsure.offer)
         except Exception as error:  # a fault of ours: trying again would only meet it again
             log_fault(error, "reading or recording something")
             self.answers = [answers.NOT_UNDERSTOOD]
         with self.store.write():
             if self._is_news(mark := self.store.messages.get(self.channel, self.key)):
-                if mark and mark.seen > self.version:  # they have edited it since
-                    self.answers = []
-                self._conclude(mark, mark.applied if mark else -1)
+                self._conclude(mark, applied=False)
         return False
 
     def _is_news(self, mark: Mark | None) -> bool:
         return mark is None or (self.version > mark.applied and self.version != mark.seen)
 
-    def _conclude(self, mark: Mark | None, applied: float) -> None:
-        seen = max(self.version, mark.seen) if mark else self.version
-        self.store.messages.put(self.channel, self.key, Mark(self.thread, seen, applied, self.question))
+    def _conclude(self, mark: Mark | None, *, applied: bool) -> None:
+        """Mark the version as seen, and queue the answers. One that has been edited since needs none."""
+        mark = mark or Mark(self.thread, self.version, -1, self.question)
+        if applied and self.used_zone and not self.person.fetched:
+            self.tell(answers.ZONE_ASSUMED)
+        if applied and self.if_silent and not self.answered:
+            self.tell(self.if_silent)
+        if not applied and mark.seen > self.version:
+            self.answers = []
+        seen, latest = max(self.version, mark.seen), self.version if applied else mark.applied
+        self.store.messages.put(
+            self.channel, self.key, Mark(self.thread, seen, latest, self.question, self.aside)
+        )
         if not (self.answers_itself or self.unanswered):
             for message in self.answers:
                 self.store.outbox.add(self.channel, Tell(route=self.route, message=message))

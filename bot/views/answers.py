@@ -1,9 +1,9 @@
 """Short private answers: mistakes, offers and confirmations."""
 
-import json
 from collections.abc import Sequence
 
 from bot.blocks import (
+    BUTTON_LABEL,
     BUTTON_VALUE,
     Message,
     Row,
@@ -12,11 +12,13 @@ from bot.blocks import (
     clip,
     code,
     command_button,
+    form_button,
     message,
     prose,
     say,
 )
-from bot.language.reading import Unconfirmed, Unsure
+from bot.language.offers import Accepted, Origin, pack
+from bot.language.reading import Offer
 from core.refusal import Refusal
 
 ZONE_ASSUMED = say("Slack did not tell me your time zone, so I read the date in UTC.")
@@ -27,6 +29,11 @@ THREAD_IS_VISIBLE = say(
 NOT_UNDERSTOOD = say("Something went wrong on my side, so I did not record that. Please say it another way.")
 FILE_UNCONFIRMED = say("Slack did not confirm the file. If it has not appeared, please ask again.")
 ALREADY_DONE = say("An edit cannot take back what the earlier version did. Send a new line for that.")
+WHAT_I_DO = say(
+    "I found nothing to record in that, so here is where the question stands. Tell me your forecast or how "
+    "similar cases went, or put an arrow on any reply to count it as evidence. I also answer `why`, "
+    "`catch up` and `help`."
+)
 NOT_DRAWN = say("Something went wrong while I was drawing that. Nothing was lost.")
 
 
@@ -45,21 +52,29 @@ def not_saved(typed: str) -> Message:
     return message(sorry, ["You typed: ", code(clip(typed, 2500))] if typed.strip() else [])
 
 
-def offer(unsure: Unsure, question: int | None, key: str, thread: str | None, version: float) -> Message:
-    """A question with a button for each reading. Each button carries all that is needed to act on it."""
-    confirms = isinstance(unsure, Unconfirmed)
-    values = [
-        json.dumps([question, key, thread, version, confirms, choice.text], ensure_ascii=False)
-        for choice in unsure.choices
-    ]
-    asked = prose(clip(unsure.question, 1500))
+def offer(offer: Offer, origin: Origin) -> Message:
+    """A question with a button for each reading. A reading too long for a button is spelled out above it."""
+    asked, suggestions = [prose(clip(offer.question, 1500))], offer.suggestions
+    values = [pack(Accepted(origin, offer.confirms, each.lines)) for each in suggestions]
     if any(len(value) > BUTTON_VALUE for value in values):
-        return message(asked, ["Nothing was recorded. Send that line by itself, and I will offer a button."])
+        return message(*asked, ["Nothing was recorded. Send that line by itself, and I will offer a button."])
+    captions = [each.caption for each in suggestions]
+    if any(len(caption) > BUTTON_LABEL for caption in captions):
+        asked += [[f"{number}. ", code(clip(each, 1000))] for number, each in enumerate(captions, 1)]
+        captions = [f"Record {number}" for number in range(1, len(captions) + 1)]
     buttons = [
-        button(choice.caption, "accept", value, primary=len(values) == 1)
-        for choice, value in zip(unsure.choices, values, strict=True)
+        button(caption, "accept", value, primary=at == 0)
+        for at, (caption, value) in enumerate(zip(captions, values, strict=True))
     ]
-    return message(asked, then=[actions([*buttons, button("No, leave it", "dismiss", "-")])])
+    return message(*asked, then=[actions([*buttons, button("No, leave it", "dismiss", "-")])])
+
+
+def catch_up(question: int) -> Message:
+    """Only a click can open a form, so `catch up` is answered with a button."""
+    words = "I can go through this question's thread, and list what the trail does not hold yet."
+    return message(
+        [words], then=[actions([form_button("Go through the thread", "catch_up", question, primary=True)])]
+    )
 
 
 def invitation(typed: Sequence[str], question: int, *, channel: str, error: str) -> Message:

@@ -7,20 +7,34 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from bot.blocks import escape
-from bot.language.lines import read
-from bot.language.reading import Context, Moment, Unsure
-from core.refusal import Refusal
+from bot.language.messages import read, refusal_of
+from bot.language.reading import Context, Mistake, Moment, Offer, Talk, Understood
 from core.statements import Ask, Family
 
 NOW = datetime(2040, 1, 15, 12, tzinfo=UTC).timestamp()
 TODAY = NOW / 86400
 MOMENT = Moment(NOW, lambda: ZoneInfo("UTC"))
 KINDS = ("yesno", "choice", "number", "date")
+TITLES = {
+    "yesno": "Will v2 ship on time?",
+    "choice": "Which vendor wins?",
+    "number": "How many signups will we get?",
+    "date": "When will v2 ship?",
+}
 HEALTH = Family(name="lognormal", parameters={"median": 1, "sigma": 0.5})
 
 
 def context(
-    kind="yesno", *, direct=False, closes=NOW + 100 * 86400, moment=MOMENT, written="", share=False, **ask
+    kind="yesno",
+    *,
+    direct=False,
+    closes=NOW + 100 * 86400,
+    moment=MOMENT,
+    share=False,
+    typical=None,
+    title="",
+    after_aside=False,
+    **ask,
 ):
     if kind == "choice":
         ask.setdefault("options", ("Acme", "Globex", "Other"))
@@ -29,15 +43,24 @@ def context(
         closes,
         moment,
         direct,
-        unit=ask.get("unit", written),
+        title=title or TITLES[kind],
+        after_aside=after_aside,
+        typical=lambda: typical,
         proportion=lambda: share,
         count_tag=lambda tag: (4, 23) if tag == "launch" else (0, 0),
         saved_prior={"health": HEALTH}.get,
     )
 
 
-def say(text, kind="yesno", **how):
+def reading(text, kind="yesno", **how):
     return read(escape(text), context(kind, **how))
+
+
+def say(text, kind="yesno", **how):
+    """The lines that would be recorded, or none for talk."""
+    found = reading(text, kind, **how)
+    assert isinstance(found, Understood | Talk), (text, found)
+    return list(found.lines) if isinstance(found, Understood) else []
 
 
 def one(text, kind="yesno", **how):
@@ -45,16 +68,28 @@ def one(text, kind="yesno", **how):
     return line
 
 
+def offer(text, kind="yesno", **how):
+    found = reading(text, kind, **how)
+    assert isinstance(found, Offer), (text, found)
+    return found
+
+
 def offered(text, kind="yesno", **how):
-    with pytest.raises(Unsure) as caught:
-        say(text, kind, **how)
-    return [choice.text for choice in caught.value.choices]
+    return [suggestion.text for suggestion in offer(text, kind, **how).suggestions]
+
+
+def captions(text, kind="yesno", **how):
+    return [suggestion.caption for suggestion in offer(text, kind, **how).suggestions]
+
+
+def meanings(text, kind="yesno", **how):
+    return [suggestion.lines[0].meaning for suggestion in offer(text, kind, **how).suggestions]
 
 
 def refused(text, kind="yesno", **how):
-    with pytest.raises(Refusal) as caught:
-        say(text, kind, **how)
-    return caught.value
+    found = reading(text, kind, **how)
+    assert isinstance(found, Mistake) or (how.get("direct") and isinstance(found, Talk)), (text, found)
+    return refusal_of(found, text, context(kind, **how))
 
 
 def day(year, month, of_month, hour=12):

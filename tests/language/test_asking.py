@@ -3,7 +3,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from bot.language.lines import read
+from bot.language.messages import lines_in
 from bot.language.questions.asking import read_question, read_questions
 from bot.language.reading import Context, Moment, Unsure
 from core.refusal import Refusal
@@ -241,7 +241,7 @@ def test_one_question_per_line():
 def test_an_ambiguous_date_offers_the_whole_command_both_ways():
     with pytest.raises(Unsure) as doubt:
         read_questions("Will A &amp; B?\nWill C by 3/4/2031? 70%", WEDNESDAY)
-    assert [choice.text for choice in doubt.value.choices] == [
+    assert [choice.text for choice in doubt.value.offer.suggestions] == [
         "Will A &amp; B?\nWill C by March 4 2031? 70%",
         "Will A &amp; B?\nWill C by April 3 2031? 70%",
     ]
@@ -289,7 +289,7 @@ def test_nothing_in_a_forms_title_is_a_setting():
 def test_a_doubtful_first_forecast_offers_the_whole_command():
     with pytest.raises(Unsure) as doubt:
         read_questions("Will v1 ship? 1 tags: v1", WEDNESDAY)
-    assert {asked(choice.text)[-1].meaning.belief.p for choice in doubt.value.choices} == {0.01, 1}
+    assert {asked(choice.text)[-1].meaning.belief.p for choice in doubt.value.offer.suggestions} == {0.01, 1}
 
 
 @pytest.mark.parametrize(
@@ -313,7 +313,7 @@ def readings(text):
         read_questions(text, WEDNESDAY)
     return [
         [[line.label for line in question] for question in read_questions(choice.text, WEDNESDAY)]
-        for choice in doubt.value.choices
+        for choice in doubt.value.offer.suggestions
     ]
 
 
@@ -342,5 +342,5 @@ def test_an_emoji_is_one_character_of_a_title(emoji):
 
 def test_the_first_length_of_time_is_recorded_in_a_thread():
     context = Context(ask("How long will the migration take?"), None, WEDNESDAY, direct=False)
-    (line,) = read("2 to 6 weeks", context)
+    (line,) = lines_in("2 to 6 weeks", context)
     assert (line.meaning.belief.low, line.meaning.belief.high) == (14, 42)

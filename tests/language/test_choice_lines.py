@@ -1,7 +1,6 @@
 import pytest
 
 from bot.language.examples import HINTS, topics, with_options
-from bot.language.reading import Unsure
 from core.statements import Ask
 from tests.language.speaking import offered, one, refused, say
 
@@ -93,8 +92,6 @@ def test_whatever_was_inferred_is_shown_back(line, interpreted):
         "rule out Acme or Globex? no way",
         "Acme 60%? no way",
         "evidence 3x for Acme? I doubt it",
-        "Acme 10%, that's their discount",
-        "Acme 10%, Globex 15%, those are their discounts",
         "Acme 20% off, Globex 10% off",
         "Acme 1 in 3 deals",
         "Acme 2-3 days",
@@ -111,18 +108,12 @@ def test_talk_about_the_options_is_left_alone(line):
 @pytest.mark.parametrize(
     ("line", "choice"),
     [
-        ("acme 50 globex 30", "acme 50% globex 30%"),
-        ("Acme 3x", "evidence Acme 3x"),
-        ("Acme 20% cheaper, Globex 10%", "Acme 20% cheaper, Globex 10%"),
+        ("acme 50 globex 30", "Acme 50%, Globex 30%, Other 20%"),
+        ("Acme 3x", "evidence 3x for Acme"),
     ],
 )
 def test_what_might_be_a_statement_is_offered(line, choice):
     assert offered(line, "choice") == [choice]
-
-
-def test_an_offer_gives_its_reading():
-    with pytest.raises(Unsure, match=r"Acme 50%.*Globex 30%.*Other 20%"):
-        say("acme 50 globex 30", "choice")
 
 
 @pytest.mark.parametrize(

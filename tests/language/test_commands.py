@@ -85,7 +85,7 @@ def test_a_faulty_command_gets_an_example_that_works(text):
 def test_a_slip_is_offered_back():
     with pytest.raises(Unsure) as caught:
         read_command("lsit", MOMENT)
-    assert [choice.text for choice in caught.value.choices] == ["list"]
+    assert [choice.text for choice in caught.value.offer.suggestions] == ["list"]
 
 
 @pytest.mark.parametrize(("digits", "number"), [("9" * 23, 10**18 - 1), ("0000000012", 12)])

@@ -30,8 +30,7 @@ def test_a_thread_reads_an_example_as_the_box_does(example):
 
 def test_every_statement_has_an_example():
     statements = {each.__name__ for each in typing.get_args(typing.get_args(Statement)[0])}
-    not_yet_readable = {"AddOption", "ChangeKind", "NumberEvidence"}
-    assert statements - {example.gives for example in EXAMPLES} - not_yet_readable == {"Ask", "Retract"}
+    assert statements - {example.gives for example in EXAMPLES} == {"Ask", "Retract"}
 
 
 def test_no_word_leads_to_two_topics():

@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 from bot.blocks import escape
 from bot.language.commands.slash import read_command
 from bot.language.examples import topics
-from bot.language.lines import read
-from bot.language.reading import Unsure
+from bot.language.messages import read
+from bot.language.offers import Accepted, Origin, pack, unpack
+from bot.language.reading import Mistake, Offer, Understood, Unsure
 from core.refusal import Refusal
-from tests.language.speaking import KINDS, MOMENT, context, one, say
+from tests.language.speaking import KINDS, MOMENT, context, one
 
 EXAMPLES = [example for topic in topics() for example in topic.examples]
 ODD = """0 1 -1 0% 100% 1e100 1e999 1e-100 0.0000001 9999999999999999 0/0 0:0 0x 5M ? : - , ( ) " * ` ~ # &
@@ -34,18 +35,20 @@ TEXTS = near_lines() | st.text(max_size=30)
 
 
 def check_line(text, kind, direct):
-    try:
-        lines = read(text, context(kind, direct=direct))
-    except Refusal as refusal:
-        assert refusal.cause
-    except Unsure as unsure:
-        assert unsure.choices
-        for choice in unsure.choices:
-            assert say(choice.text, kind, direct=True)
-    else:
-        assert lines or not direct
-        for line in lines:
-            json.dumps(line.meaning.model_dump(), allow_nan=False)
+    match read(text, context(kind, direct=direct)):
+        case Mistake(cause):
+            assert cause
+        case Offer(suggestions=suggestions):
+            assert suggestions
+            for each in suggestions:
+                clicked = Accepted(Origin(1, "key", None, 0), False, each.lines)
+                assert [line.meaning for line in unpack(pack(clicked)).lines] == [
+                    line.meaning for line in each.lines
+                ]
+        case Understood(lines):
+            assert lines
+            for line in lines:
+                json.dumps(line.meaning.model_dump(), allow_nan=False)
 
 
 def check_command(text):
@@ -53,7 +56,7 @@ def check_command(text):
         try:
             json.dumps(read_command(text, MOMENT).model_dump(), allow_nan=False)
         except Unsure as unsure:
-            assert all(read_command(escape(choice.text), MOMENT) for choice in unsure.choices)
+            assert all(read_command(escape(choice.text), MOMENT) for choice in unsure.offer.suggestions)
 
 
 @settings(max_examples=400)
@@ -79,5 +82,5 @@ def test_any_text_is_read_refused_or_offered_back_readably(text):
 )
 def test_case_spacing_and_formatting_make_no_difference(dress):
     for example in EXAMPLES:
-        if example.kind != "command" and example.gives not in ("NotYet", "Owner", "WhatIf"):
+        if example.kind != "command" and example.gives not in ("NotYet", "Owner", "WhatIf", "AddOption"):
             assert one(dress(example.line), example.kind).meaning == one(example.line, example.kind).meaning

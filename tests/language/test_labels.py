@@ -2,8 +2,7 @@
 
 import pytest
 
-from bot.language.reading import Unsure
-from tests.language.speaking import assert_fields, day, offered, one, refused, say
+from tests.language.speaking import assert_fields, day, offer, offered, one, refused, say
 
 YEAR = 365.25
 
@@ -47,7 +46,7 @@ def test_a_starting_point_takes_any_spelling_of_a_chance(keyword, spelling, p):
         ("yesno", "base rate 2/10 with 3 tries", {"source.tries": 3}, ""),
         ("yesno", "base rate 49/58 excl. 5", {"source.excluding": 5}, ""),
         ("yesno", "evidence 3x\ndoubt 10%", {"doubt": 0.1}, ""),
-        ("yesno", "evidence 4x overlaps e2 30% of tests failed", {"overlap": None}, "30% of tests failed"),
+        ("yesno", "evidence 4x overlaps e2: 30% of tests failed", {"overlap": None}, "30% of tests failed"),
         ("yesno", "evidence 90% vs. 30%", {"strength.if_no": 0.3}, ""),
         ("yesno", "evidence 30% if no, 90% if yes", {"strength.if_yes": 0.9, "strength.if_no": 0.3}, ""),
         ("yesno", "2 bits against", {"strength.ratio": 0.25}, ""),
@@ -82,22 +81,22 @@ def test_all_of_the_numbers_are_read(kind, line, fields, label):
     ("kind", "line", "first"),
     [
         ("yesno", "prior 20%; evidence 3x", "prior 20%\nevidence 3x"),
-        ("yesno", "prior 20%. Evidence 3x load test passed.", "prior 20%\nEvidence 3x load test passed"),
-        ("yesno", "evidence 3x demo; 2x against QA late", "evidence 3x demo\nevidence 2x against QA late"),
-        ("yesno", "evidence 3x demo. I'm at 70% now", "evidence 3x demo\nI'm at 70% now"),
-        ("yesno", "+2 bits demo, -1 bit QA", "+2 bits demo\n-1 bit QA"),
-        ("yesno", "path 9% acquired, 5% listed", "path 9% acquired\npath 5% listed"),
+        ("yesno", "prior 20%. Evidence 3x load test passed.", "prior 20%\nevidence 3x: load test passed"),
+        ("yesno", "evidence 3x demo; 2x against QA late", "evidence 3x: demo\nevidence 2x against: QA late"),
+        ("yesno", "+2 bits demo, -1 bit QA", "evidence 4x: demo\nevidence 2x against: QA"),
+        ("yesno", "path 9% acquired, 5% listed", "path 9%: acquired\npath 5%: listed"),
         ("yesno", "base rate 50/50", "base rate 50%"),
-        ("yesno", "70%, no wait 60%", "60%: 70%, no wait 60%"),
-        ("yesno", "60% QA is behind", "60%: QA is behind"),
-        ("yesno", ">90%", "90%: >90%"),
-        ("yesno", "Step 1: 80% design", "Step 80% design"),
-        ("yesno", "Step 1 - 80% design", "Step 80% design"),
+        ("yesno", "evidence 4x overlaps e2 30% of it", 'evidence 4x overlaps e2: "30% of it"'),
+        ("yesno", "base rate 3/10, 5/20", "base rate 3 of 10\nbase rate 5 of 20"),
+        ("yesno", "prior 20%; 70%", "prior 20%\n70%"),
+        ("yesno", "resolve yes; evidence 3x", "resolve yes\nevidence 3x"),
+        ("yesno", "Step 1: 80% design", "step 80%: design"),
+        ("yesno", "Step 1 - 80% design", "step 80%: design"),
         ("yesno", "evidence load test passed 3x", "evidence 3x: load test passed"),
-        ("yesno", "evidence doubt 10% 100x", "evidence 100x: doubt 10%"),
-        ("number", "rule out under 8 and above 12", "rule out under 8\nrule out above 12"),
+        ("yesno", "evidence doubt 10% 100x", "evidence 100x doubt 10%"),
+        ("number", "rule out under 8 and above 12", "rule out below 8\nrule out above 12"),
         ("number", "rule out below 8, above 12", "rule out below 8\nrule out above 12"),
-        ("number", "base rate 12, 15, 31, 3 quarters", "base rate 12, 15, 31: 3 quarters"),
+        ("number", "base rate 12, 15, 31, 3 quarters", 'base rate 12, 15, 31: "3 quarters"'),
     ],
 )
 def test_a_clearer_line_is_offered(kind, line, first):
@@ -107,23 +106,16 @@ def test_a_clearer_line_is_offered(kind, line, first):
 @pytest.mark.parametrize(
     ("kind", "line", "reading"),
     [
-        ("yesno", "40%, per ana", "your forecast of 40%"),
-        ("yesno", "15% (that's the discount)", "your forecast of 15%"),
-        ("yesno", "5% - that's the churn, not my forecast", "your forecast of 5%"),
-        ("yesno", "1/3", "your forecast of 33.3%"),
-        ("yesno", "searched 2/3 of my inbox for the invite lol", "a search of 66.7%"),
-        ("yesno", "e2 is more like 2x", "your rating of e2, 2× likelier if yes"),
-        ("number", "10 to 50 signups", "between 10 and 50"),
-        ("date", "Mar 3-7, I'm out", "between Mar 3 2040 and Mar 7 2040"),
-        ("date", "Jan 20 to Jan 24 (my PTO)", "your forecast"),
-        ("date", "I'd say 10 to 15 minutes", "your forecast"),
-        ("date", "Mar 1 to Jun 1 2 engineers are out", "between Mar 1 2040 and Jun 1 2040"),
+        ("yesno", "1/3", "33.33%"),
+        ("yesno", "searched 2/3 of my inbox for the invite lol", "searched 66.67%"),
+        ("yesno", "e2 is more like 2x", "e2 2x"),
+        ("date", "I'd say 10 to 15 minutes", "0.25 hours"),
+        ("date", "Mar 1 to Jun 1 2 engineers are out", "Mar 1 2040 to Jun 1 2040"),
+        ("date", "prior Feb 1 2041 to Jan 1 8000", "Jan 1 2042"),
     ],
 )
 def test_a_doubtful_line_is_offered_with_its_reading(kind, line, reading):
-    with pytest.raises(Unsure) as caught:
-        say(line, kind)
-    assert reading in caught.value.question
+    assert reading in offer(line, kind).suggestions[0].caption
 
 
 @pytest.mark.parametrize(
@@ -138,7 +130,6 @@ def test_a_doubtful_line_is_offered_with_its_reading(kind, line, reading):
         ("number", "chance between 5 and 15", "one side"),
         ("number", "estimate 3.4 (95% CI 0.5 to 3.5)", "far from the middle"),
         ("date", "Mar 1 to Jun 1, 10% chance it gets cancelled", "`never 10%`"),
-        ("date", "prior Feb 1 2041 to Jan 1 8000", "`8000`"),
     ],
 )
 def test_numbers_that_cannot_be_read_do_not_become_a_label(kind, line, cause):
@@ -161,7 +152,7 @@ def test_pasted_figures_are_talk(kind, text):
         ("yesno", "95%?!|+3 dB louder|E2 2x slower than E3|9/11|9 to 5|Step 2: 80% done|prior one was worse"),
         (
             "yesno",
-            "I think 20% is too low|70% seems high|20%, according to Gartner|step 2 of our 5 step plan",
+            "I think 20% is too low|70% seems high|step 2 of our 5 step plan",
         ),
         ("date", "2-3 people|3-4pm?|1-2 sprints|Tuesday - Thursday works|My PTO:\nMar 3 to Mar 7"),
     ],

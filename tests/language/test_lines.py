@@ -84,13 +84,14 @@ def test_a_line_gives_its_numbers_and_label(kind, line, fields, label):
         ("yesno", "3/4", ["75%"]),
         ("yesno", "not yet", ["not yet"]),
         ("yesno", "priro 20%", ["prior 20%"]),
-        ("yesno", "baserate 3/10", ["base rate 3/10"]),
+        ("yesno", "baserate 3/10", ["base rate 3 of 10"]),
         ("yesno", "evidence: load test passed, 3x", ["evidence 3x: load test passed"]),
-        ("yesno", "evidence 3x dobut 10%", ["evidence 3x doubt 10%", 'evidence 3x "dobut" 10%']),
+        ("yesno", "evidence 3x dobut 10%", ["evidence 3x doubt 10%", 'evidence 3x: "dobut 10%"']),
         ("yesno", "• prior 20%\nhmm\n- evidnce 3x\n70", ["prior 20%\nevidence 3x\n70%"]),
-        ("choice", "maybe Acme 60%", ["maybe Acme 60%"]),
-        ("number", "2 to 5M", ["2M to 5M", "2 to 5,000,000"]),
-        ("number", "10 to 50 signups", ["10 to 50 signups"]),
+        ("choice", "maybe Acme 60%", ["Acme 60%, Globex 20%, Other 20%"]),
+        ("number", "2 to 5M", ["2,000,000 to 5,000,000", "2 to 5,000,000"]),
+        ("yesno", "prior 20% or 30%", ['prior 20%: "or 30%"']),
+        ("date", "evidence 3x", ["evidence 3x later", "evidence 3x sooner"]),
     ],
 )
 def test_what_might_be_a_statement_is_offered(kind, line, choices):
@@ -101,7 +102,6 @@ def test_what_might_be_a_statement_is_offered(kind, line, choices):
     ("kind", "line", "cause"),
     [
         ("yesno", "prior 20%\nprior 150%", "`prior 150%`. A probability must be"),
-        ("yesno", "prior 20% or 30%", "more of the numbers"),
         ("yesno", "evidence 3x weight 2", "`weight 2` does not apply"),
         ("yesno", "evidence 3x doubt 10% doubt 20%", "Keep one"),
         ("yesno", "base rate tag unused", "has been resolved"),
@@ -114,7 +114,7 @@ def test_what_might_be_a_statement_is_offered(kind, line, choices):
         ("number", "70%", "number question"),
         ("number", "estimate 1e-999 ± 1", "1e-100"),
         ("number", "prior normal mean 0 sd 0", "above zero"),
-        ("date", "evidence 3x", "date question"),
+        ("date", "searched 75%", "date question"),
         ("date", "Jan 10 to Mar 1", "after now"),
         ("date", "3/4/2041 to 5/6/2041", "could be"),
     ],
@@ -127,7 +127,7 @@ def test_a_mistake_gets_its_cause_and_an_example_that_works(kind, line, cause):
 
 
 @pytest.mark.parametrize(
-    ("line", "p"), [("70", 0.7), ("100%", 1), ("`3/4`", 0.75), ("70% QA is behind", 0.7)]
+    ("line", "p"), [("70", 0.7), ("100%", 1), ("`3/4`", 0.75), ("70%: QA is behind", 0.7)]
 )
 def test_said_directly_nothing_is_talk(line, p):
     assert one(line, direct=True).meaning.belief.p == p
@@ -151,10 +151,6 @@ def test_a_question_about_a_change_has_normal_ranges():
 def test_a_date_is_noon_where_its_writer_is():
     tokyo = Moment(NOW, lambda: ZoneInfo("Asia/Tokyo"))
     assert one("Mar 1 to Jun 1", "date", moment=tokyo).meaning.belief.low == day(2040, 3, 1, 3)
-
-
-def test_talk_never_needs_a_time_zone():
-    assert say("Friday we meet", "date", moment=Moment(NOW, pytest.fail)) == []
 
 
 def test_long_talk_is_just_talk():

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.language.speaking import day, offered, one, refused, say
+from tests.language.speaking import captions, day, offered, one, refused, say
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,7 @@ def test_talk_changes_nothing(line):
 
 @pytest.mark.parametrize("line", ["closes Apr 15, the hiring round", "closes Apr 15 (the survey)"])
 def test_a_deadline_that_may_be_something_elses_is_offered(line):
-    assert offered(line) == [line]
+    assert captions(line) == ["closes Apr 15 2040"]
 
 
 @pytest.mark.parametrize("line", ["closes Friday, April 20", "closes Apr 20 because QA slipped"])

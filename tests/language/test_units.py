@@ -3,7 +3,6 @@ import pytest
 from tests.language.speaking import assert_fields, offered, one, refused, say
 
 
-@pytest.mark.parametrize("how", [{"unit": "weeks"}, {"written": "weeks"}])
 @pytest.mark.parametrize(
     ("line", "fields"),
     [
@@ -16,21 +15,27 @@ from tests.language.speaking import assert_fields, offered, one, refused, say
         ("prior normal mean 21 days sd 7 days", {"source.parameters": {"mean": 3, "sd": 1}}),
     ],
 )
-def test_lengths_of_time_are_converted(line, fields, how):
-    assert_fields(one(line, "number", **how).meaning, fields)
+def test_lengths_of_time_are_converted(line, fields):
+    assert_fields(one(line, "number", unit="weeks").meaning, fields)
 
 
 @pytest.mark.parametrize(
     ("unit", "line"), [("$", "2-3 days"), ("%", "2-3 days"), ("weeks", "$5 to $9"), ("$", "resolve 3 days")]
 )
 def test_another_unit_is_talk_or_refused(unit, line):
-    assert say(line, "number", written=unit) == []
-    assert f"is in `{unit}`" in refused(line, "number", written=unit, direct=True).cause
+    assert say(line, "number", unit=unit) == []
+    assert f"is in `{unit}`" in refused(line, "number", unit=unit, direct=True).cause
 
 
-@pytest.mark.parametrize("line", ["2-3 days", "estimate 3 to 5 days for the fix"])
-def test_a_first_unit_of_time_is_only_offered(line):
-    assert offered(line, "number") == [line]
+@pytest.mark.parametrize(
+    ("line", "meant"),
+    [
+        ("2-3 days", "2 days to 3 days"),
+        ("estimate 3 ± 1 days for the fix", "estimate 3 days ± 1 days: for the fix"),
+    ],
+)
+def test_a_first_unit_of_time_is_only_offered(line, meant):
+    assert offered(line, "number") == [meant]
 
 
 def test_with_no_unit_yet_the_last_one_named_is_used():

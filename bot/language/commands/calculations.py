@@ -5,14 +5,22 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import takewhile
 
-from bot.language.commands.cursor import SEPARATORS, Cursor, in_first_unit, spaced_list, spaced_sum
+from bot.language.commands.cursor import (
+    NO_QUESTION,
+    SEPARATORS,
+    Cursor,
+    in_first_unit,
+    spaced_list,
+    spaced_sum,
+)
 from bot.language.examples import topics
 from bot.language.grammar.values import Amount, days_in
-from bot.language.reading import Unsure
-from bot.language.statements import quantity
+from bot.language.statements.families import family
+from bot.language.statements.ranges import interval
 from bot.language.statements.strengths import strength
+from bot.language.tokens.english import NEGATIONS
+from bot.language.tokens.lexer import one_slip
 from bot.language.tokens.text import plain
-from bot.language.tokens.words import NEGATIONS, one_slip
 from core import limits
 from core.inference import FAMILIES, Distribution
 from core.quantity import distribution
@@ -119,8 +127,6 @@ def read_calculation(text: str) -> Calculation:
         cursor.finish()
     except Refusal as refusal:
         raise Refusal(refusal.cause, example_of(name)) from None
-    except Unsure as unsure:
-        raise Refusal(unsure.question, example_of(name)) from None
     return found
 
 
@@ -148,7 +154,7 @@ def _bayes(cursor: Cursor) -> Bayes:
     cursor.skip({"prior", ":", "=", "~"})
     if (prior := cursor.maybe("chance")) is None or cursor.next in ("vs", "versus", "x"):
         raise Refusal("Begin with the chance before any evidence.")
-    start, steps = cursor.clause.probability(prior), list[Step]()
+    start, steps = prior.p, list[Step]()
     while True:
         _pass_label(cursor)
         cursor.skip(SEPARATORS | {"evidence"})
@@ -171,7 +177,7 @@ def _step(cursor: Cursor) -> Step:
     if tree is None:
         cursor.at = start
         raise cursor.stuck("evidence such as `80% vs 10%`, `not 80% vs 10%`, `3x` or `+2 bits`")
-    stated = strength(cursor.clause, tree, against=not absent and bool(cursor.take({"against"})))
+    stated = strength(tree, against=not absent and bool(cursor.take({"against"})))
     if isinstance(stated, Likelihoods):
         stated = Likelihoods(if_yes=stated.if_yes, if_no=stated.if_no, absent=absent)
     if_yes, if_no = stated.seen
@@ -199,7 +205,7 @@ def _part(cursor: Cursor) -> tuple[str, Distribution]:
     start = cursor.at
     if (tree := cursor.maybe("family") or cursor.maybe("range")) is None:
         raise cursor.stuck(f"a range such as `10 to 50`, or a family ({', '.join(FAMILIES)}) with numbers")
-    shape = quantity.prior(cursor.clause, tree).source
+    shape = family(tree) if tree.data == "family" else interval(NO_QUESTION, tree.children)
     return shape.name if isinstance(shape, Family) else cursor.since(start), distribution(shape)
 
 

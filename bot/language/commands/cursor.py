@@ -9,17 +9,16 @@ from zoneinfo import ZoneInfo
 from bot.language.grammar.parser import grammar
 from bot.language.grammar.values import Amount
 from bot.language.reading import Context, Moment
-from bot.language.statements.clause import Clause, quote
 from bot.language.statements.points import Measured, in_one_unit
-from bot.language.tokens.text import Said
-from bot.language.tokens.words import split
+from bot.language.tokens.lexer import split
+from bot.language.tokens.text import quote
 from core.refusal import Refusal, require
 from core.statements import Ask
 
 SEPARATORS = frozenset({",", ";", "and", "then"})
 _OOM = frozenset({"oom", "ooms"})
 _PHRASES = ("amount", "chance", "family", "range", "ratio", "likelihoods")
-_NO_QUESTION = Context(Ask(kind="number"), None, Moment(0, lambda: ZoneInfo("UTC")), direct=True)
+NO_QUESTION = Context(Ask(kind="number"), None, Moment(0, lambda: ZoneInfo("UTC")), direct=True)
 
 
 class Cursor:
@@ -28,12 +27,6 @@ class Cursor:
     def __init__(self, text: str) -> None:
         self.text, self.words, self.at = text, split(text), 0
         self._grammar = grammar("shapes", "number", "strengths", starts=_PHRASES)
-
-    @property
-    def clause(self) -> Clause:
-        """What has been read, as the functions that give a thread's phrases their meaning take it."""
-        said = Said(self.text, self.text)
-        return Clause(said, _NO_QUESTION, self._grammar, self.words[: self.at], self.at)
 
     @property
     def next(self) -> str:

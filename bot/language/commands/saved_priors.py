@@ -4,10 +4,10 @@ import re
 
 from bot import requests
 from bot.blocks import escape
-from bot.language.grammar.values import number
-from bot.language.lines import read
-from bot.language.reading import Choice, Context, Moment, Unsure
-from bot.language.tokens.words import split
+from bot.language.messages import lines_in
+from bot.language.reading import Context, Moment, Unsure, suggest_command
+from bot.language.tokens.lexer import split
+from bot.language.tokens.numbers import number
 from core import limits
 from core.refusal import Refusal, require
 from core.statements import Ask, Family, NumberStart, Range
@@ -25,17 +25,16 @@ def save(text: str, moment: Moment) -> requests.SavePrior | requests.ShiftPrior:
         require(factor > 0, "The factor must be above zero.")
         return requests.ShiftPrior(name=name, source=shift[1], factor=factor)
     try:
-        (line,) = read(escape(f"prior {shape}"), Context(Ask(kind="number"), None, moment, direct=True))
+        line, *_ = lines_in(escape(f"prior {shape}"), Context(Ask(kind="number"), None, moment, direct=True))
     except Unsure as unsure:
-        choices = (
-            Choice(each.caption, f"priors save {name}{each.text.removeprefix('prior')}")
-            for each in unsure.choices
-        )
-        raise Unsure(unsure.question, *choices) from None
-    except Refusal as refusal:
-        raise Refusal(refusal.cause.partition("`. ")[2]) from None
+        shapes = [each.caption.removeprefix("prior ") for each in unsure.offer.suggestions]
+        commands = [suggest_command(each, f"priors save {name} {each}") for each in shapes]
+        raise Unsure(unsure.offer.question, *commands) from None
+    except Refusal as refusal:  # its example would be a line for a thread
+        raise Refusal(refusal.cause) from None
     source = line.meaning.source if isinstance(line.meaning, NumberStart) else None
-    assert isinstance(source, Family | Range)
+    if not isinstance(source, Family | Range):
+        raise Refusal("A saved prior is a range, or a distribution with its parameters.")
     return requests.SavePrior(name=name, shape=source)
 
 

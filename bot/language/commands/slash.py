@@ -17,12 +17,11 @@ from bot.language.commands import saved_priors, strays
 from bot.language.commands.schedules import schedule
 from bot.language.examples import command_like
 from bot.language.grammar.parser import grammar
-from bot.language.grammar.values import number
-from bot.language.reading import Choice, Moment, Unsure
-from bot.language.statements.clause import Talk, quote
+from bot.language.reading import Moment, Unsure, suggest_command
 from bot.language.statements.managing import page_number
-from bot.language.tokens.text import Said, typed
-from bot.language.tokens.words import Word, one_slip, split
+from bot.language.tokens.lexer import Word, one_slip, split
+from bot.language.tokens.numbers import number
+from bot.language.tokens.text import Said, quote, typed
 from core import limits
 from core.refusal import Refusal, require
 
@@ -49,6 +48,10 @@ _SHORT_COMMAND = 5
 _MOST_A_WEEK = 1000
 _LAST_DAY: Tree[Any] = Tree("day_of_month", ["31"])
 _OFF = ("off", "no", "false")
+
+
+class _NoCommand(Exception):
+    """The text opens with a command's word, but it is a title."""
 
 
 class _Command(NamedTuple):
@@ -84,7 +87,7 @@ class _Command(NamedTuple):
         if all(word.text in ".!?" for word in self.rest):
             return
         if self.asks or len(self.rest) > _SHORT_COMMAND - 2:
-            raise Talk
+            raise _NoCommand
         raise Refusal(
             f"I can't read {quote(self.after)} there. If this is a new question, end it with a `?`."
         )
@@ -99,7 +102,7 @@ def read_command(text: str, moment: Moment) -> requests.Request:
         words = [whole, *(word for word in words if word.start >= whole.end)]
     if not words:
         return requests.AskQuestions(text=text) if "\n" in text.strip() else requests.OpenForm()
-    with suppress(Talk):
+    with suppress(_NoCommand):
         if request := _request(text, line, words, moment):
             return request
         _offer_spelling(line, words, moment)
@@ -145,7 +148,8 @@ def _offer_spelling(line: Said, words: list[Word], moment: Moment) -> None:
                 continue
             if found:
                 raise Unsure(
-                    f"Did you mean {quote(corrected.text)}?", Choice(f"Yes, {keyword}", corrected.text)
+                    f"Did you mean {quote(corrected.text)}?",
+                    suggest_command(f"Yes, {keyword}", corrected.text),
                 )
 
 
@@ -153,15 +157,15 @@ def _on_question(command: _Command, reference: Token) -> requests.OnQuestion:
     """`Q12 70%`. Q1 to Q4 are also quarters, as in "Q3 revenue above 2M?"."""
     question, rest = int(reference[1:].lstrip("0")[:_LONGEST_REFERENCE] or 0), command.rest
     if rest and rest[0].start == command.opening[0].end and rest[0].text in ("'", "/", "-") and len(rest) > 1:
-        raise Talk
+        raise _NoCommand
     if question in _QUARTERS and strays.is_title(command.line, rest, command.moment):
-        raise Talk
+        raise _NoCommand
     return requests.OnQuestion(question=question, text=command.remainder)
 
 
 def _help(command: _Command) -> requests.Help:
     if len(command.rest) > 3:
-        raise Talk
+        raise _NoCommand
     topic = command.after.lower().strip("?.! ")
     return requests.Help(topic=re.sub(r"^(?:me\b|with\b|on\b|about\b| )+", "", topic))
 
@@ -179,7 +183,7 @@ def _list(command: _Command, *filters: Tree[Any]) -> requests.ListQuestions:
 
 def _search(command: _Command) -> requests.SearchQuestions:
     if command.asks and len(command.rest) > 3:
-        raise Talk
+        raise _NoCommand
     words = command.after.strip('"?')
     require(words, "Say what to search for.")
     return requests.SearchQuestions(words=words)
@@ -198,7 +202,7 @@ def _compare(command: _Command, *references: Token) -> requests.Compare:
 
 def _scores(command: _Command) -> requests.Scores:
     if command.asks and len(command.rest) > 3:
-        raise Talk
+        raise _NoCommand
     found = _TAG.search(command.after)
     tag, period = found[1].casefold() if found else "", _TAG.sub("", command.after, count=1).strip(" ,?.")
     if period.lower() in ("", "all", "all time"):
@@ -213,7 +217,7 @@ def _scores(command: _Command) -> requests.Scores:
 
 def _calc(command: _Command) -> requests.Calculate:
     if command.asks and command.opening[0].text != "calc":
-        raise Talk
+        raise _NoCommand
     return requests.Calculate(text=command.remainder)
 
 

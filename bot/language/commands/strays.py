@@ -1,14 +1,13 @@
 """Telling a new question's title from a line about a question that exists."""
 
-from bot.language.reading import Context, Moment
-from bot.language.sentences import prose
-from bot.language.statements import mistakes
-from bot.language.statements.clause import quote
-from bot.language.tokens.text import Said
-from bot.language.tokens.words import VERBS, Word
+from bot.language.reading import Moment
+from bot.language.statements.lines import opens_a_statement
+from bot.language.statements.parsing import keyword_of
+from bot.language.tokens.english import VERBS
+from bot.language.tokens.lexer import Word
+from bot.language.tokens.text import Said, quote
 from core import limits
 from core.refusal import Refusal
-from core.statements import Ask
 
 _FIRST_PERSON = frozenset({"i", "i'd", "i'm", "my", "maybe", "probably"})
 
@@ -18,9 +17,9 @@ def refuse_without_question(line: Said, words: list[Word], moment: Moment) -> No
     if any(word.text == "?" for word in words[3:]) or len(line.text) > limits.TITLE_LENGTH:
         return
     figures = all(word.kind in ("NUMBER", "SIGN") for word in words)
-    spoken = words[0].text in _FIRST_PERSON and prose.forecast_in(line.mask, False)
+    spoken = words[0].text in _FIRST_PERSON and any(word.text == "%" for word in words[:6])
     ruled_out = line.mask.lower().startswith(("rule out ", "base rate "))
-    if figures or (spoken and spoken.sure) or ruled_out or _is_statement(line.text, moment):
+    if figures or spoken or ruled_out or opens_a_statement(line.text, moment):
         raise Refusal(
             f"{quote(line.text)} is about a question. Put its number first, or reply in its thread.",
             f"Q12 {line.text[:100]}",
@@ -37,10 +36,5 @@ def is_title(line: Said, words: list[Word], moment: Moment) -> bool:
         worded = sum(word.kind == "WORD" for word in words[: texts.index("?")]) > 1 or texts[1] in "<>"
     else:
         claims = not (VERBS | {"by", "options"}).isdisjoint(texts[1:])
-        worded = claims and "%" not in texts and texts[0] not in mistakes.OPENERS
-    return worded and not _is_statement(line.text[words[0].start :], moment)
-
-
-def _is_statement(text: str, moment: Moment) -> bool:
-    contexts = (Context(Ask(kind=kind), None, moment, direct=False) for kind in ("yesno", "number", "date"))
-    return any(mistakes.opens_a_statement(text, context) for context in contexts)
+        worded = claims and "%" not in texts and not keyword_of(words)[0]
+    return worded and not opens_a_statement(line.text[words[0].start :], moment)

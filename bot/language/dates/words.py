@@ -3,7 +3,7 @@
 import re
 
 from bot.language.dates.zones import zone_named
-from bot.language.tokens.vocabulary import NUMBER_WORDS
+from bot.language.tokens.numbers import NUMBER_WORDS
 
 MONTHS = [
     *("january", "february", "march", "april", "may", "june"),

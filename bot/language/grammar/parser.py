@@ -1,7 +1,7 @@
 """Parsers built from the files in `grammar/`, which read as much of a line as they can.
 
 A statement is followed by free words, so a parser takes the longest run of words that makes a phrase and
-says where it stopped. The grammars' terminals match whole words, which `words.split` has already cut.
+says where it stopped. The grammars' terminals match whole words, which the lexer has already cut.
 """
 
 import re
@@ -13,10 +13,14 @@ from typing import Any, NamedTuple
 from lark import Lark, Token, UnexpectedToken
 
 from bot.language.grammar.values import Values
-from bot.language.tokens.words import Word, joined, spelled_number
+from bot.language.tokens.english import words_in
+from bot.language.tokens.lexer import Word, joined, text_at
+from bot.language.tokens.numbers import NUMBER_WORDS, in_words
 
 _LONGEST_DEAD_END = 12
 _NO_UNITS = frozenset({"am", "pm", "st", "nd", "rd", "th", "ish", "x", "e"})
+_BEFORE_A_COUNT = words_in("for over within in of last past next every to excluding")
+_AFTER_A_COUNT = words_in("in out of to percent tries attempts")
 
 Spotter = Callable[[Sequence[Word], int, Container[str], bool], tuple[str, str, int] | None]
 """Finds what only the question can tell, such as an option's name. It is given the words, a position, the
@@ -44,15 +48,11 @@ class Grammar:
     def _parser(self, start: str) -> Any:
         return self._lark.parse_interactive("", start)
 
-    def opens(self, start: str, word: Word) -> bool:
-        """Whether a phrase can begin with this word."""
-        return self._terminal([word], 0, self._openers[start]) is not None
-
     def read(
         self, start: str, words: Sequence[Word], at: int = 0, spot: Spotter | None = None
     ) -> Phrase | None:
         """The longest phrase that begins at a position."""
-        if at >= len(words) or not (spot or self.opens(start, words[at])):
+        if at >= len(words) or not self._next(words, at, self._openers[start], spot):
             return None
         parser = self._parser(start)
         fed: list[tuple[Token, int]] = []
@@ -86,7 +86,7 @@ class Grammar:
     ) -> tuple[Token, int] | None:
         word = words[at]
         terminal, text, stop = self._terminal(words, at, allowed), word.text, at + 1
-        if "NUMBER" in allowed and (spelled := spelled_number(words, at)):
+        if "NUMBER" in allowed and (spelled := _spelled_number(words, at)):
             terminal, (text, stop) = "NUMBER", spelled
         if spot and (spotted := spot(words, at, allowed, terminal is not None)):
             terminal, text, stop = spotted
@@ -106,6 +106,16 @@ class Grammar:
         return [name for name, pattern in self._patterns if pattern.fullmatch(text)]
 
 
+def _spelled_number(words: Sequence[Word], at: int) -> tuple[str, int] | None:
+    """The digits and the end of a number in words, but only inside a phrase such as "for three years"."""
+    if not at or (words[at].text not in NUMBER_WORDS and words[at].text != "a"):
+        return None
+    found = in_words([word.text for word in words[at : at + _LONGEST_DEAD_END]])
+    if found and (words[at - 1].text in _BEFORE_A_COUNT or text_at(words, at + found[1]) in _AFTER_A_COUNT):
+        return str(found[0]), at + found[1]
+    return None
+
+
 def _ends_a_word(words: Sequence[Word], stop: int) -> bool:
     return stop == len(words) or not joined(words[stop - 1], words[stop])
 
@@ -114,7 +124,7 @@ def _ends_a_word(words: Sequence[Word], stop: int) -> bool:
 def grammar(*names: str, starts: tuple[str, ...] = ("start",)) -> Grammar:
     """The parser for some grammar files, built when it is first needed.
 
-    >>> from bot.language.tokens.words import split
+    >>> from bot.language.tokens.lexer import split
     >>> tree, stop = grammar(starts=("amount",)).read("amount", split("-$1.5k or so"))
     >>> tree.value, tree.unit, stop
     (-1500.0, '$', 3)

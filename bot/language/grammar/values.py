@@ -7,14 +7,13 @@ from typing import Any, Literal, NamedTuple
 
 from lark import Token, Transformer, Tree, v_args
 
-from bot.language.tokens.words import NUMBER
-from core import limits
+from bot.language.tokens.numbers import number
+from core.entry import DAY
 from core.refusal import require
 
-SECONDS_PER_DAY = 86400
 YEAR = 365.25
 _DAYS = {
-    "seconds": 1 / SECONDS_PER_DAY,
+    "seconds": 1 / DAY,
     "minutes": 1 / 1440,
     "hours": 1 / 24,
     "days": 1.0,
@@ -37,34 +36,12 @@ _PERIODS = (
     | dict.fromkeys(("y", "yr", "yrs", "annum", "annual", "annually"), "years")
     | {"century": "centuries"}
 )
-_SCALES = {"k": 3, "thousand": 3, "m": 6, "b": 9, "t": 12}
+_SIGNS = {"+": "+", "-": "-", "minus": "-", "negative": "-"}
 
 
 def days_in(unit: str) -> float | None:
     """The length of a unit of time, or None if it is some other unit."""
     return _DAYS.get(_PERIODS.get(unit, ""))
-
-
-def number(text: str, power: int = 0) -> float:
-    """The value of a NUMBER, times a power of ten.
-
-    >>> number("3,000"), number("70,5", -2), number("1.5k"), number("2 million")
-    (3000.0, 0.705, 1500.0, 2000000.0)
-    """
-    match = NUMBER.match(text)
-    assert match
-    digits, scale = match["digits"].replace("'", "").replace(" ", ""), (match["scale"] or "").strip()
-    whole, comma, last = digits.rpartition(",")
-    if comma and (len(last) < 3 or whole == "0"):
-        digits = f"{whole.replace('.', '')}.{last}"
-    digits = digits.replace("." if digits.count(".") > 1 else ",", "")
-    power += int(match["exponent"] or 0) + (_SCALES.get(scale) or _SCALES.get(scale[:1], 0))
-    value = float(f"{digits}e{power}")
-    require(
-        limits.SMALLEST <= value <= limits.LARGEST or not digits.strip("0."),
-        f"Numbers must be between {limits.SMALLEST:g} and {limits.LARGEST:g} in size.",
-    )
-    return value
 
 
 def span(token: Token) -> tuple[int, int]:
@@ -73,16 +50,21 @@ def span(token: Token) -> tuple[int, int]:
 
 
 class Amount(NamedTuple):
-    """`-$1.5k`, `+2%`, `3 weeks`. `unit` is a currency sign, `%`, a time word in the plural, or empty."""
+    """`-$1.5k`, `+2%`, `3 weeks`. `unit` is a currency sign, `%`, a time word in the plural, or empty.
+
+    `power` is a power of ten that the digits leave out, as those of the 2 in `2 to 5M` do.
+    """
 
     sign: str
     digits: Token
     unit: str
+    power: int = 0
 
     @property
     def value(self) -> float:
         """The number. Its unit is only a label."""
-        return (-number(self.digits) if self.sign == "-" else number(self.digits)) + 0.0
+        size = number(self.digits, self.power)
+        return -size if self.sign == "-" and size else size
 
 
 class Spelled(NamedTuple):
@@ -99,7 +81,7 @@ class Spelled(NamedTuple):
         """Which spelling it is. With no percent sign, `3 to 1` and `1 to 4` are odds; `60 to 70` is not."""
         if self.second is None:
             return "single"
-        if self.joint in ("/", "in", "of", "out"):
+        if self.joint in ("/", "in", "of", "out", "per"):
             return "fraction"
         if self.joint == ":" or self.side:
             return "odds"
@@ -126,6 +108,7 @@ class Spelled(NamedTuple):
     def p(self) -> float:
         """The probability. A range gives its midpoint, and odds are for unless they say `against`."""
         parts = self.numbers
+        require(not (self.unmarked and parts == [1]), "Is that 1% or 100%? Add the % sign.")
         if self.form in ("fraction", "odds"):
             whole = parts[1] if self.form == "fraction" else sum(parts)
             require(whole > 0, "That divides by zero.")
@@ -158,7 +141,7 @@ class Values(Transformer[Token, Any]):
     def amount(self, sign: str | None, currency: str | None, digits: Token, unit: Token | None) -> Amount:
         """A number with its sign and unit."""
         after = "" if unit is None or unit.type == "UNIT" else "%" if unit.type == "PERCENT" else str(unit)
-        return Amount(str(sign or ""), digits, str(currency or _PERIODS.get(after, after)))
+        return Amount(_SIGNS.get(sign or "", ""), digits, str(currency or _PERIODS.get(after, after)))
 
     def plain(self, digits: Token, unit: Token | None) -> Amount:
         """A number in a list without commas, where a dash would not be a minus."""
@@ -185,6 +168,10 @@ class Values(Transformer[Token, Any]):
     def half(self, period: str) -> Duration:
         """`half a year`."""
         return Duration(Token("NUMBER", "0.5"), str(period))
+
+    def bits(self, *parts: Token) -> Tree[Any]:
+        """`+2 bits`, with its sign in one spelling."""
+        return Tree("bits", [_SIGNS.get(parts[0], "+"), *parts[-2:]])
 
     def no_first(self, if_no: Spelled, if_yes: Spelled) -> Tree[Any]:
         """`30% if no, 90% if yes`, in the usual order."""

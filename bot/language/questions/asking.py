@@ -4,16 +4,16 @@ import re
 from collections.abc import Mapping
 
 from bot.blocks import escape
-from bot.language import lines
 from bot.language.dates import deadline
 from bot.language.dates.rules import AmbiguousDate
+from bot.language.messages import lines_in
 from bot.language.questions.lists import outlines
 from bot.language.questions.option_lists import options_in, options_in_title
 from bot.language.questions.outlines import Outline, unquoted
 from bot.language.questions.title_dates import deadline_in
 from bot.language.questions.titles import check_length, is_signed, kind_of
 from bot.language.questions.units import scale_in, unit_of
-from bot.language.reading import Choice, Context, Line, Moment, Unsure
+from bot.language.reading import Context, Line, Moment, Unsure, suggest_command
 from bot.language.tokens.text import plain
 from core import limits
 from core.refusal import Refusal, require
@@ -38,7 +38,9 @@ def read_questions(text: str, moment: Moment) -> list[list[Line]]:
         try:
             questions.append(_question(outline, moment))
         except AmbiguousDate as date:
-            doubt = Unsure(f"Which day is `{date.written}`?", *(Choice(day, day) for day in date.readings))
+            doubt = Unsure(
+                f"Which day is `{date.written}`?", *(suggest_command(day, day) for day in date.readings)
+            )
             raise _for_whole_command(doubt, date.written, text) from None
         except Unsure as doubt:
             raise _for_whole_command(doubt, escape(outline.settings["forecast"]), text, once=True) from None
@@ -63,12 +65,15 @@ def _for_whole_command(doubt: Unsure, part: str, command: str, *, once: bool = F
     pieces = re.split(rf"(?<![\w/.-]){re.escape(part)}(?![\w/%]|[.-][0-9])", command)
     if len(pieces) == 1 or (once and len(pieces) > 2):
         return _as_refusal(doubt)
-    return Unsure(doubt.question, *(Choice(one.caption, one.text.join(pieces)) for one in doubt.choices))
+    return Unsure(
+        doubt.offer.question,
+        *(suggest_command(one.caption, one.text.join(pieces)) for one in doubt.offer.suggestions),
+    )
 
 
 def _as_refusal(doubt: Unsure) -> Refusal:
-    spellings = " or ".join(f"`{choice.text}`" for choice in doubt.choices)
-    return Refusal(f"{doubt.question} Write {spellings}.")
+    spellings = " or ".join(f"`{choice.text}`" for choice in doubt.offer.suggestions)
+    return Refusal(f"{doubt.offer.question} Write {spellings}.")
 
 
 def _question(outline: Outline, moment: Moment) -> list[Line]:
@@ -84,7 +89,7 @@ def _question(outline: Outline, moment: Moment) -> list[Line]:
     if "criteria" in settings:
         question.append(_criteria(settings["criteria"], ask.kind))
     if "forecast" in settings:
-        question.append(_first_forecast(settings["forecast"], ask, moment))
+        question.append(_first_forecast(settings["forecast"], title, ask, moment))
     return question
 
 
@@ -171,8 +176,8 @@ def _criteria(written: str, kind: KindName) -> Line:
     return Line(Criteria(), f"resolves {label}", label=label)
 
 
-def _first_forecast(written: str, ask: Ask, moment: Moment) -> Line:
-    read = lines.read(escape(written), Context(ask, ask.closes, moment, direct=True))
+def _first_forecast(written: str, title: str, ask: Ask, moment: Moment) -> Line:
+    read = lines_in(escape(written), Context(ask, ask.closes, moment, direct=True, title=title))
     require(
         len(read) == 1 and isinstance(read[0].meaning, Forecast),
         "Only a forecast can come with the question. Ask it first, then say the rest in its thread.",

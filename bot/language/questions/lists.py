@@ -7,9 +7,8 @@ from bot.blocks import escape
 from bot.language.questions.option_lists import without_forecast
 from bot.language.questions.outlines import HASHTAG, Outline, asks, outline_of
 from bot.language.questions.titles import CLAIM, LIST, kind_of
-from bot.language.reading import Choice, Unsure
-from bot.language.statements.clause import quote
-from bot.language.tokens.text import said, typed
+from bot.language.reading import Unsure, suggest_command
+from bot.language.tokens.text import quote, said, typed
 from core import limits
 from core.refusal import require
 
@@ -104,7 +103,7 @@ def _criteria_or_questions(found: list[Outline], remarks: list[Outline]) -> Unsu
             separate = noted if _LINK.fullmatch(outline.title) else f"ask: {outline.line.text}"
         as_criteria += [line if above in remarks else noted, *outline.more_lines]
         as_questions += [separate, *outline.more_lines]
-    choices = [Choice("Make it the criteria", escape("\n".join(as_criteria)))]
+    choices = [suggest_command("Make it the criteria", "\n".join(as_criteria))]
     if not all(_LINK.fullmatch(remark.title) for remark in remarks):
-        choices.append(Choice("Ask them separately", escape("\n".join(as_questions))))
+        choices.append(suggest_command("Ask them separately", "\n".join(as_questions)))
     return Unsure(f"{quote(remarks[0].title)} is not a question. Does it belong to the one above?", *choices)

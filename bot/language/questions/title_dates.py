@@ -12,7 +12,7 @@ from bot.language.dates import deadline, is_date, period
 from bot.language.dates.words import MONTHS, WEEKDAYS, could_be_in_date, respell
 from bot.language.questions.titles import LIST, QUANTITY
 from bot.language.reading import Moment
-from bot.language.tokens.vocabulary import any_of
+from bot.language.tokens.english import any_of
 
 _LONGEST_DATE = 9
 _MOST_TRIES = 12

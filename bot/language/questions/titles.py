@@ -5,7 +5,7 @@ import textwrap
 
 from bot.language.dates import is_date
 from bot.language.questions.units import unit_of
-from bot.language.tokens.vocabulary import any_of
+from bot.language.tokens.english import any_of
 from core import limits
 from core.refusal import require
 from core.statements import KindName

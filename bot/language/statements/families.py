@@ -4,6 +4,7 @@ from typing import Any
 
 from lark import Tree
 
+from bot.language.grammar.values import Amount, days_in
 from core.refusal import require
 from core.statements import Family
 
@@ -29,10 +30,14 @@ _OTHER_PARAMETERS = {
     "lomax": {"α": "alpha"},
 }
 _ANY_SIGN = frozenset({"mean", "loc", "lo", "hi"})
+_LENGTHS = _ANY_SIGN | {"sd", "scale", "median"}
 
 
-def family(tree: Tree[Any]) -> Family:
-    """A family with all of its parameters, which are given by name, or in order without names."""
+def family(tree: Tree[Any], unit: str = "") -> Family:
+    """A family with all of its parameters, which are given by name, or in order without names.
+
+    Lengths of time are converted to the question's `unit`.
+    """
     spelled, *parts = (part for part in tree.children if isinstance(part, Tree))
     name = "".join(str(word) for word in spelled.children if word not in ("-", "t"))
     name = _OTHER_NAMES.get(name, name)
@@ -45,16 +50,20 @@ def family(tree: Tree[Any]) -> Family:
         f"A {name} prior takes {' and '.join(f'`{key}`' for key in wanted)}, once each.",
         example,
     )
-    parameters = {key: dict(given)[key] for key in wanted}
+    written = {days_in(amount.unit) for _, amount in given} - {None}
+    require(len(written) < 2, "Give the parameters in one unit of time.")
+    asked = days_in(unit)
+    factor = (written.pop() or 1) / asked if written and asked else 1
+    parameters = {key: dict(given)[key].value * (factor if key in _LENGTHS else 1) for key in wanted}
     for key, value in parameters.items():
         require(key in _ANY_SIGN or value > 0, f"`{key}` must be above zero, and this is {value:g}.", example)
     require(parameters.get("lo", 0) < parameters.get("hi", 1), "`lo` must be below `hi`.", example)
     return Family.model_validate({"name": name, "parameters": parameters})
 
 
-def _parameters(name: str, parts: list[Any]) -> list[tuple[str, float]]:
+def _parameters(name: str, parts: list[Any]) -> list[tuple[str, Amount]]:
     if parts[0].data == "positional":
         keys = list(_EXAMPLES[name])
-        return [(keys[i % len(keys)], amount.value) for i, amount in enumerate(parts[0].children)]
+        return [(keys[i % len(keys)], amount) for i, amount in enumerate(parts[0].children)]
     other = _OTHER_PARAMETERS[name]
-    return [(other.get(key, str(key)), amount.value) for key, amount in (part.children for part in parts)]
+    return [(other.get(key, str(key)), amount) for key, amount in (part.children for part in parts)]

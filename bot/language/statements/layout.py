@@ -1,125 +1,153 @@
-"""Statements that do not lie one to a line: two on one line, one over two lines, and pasted figures."""
+"""Statements that do not lie one to a line: two on one line, one over several, and pasted figures."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
-from bot.language.reading import Choice, Context, Unsure
-from bot.language.sentences import prose
-from bot.language.sentences.claims import HEADING
-from bot.language.statements import mistakes
-from bot.language.statements.parsing import only_modifies, parse
+from bot.language.reading import Context
+from bot.language.statements.clause import Clause
+from bot.language.statements.intent import Rest
+from bot.language.statements.modifiers import SHARES
+from bot.language.statements.parsing import FORECASTS, KEYWORDS, grammar_for, only_modifies, parse, words_of
+from bot.language.tokens.english import REASONS, VERBS, words_in
+from bot.language.tokens.lexer import Word, text_at, unquoted
 from bot.language.tokens.text import Said
-from bot.language.tokens.vocabulary import MEASURE, has
-from bot.language.tokens.words import REASONS, VERBS, Word, split
 from core import limits
 
-_BREAKS = frozenset({";", ".", ",", "and", "or", "then", "also", "plus"})
-_STRENGTHS = frozenset({"weak", "moderate", "strong", "very"})
-_OPENERS = mistakes.OPENERS | _STRENGTHS | {"+", "-"}
-_ALWAYS_OPENERS = frozenset({"prior", "base", "evidence", "rule"})
-_SIDES = frozenset({"below", "under", "before", "above", "over", "after", "<", ">", "less", "more"})
-_FREE_TEXT = frozenset({"what_if", "title", "criteria", "tags", "resolve", "resolved", "closes"})
-_SENTENCE_WORDS = REASONS | VERBS
-_LISTED = {"evidence": (";",)} | dict.fromkeys(("path", "risk", "step"), (";", ","))
-_MOST_JOINED = 5
-_BITS = re.compile(r"\d ?(?:bit|duobel|deci|db)", re.IGNORECASE)
-_FIGURE = re.compile(r"[~<>$€£+\- ]*\.?\d")
+_BREAKS = words_in("; . , and or then also plus")
+_STRENGTHS = words_in("weak moderate strong very")
+_OPENERS = {keyword.split()[0] for keyword in KEYWORDS} | _STRENGTHS
+_SIDES = words_in("below under before above over after < > less more")
+_FREE_TEXT = words_in("what_if title criteria tags closes add_option change_kind")
+_LISTED = {"evidence": (";",)} | dict.fromkeys(("base", "path", "risk", "step"), (";", ",", "and"))
+_AFTER_A_FIGURE = words_in("% / x of in")
+_MOST_JOINED = 25
+_MOST_PIECES = 10
 
 
-def joined(lines: Iterable[Said], context: Context) -> Iterator[Said]:
-    """The lines, with one that only modifies the statement above, such as `never 10%`, joined to it."""
-    above, count = None, 0
-    for line in lines:
-        if above and count < _MOST_JOINED and _continues(above, line, context):
-            above, count = Said.of(f"{above.text}, {line.text}"), count + 1
-            continue
-        if above:
-            yield above
-        above, count = line, 0
-    if above:
-        yield above
+class Parsed(NamedTuple):
+    """A line, its words, and the statement that it opens with, if any."""
+
+    said: Said
+    words: Sequence[Word]
+    clause: Clause | None
 
 
-def _continues(above: Said, line: Said, context: Context) -> bool:
-    if len(above.text) + len(line.text) > limits.LINE_LENGTH or not (words := split(line.mask)):
-        return False
-    return only_modifies(line, words, context) and mistakes.opens_a_statement(above.text, context)
+def parsed(said: Said, context: Context) -> Parsed:
+    """A line as the grammar reads it. Said to the bot, one that is all in quotes is read without them."""
+    words = words_of(said, context) if len(said.text) <= limits.LINE_LENGTH else []
+    if (
+        context.direct
+        and len(words) > 2
+        and [at for at, _ in unquoted(words)] == []
+        and words[-1].text == '"'
+    ):
+        return parsed(Said.of(said.text[words[0].end : words[-1].start].replace('"', "")), context)
+    return Parsed(said, words, parse(said, words, context) if words else None)
 
 
-def is_heading(line: Said) -> bool:
+def statements_among(lines: Sequence[Said], context: Context) -> Iterator[Parsed]:
+    """A message's lines. In a thread, bare figures under a heading or in a list are pasted data."""
+    found = _joined(lines, context)
+    is_list = sum(map(_is_bare_figure, found)) > 1
+    for above, line in zip([None, *found], found, strict=False):
+        is_headed = above is not None and _is_heading(above, context)
+        is_data = (is_list or is_headed) and _is_bare_figure(line) and not context.direct
+        yield Parsed(line.said, [], None) if is_data else line
+
+
+def _joined(lines: Sequence[Said], context: Context) -> list[Parsed]:
+    """The lines, with one that only continues the statement above, such as `never 10%`, joined to it."""
+    found: list[Parsed] = []
+    count = 0
+    for said in lines:
+        line, above = parsed(said, context), found[-1] if found else None
+        if above and above.clause and count < _MOST_JOINED and _continues(above.clause, line):
+            found[-1], count = parsed(Said.of(f"{above.said.text}, {said.text}"), context), count + 1
+        else:
+            found.append(line)
+            count = 0
+    return found
+
+
+def _continues(above: Clause, line: Parsed) -> bool:
+    """Options listed one to a line are one forecast, and not each a forecast that replaces the last."""
+    if above.context.ask.options and line.clause and line.clause.rule == "forecast":
+        return (
+            above.rule in ("forecast", "prior", "base_rate")
+            and not line.clause.lead_in
+            and (above.rule == "forecast" or len(above.parts[0].children) + len(above.every(*SHARES)) == 1)
+        )
+    return line.clause is None and only_modifies(line.said, line.words, above.context)
+
+
+def _is_heading(line: Parsed, context: Context) -> bool:
     """Whether a line of talk names the figures under it. "My forecast:" does not make them talk."""
-    plain = line.mask.lower().strip()
-    if plain.endswith(":"):
-        return not (
-            re.fullmatch(HEADING, plain.rstrip(": ")) or has("i|my forecast|^updat(?:e|ed|ing)", plain)
-        )
-    words = plain.split()[:5]
-    return len(words) < 4 and VERBS.isdisjoint(words) and has(f"^{MEASURE}|{MEASURE}$", plain)
+    is_lead_in = grammar_for(context.ask.kind).read("lead_in", line.words) is not None
+    return line.clause is None and line.said.mask.rstrip().endswith(":") and not is_lead_in
 
 
-def is_bare_figure(line: Said, context: Context) -> bool:
+def _is_bare_figure(line: Parsed) -> bool:
     """Whether a line is a number or a range, with no word to say that it is a forecast."""
-    if len(line.text) > limits.LINE_LENGTH or not _SENTENCE_WORDS.isdisjoint(line.mask.lower().split()):
+    if not (REASONS | VERBS).isdisjoint(word.text for word in line.words):
         return False
-    if _FIGURE.match(line.mask) and not _BITS.search(line.mask):
-        return context.ask.kind != "choice" or not any(map(str.isalpha, line.mask))
-    parsed = context.ask.kind == "date" and (words := split(line.mask)) and parse(line, words, context)
-    return bool(parsed and parsed[0].tree.data in ("forecast", "point_forecast") and not parsed[1].lead_in)
+    if line.clause is None:
+        return len(line.words) == 2 and line.words[1].text == "%"
+    is_short = len(line.words) <= line.clause.stop + 1 or Rest(line.words[line.clause.stop :]).set_off
+    return (
+        line.clause.rule in FORECASTS
+        and is_short
+        and not (line.clause.lead_in or line.clause.context.ask.options)
+    )
 
 
-def offer_split(line: Said, words: list[Word], rule: str, stop: int, context: Context) -> None:
-    """Ask about a label that holds a further statement: `prior 20%; evidence 3x`."""
-    cuts = [] if rule in _FREE_TEXT else list(_cuts(line, words, stop, rule))[: limits.LINES_PER_MESSAGE]
-    if not cuts:
-        return
-    overheard = replace(context, direct=False)
-    ends = [words[at].start for at, _ in cuts[1:]] + [len(line.text)]
-    kept = [
-        (at, keyword)
-        for (at, keyword), end in zip(cuts, ends, strict=True)
-        if _is_statement(keyword + _trimmed(line.text[words[at].start : end]), overheard)
-    ]
-    starts = [0, *(words[at].start for at, _ in kept), len(line.text)]
-    keywords = ["", *(keyword for _, keyword in kept)]
-    parts = [each + _trimmed(line.text[starts[i] : starts[i + 1]]) for i, each in enumerate(keywords)]
-    if kept and mistakes.opens_a_statement(parts[0], context):
-        label = line.text[starts[1] :].replace('"', "'")
-        raise Unsure(
-            f"Is that {len(parts)} statements?",
-            Choice("Yes, record each", "\n".join(parts)),
-            Choice("No, the rest is a label", f'{line.text[: starts[1]]}"{label}"'),
-        )
+def cut_apart(line: Parsed) -> list[Said]:
+    """The pieces of a line in which further statements may begin, or nothing."""
+    if line.clause is None or line.clause.rule in _FREE_TEXT or line.clause.mended:
+        return []
+    text, cuts = line.said.text, list(_cuts(line.clause))[:_MOST_PIECES]
+    starts = [(0, ""), *cuts, (len(text), "")]
+    pieces = [keyword + text[start:end] for (start, keyword), (end, _) in pairwise(starts)]
+    return (
+        [Said.of(re.sub(r"(?:[ ;.,]|\b(?:and|or|then|also|plus)\b){1,12}$", "", p)) for p in pieces]
+        if cuts
+        else []
+    )
 
 
-def _cuts(line: Said, words: list[Word], stop: int, rule: str) -> Iterator[tuple[int, str]]:
+def _cuts(clause: Clause) -> Iterator[tuple[int, str]]:
     """Where another statement may begin, and the keyword that it would share with the first."""
-    quoted = False
-    anywhere = () if rule.endswith("forecast") else _ALWAYS_OPENERS  # "70% because base rate 3/10"
-    for at in range(stop, len(words)):
-        word, before = words[at], words[at - 1].text
-        quoted ^= word.text == '"'
-        if quoted or before in _STRENGTHS:
+    words, opener = clause.words, clause.words[0].text
+    keyword = {"base": "base rate", "ruled": "rule out", "rule": "rule out"}.get(opener, opener)
+    for at, word in unquoted(words):
+        before = text_at(words, at - 1)
+        if at < clause.stop or before in _STRENGTHS:
             continue
-        apart = before in _BREAKS or at == stop
-        if word.text in (_OPENERS if apart else anywhere) or (
-            before in (";", ".") and word.text in ("i", "i'd", "i'm")
+        apart = before in _BREAKS or at == clause.stop
+        if _opens_another(clause, at, apart):
+            yield word.start, ""
+        elif apart and word.text in _SIDES and keyword == "rule out":
+            yield word.start, "rule out "
+        elif (
+            word.kind == "NUMBER"
+            and text_at(words, at + 1) in _AFTER_A_FIGURE
+            and clause.rule not in FORECASTS
         ):
-            yield at, ""
-        elif apart and word.text in _SIDES and words[0].text in ("rule", "ruled"):
-            yield at, "rule out "
-        elif word.kind == "NUMBER" and before in _LISTED.get(words[0].text, ()):
-            yield at, f"{line.text[words[0].start : words[0].end]} "
+            if before in _LISTED.get(opener, ()):
+                yield word.start, f"{keyword} "
+            elif before == ";":
+                yield word.start, ""
 
 
-def _trimmed(part: str) -> str:
-    return re.sub(r"(?:[ ;.,]|\b(?:and|or|then|also|plus)\b){1,12}$", "", part)
-
-
-def _is_statement(text: str, context: Context) -> bool:
-    if text[0] in "+-" and not _BITS.search(text):
+def _opens_another(clause: Clause, at: int, apart: bool) -> bool:
+    """After a forecast, `because base rate 3/10` is only a reason."""
+    word, ahead = clause.words[at].text, clause.words[at : at + 8]
+    if not any(each.kind in ("NUMBER", "ENTRY") or each.text == "evidence" for each in ahead):
         return False
-    if mistakes.opens_a_statement(text, context):
-        return any(map(str.isdigit, text)) or "evidence" in text.lower()
-    found = context.ask.kind == "yesno" and prose.forecast_in(" ".join(Said.of(text).mask.split()), False)
-    return bool(found and found.sure)
+    if word in ("prior", "base", "evidence", "rule") and clause.rule not in FORECASTS:
+        return True
+    if word in ("i", "i'd", "i'm"):
+        return clause.words[at - 1].text in (";", ".") and clause.rule not in FORECASTS
+    is_bits = word in ("+", "-") and text_at(ahead, 2).startswith(("bit", "duobel", "db"))
+    return apart and (word in _OPENERS or is_bits)

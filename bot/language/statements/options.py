@@ -3,19 +3,27 @@
 from collections.abc import Container, Sequence
 from functools import lru_cache
 
-from bot.language.statements.clause import quote
-from bot.language.tokens.text import masked
-from bot.language.tokens.words import SMALL_WORDS, Word, joined, split
+from bot.language.statements.modifiers import BETWEEN_SHARES
+from bot.language.tokens.english import REASONS, SMALL_WORDS
+from bot.language.tokens.lexer import Word, joined, split_keeping
+from bot.language.tokens.text import EMOJI, Said, quote
 from core.refusal import Refusal
 
 _SHORTEST_IN_A_THREAD = 3
+_NOT_IN_A_NAME = SMALL_WORDS | REASONS | {",", ";"}
 
 
 @lru_cache(maxsize=256)
-def _spellings(options: tuple[str, ...]) -> list[tuple[str, ...]]:
-    return [
-        tuple(word.text.casefold() for word in split(masked(option)) or split(option)) for option in options
-    ]
+def emoji_in(names: tuple[str, ...]) -> frozenset[str]:
+    """The emoji by which options can be named."""
+    return frozenset(EMOJI.findall(" ".join(names))) - {"\ufe0f", "\u200d"}
+
+
+@lru_cache(maxsize=256)
+def _spellings(names: tuple[str, ...]) -> list[list[tuple[str, ...]]]:
+    """The words of each name, with its emoji and without them."""
+    ways = [[split_keeping(Said.of(name), emoji) for emoji in (emoji_in(names), ())] for name in names]
+    return [list({tuple(word.text.casefold() for word in way) for way in each if way}) for each in ways]
 
 
 class Options:
@@ -32,7 +40,10 @@ class Options:
         """The option named here: the longest match, and of those, one named in full."""
         if "OPTION" not in allowed or (keyword and not self._before_keywords):
             return None
-        matches = [self._match(spelling, words, at, abbreviated=not keyword) for spelling in self._spellings]
+        matches = [
+            max((self._match(name, words, at, abbreviated=not keyword) for name in ways), default=(0, 0))
+            for ways in self._spellings
+        ]
         best = max(matches)
         if not best[0]:
             return None
@@ -51,7 +62,7 @@ class Options:
             length = _shared(name[skipped:], said, words[at : at + len(name)])
             text = "".join(said[:length])
             if (
-                len(text) >= self._shortest
+                (len(text) >= self._shortest or words[at].kind == "EMOJI")
                 and text not in SMALL_WORDS
                 and not text.isdigit()
                 and _ends(words, at + length)
@@ -84,3 +95,27 @@ def position(token: str, names: tuple[str, ...]) -> int:
 def listed(names: tuple[str, ...]) -> str:
     """The options, for a message."""
     return ", ".join(map(quote, names))
+
+
+def stranger_in(words: Sequence[Word]) -> Sequence[Word]:
+    """The name in a list's next item, such as "Initech" in `, Initech 30%`, if the words begin with one."""
+    texts = [word.text for word in words]
+    if texts[:1] == ["("] and ")" in texts:
+        words = words[texts.index(")") + 1 :]
+    joint = words[0].text if words and words[0].text in BETWEEN_SHARES else ""
+    words = words[1:] if joint else words
+    at = next((i for i, word in enumerate(words[:4]) if word.kind == "NUMBER"), 0)
+    name, after = words[:at], [word.text for word in words[at + 1 : at + 3]]
+    if not name or name[0].kind != "WORD" or any(word.text in _NOT_IN_A_NAME for word in name):
+        return []
+    if after[:1] == ["%"]:
+        del after[0]
+    elif joint == ".":
+        return []
+    return name if not after or after[0] in BETWEEN_SHARES | {":", "("} else []
+
+
+def unknown(said: Said, name: Sequence[Word], names: tuple[str, ...]) -> Refusal:
+    """The refusal of a name that is no option."""
+    typed = quote(said.text[name[0].start : name[-1].end])
+    return Refusal(f"{typed} is not one of the options: {listed(names)}. The asker can `add option` for it.")

@@ -1,145 +1,160 @@
-"""One line, parsed with the grammar of its question's kind and handed to that rule's builder."""
+"""From a line to a clause, with the grammar of its question's kind. A slip is mended among the tokens."""
 
-from typing import NamedTuple
+import re
+from collections.abc import Iterator, Sequence
 
 from bot.language.grammar.parser import Grammar, Phrase, Spotter, grammar
-from bot.language.reading import Choice, Context, Line, Unsure
-from bot.language.statements import choice, managing, quantity, units, yesno
-from bot.language.statements.clause import Builders, Clause, Meaning, Talk, quote
-from bot.language.statements.modifiers import modifiers
-from bot.language.statements.options import Options
+from bot.language.reading import Context
+from bot.language.statements.clause import Clause
+from bot.language.statements.modifiers import EVERYDAY, Modifier, modifiers
+from bot.language.statements.options import Options, emoji_in
 from bot.language.statements.points import DateSpotter
+from bot.language.tokens.english import PAUSES, SMALL_WORDS, words_in
+from bot.language.tokens.lexer import Word, joined, one_slip, split_keeping
 from bot.language.tokens.text import Said
-from bot.language.tokens.words import VERBS, Word, one_slip
-from core.refusal import Refusal
-from core.statements import Forecast, KindName, Rating, TrailLine, Trust
+from core.statements import KindName
 
-
-class _Language(NamedTuple):
-    files: tuple[str, ...]
-    builders: Builders
-
-
-_LANGUAGES: dict[KindName, _Language] = {
-    "yesno": _Language(("strengths", "yesno"), yesno.builders),
-    "choice": _Language(("strengths", "choice"), choice.builders),
-    "number": _Language(("shapes", "quantity", "number"), quantity.builders),
-    "date": _Language(("shapes", "quantity", "date"), quantity.builders),
-}
-_EVERYDAY = frozenset(
-    {
-        "per",
-        "every",
-        "ahead",
-        "against",
-        "supporting",
-        "lone_for",
-        "lone_level",
-        "each",
-        "normal",
-        "lognormal",
-    }
+UNMISTAKABLE = ("prior", "base rate", "evidence", "rule out")
+KEYWORDS = (
+    *UNMISTAKABLE,
+    *("searched", "estimate", "observed", "trend", "path", "risk", "step"),
+    *("resolve", "retract", "withdraw", "reopen", "sensitivity", "undo", "chart"),
 )
-_JOKING = frozenset({"lol", "lmao", "haha", "jk", "kidding"})
-MODIFIERS = ("doubt", "weight", "given", "overlaps", "replaces", "adjust", "excluding", "detect")
+FORECASTS = ("forecast", "point_forecast")
+
+_FILES: dict[KindName, tuple[str, ...]] = {
+    "yesno": ("yesno",),
+    "choice": ("choice",),
+    "number": ("shapes", "quantity", "number"),
+    "date": ("shapes", "quantity", "date"),
+}
+_NUMBERED = re.compile(
+    r"(?i)\W*(?:(?:path|risk) +\d\d?(?:: |[.)]? )|step +\d\d?(?::|[.)]? | - )) *(?=~?\d[\d.]* ?%)"
+)
+_SIGNS_OF_A_FIGURE = words_in("+ - ~ $ € £")
+_SHORT_LINE = 24
 
 
-def parse(said: Said, words: list[Word], context: Context) -> tuple[Phrase, Clause] | None:
-    """The line's opening, if it is that of any statement."""
-    parser, spot = _parser(context), _dates(said, context)
-    lead_in = parser.read("lead_in", words) if context.ask.kind != "yesno" else None
-    phrase = lead_in and _opening(parser, said, words, lead_in.stop, context)
-    if lead_in and phrase and phrase.tree.data in ("forecast", "point_forecast"):
-        return phrase, Clause(said, context, parser, words, phrase.stop, spot, str(lead_in.tree.data))
-    phrase = _opening(parser, said, words, 0, context)
-    return (phrase, Clause(said, context, parser, words, phrase.stop, spot)) if phrase else None
+def grammar_for(kind: KindName) -> Grammar:
+    """The parser for one kind of question."""
+    return grammar("managing", "strengths", *_FILES[kind], starts=("line", "modifier", "lead_in"))
 
 
-def only_modifies(said: Said, words: list[Word], context: Context) -> bool:
-    """Whether a line is nothing but a modifier with a value, such as `never 10%`."""
-    parser = _parser(context)
-    found = parser.opens("modifier", words[0]) and modifiers(parser, words, 0, _dates(said, context))
-    if not found or found[0].at or not found[0].values or found[0].name in _EVERYDAY - {"ahead"}:
-        return False
-    return all(word.kind == "SIGN" for word in words[found[-1].stop :])
+def words_of(said: Said, context: Context) -> list[Word]:
+    """A line's words, with any emoji that name an option."""
+    return split_keeping(said, emoji_in(context.ask.options))
 
 
-def _parser(context: Context) -> Grammar:
-    return grammar("managing", *_LANGUAGES[context.ask.kind].files, starts=("line", "modifier", "lead_in"))
+def parse(said: Said, words: Sequence[Word], context: Context) -> Clause | None:
+    """The statement that a line opens with, as it was typed or else with one slip mended."""
+    if numbering := _NUMBERED.match(said.mask):  # `Step 1: 80% design`
+        unnumbered = [words[0], *(word for word in words if word.start >= numbering.end())]
+        return _clause(said, unnumbered, context, mended=True)
+    if clause := _clause(said, words, context):
+        return clause
+    for mended in _respelled(words):
+        if clause := _clause(said, mended, context, mended=True):
+            return clause
+    for mended, figures_end in _reordered(words):
+        if (clause := _clause(said, mended, context, mended=True)) and _reaches(clause, figures_end):
+            return clause
+    return None
 
 
-def _dates(said: Said, context: Context) -> Spotter | None:
-    return DateSpotter(said.mask, context.moment.now) if context.ask.kind == "date" else None
+def _clause(said: Said, words: Sequence[Word], context: Context, *, mended: bool = False) -> Clause | None:
+    lead_in = grammar_for(context.ask.kind).read("lead_in", words)
+    phrase = _opening(said, words, lead_in.stop, context) if lead_in else None
+    if phrase is None or phrase.tree.data not in FORECASTS:
+        lead_in, phrase = None, _opening(said, words, 0, context)
+    if phrase is None:
+        return None
+    found = modifiers_after(said, words, phrase.stop, context)
+    rule, lead = str(phrase.tree.data), str(lead_in.tree.data) if lead_in else ""
+    return Clause(said, context, words, rule, phrase.tree.children, phrase.stop, found, lead, mended)
 
 
-def _opening(parser: Grammar, said: Said, words: list[Word], at: int, context: Context) -> Phrase | None:
-    if context.ask.kind != "choice":
-        return parser.read("line", words, at, _dates(said, context))
+def _opening(said: Said, words: Sequence[Word], at: int, context: Context) -> Phrase | None:
+    parser, names = grammar_for(context.ask.kind), context.ask.options
+    if not names:
+        return parser.read("line", words, at, spotter(said, context))
     # An option may be called "Evidence" or "50". If its name leads nowhere, the word is a keyword after all.
-    names, direct = context.ask.options, context.direct
-    first = parser.read("line", words, at, Options(names, direct=direct).spot)
+    first = parser.read("line", words, at, Options(names, direct=context.direct).spot)
     if first and first.stop == len(words):
         return first
-    second = parser.read("line", words, at, Options(names, direct=direct, before_keywords=False).spot)
+    second = parser.read("line", words, at, Options(names, direct=context.direct, before_keywords=False).spot)
     return second if second and (not first or second.stop > first.stop) else first
 
 
-def build(phrase: Phrase, clause: Clause) -> Line:
-    """What a parsed line means. Raises `Talk` if it turns out to be conversation."""
-    rule = phrase.tree.data
-    builder = _LANGUAGES[clause.context.ask.kind].builders.get(rule) or managing.builders[rule]
-    numeric = clause.context.ask.kind == "number"
-    if numeric:
-        units.check_before(clause, phrase.tree)
-    meaning = builder(clause, *phrase.tree.children)
-    if numeric:
-        units.check_after(clause, phrase.tree)
-    if isinstance(meaning, TrailLine) and (replaces := clause.take("replaces")):
-        meaning = meaning.model_copy(update={"replaces": int(replaces.values[0][1:])})
-    if isinstance(meaning, TrailLine | Rating | Trust | Forecast):
-        _check_rest(clause, meaning)
-    return Line(meaning, clause.said.text, clause.label, clause.interpreted)
+def spotter(said: Said, context: Context) -> Spotter | None:
+    """What finds the question's dates or options among a line's words."""
+    if context.ask.kind == "date":
+        return DateSpotter(said.mask, context.moment.now)
+    return Options(context.ask.options, direct=False).spot if context.ask.options else None
 
 
-def _check_rest(clause: Clause, meaning: Meaning) -> None:
-    """Make sure that the label holds nothing that was meant to change the numbers."""
-    if clause.stop == len(clause.words):
+def modifiers_after(said: Said, words: Sequence[Word], at: int, context: Context) -> list[Modifier]:
+    """The modifiers among a line's words from a position on."""
+    return modifiers(grammar_for(context.ask.kind), words, at, spotter(said, context))
+
+
+def only_modifies(said: Said, words: Sequence[Word], context: Context) -> bool:
+    """Whether a line is nothing but modifiers with values, such as `never 10%`."""
+    found = modifiers_after(said, words, 0, context) if len(words) <= _SHORT_LINE else []
+    if not found or found[0].words[0] != words[0] or not found[0].values or found[0].doubtful:
+        return False
+    covered = {word for each in found for word in each.words}
+    return found[0].name not in EVERYDAY - {"ahead"} and all(w in covered or w.kind == "SIGN" for w in words)
+
+
+def keyword_of(words: Sequence[Word]) -> tuple[str, Sequence[Word]]:
+    """The keyword that a line opens with, if any, and the words after it."""
+    for length in (1, 2):
+        if (keyword := " ".join(word.text for word in words[:length])) in KEYWORDS:
+            return keyword, words[length:]
+    return "", words
+
+
+def _respelled(words: Sequence[Word]) -> Iterator[list[Word]]:
+    """`evidnce 3x`. In a short keyword only two letters swapped are a slip, since `stop` is a word too."""
+    if keyword_of(words)[0] or (len(words) > 2 and all(word.kind == "WORD" for word in words[1:6])):
         return
-    if clause.garbled:
-        if isinstance(meaning, Forecast):
-            raise Talk
-        unread = clause.said.text[clause.end :]
-        raise Refusal(
-            f"I can't tell whether {quote(unread)} is more of the numbers. Put a colon before a label."
-        )
-    for each in clause.modifiers:
-        distinct = each.ends_clause and each.values and each.name != "median"
-        counts = each.first or (distinct and not isinstance(meaning, Forecast))
-        if counts and not each.taken and each.name not in _EVERYDAY and (each.values or each.ends_clause):
-            raise Refusal(
-                f"{quote(clause.typed(each))} does not apply to this sort of line. "
-                "To keep those words in the label, put them in double quotes."
-            )
-    if not isinstance(meaning, Forecast):
-        _check_spelling(clause)
-        if clause.questioned or clause.next_word in VERBS or clause.words[-1].text in _JOKING:
-            clause.confirm()
+    for length in range(1, min(len(words), 2) + 1):
+        typed = " ".join(word.text for word in words[:length])
+        for keyword in KEYWORDS:
+            swapped = sorted(typed) == sorted(keyword)
+            if one_slip(typed, keyword) and (len(keyword) > 5 or keyword == "prior" or swapped):
+                start, end = words[0].start, words[length - 1].end
+                yield [*(Word("WORD", part, start, end) for part in keyword.split()), *words[length:]]
 
 
-def _check_spelling(clause: Clause) -> None:
-    words = clause.words
-    for at in range(clause.stop, len(words) - 1):
-        word = words[at]
-        if words[at + 1].kind not in ("NUMBER", "ENTRY") or words[at - 1].text == '"':
-            continue
-        for keyword in MODIFIERS:
-            if (
-                word.text[0] == keyword[0]
-                and one_slip(word.text, keyword)
-                and not clause.grammar.opens("modifier", word)
-            ):
-                raise Unsure(
-                    f"Did you mean `{keyword}`?",
-                    Choice(f"Yes, {keyword}", clause.rewritten(word.start, word.end, keyword)),
-                    Choice("No, it is the label", clause.as_words(at, at + 1)),
-                )
+def _reordered(words: Sequence[Word]) -> Iterator[tuple[list[Word], Word]]:
+    """`evidence: load test passed, 3x` with its figures first, and the last of those that must be read."""
+    if words[0].text in ("independent", "exclusive", "trusted") and len(words) > 2:
+        yield [*words[1:], Word("SIGN", ",", 0, 0), words[0]], words[1]
+    keyword, rest = keyword_of(words)
+    if not keyword or not rest or len(words) > _SHORT_LINE:
+        return
+    last = next((word for word in reversed(rest) if word.text not in PAUSES), rest[-1])
+    for at in range(1, len(rest)):
+        word, before = rest[at], rest[at - 1]
+        opens = word.kind == "NUMBER" or word.text in _SIGNS_OF_A_FIGURE
+        if opens and not joined(before, word) and _may_come_first(keyword, rest[:at]):
+            yield [*words[: len(words) - len(rest)], *rest[at:], Word("SIGN", ",", 0, 0), *rest[:at]], last
+
+
+def _may_come_first(keyword: str, between: Sequence[Word]) -> bool:
+    """Whether words before the figures are a label, and not a sentence such as "risk dropped 20%"."""
+    texts = [word.text for word in between]
+    if texts[0] in ("is", "of") and len(texts) < 3:
+        return keyword in UNMISTAKABLE
+    if texts[0] in SMALL_WORDS - {"for"} or (
+        keyword not in UNMISTAKABLE and not SMALL_WORDS.isdisjoint(texts)
+    ):
+        return False
+    is_a_verb = texts[0].endswith(("ed", "ows", "ests", "ays", "ates"))
+    brief = len(texts) < (9 if keyword == "evidence" else 3) and keyword != "prior" and not is_a_verb
+    return brief or texts[-1] in PAUSES
+
+
+def _reaches(clause: Clause, last: Word) -> bool:
+    return last in clause.used(*(each.name for each in clause.modifiers))

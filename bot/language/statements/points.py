@@ -11,17 +11,17 @@ from lark import Token
 
 from bot.language import dates
 from bot.language.dates.words import WEEKDAYS, respell
-from bot.language.grammar.values import SECONDS_PER_DAY, Amount, days_in, number, span
-from bot.language.reading import Choice, Moment, Unsure
-from bot.language.statements.clause import Clause
-from bot.language.tokens.words import NUMBER, Word
+from bot.language.grammar.values import Amount, days_in
+from bot.language.reading import Context, Moment
+from bot.language.tokens.lexer import Word
+from core.entry import DAY
 from core.refusal import Refusal, require
 
 Point = Amount | Token
 
 _LONGEST_DATE = 9
 _NEVER_IN_A_DATE = frozenset(
-    {"to", "until", "and", "±", "%", "never", "median", "most", "because", "..", "...", "->", "(", ":"}
+    {"to", "until", "and", "or", "±", "%", "never", "median", "most", "because", "..", "...", "->", "(", ":"}
 )
 _YEAR = re.compile(r"\b(?:19|2\d)\d\d\b")
 _DAY_OF_MONTH = re.compile(r"(?<![\w/.-])\d\d?(?:st|nd|rd|th)?(?![\w/.-])")
@@ -78,26 +78,26 @@ def _could_be_one_date(words: Sequence[Word]) -> bool:
     return days_in(words[1].text) is None if len(words) == 2 else bool(_YEAR.fullmatch(words[0].text))
 
 
-def today(clause: Clause) -> float:
+def today(context: Context) -> float:
     """Now, in days."""
-    return clause.context.moment.now / SECONDS_PER_DAY
+    return context.moment.now / DAY
 
 
-def measure(clause: Clause, points: Sequence[Point]) -> Measured:
+def measure(context: Context, points: Sequence[Point]) -> Measured:
     """Points in rising order, such as the ends of a range."""
     amounts = [point for point in points if isinstance(point, Amount)]
-    if clause.context.ask.kind != "date":
-        return in_one_unit(amounts, clause.context.ask.unit)
+    if context.ask.kind != "date":
+        return in_one_unit(amounts, context.ask.unit)
     if len(amounts) == len(points):
         require(
             any(days_in(amount.unit) for amount in amounts),
             "This is a date question. It takes dates, or lengths of time such as `2 to 6 weeks`.",
         )
-        values = [today(clause) + days for days in in_days(amounts)]
+        values = [today(context) + days for days in in_days(amounts)]
     else:
-        values = _dates(clause, points)
+        values = _dates(context, points)
     require(all(abs(value) < _LAST_DAY for value in values), "That is too far away to be a date.")
-    return Measured(values, origin=today(clause))
+    return Measured(values, origin=today(context))
 
 
 def in_one_unit(amounts: Sequence[Amount], preferred: str) -> Measured:
@@ -121,62 +121,27 @@ def in_days(amounts: Sequence[Amount]) -> list[float]:
     return values
 
 
-def ask_about_shared_scale(clause: Clause, points: Sequence[Point]) -> None:
-    """`2 to 5 million` may start at two or at two million."""
-    *others, last = points
-    scale = isinstance(last, Amount) and _scale(last)
-    if not (scale and isinstance(last, Amount)):
-        return
-    size = number(last.digits.removesuffix(scale))
-    bare = [
-        each
-        for each in others
-        if isinstance(each, Amount) and not _scale(each) and 0 < abs(each.value) < size
-    ]
-    if not bare:
-        return
-    shared = clause.said.text
-    for each in reversed(bare):
-        end = span(each.digits)[1]
-        shared = (
-            shared[:end]
-            + clause.said.text[span(last.digits)[1] - len(scale) : span(last.digits)[1]]
-            + shared[end:]
-        )
-    written_out = clause.rewritten(*span(last.digits), f"{abs(last.value):,.15g}")
-    raise Unsure(
-        f"Does that start at {bare[0].digits}{scale} or at {bare[0].digits}?",
-        Choice(f"{bare[0].digits}{scale}", shared),
-        Choice(str(bare[0].digits), written_out),
-    )
-
-
-def _scale(amount: Amount) -> str:
-    match = NUMBER.match(amount.digits)
-    return (match and match["scale"]) or ""
-
-
-def bound(clause: Clause, point: Point, *, start: bool) -> float:
+def bound(context: Context, point: Point, *, start: bool) -> float:
     """One side of a point: on a date question, the start or the end of the day or period named."""
     if isinstance(point, Amount):
-        return measure(clause, [point]).values[0]
-    return _period(point, clause.context.moment)[0 if start else 1]
+        return measure(context, [point]).values[0]
+    return _period(point, context.moment)[0 if start else 1]
 
 
 def _period(text: str, moment: Moment) -> tuple[float, float]:
     """The next such day or period, unless one has just passed: on 3 March, `Mar 1` is not a year away."""
     found = dates.period(text, moment)
-    require(found, f"`{text}` is not a date that I can read.")
-    assert found
-    if found[0] - moment.now > _HALF_A_YEAR * SECONDS_PER_DAY and not any(map(days_in, text.lower().split())):
+    if found is None:
+        raise Refusal(f"`{text}` is not a date that I can read.")
+    if found[0] - moment.now > _HALF_A_YEAR * DAY and not any(map(days_in, text.lower().split())):
         last = dates.period(text, moment, past=True)
-        found = last if last and moment.now - last[1] < _JUST_PASSED_DAYS * SECONDS_PER_DAY else found
-    return found[0] / SECONDS_PER_DAY, found[1] / SECONDS_PER_DAY
+        found = last if last and moment.now - last[1] < _JUST_PASSED_DAYS * DAY else found
+    return found[0] / DAY, found[1] / DAY
 
 
-def _dates(clause: Clause, points: Sequence[Point]) -> list[float]:
+def _dates(context: Context, points: Sequence[Point]) -> list[float]:
     """Dates that may share their month (`Mar 1 to 15`) or their year (`Mar 1 to Jun 1 2040`)."""
-    moment = clause.context.moment
+    moment = context.moment
     texts = [_spelled_out(point, points) for point in points]
     dated = [i for i, text in enumerate(texts) if _YEAR.search(text)]
     anchor = dated[-1] if dated else 0
@@ -185,7 +150,7 @@ def _dates(clause: Clause, points: Sequence[Point]) -> list[float]:
         step = 1 if i > anchor else -1
         values[i], beside = _noon(texts[i], moment, i, len(texts)), values[i - step]
         if is_weekday(texts[i]) and step > 0 and values[i] < beside:
-            values[i] = _noon(texts[i], Moment(beside * SECONDS_PER_DAY, moment.zone), i, len(texts))
+            values[i] = _noon(texts[i], Moment(beside * DAY, moment.zone), i, len(texts))
         elif i not in dated and not is_weekday(texts[i]) and (dated or values[i] < beside):
             nearest = _in_the_year_beside(texts[i], beside, step, moment)
             if nearest and (dated or nearest[1] - beside < _HALF_A_YEAR):
@@ -200,7 +165,7 @@ def is_weekday(point: Point | str) -> bool:
 
 def _in_the_year_beside(text: str, beside: float, step: int, moment: Moment) -> tuple[str, float] | None:
     """The date with the year that puts it next after another, or with a step of -1, last before it."""
-    year = datetime.fromtimestamp(beside * SECONDS_PER_DAY, UTC).year
+    year = datetime.fromtimestamp(beside * DAY, UTC).year
     for candidate in (f"{text} {year}", f"{text} {year + step}"):
         found = dates.day(candidate, moment)
         if found is not None and (found - beside) * step > 0:
@@ -224,9 +189,9 @@ def _noon(text: str, moment: Moment, place: int, count: int) -> float:
     start, end = _period(text, moment)
     within = (start + end) / 2
     if count > 1 and end - start > 1.5:
-        if place == 0 and start * SECONDS_PER_DAY > moment.now:
+        if place == 0 and start * DAY > moment.now:
             within = start + 0.5
         elif place == count - 1:
             within = end - 0.5
-    day = datetime.fromtimestamp(within * SECONDS_PER_DAY, moment.zone())
-    return day.replace(hour=12, minute=0, second=0, microsecond=0).timestamp() / SECONDS_PER_DAY
+    day = datetime.fromtimestamp(within * DAY, moment.zone())
+    return day.replace(hour=12, minute=0, second=0, microsecond=0).timestamp() / DAY

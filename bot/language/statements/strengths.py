@@ -4,8 +4,7 @@ from typing import Any
 
 from lark import Tree
 
-from bot.language.grammar.values import number
-from bot.language.statements.clause import Clause
+from bot.language.tokens.numbers import number
 from core.refusal import require
 from core.statements import Likelihoods, Ratio
 
@@ -13,19 +12,26 @@ IMPRESSION_BITS = {"weak": 0.5, "moderate": 1, "strong": 2, "very strong": 3, "v
 _MOST_BITS = 1000
 
 
-def strength(clause: Clause, tree: Tree[Any], *, against: bool = False) -> Ratio | Likelihoods:
+def impression(name: str, *, against: bool = False) -> Ratio:
+    """The ratio that `weak` or `strong` stands for."""
+    bits = IMPRESSION_BITS.get(name, 1)
+    return Ratio(ratio=2.0 ** (-bits if against else bits), impression=True)
+
+
+def strength(tree: Tree[Any], *, against: bool = False) -> Ratio | Likelihoods:
     """A strength as stated. `against` points it toward no, so `-2 bits against` is not a double negative."""
+    parts: list[Any] = tree.children
+    if tree.data == "impression":
+        return impression(" ".join(parts), against=against)
     if tree.data == "likelihoods":
-        if_yes, if_no = map(clause.probability, tree.children)  # type: ignore[arg-type]
+        if_yes, if_no = parts[0].p, parts[1].p
         require(
             not against or if_yes <= if_no,
             "The first chance is the one if yes, so these numbers point to yes, but the line says against.",
         )
         return Likelihoods(if_yes=if_yes, if_no=if_no)
-    ratio = Ratio(
-        ratio=_ratio(str(tree.data), list(map(str, tree.children))), impression=tree.data == "impression"
-    )
-    return ratio.model_copy(update={"ratio": 1 / ratio.ratio}) if against and ratio.ratio > 1 else ratio
+    stated = Ratio(ratio=_ratio(str(tree.data), parts))
+    return Ratio(ratio=1 / stated.ratio) if against and stated.ratio > 1 else stated
 
 
 def as_ratio(strength: Ratio | Likelihoods) -> Ratio:
@@ -34,8 +40,6 @@ def as_ratio(strength: Ratio | Likelihoods) -> Ratio:
 
 
 def _ratio(rule: str, parts: list[str]) -> float:
-    if rule == "impression":
-        return float(2 ** IMPRESSION_BITS.get(" ".join(parts), 1))
     if rule == "quotient":
         require(
             number(parts[1]),
@@ -43,10 +47,7 @@ def _ratio(rule: str, parts: list[str]) -> float:
         )
         return number(parts[0]) / number(parts[1])
     if rule == "bits":
-        size = min(number(parts[-2]), 3 * _MOST_BITS) * (-1 if parts[0] == "-" else 1)
-        return float(
-            10 ** (size / 10)
-            if parts[-1].startswith(("db", "deci"))
-            else 2 ** max(-_MOST_BITS, min(size, _MOST_BITS))
-        )
+        sign, digits, unit = parts
+        size = min(number(digits), _MOST_BITS) * (-1 if sign == "-" else 1)
+        return float(10 ** (size / 10) if unit.startswith(("db", "deci")) else 2**size)
     return number(parts[0])

@@ -28,12 +28,16 @@ _LOOKALIKES = str.maketrans(
     | {"⁄": "/", "∶": ":", "∼": "~"}
     | {chr(wide): chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)}
 )
-_EMOJI = re.compile(
+EMOJI = re.compile(
     r":(?:[a-z]|\d{1,3}[a-z]{2})[a-z0-9_+'-]{0,80}:|(?<!\d):(?:[+-]1|100|1234):"
     r"|[\u200d\u20e3\u2300-\u23ff\u2600-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff\U000e0020-\U000e007f]"
 )
 _STRUCK = re.compile(r"(?<![^\s*_(])~(?=\S)[^~\n]+(?<=[^\s(-])~(?![^\W_])")
-_MARKS = re.compile(r"`+|(?<![\w*])[*_]++|(?<![*_])[*_]++(?![^\W_])|(?<=[\d%])[*_]++(?!\d)")
+_BOLD = re.compile(r"(?<![^\W_])(?<![*%])(\*{1,3})(?=[^\s*])([^*\n]+)(?<=\S)\1")
+_TIMES_SIGN = r"(?:(?<=[\d%x)])|(?<=[\d%x)] ))\*|(?<=.)\*(?= ?[$€£(]?\.?\d)|(?<= )\*(?= |$)"
+_MARKS = re.compile(
+    rf"(?P<operator>{_TIMES_SIGN})|`+|(?<![\w*])[*_]++|(?<![*_])[*_]++(?![^\W_])|(?<=[\d%])_++(?!\d)"
+)
 _CODE_BLOCK = re.compile(r"```.*?```", re.DOTALL)
 _ALL_CODE = re.compile(r'[\W_]{0,3}?(?:`[^`]+`|"[^"]+"|“[^”]+”)[\W_]*')
 _QUOTE = re.compile(r">(?!=?\d[\d.]*%$)")
@@ -59,16 +63,16 @@ def typed(slack_text: str) -> str:
 def masked(text: str) -> str:
     """Typed text of the same length, with plain punctuation, and spaces for emoji and formatting.
 
-    Words that are struck through have been taken back, so they go too.
+    Words that are struck through have been taken back, so they go too. A star that multiplies stays.
 
-    >>> masked("*I’d* say ~60%~ 70% :tada:")
-    " I'd  say       70%       "
+    >>> masked("*I’d* say ~60%~ 70% * 2 :tada:")
+    " I'd  say       70% * 2       "
     """
     if not text.isascii():
         text = text.translate(_LOOKALIKES)
-    for ignored in (_EMOJI, _STRUCK, _MARKS):
-        text = ignored.sub(_blank, text)
-    return text
+    text = _STRUCK.sub(_blank, EMOJI.sub(_blank, text))
+    text = _BOLD.sub(lambda bold: bold[2].center(len(bold[0])), text)
+    return _MARKS.sub(lambda mark: mark["operator"] or _blank(mark), text)
 
 
 def plain(slack_text: str) -> str:
@@ -128,6 +132,12 @@ def said(slack_text: str, *, direct: bool) -> Iterator[Said]:
         own = line[bullet.end() :] if bullet else line
         if own and (direct or not (_QUOTE.match(own) or _ALL_CODE.fullmatch(own))):
             yield Said.of(own)
+
+
+def quote(text: str) -> str:
+    """A person's words in backticks, cut short if they are long."""
+    text = " ".join(text[:200].replace("`", " ").split())
+    return f"`{text}`" if len(text) <= 60 else f"`{text[:59]}…`"
 
 
 def links(text: str) -> tuple[str, ...]:

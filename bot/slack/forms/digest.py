@@ -3,11 +3,12 @@
 import calendar
 
 from bot.blocks import escape, note
+from bot.language.commands.slash import read_command
 from bot.language.dates import zone_named
 from bot.requests import ScheduleDigest
 from bot.slack.forms.form import Field, Form, Sheet, Values
 from bot.slack.forms.saying import Way, chosen
-from bot.usecases.commands import command
+from bot.usecases.commands import change
 from bot.usecases.routine import DEFAULT_DIGEST
 from bot.usecases.turn import Turn
 from bot.views.forms.fields import box, clock, select
@@ -53,7 +54,7 @@ def digest(sheet: Sheet) -> Form:
 
     def submit(turn: Turn, values: Values) -> None:
         text = f"digest {way.spelled(values)}".strip()
-        command(turn, escape(text))
+        change(turn, read_command(escape(text), turn.moment))
         turn.tell(done("The summary's schedule is changed.", f"{audience.command} {text}"))
 
     about = note("I post a summary of this channel's questions here.")

@@ -128,5 +128,5 @@ def blaming(name: str) -> Iterator[None]:
     except Refusal as refusal:
         raise Mistakes({name: refusal.cause}) from None
     except Unsure as unsure:
-        spellings = " or ".join(f"`{choice.text}`" for choice in unsure.choices)
-        raise Mistakes({name: f"{unsure.question} Write {spellings}."}) from None
+        spellings = " or ".join(f"`{choice.text}`" for choice in unsure.offer.suggestions)
+        raise Mistakes({name: f"{unsure.offer.question} Write {spellings}."}) from None

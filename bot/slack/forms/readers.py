@@ -5,9 +5,9 @@ from typing import Any
 
 from bot.language.grammar.parser import grammar
 from bot.language.grammar.values import Amount, Spelled, days_in
-from bot.language.statements.clause import percent
+from bot.language.statements.printing import percent
+from bot.language.tokens.lexer import split
 from bot.language.tokens.text import masked
-from bot.language.tokens.words import split
 from core.refusal import require
 
 
@@ -26,7 +26,6 @@ def chance(text: str) -> str:
     ('80%', '80%', '80%')
     """
     spelled: Spelled = _whole("chance", text, "Give just a chance, such as 30%.")
-    require(not (spelled.unmarked and spelled.numbers == [1]), "Is that 1% or 100%? Add the % sign.")
     require(spelled.p <= 1, "A chance cannot be more than 100%.")
     return percent(spelled.p)
 

@@ -5,9 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from bot.blocks import escape
-from bot.language.lines import read
+from bot.language.messages import lines_in
 from bot.language.reading import Line, Unsure
-from bot.language.statements.clause import quote
 from bot.language.tokens.text import links, masked, typed
 from bot.slack.forms.form import Field, Sheet, Values
 from bot.usecases.hearing import context_for
@@ -46,10 +45,7 @@ def chosen(sheet: Sheet, label: str, ways: Sequence[Way], initial: int = 0) -> t
 
 def understood(turn: Turn, question: Question, text: str) -> Line:
     """Some text, read as if the person had typed it after the question's number."""
-    try:
-        lines = read(escape(text), context_for(turn.store, question, turn.moment, direct=True))
-    except Refusal as refusal:  # they did not write the line, so quoting it would only puzzle them
-        raise Refusal(refusal.cause.removeprefix(f"I didn't record {quote(text)}. ")) from None
+    lines = lines_in(escape(text), context_for(turn, question, direct=True))
     require(len(lines) == 1, "I could not read that as one statement.")
     return lines[0]
 

@@ -1,0 +1,114 @@
+"""What to make of a sorted sentence. A plain forecast is recorded, and anything less sure is offered."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from bot.blocks import clip
+from bot.language.questions.titles import event_of
+from bot.language.reading import Context, Line, Meaning, Offer, Reading, Suggestion, Talk, Understood
+from bot.language.sentences import choice, quantity, yesno
+from bot.language.sentences.sentence import Found, Sentence
+from bot.language.statements.choice import for_each
+from bot.language.statements.printing import suggestion
+from bot.language.statements.strengths import impression
+from bot.language.tokens.text import Said, links
+from core import statements as s
+from core.refusal import Refusal
+
+# How likely the model must find an act. A wrong entry is worse than a missed one, and a missed one is worse
+# than a quiet offer.
+_TO_RECORD = 0.9
+_TO_OFFER = 0.25
+_FOR_ARROWS = 0.35
+_TO_RESOLVE = 0.6
+_AN_ASIDE = 0.5
+_MOST_SUGGESTIONS = 4
+_LONGEST_LABEL = 500
+
+
+class _Kind(NamedTuple):
+    forecast: Callable[[Sentence], Found]
+    start: Callable[[Sentence], Found]
+    outcome: Callable[[Sentence], Found]
+
+
+_KINDS = {
+    kind: _Kind(module.forecast, module.start, module.outcome)
+    for kind, module in {"yesno": yesno, "choice": choice, "number": quantity, "date": quantity}.items()
+}
+
+
+def read(said: Said, context: Context) -> Reading:
+    """What some ordinary words come to. Under a resolved question, or with no model, they are talk."""
+    sentence = Sentence.of(said, context) if context.direct or not context.resolved else None
+    return decide(sentence) if sentence else Talk()
+
+
+def decide(sentence: Sentence) -> Reading:
+    """The reading of a sentence that the model has sorted."""
+    context, kind = sentence.context, _KINDS[sentence.context.ask.kind]
+    text, news = " ".join(sentence.said.text.split()), sentence.chance_of("news") >= _FOR_ARROWS
+    label = clip(text, _LONGEST_LABEL)
+    if sentence.chance_of("outcome") >= _TO_RESOLVE and (outcome := _tried(kind.outcome, sentence)).meanings:
+        question = "That sounds like the answer. Resolve this question?"
+        return Offer(question, suggestions(outcome.meanings, "", context), news, outcome=True)
+    acts = [
+        (sentence.chance_of("forecast", "guess"), kind.forecast),
+        (sentence.chance_of("class", "prior"), kind.start),
+    ]
+    acts.sort(key=lambda act: act[0], reverse=True)
+    has_figures = context.direct and not news and any(word.kind == "NUMBER" for word in sentence.words)
+    tried = [act for at, (chance, act) in enumerate(acts) if chance >= _TO_OFFER or (has_figures and at == 0)]
+    found = [each for act in tried if (each := _tried(act, sentence)).meanings]
+    if not found:
+        if context.direct and news:
+            return Offer("Count that as evidence?", suggestions(_impressions(sentence), label, context))
+        return Talk(news, aside=sentence.chance_of("aside") >= _AN_ASIDE)
+    best = found[0].meanings[0]
+    if found[0].plain and sentence.chance_of("forecast") >= _TO_RECORD and not context.after_aside:
+        return Understood((Line(best, text, label, interpreted=True),))
+    meanings = [meaning for each in found for meaning in each.meanings][:_MOST_SUGGESTIONS]
+    return Offer(found[0].question or question_for(meanings), suggestions(meanings, label, context), news)
+
+
+def _tried(act: Callable[[Sentence], Found], sentence: Sentence) -> Found:
+    """Figures that make no statement, such as a chance of 150%, were most likely not meant as one."""
+    try:
+        return act(sentence)
+    except Refusal:
+        return Found()
+
+
+def question_for(meanings: Sequence[Meaning]) -> str:
+    """What to ask, in words for someone who has never heard of a base rate."""
+    if isinstance(meanings[0], s.Forecast):
+        return "Is one of these your forecast?" if len(meanings) > 1 else "Is that your forecast?"
+    which = " Pick the one that is right for this question." if len(meanings) > 1 else ""
+    if isinstance(meanings[0], s.StartingPoint) and meanings[0].role == "prior":
+        return f"Use that as a starting point, before any evidence?{which}"
+    return f"Use those past cases as a base rate, the starting point that evidence then moves?{which}"
+
+
+def suggestions(meanings: Sequence[Meaning], label: str, context: Context) -> tuple[Suggestion, ...]:
+    """Buttons. On a yes/no question each figure is followed by the event that it would be about."""
+    event = event_of(context.title) if context.ask.kind == "yesno" and context.title else ""
+    buttons = [suggestion(meaning, label, context) for meaning in meanings]
+    return tuple(
+        button._replace(caption=f"{button.caption}: {event}")
+        if event and isinstance(meaning, s.Forecast | s.Start)
+        else button
+        for button, meaning in zip(buttons, meanings, strict=True)
+    )
+
+
+def _impressions(sentence: Sentence) -> list[Meaning]:
+    """For news that is told to the bot itself, where there is no message to put arrows on."""
+    ask, leans = sentence.context.ask, sentence.sorting.leans
+    if ask.options:
+        ratio, count = impression("moderate").ratio, len(ask.options)
+        return [s.ChoiceEvidence(likelihoods=for_each({each: ratio}, 1, count)) for each in range(count)]
+    sides = (False, True) if leans["+"] >= leans["-"] else (True, False)
+    ratios = [impression(name, against=against) for against in sides for name in ("weak", "strong")]
+    if ask.kind == "yesno":
+        return [s.Evidence(strength=each, links=links(sentence.said.text)) for each in ratios]
+    return [s.NumberEvidence(ratio=each.ratio) for each in ratios]

@@ -1,0 +1,102 @@
+"""The model's second look at an exact line, whose label may say that its figure is about something else.
+
+`base rate 3/10 launches slipped` may count the opposite event, and `40% (ben)` is someone else's number.
+The model can only turn an entry into an offer.
+"""
+
+from bot.language.reading import Context, Line, Meaning, Mistake, Offer, Reading, Understood
+from bot.language.sentences.reader import decide, question_for, suggestions
+from bot.language.sentences.sentence import Sentence
+from bot.language.sentences.yesno import either_way
+from bot.language.statements.clause import Clause
+from bot.language.statements.intent import Rest
+from bot.language.statements.parsing import FORECASTS
+from bot.language.tokens.english import REASONS
+from bot.language.tokens.text import Said
+from core import statements as s
+
+_OPPOSITE = 0.4
+_OWN_FORECAST = 0.5
+_AFTER_AN_ASIDE = "Is that your forecast on this card's question, and not an answer to the message above?"
+
+
+def review(clause: Clause, reading: Reading) -> Reading:
+    """An exact line's reading, or an offer in its place."""
+    context, rest = clause.context, Rest(clause.words[clause.stop :])
+    if not isinstance(reading, Understood):
+        return (
+            _with_other_figures(clause, reading) if clause.rule in FORECASTS and not rest.alone else reading
+        )
+    (line,) = reading.lines
+    is_forecast, source = isinstance(line.meaning, s.Forecast), _turnable(line.meaning)
+    if is_forecast and context.after_aside:
+        return Offer(_AFTER_AN_ASIDE, suggestions([line.meaning], line.label, context))
+    if (
+        not (is_forecast or source)
+        or not any(word.kind == "WORD" for word in rest.words)
+        or not line.label
+        or REASONS & {word.text for word in rest.words[:2]}
+    ):
+        return reading
+    sentence = Sentence.of(clause.said, context)
+    if sentence is None:  # with no model, "70% chance we slip" could be either way round
+        return _both_ways(line, 1, 0, context) if is_forecast and source and not rest.set_off else reading
+    figure = next(word for word in sentence.words if word.kind == "NUMBER") if source else None
+    marks = sentence.sorting.marks(figure.start, figure.end) if figure else None
+    if marks and marks.opposite > _OPPOSITE:
+        return _both_ways(line, marks.same, marks.opposite, context)
+    return _unless_disowned(reading, sentence) if is_forecast else reading
+
+
+def review_among_talk(reading: Reading, message: Said, context: Context) -> Reading:
+    """A bare figure's reading, given the talk on its message's other lines: "Conversion" above `12%`."""
+    if context.direct or not (
+        isinstance(reading, Understood) and isinstance(reading.lines[0].meaning, s.Forecast)
+    ):
+        return reading
+    sentence = Sentence.of(message, context)
+    return _unless_disowned(reading, sentence) if sentence else reading
+
+
+def _unless_disowned(reading: Understood, sentence: Sentence) -> Reading:
+    (line,) = reading.lines
+    if sentence.chance_of("forecast", "guess") >= _OWN_FORECAST:
+        return reading
+    return Offer(question_for([line.meaning]), suggestions([line.meaning], line.label, sentence.context))
+
+
+def _turnable(meaning: Meaning) -> s.Chance | s.Counts | None:
+    """The figure of a forecast, a prior or a plain base rate on a yes/no question."""
+    match meaning:
+        case s.Forecast(belief=s.Chance() as chance):
+            return chance
+        case s.Start(role="prior" | "base rate", adjustments=(), source=s.Chance() as chance):
+            return chance
+        case s.Start(role="prior" | "base rate", adjustments=(), source=s.Counts() as counts):
+            return counts if counts == s.Counts(successes=counts.successes, trials=counts.trials) else None
+    return None
+
+
+def _both_ways(line: Line, same: float, other: float, context: Context) -> Reading:
+    source, field = _turnable(line.meaning), "belief" if isinstance(line.meaning, s.Forecast) else "source"
+    assert source
+    meanings = [line.meaning.model_copy(update={field: each}) for each in either_way(source, same, other)]
+    if len(meanings) == 1:
+        return Understood((line,))
+    question = "That may be about the opposite of what the question asks. Which of these is right?"
+    return Offer(question, suggestions(meanings, line.label, context))
+
+
+def _with_other_figures(clause: Clause, reading: Reading) -> Reading:
+    """Where the gate or a builder has stopped a forecast, the model may point at what was meant."""
+    sentence = Sentence.of(clause.said, clause.context)
+    spoken = decide(sentence) if sentence else None
+    if isinstance(spoken, Understood):
+        (line,) = spoken.lines
+        spoken = Offer(question_for([line.meaning]), suggestions([line.meaning], line.label, clause.context))
+    if not isinstance(spoken, Offer) or spoken.outcome:
+        return reading
+    if not isinstance(reading, Offer):
+        return reading if isinstance(reading, Mistake) and clause.rule != "forecast" else spoken
+    by_meaning = {repr(each.lines[0].meaning): each for each in (*spoken.suggestions, *reading.suggestions)}
+    return Offer(reading.question, tuple(by_meaning.values()))

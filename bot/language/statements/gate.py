@@ -1,0 +1,184 @@
+"""The one gate: what a builder did not use is a label, unless it could change what the line means."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+
+from bot.language.grammar.values import days_in
+from bot.language.reading import Meaning
+from bot.language.statements.clause import Built, Clause
+from bot.language.statements.modifiers import EVERYDAY, SHARES
+from bot.language.statements.options import stranger_in, unknown
+from bot.language.tokens.english import CONDITIONS, PAUSES, REASONS, SMALL_WORDS, words_in
+from bot.language.tokens.lexer import Word, text_at, unquoted
+from bot.language.tokens.numbers import NUMBER_WORDS
+from core import statements as s
+from core.refusal import Refusal, require
+
+_OPERATORS = words_in("* / ^ ÷ + ± % ‰")
+_OPERATORS_BEFORE_A_FIGURE = words_in("""
+    x -> = < > <= >= .. & or to vs versus plus minus times divided multiplied less give mean average avg
+    median mode sd min max
+""")
+_BEFORE_A_FIGURE = words_in("$ € £ ~ - + by or take of is = : about around")
+_ORDINALS = words_in("st nd rd th")
+_BREAKS = words_in(", ; . - ( but and or")
+_FIGURES = {"chance": r"N (?:%|/ N)", "ratio": "N x", "range": r"N (?:\S+ )?(?:to|-) (?:\S )?N(?: %)?"}
+_OF_THE_RECORD = words_in("last past data history records since ago old")
+_NEARBY = 4
+
+
+def label(clause: Clause, built: Built) -> str:
+    """The writer's own words: all of the line that its builder did not use."""
+    used = sorted((word for word in built.used if word.end), key=lambda word: word.start)
+    gaps = zip([word.end for word in used], [*(word.start for word in used[1:]), None], strict=True)
+    pieces = [clause.said.words(start, end) for start, end in gaps]
+    if clause.mended:  # not the "is" of `prior is 20%`, nor the 1 of `Step 1: 80%`
+        pieces[:-1] = [each for each in pieces[:-1] if not (each.isdigit() or each.lower() in SMALL_WORDS)]
+    return " ".join(filter(None, pieces))
+
+
+def unplaced(clause: Clause, built: Built) -> Sequence[Word]:
+    """Unused words that may belong to the statement: an operator, a figure or a condition.
+
+    Those that certainly belong to it, but cannot be read, are refused.
+    """
+    meaning, following = built.meanings[0], clause.words[clause.stop :]
+    runs = [list(run) for used, run in groupby(following, key=built.used.__contains__) if not used]
+    if not runs or isinstance(meaning, s.Title | s.Criteria):
+        return []
+    rest = [word for run in runs for word in run]
+    _refuse_unused_modifiers(clause, built)
+    _refuse_unread_parts(clause, meaning, rest)
+    if runs[-1][-1] == clause.words[-1] and [word.text for word in runs[-1]] == ["-"]:
+        return runs[-1]
+    options = clause.context.ask.options
+    for run in runs:
+        if options and isinstance(meaning, s.Forecast | s.ChoiceStart) and (name := stranger_in(run)):
+            raise unknown(clause.said, name, options)
+        if stray := straight_after(run):
+            return stray
+    must_hold = isinstance(meaning, s.Forecast | s.Resolve | s.RuleOutOptions | s.RuleOutSide)
+    return (condition_in(rest) if must_hold else []) or _second_figure(meaning, rest)
+
+
+def straight_after(words: Sequence[Word]) -> Sequence[Word]:
+    """The operator, condition or figure that some words open with, as far as the end of its clause.
+
+    A figure that counts something is a label after a colon, and a sentence after a full stop or a bracket.
+    """
+    at = next((i for i, word in enumerate(words) if word.text not in PAUSES or word.text == '"'), len(words))
+    pauses, first = {word.text for word in words[:at]}, text_at(words, at)
+    figure = at + 1 if first in _OPERATORS_BEFORE_A_FIGURE else at
+    while text_at(words, figure) in _BEFORE_A_FIGURE and (figure > at or words[figure].kind == "SIGN"):
+        figure += 1
+    is_reference = figure < len(words) and words[figure].kind == "QUESTION"
+    if first in _OPERATORS_BEFORE_A_FIGURE and (
+        at + 1 == len(words) or is_reference or _is_figure(words, figure)
+    ):
+        return _to_the_pause(words, at)
+    if _is_figure(words, figure) or (is_reference and figure + 1 == len(words)):
+        said_of_it = sum(
+            word.kind == "WORD" and word.text not in _OPERATORS_BEFORE_A_FIGURE
+            for word in _to_the_pause(words, figure)
+        )
+        needed = 1 if ":" in pauses else 2 if pauses & {".", "...", "!", "("} else len(words)
+        return [] if said_of_it >= needed else _to_the_pause(words, at)
+    return _to_the_pause(words, at) if first in _OPERATORS | CONDITIONS else []
+
+
+def _is_figure(words: Sequence[Word], at: int) -> bool:
+    return at < len(words) and words[at].kind == "NUMBER" and text_at(words, at + 1) not in _ORDINALS
+
+
+def _to_the_pause(words: Sequence[Word], at: int) -> Sequence[Word]:
+    ends = (i for i in range(at + 1, len(words)) if words[i].text in PAUSES - {"-"})
+    return words[at : next(ends, len(words))]
+
+
+def condition_in(words: Sequence[Word]) -> Sequence[Word]:
+    """A condition in the same sentence, before any reason: "70%, but only if legal signs"."""
+    for at, word in unquoted(words):
+        if word.text in REASONS | {":", ".", "!"}:
+            break
+        long_as = word.text == "long" and text_at(words, at + 1) == "as"
+        if word.text in CONDITIONS or long_as or (word.text in ("once", "when") and at < 2):
+            return _to_the_pause(words, at)
+    return []
+
+
+def _second_figure(meaning: Meaning, words: Sequence[Word]) -> Sequence[Word]:
+    """One like the statement's own, in a clause to itself: "70%, no wait 60%", but not "up from 60%"."""
+    pattern = _FIGURES.get(_sort_of_figure(meaning))
+    for at, word in unquoted(words) if pattern else ():
+        if word.text in REASONS:
+            break
+        if word.text in _BREAKS:
+            part = _to_the_pause(words, at)[1:]
+            shape = " ".join("N" if each.kind == "NUMBER" else each.text for each in part)
+            found = re.fullmatch(rf"((?:\S+ ){{0,3}}?){pattern}(?: \w+)?", shape)
+            if found and SMALL_WORDS.isdisjoint(set(found[1].split()[-1:]) - {"no"}):
+                return part
+    return []
+
+
+def _sort_of_figure(meaning: Meaning) -> str:
+    match meaning:
+        case s.Forecast(belief=s.Range()) | s.NumberStart(source=s.Range()):
+            return "range"
+        case s.Forecast(belief=s.Chance()) | s.Start() | s.Search():
+            return "chance"
+        case s.Evidence() | s.NumberEvidence() | s.Rating():
+            return "ratio"
+    return ""
+
+
+def _refuse_unused_modifiers(clause: Clause, built: Built) -> None:
+    is_forecast = isinstance(built.meanings[0], s.Forecast)
+    for each in clause.modifiers:
+        if each.name in EVERYDAY or each.doubtful or not built.used.isdisjoint(each.words):
+            continue
+        stands_out = each.first or (each.ends_clause and each.values and not is_forecast)
+        if each.name == "median" and not each.first:
+            continue
+        if stands_out and (each.values or each.ends_clause):
+            require(
+                each.name not in (*SHARES, "second_factor"),
+                "That has a number for a second option. Give it its own line, or put it in double quotes.",
+            )
+            raise Refusal(
+                f"{clause.typed(each.words)} does not apply to this sort of line. "
+                "To keep those words in the label, put them in double quotes."
+            )
+
+
+def _refuse_unread_parts(clause: Clause, meaning: Meaning, rest: Sequence[Word]) -> None:
+    """A word of one of the statement's modifiers, close to a value, but in no form that is known."""
+    texts = {word.text for word in rest}
+    values = {word.text for word in rest if word.kind == "NUMBER" or word.text in NUMBER_WORDS}
+    match meaning:
+        case s.Start(source=s.Counts(tries=1)):
+            keywords, example = {"tries", "attempts"} - {rest[0].text}, "over 3 tries"
+        case s.Start(source=s.Rate() | s.Events()) if (
+            not clause.every("ahead") and not texts & _OF_THE_RECORD
+        ):
+            keywords, example = (
+                {text for text in texts if days_in(text)} | {"until", "through"},
+                "for 3 years",
+            )
+            values |= {"for", "over", "next"}
+        case s.Forecast() | s.NumberStart() if clause.context.ask.kind == "date":
+            keywords, example, values = (
+                {"never", "chance", "cancel", "cancelled", "canceled"},
+                "never 10%",
+                {"%"},
+            )
+        case _:
+            return
+    for at, word in unquoted(rest):
+        near = {each.text for each in rest[max(at - _NEARBY, 0) : at + _NEARBY + 1]}
+        if word.text in keywords and near & values:
+            raise Refusal(
+                f"I can't read the part with `{word.text}`. Write it as `{example}`, "
+                "or put it in double quotes if it is only a label."
+            )

@@ -1,0 +1,145 @@
+"""Reading one line exactly: parse it, build it, and let the gate look at what is left."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot.language.examples import example_like
+from bot.language.reading import Context, Line, Meaning, Mistake, Moment, Offer, Reading, Talk, Understood
+from bot.language.statements import choice, gate, managing, quantity, yesno
+from bot.language.statements.attempts import refuse_attempt
+from bot.language.statements.clause import Built, Clause
+from bot.language.statements.intent import MEANT, TALK, Rest, intent
+from bot.language.statements.modifiers import EVERYDAY
+from bot.language.statements.parsing import parse, words_of
+from bot.language.statements.printing import suggestion
+from bot.language.statements.variants import foreign_unit, variants
+from bot.language.tokens.lexer import Word
+from bot.language.tokens.text import Said, quote
+from core import statements as s
+from core.refusal import Refusal
+
+_BUILDERS = {
+    "yesno": managing.builders | yesno.builders,
+    "choice": managing.builders | choice.builders,
+    "number": managing.builders | quantity.builders,
+    "date": managing.builders | quantity.builders,
+}
+_QUESTIONS: dict[type, str] = {
+    s.Forecast: "Is that your forecast?",
+    s.Resolve: "Resolve this question?",
+    s.NotYet: "Record that it has not happened yet?",
+    s.Rating: "Is that your own rating of that evidence?",
+}
+
+
+class Ways(NamedTuple):
+    """The ways to build a clause, best first. `doubt` is what to ask, if the first is not simply right."""
+
+    built: list[Built]
+    doubt: str
+
+    @property
+    def meanings(self) -> list[Meaning]:
+        """All that the clause could mean."""
+        return [meaning for each in self.built for meaning in each.meanings]
+
+
+def read_line(said: Said, words: Sequence[Word], clause: Clause | None, context: Context) -> Reading:
+    """What a line comes to in the exact language, given what `parse` made of it."""
+    try:
+        if clause:
+            return _read(clause)
+        refuse_attempt(said, words, context)
+    except Refusal as refusal:
+        is_evidence = clause is not None and clause.rule in ("bare_bits", "unsigned_bits", "strength_alone")
+        example = refusal.example if context.ask.kind != "date" else ""
+        example = example or example_like("evidence" if is_evidence else said.mask, context.ask)
+        return Mistake(refusal.cause, example, said.text)
+    return Talk()
+
+
+def _read(clause: Clause) -> Reading:
+    try:
+        ways = ways_to_build(clause)
+    except Refusal:
+        obvious = [each.name for each in clause.modifiers if each.first and each.name not in EVERYDAY]
+        if intent(clause, _rest(clause, clause.used(*obvious))) is TALK:
+            return Talk()
+        raise
+    best, doubt = ways.built[0], ways.doubt
+    meant = intent(clause, _rest(clause, best.used))
+    if meant is TALK:
+        return Talk()
+    if not doubt and (stray := gate.unplaced(clause, best)):
+        doubt = (
+            f"I can't tell what {clause.typed(stray)} does here, so I recorded nothing. Did you mean this?"
+        )
+    if not doubt and meant is MEANT and not clause.mended:
+        inferred = best.inferred or bool(clause.lead_in)
+        return Understood((Line(best.meanings[0], clause.said.text, gate.label(clause, best), inferred),))
+    suggestions = [
+        suggestion(meaning, gate.label(clause, built), clause.context)
+        for built in ways.built
+        for meaning in built.meanings
+    ]
+    return Offer(doubt or question_about(best.meanings[0]), tuple(suggestions))
+
+
+def question_about(meaning: Meaning) -> str:
+    """What to ask before recording something."""
+    usual = "Add this to the trail?" if isinstance(meaning, s.TrailLine) else "Did you mean this?"
+    return _QUESTIONS.get(type(meaning), usual)
+
+
+def _rest(clause: Clause, used: frozenset[Word]) -> Rest:
+    return Rest([word for word in clause.words[clause.stop :] if word not in used])
+
+
+def ways_to_build(clause: Clause) -> Ways:
+    """Each reading of a clause's figures, and each with and without the modifiers that may be a label."""
+    if unit := foreign_unit(clause):
+        raise Refusal(f"This question is in {quote(clause.context.ask.unit)}, and that is in {quote(unit)}.")
+    doubt, clauses = variants(clause)
+    if doubtful := [each for each in clause.modifiers if each.doubtful]:
+        clauses += [
+            replace(each, modifiers=[m for m in each.modifiers if not m.doubtful]) for each in clauses
+        ]
+    found: dict[str, Built] = {}
+    refusals = []
+    for each in clauses:
+        try:
+            built = _build(each)
+            found.setdefault(repr(built.meanings) if len(clauses) > 1 else "", built)
+        except Refusal as refusal:
+            refusals.append(refusal)
+    if not found:
+        raise refusals[0]
+    ways = list(found.values())
+    if doubtful and not doubt and (len(ways) > 1 or refusals):
+        doubt = f"Is {clause.typed(doubtful[0].words)} part of the numbers, or only of the label?"
+    return Ways(ways, doubt or ways[0].doubt)
+
+
+def _build(clause: Clause) -> Built:
+    """Any line of the trail can replace another."""
+    built = _BUILDERS[clause.context.ask.kind][clause.rule](clause, *clause.parts)
+    replaces = clause.one("replaces")
+    if replaces is None or not all(isinstance(each, s.TrailLine) for each in built.meanings):
+        return built
+    meanings = tuple(
+        each.model_copy(update={"replaces": int(replaces.values[0][1:])}) for each in built.meanings
+    )
+    return built._replace(meanings=meanings, used=built.used.union(replaces.words))
+
+
+def opens_a_statement(text: str, moment: Moment) -> bool:
+    """Whether a thread of some kind would take a text for a statement, and not for talk."""
+    said = Said.of(text)
+    for kind in ("yesno", "number", "date"):
+        context = Context(s.Ask(kind=kind), None, moment, direct=False)
+        words = words_of(said, context)
+        clause = parse(said, words, context) if words else None
+        if clause and (clause.rule == "what_if" or read_line(said, words, clause, context) != Talk()):
+            return True
+    return False
