@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from bot.blocks import Message, escape
-from bot.language.offers import unpack
 from bot.requests import Amend, Command
 from bot.usecases.commands import command
 from bot.usecases.hearing import hear, say
 from bot.usecases.recording import amend, open_question
 from bot.usecases.turn import Turn
+from bot.views.offers import unpack
 
 _DISMISSED = Message("")
 _NEXT_VERSION = 1e-6

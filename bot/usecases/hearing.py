@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from bot.language.commands.slash import read_command
 from bot.language.messages import read, refusal_of
-from bot.language.offers import Origin
 from bot.language.reading import Context, Line, Mistake, Offer, Reading, Talk, Understood, Unsure
 from bot.requests import CatchUp, Look, Show
 from bot.store import Store
@@ -15,6 +14,7 @@ from bot.usecases import arrows, rules
 from bot.usecases.recording import follow_edit, open_question, record
 from bot.usecases.turn import Turn
 from bot.views import answers
+from bot.views.offers import Origin
 from core import quantity
 from core.entry import Interval
 from core.question import Question

@@ -7,7 +7,6 @@ from typing import TypeVar
 from zoneinfo import ZoneInfo
 
 from bot.blocks import Message
-from bot.language.offers import Origin
 from bot.language.reading import Moment, Offer, Unsure
 from bot.logs import log_fault
 from bot.requests import Look, Receipt
@@ -16,6 +15,7 @@ from bot.store.jobs import Route, ShowLook, Tell
 from bot.store.messages import Mark
 from bot.store.people import Person
 from bot.views import answers
+from bot.views.offers import Origin
 from core.refusal import Refusal
 
 Read = TypeVar("Read")

@@ -17,8 +17,8 @@ from bot.blocks import (
     prose,
     say,
 )
-from bot.language.offers import Accepted, Origin, pack
 from bot.language.reading import Offer
+from bot.views.offers import Accepted, Origin, pack
 from core.refusal import Refusal
 
 ZONE_ASSUMED = say("Slack did not tell me your time zone, so I read the date in UTC.")

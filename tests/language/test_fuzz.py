@@ -10,8 +10,8 @@ from bot.blocks import escape
 from bot.language.commands.slash import read_command
 from bot.language.examples import topics
 from bot.language.messages import read
-from bot.language.offers import Accepted, Origin, pack, unpack
 from bot.language.reading import Mistake, Offer, Understood, Unsure
+from bot.views.offers import Accepted, Origin, pack, unpack
 from core.refusal import Refusal
 from tests.language.speaking import KINDS, MOMENT, context, one
 

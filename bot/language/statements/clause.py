@@ -1,11 +1,14 @@
 """A parsed line, as a builder is given it, and what a builder gives back."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeVar
 
+from lark import Tree
+
+from bot.language.grammar.values import Amount, Spelled
 from bot.language.reading import Context, Meaning
-from bot.language.statements.modifiers import Modifier
+from bot.language.statements.modifiers import SHARES, Modifier
 from bot.language.tokens.lexer import Word
 from bot.language.tokens.numbers import number
 from bot.language.tokens.text import Said, quote
@@ -25,6 +28,7 @@ class Built(NamedTuple):
     inferred: bool = False
 
 
+Figure = TypeVar("Figure", Amount, Spelled)
 Builder = TypeVar("Builder", bound=Callable[..., Built])
 
 
@@ -64,6 +68,26 @@ class Clause:
     def after(self) -> str:
         """All that follows the rule's words, as plain text."""
         return " ".join(self.said.mask[self.end :].split()).strip(":= ").rstrip(".!")
+
+    def figures(self, sort: type[Figure]) -> list[Figure]:
+        """The figures of one sort in its rule, and in any median or further share."""
+        values = [*self.parts, *(value for each in self.every("median", *SHARES) for value in each.values)]
+        return list(Tree("", values).scan_values(lambda value: isinstance(value, sort)))
+
+    def has(self, rule: str) -> bool:
+        """Whether one of its parts is of this rule, such as a `range`."""
+        return any(isinstance(part, Tree) and part.data == rule for part in self.parts)
+
+    def with_amounts(self, change: Callable[[Amount], Amount]) -> "Clause":
+        """The clause with other amounts in place of its own."""
+
+        def changed(value: Any) -> Any:
+            if isinstance(value, Tree):
+                return Tree(value.data, list(map(changed, value.children)))
+            return change(value) if isinstance(value, Amount) else value
+
+        modifiers = [each._replace(values=list(map(changed, each.values))) for each in self.modifiers]
+        return replace(self, parts=list(map(changed, self.parts)), modifiers=modifiers)
 
     def typed(self, words: Sequence[Word]) -> str:
         """Some of the words as they were typed, in backticks."""

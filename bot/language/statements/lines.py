@@ -13,7 +13,8 @@ from bot.language.statements.intent import MEANT, TALK, Rest, intent
 from bot.language.statements.modifiers import EVERYDAY
 from bot.language.statements.parsing import parse, words_of
 from bot.language.statements.printing import suggestion
-from bot.language.statements.variants import foreign_unit, variants
+from bot.language.statements.units import foreign_unit
+from bot.language.statements.variants import variants
 from bot.language.tokens.lexer import Word
 from bot.language.tokens.text import Said, quote
 from core import statements as s

@@ -38,12 +38,12 @@ WORDS_ALONE: dict[str, Meaning] = {
     "reopen": s.Reopen(),
 }
 """The rules that have no parts. Each one's name is how it is typed."""
-CRITERIA_WORDS = CONDITIONS | {"only", "when", "once"}
 AS_OF = re.compile(r"[,(]? ?(?:(?:on|as of|as at) |(?=(?:yesterday|tomorrow)\W*$))", re.IGNORECASE)
 
 _CRITERIA = re.compile(
     r"(?:(?:to|as) \S+ )?(?:only )?(?:iff?|unless|when|once|based on|according to|using)\b"
 )
+_CONDITIONS = CONDITIONS | {"only", "when", "once"}
 _NO_DEADLINE = frozenset({"never", "none", "no deadline", "off"})
 _REMARK = re.compile(r"[:;(]| - | because |,(?! ?\d{4})")
 _EVERYONE = frozenset({"channel", "here", "everyone"})
@@ -81,7 +81,7 @@ def retract(clause: Clause, entries: Tree[Any]) -> Built:
 @builders.add
 def resolve(clause: Clause, result: Amount | Token) -> Built:
     """`resolve yes on Mar 3`. With a condition, as in `resolves yes if it is live`, it is the criteria."""
-    if text_at(clause.words, clause.stop) in CRITERIA_WORDS:
+    if resolves_on_a_condition(clause):
         return _criteria(clause)
     require(
         not sets_a_time_limit(clause),
@@ -93,6 +93,11 @@ def resolve(clause: Clause, result: Amount | Token) -> Built:
 
 
 builders["resolved"] = resolve
+
+
+def resolves_on_a_condition(clause: Clause) -> bool:
+    """Whether an outcome is followed by `if` or the like."""
+    return clause.rule in ("resolve", "resolved") and text_at(clause.words, clause.stop) in _CONDITIONS
 
 
 def sets_a_time_limit(clause: Clause) -> bool:
@@ -148,7 +153,7 @@ def criteria(clause: Clause) -> Built:
 
 def states_criteria(clause: Clause) -> bool:
     """Whether a line that opens with `resolves` goes on to a condition."""
-    return bool(_CRITERIA.match(clause.after.lower())) or text_at(clause.words, clause.stop) in CRITERIA_WORDS
+    return bool(_CRITERIA.match(clause.after.lower())) or resolves_on_a_condition(clause)
 
 
 def _criteria(clause: Clause) -> Built:

@@ -24,6 +24,8 @@ _OF_A_COUNT = ("excluding", "first_guess", "tries")
 @builders.add
 def forecast(clause: Clause, chance: Spelled) -> Built:
     """`70%`, `0.7`, `1 in 5` or `3:1`."""
+    if chance.unmarked and chance.numbers == [1]:
+        return clause.in_doubt("Is that 1% or 100%?", [Forecast(belief=Chance(p=p)) for p in (0.01, 1)])
     belief = Chance(p=split_as_odds(chance).p)
     return clause.built(Forecast(belief=belief), inferred=chance.form != "single" or not chance.percent)
 
