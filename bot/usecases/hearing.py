@@ -82,6 +82,8 @@ def respond(turn: Turn, heard: Heard) -> None:
     question, context = open_question(turn, heard.question), heard.context
     if (question.ask.options, question.unit) != (context.ask.options, context.ask.unit):
         heard = listen(turn, question.id, heard.text, direct=context.direct)  # it changed in the meantime
+    is_edit = turn.version > turn.written
+    turn.replaces_entries = is_edit and any(e.source == turn.key and e.text for e in question.standing())
     match heard.reading:
         case Understood(lines):
             say(turn, question, lines)
@@ -96,7 +98,6 @@ def respond(turn: Turn, heard: Heard) -> None:
             turn.aside, turn.used_zone = heard.reading.aside, False
             say(turn, question, ())
         case Mistake() | Talk():
-            turn.replaces_entries = any(e.source == turn.key and e.text for e in question.standing())
             raise refusal_of(heard.reading, heard.text, context)
     if isinstance(heard.reading, Offer | Talk) and heard.reading.news and turn.thread and not context.direct:
         (arrows.ask_which_option if question.ask.options else arrows.suggest)(turn)
@@ -105,7 +106,6 @@ def respond(turn: Turn, heard: Heard) -> None:
 def say(turn: Turn, question: Question, lines: tuple[Line, ...]) -> None:
     """Record lines. If they come from an edit, they take the place of what the message said before."""
     earlier = [entry for entry in question.entries if entry.source == turn.key]
-    turn.replaces_entries = any(e.position not in question.retracted and e.text for e in earlier)
     require(all(e.author == turn.person.id for e in earlier if e.text), "That message is not yours.")
     record(turn, question, lines, earlier)
     if any(isinstance(line.meaning, CatchUp) for line in lines):

@@ -87,7 +87,8 @@ class Turn:
     def offer(self, offer: Offer) -> None:
         """Ask this person what they meant. Their click counts as the next version of the message."""
         key = f"{self.key} Q{self.question}" if self._offered else self.key  # a command may draw several
-        self.answers.append(answers.offer(offer, Origin(self.question, key, self.thread, self.version)))
+        origin = Origin(self.question, key, self.thread, self.version)
+        self.answers.append(answers.offer(offer, origin, earlier_stands=self.replaces_entries))
         self.answered = self._offered = True
 
     def take(self, work: Callable[[], None]) -> bool:

@@ -35,6 +35,7 @@ WHAT_I_DO = say(
     "`catch up` and `help`."
 )
 NOT_DRAWN = say("Something went wrong while I was drawing that. Nothing was lost.")
+_STILL_STANDS = "The earlier version of your message still stands."
 
 
 def mistake(refusal: Refusal, *, earlier_stands: bool = False) -> Message:
@@ -42,7 +43,7 @@ def mistake(refusal: Refusal, *, earlier_stands: bool = False) -> Message:
     return message(
         prose(refusal.cause[:1500]),
         ["Try: ", code(clip(refusal.example, 500))] if refusal.example else [],
-        ["The earlier version of your message still stands."] if earlier_stands else [],
+        [_STILL_STANDS] if earlier_stands else [],
     )
 
 
@@ -52,9 +53,11 @@ def not_saved(typed: str) -> Message:
     return message(sorry, ["You typed: ", code(clip(typed, 2500))] if typed.strip() else [])
 
 
-def offer(offer: Offer, origin: Origin) -> Message:
+def offer(offer: Offer, origin: Origin, *, earlier_stands: bool = False) -> Message:
     """A question with a button for each reading. A reading too long for a button is spelled out above it."""
     asked, suggestions = [prose(clip(offer.question, 1500))], offer.suggestions
+    if earlier_stands:
+        asked.append([_STILL_STANDS])
     values = [pack(Accepted(origin, offer.confirms, each.lines)) for each in suggestions]
     if any(len(value) > BUTTON_VALUE for value in values):
         return message(*asked, ["Nothing was recorded. Send that line by itself, and I will offer a button."])

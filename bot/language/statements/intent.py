@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
+from bot.language import dates
 from bot.language.grammar.values import Amount, Spelled, days_in
 from bot.language.statements import managing
 from bot.language.statements.clause import Clause
@@ -16,7 +17,7 @@ from bot.language.statements.gate import straight_after
 from bot.language.statements.options import stranger_in
 from bot.language.statements.points import is_weekday
 from bot.language.statements.units import foreign_unit
-from bot.language.tokens.english import COMPARATIVES, PAUSES, REASONS, SMALL_WORDS, VERBS, words_in
+from bot.language.tokens.english import COMPARATIVES, PAUSES, PRONOUNS, REASONS, SMALL_WORDS, VERBS, words_in
 from bot.language.tokens.lexer import Word, text_at
 
 
@@ -41,14 +42,14 @@ class _Followed(NamedTuple):
 
 _COMMANDS = words_in("why table chart sensitivity undo still_my_view reveal delete_question catch_up")
 _DEEDS = words_in("withdraw reopen owner")
-_WITHOUT_A_KEYWORD = words_in("bare_bits rating bare_evidence_about impression_of add_option")
+_WITHOUT_A_KEYWORD = words_in("bare_bits rating bare_evidence_about impression_of even_prior add_option")
 _FOLLOWED = {
     rule: followed
     for rules, followed in (
         (_COMMANDS | {"strength_alone", "bare_factor", "chance_between"}, _Followed(MEANT, TALK, TALK)),
         (_DEEDS, _Followed(MEANT, UNSURE, TALK)),
         (words_in("forecast point_forecast trust unsigned_bits change_kind"), _Followed(MEANT, MEANT, TALK)),
-        (words_in("even_prior evidence_without_strength evidence_without_x"), _Followed(MEANT, MEANT, TALK)),
+        (words_in("evidence_without_strength evidence_without_x"), _Followed(MEANT, MEANT, TALK)),
         (words_in("resolved loose_rating"), _Followed(UNSURE, UNSURE, TALK)),
         ({"impression_of"}, _Followed(MEANT, MEANT, UNSURE)),
         ({"not_yet"}, _Followed(UNSURE, TALK, TALK)),
@@ -56,6 +57,7 @@ _FOLLOWED = {
     for rule in rules
 }
 """Any other rule opens with a keyword that a label may run straight on from."""
+_SENTENCE_GOES_ON = VERBS | COMPARATIVES | words_in("of to though if when")
 _NEW_SUBJECTS = words_in("we we're they they're he she the")
 _PROGRESS = words_in("done complete completed finished left remaining now next")
 _JOKING = words_in("lol lmao haha jk kidding")
@@ -117,10 +119,10 @@ def _by_what_follows(clause: Clause, rest: Rest) -> Intent:
 def _as_a_label(clause: Clause, rest: Rest) -> Intent:
     """Whether words that run on are a label, unlike those in "step 80% done" and "+3 dB louder"."""
     if clause.rule in _WITHOUT_A_KEYWORD:
-        goes_on = (
-            rest.next in (SMALL_WORDS | COMPARATIVES) - _NEW_SUBJECTS or text_at(rest.words, 1) == "than"
-        )
-        return TALK if goes_on else MEANT
+        names_it = clause.rule == "impression_of" and rest.next in PRONOUNS
+        if rest.next in _SENTENCE_GOES_ON or text_at(rest.words, 1) == "than" or names_it:
+            return TALK
+        return UNSURE if rest.next in SMALL_WORDS - _NEW_SUBJECTS else MEANT
     if clause.rule == "resolve":  # "resolve no conflicts by hand", "resolve 3 tickets first"
         counts = isinstance(clause.parts[0], Amount) and clause.stop + 1 < len(clause.words) + (
             clause.stop > 2
@@ -134,7 +136,8 @@ def _as_a_label(clause: Clause, rest: Rest) -> Intent:
     if clause.words[clause.stop - 1].text in SMALL_WORDS - {"no", "for"} and clause.context.ask.options:
         return TALK  # with an option called A, "rule out a delay"
     is_own = clause.rule == "searched" and any(word.text in ("my", "for") for word in rest.words)
-    return UNSURE if rest.next in VERBS or is_own else MEANT
+    is_a_list = clause.rule == "rule_out" and rest.next in ("and", "or")
+    return UNSURE if rest.next in VERBS or is_own or is_a_list else MEANT
 
 
 def _by_tone(clause: Clause, rest: Rest) -> Intent:
@@ -150,9 +153,11 @@ def _by_tone(clause: Clause, rest: Rest) -> Intent:
         return TALK
     if clause.rule == "why" and rest.next in ("...", "!"):
         return TALK
-    if rest.questioned and clause.rule != "chance_of":
+    is_asked = rest.questioned or (not rest.words and clause.words[-1].text == "?")
+    if is_asked and clause.rule != "chance_of":
         return TALK if clause.rule in _COMMANDS | _DEEDS | {"resolved", "not_yet"} else UNSURE
-    return UNSURE if clause.lead_in == "hedged" or clause.words[-1].text in _JOKING else MEANT
+    is_a_joke = clause.words[-1].text in _JOKING and rest.next not in REASONS
+    return UNSURE if clause.lead_in == "hedged" or is_a_joke else MEANT
 
 
 def _by_figures(clause: Clause, rest: Rest) -> Intent:
@@ -255,7 +260,7 @@ def _by_wording(clause: Clause, rest: Rest) -> Intent:
         ):
             return MEANT
         return UNSURE if after[:1].isupper() or (asks and len(words) > 2 and texts[0] in VERBS) else TALK
-    if "?" in after.rstrip("?") or (asks and clause.rule != "closes"):
+    if any(word.text == "?" for word in clause.words[:-1]) or (asks and clause.rule != "closes"):
         return TALK
     if clause.rule == "tags":
         is_a_list = len(after.replace(",", " ").split()) in (after.count(",") + 1, after.count("#"))
@@ -271,9 +276,9 @@ def _by_wording(clause: Clause, rest: Rest) -> Intent:
         )
     if clause.rule == "closes":
         is_unread, is_remarked = len(rest.words) == len(clause.words) - 1, rest.next in (",", "(")
-        if (keyword != "closes" or is_unread) and not re.search(r"\d", after):
+        if (is_unread and not dates.is_date(after)) or (keyword != "closes" and not re.search(r"\d", after)):
             return TALK
-        if (is_unread and keyword != "closes") or (is_remarked and _CLOCK.search(after)):
+        if is_remarked and _CLOCK.search(after):
             return TALK  # "closes at 5pm, the cafeteria"
         return UNSURE if keyword != "closes" or asks or is_remarked else MEANT
     if managing.states_criteria(clause):
