@@ -15,7 +15,7 @@ from lark import Lark, Token, UnexpectedToken
 from bot.language.grammar.values import Values
 from bot.language.tokens.english import words_in
 from bot.language.tokens.lexer import Word, joined, text_at
-from bot.language.tokens.numbers import NUMBER_WORDS, in_words
+from bot.language.tokens.numbers import LONGEST_IN_WORDS, NUMBER_WORDS, in_words
 
 _LONGEST_DEAD_END = 12
 _NO_UNITS = frozenset({"am", "pm", "st", "nd", "rd", "th", "ish", "x", "e"})
@@ -110,7 +110,7 @@ def _spelled_number(words: Sequence[Word], at: int) -> tuple[str, int] | None:
     """The digits and the end of a number in words, but only inside a phrase such as "for three years"."""
     if not at or (words[at].text not in NUMBER_WORDS and words[at].text != "a"):
         return None
-    found = in_words([word.text for word in words[at : at + _LONGEST_DEAD_END]])
+    found = in_words([word.text for word in words[at : at + LONGEST_IN_WORDS]])
     if found and (words[at - 1].text in _BEFORE_A_COUNT or text_at(words, at + found[1]) in _AFTER_A_COUNT):
         return str(found[0]), at + found[1]
     return None

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 from bot.language.grammar.values import days_in
 from bot.language.tokens.lexer import Word, text_at
-from bot.language.tokens.numbers import in_words, number, power_of
+from bot.language.tokens.numbers import LONGEST_IN_WORDS, in_words, number, power_of
 
 _COUNTS = {"couple": 2, "once": 1, "twice": 2}
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "sixth": 6, "eighth": 8, "tenth": 10}
 _SCALES = ("k", "grand", "thousand", "mil", "million", "billion")
-_LONGEST = 12
 
 
 def with_digits(words: Sequence[Word], *, fractions: bool) -> list[Word]:
@@ -17,8 +16,8 @@ def with_digits(words: Sequence[Word], *, fractions: bool) -> list[Word]:
     found: list[Word] = []
     at = 0
     while at < len(words):
-        word, texts = words[at], [each.text for each in words[at : at + _LONGEST]]
-        share = _fraction(texts) if fractions else None
+        word, texts = words[at], [each.text for each in words[at : at + LONGEST_IN_WORDS]]
+        share = _fraction(texts) if fractions and not (word.text == "half" and _whole(texts)) else None
         if spelled := share or _whole(texts):
             value, length = spelled
             end = words[at + length - 1].end

@@ -119,7 +119,7 @@ def _by_what_follows(clause: Clause, rest: Rest) -> Intent:
 def _as_a_label(clause: Clause, rest: Rest) -> Intent:
     """Whether words that run on are a label, unlike those in "step 80% done" and "+3 dB louder"."""
     if clause.rule in _WITHOUT_A_KEYWORD:
-        names_it = clause.rule == "impression_of" and rest.next in PRONOUNS
+        names_it = clause.rule == "impression_of" and rest.next in PRONOUNS | {"for", "against"}
         if rest.next in _SENTENCE_GOES_ON or text_at(rest.words, 1) == "than" or names_it:
             return TALK
         return UNSURE if rest.next in SMALL_WORDS - _NEW_SUBJECTS else MEANT

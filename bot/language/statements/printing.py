@@ -110,7 +110,7 @@ class _Printer:
             case s.Evidence():
                 return self._evidence(meaning)
             case s.NumberEvidence():
-                return ["evidence", _times(meaning.ratio), self._direction(meaning.ratio)]
+                return self._ratio(meaning.ratio, in_words=True)
             case s.ChoiceEvidence():
                 return ["evidence", self._likelihoods(meaning.likelihoods)]
             case s.Rating(strength=s.Ratio(ratio=ratio)):
@@ -214,16 +214,19 @@ class _Printer:
         if isinstance(strength, s.Likelihoods):
             absent = "not" if strength.absent else ""
             parts = ["evidence", absent, f"{percent(strength.if_yes)} vs {percent(strength.if_no)}"]
-        elif strength.impression:
-            names = {_times(2**bits): name for name, bits in IMPRESSION_BITS.items()}
-            parts = [names[_times(strength.ratio)], "evidence", self._direction(strength.ratio) or "for"]
         else:
-            parts = ["evidence", _times(strength.ratio), self._direction(strength.ratio)]
+            parts = self._ratio(strength.ratio, in_words=strength.impression)
         for keyword, entries in ("given", evidence.given), ("overlaps", evidence.overlaps):
             parts.append(f"{keyword} {', '.join(f'e{each}' for each in entries)}" if entries else "")
         parts.append("" if evidence.overlap is None else percent(evidence.overlap))
         parts.append(_optional("doubt {}", evidence.doubt, 0, percent(evidence.doubt)))
         return [*parts, "independent" if evidence.independent else ""]
+
+    def _ratio(self, ratio: float, *, in_words: bool) -> list[str]:
+        names = {_times(2**bits): name for name, bits in IMPRESSION_BITS.items()}
+        if in_words and _times(ratio) in names:
+            return [names[_times(ratio)], "evidence", self._direction(ratio) or "for"]
+        return ["evidence", _times(ratio), self._direction(ratio)]
 
     def _direction(self, ratio: float) -> str:
         words = {"number": ("higher", "lower"), "date": ("later", "sooner")}.get(

@@ -34,7 +34,7 @@ NUMBER_WORDS = (
     | {word: 10 * value for value, word in enumerate(_TENS.split(), 2)}
     | _MULTIPLIERS
 )
-_LONGEST_IN_WORDS = 12
+LONGEST_IN_WORDS = 30
 
 
 def power_of(scale: str) -> int:
@@ -79,7 +79,7 @@ def in_words(words: Sequence[str]) -> tuple[int, int] | None:
     """
     thousands = group = length = 0
     room = 100  # what is added next must be smaller: "twenty five" is one number, and "five six" is two
-    for at, word in enumerate(words[:_LONGEST_IN_WORDS]):
+    for at, word in enumerate(words):
         value = NUMBER_WORDS.get(word)
         if value is None:
             joins = (word == "-" and room == 10) or (word == "and" and length and room == 100)
