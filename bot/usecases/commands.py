@@ -11,7 +11,7 @@ from bot.language.reading import Line, Offer, suggest_command
 from bot.language.tokens.text import typed
 from bot.usecases import routine
 from bot.usecases.asking import ask
-from bot.usecases.hearing import listen, respond
+from bot.usecases.hearing import Heard, listen, respond
 from bot.usecases.turn import Turn
 from bot.views.figures import count
 from core import limits, quantity
@@ -47,6 +47,9 @@ def _read(turn: Turn, request: r.Request) -> Callable[[], None]:
         case r.OnQuestion():
             heard = listen(turn, request.question, request.text, direct=True)
             return lambda: respond(turn, heard)
+        case r.OnQuestions():
+            parts = [listen(turn, part.question, part.text, direct=True) for part in request.parts]
+            return lambda: _respond_to_each(turn, parts)
         case r.AskQuestions():
             questions = read_questions(request.text, turn.moment)
             return lambda: _ask_each(turn, questions)
@@ -55,6 +58,11 @@ def _read(turn: Turn, request: r.Request) -> Callable[[], None]:
         case r.Look():
             return lambda: turn.show(request)
     return lambda: change(turn, request)
+
+
+def _respond_to_each(turn: Turn, parts: Sequence[Heard]) -> None:
+    for heard in parts:
+        respond(turn, heard)
 
 
 def _ask_each(turn: Turn, questions: Sequence[Sequence[Line]]) -> None:

@@ -5,6 +5,7 @@ import pytest
 
 from bot.language.messages import lines_in
 from bot.language.questions.asking import read_question, read_questions
+from bot.language.questions.titles import event_of
 from bot.language.reading import Context, Moment, Unsure
 from core.refusal import Refusal
 from core.statements import Ask, Chance, Criteria, Forecast
@@ -48,6 +49,18 @@ def test_a_question_with_criteria_and_a_first_forecast():
         ("How long will the migration take?", "number"),
         ("What will our revenue be?", "number"),
         ("Signups? kind: number", "number"),
+        ("Q1 2040 revenue?", "number"),
+        ("Signups next month?", "number"),
+        ("Churn after we raise the price above $40?", "number"),
+        ("What will be the freight volumes for January?", "number"),
+        ("Revenue above 2M?", "yesno"),
+        ("$1M ARR by June?", "yesno"),
+        ("Budget approved by June?", "yesno"),
+        ("Sales kickoff in March?", "yesno"),
+        ("Will Ana or Ben leave?", "yesno"),
+        ("Will we ship: yes or no?", "yesno"),
+        ("Ship by March or April?", "yesno"),
+        ("Launch date?", "date"),
         ("When will v2 ship?", "date"),
         ("In which month will we launch?", "date"),
         ("How long until v2 ships?", "date"),
@@ -74,6 +87,18 @@ def test_the_kind_follows_the_wording(title, kind):
         ("How long will the migration take?", False, "days"),
         ("How long will the meeting take?", False, ""),
         ("How long will the report be?", False, ""),
+        ("p95 latency after the rollout (ms)?", False, "ms"),
+        ("Height (m)?", False, "m"),
+        ("Downloads (M)?", False, "millions"),
+        ("How much will AWS cost in February, in $k?", False, "$k"),
+        ("What will ARR be ($000s)?", False, "$k"),
+        ("What will ARR be, in millions of euros?", False, "€M"),
+        ("What will ARR be (in millions, USD)?", False, "$M"),
+        ("What will ARR be in £bn?", False, "£bn"),
+        ("How many will sign up, in thousands of users?", False, "thousands"),
+        ("How much? unit: $m", False, "$M"),
+        ("How much of the $5M budget is left?", False, ""),
+        ("How many of the millions of users will churn?", False, ""),
         ("How many will churn in weeks 2 to 4?", False, ""),
     ],
 )
@@ -101,6 +126,25 @@ def test_sign_and_unit(title, signed, unit):
         ("If we raise by June, will we have hired by March?", "2031-03-31"),
         ("Will we ship between March 1 and March 15?", "2031-03-15"),
         ("Will we ship by June or July?", "2031-07-31"),
+        ("Will we ship by Friday week?", "2031-01-24"),
+        ("Will we ship a week on Tuesday?", "2031-01-28"),
+        ('"Will we ship by March 31 2040?"', "2040-03-31"),
+        ("“Will we ship by March 31?” 70%", "2031-03-31"),
+        ('"v2 ships by March 31" 70%', "2031-03-31"),
+        ('Will "Done by June" sell out by March?', "2031-03-31"),
+        ("How many orders for March 18 - 25, 2040?", "2040-03-25"),
+        ("How many orders between 18 and 25 March?", "2031-03-25"),
+        ("How many orders from Jan 10 to Jan 20?", "2031-01-20"),
+        ("How many orders from Dec 20 2040 to Jan 5?", "2041-01-05"),
+        ("How many orders in Jan-Mar 2040?", "2040-03-31"),
+        ("How much will silver gain in Q4 2040? (Oct 13 - Oct 24)", "2040-10-24"),
+        ("As of October 2040, will the outlook for 2041 output be higher?", "2040-10-31"),
+        ("As of today, will we ship by March?", "2031-03-31"),
+        ("Will the 2041 budget be approved by Dec 15?", "2031-12-15"),
+        ("Will it rain in the 30 days before June 1?", "2031-05-31"),
+        ("Will we ship by 3 days before June 1?", "2031-05-29"),
+        ("How many in the 7 days ending March 31, 2040?", "2040-03-31"),
+        ("Q4 layoffs?", "2031-12-31"),
         ("How many signups in Q2? closes: July 5", "2031-07-05"),
         ("Will we ship by 3/4? closes March 9", "2031-03-09"),
         ("Will we ship?\nresolves by March 9", "2031-03-09"),
@@ -152,12 +196,79 @@ def test_no_clear_date_means_no_deadline(title):
         ("Q1, Q2, Q3 or later", ("Q1", "Q2", "Q3 or later")),
         ("0, 1 or 2, 3 or 4", ("0", "1 or 2", "3 or 4")),
         ("Acme, Johnson and Johnson", ("Acme", "Johnson and Johnson")),
+        ("A / B / C", ("A", "B", "C")),
+        ("A vs B", ("A", "B")),
         ("visible, hidden", ("visible", "hidden")),
         ("\n• Acme\n• Globex", ("Acme", "Globex")),
     ],
 )
 def test_options(listed, options):
     assert ask(f"Which wins? options: {listed}").options == options
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Which will we pick: Ana, Ben or Cy?",
+        "Which will we pick: Ana, Ben, or Cy by March 31?",
+        "Who wins? Ana, Ben or Cy",
+        "Who wins? [Ana / Ben / Cy]",
+        "Who (Ana, Ben or Cy) will close first?",
+        "Who will win, Ana or Ben or Cy?",
+        "Which of Ana, Ben and Cy will sign first?",
+        '"Who wins?" "Ana" "Ben" "Cy"',
+        "Ana vs Ben vs Cy: who wins?",
+        "Ana, Ben or Cy?",
+        "Next CEO: Ana, Ben or Cy? Ana 60%",
+    ],
+)
+def test_options_in_the_title(title):
+    assert ask(title).options == ("Ana", "Ben", "Cy")
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "Q1 predictions #launch",
+        "By end of March #launch:",
+        "*Launch questions* (closes March 31) #launch",
+        "Launch (deadline: March 31, tags: launch):",
+        "Sprint 12\ncloses: March 31\ntags: launch",
+        "## Bets for March, tagged launch",
+    ],
+)
+@pytest.mark.parametrize("bullet", ["", "• ", "1. "])
+def test_a_heading_is_no_card_and_gives_its_deadline_and_tags(heading, bullet):
+    questions = read_questions(f"{heading}\n{bullet}Will A?\n{bullet}Will B by June 1? #own", WEDNESDAY)
+    assert [(line.label, last_day(line.meaning.closes), line.meaning.tags) for (line,) in questions] == [
+        ("Will A?", "2031-03-31", ("launch",)),
+        ("Will B by June 1?", "2031-06-01", ("launch", "own")),
+    ]
+
+
+def test_each_heading_covers_the_lines_down_to_the_next():
+    questions = read_questions("By March:\n- Will A?\n- B ships\nBy June:\n- Will C?", WEDNESDAY)
+    assert [last_day(line.meaning.closes) for (line,) in questions] == [
+        "2031-03-31",
+        "2031-03-31",
+        "2031-06-30",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("title", "event"),
+    [
+        ("Will we launch on time, by December 31?", "launch on time"),
+        ("If we raise, will we hire a CFO this year?", "hire a CFO"),
+        ("v2 ships by March 31", "v2 ships"),
+        (
+            "Will the quarterly board meeting approve the new budget?",
+            "the quarterly board meeting approve the…",
+        ),
+    ],
+)
+def test_the_event_in_a_few_words(title, event):
+    assert event_of(title) == event
 
 
 def test_settings_come_in_any_order_on_any_line():

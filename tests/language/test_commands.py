@@ -22,6 +22,16 @@ from tests.language.speaking import MOMENT
         "Prior CEO returns by June?",
         "Me or Ben to win?",
         "Find a buyer by June",
+        "Q1 revenue?",
+        "Q1 2040 revenue?",
+        "Q2 churn (%)?",
+        "Q3 predictions:\n- Will A?\n- Will B?",
+        "v2 ships by March 31",
+        "Churn stays under 5%",
+        "will it rain",
+        "Share price above $40?",
+        "How many support questions in March?",
+        "My PR is merged by Friday",
     ],
 )
 def test_a_title_may_open_like_a_command(title):
@@ -74,7 +84,7 @@ def test_a_line_without_its_question_does_not_become_one(line):
 
 
 @pytest.mark.parametrize(
-    "text", ["compare Q3", "digest daily 25:00", "export pdf", "priors save x nope", "target"]
+    "text", ["compare Q3", "digest daily 25:00", "scores whenever", "priors save x nope", "target 1.5"]
 )
 def test_a_faulty_command_gets_an_example_that_works(text):
     with pytest.raises(Refusal) as caught:
@@ -82,12 +92,78 @@ def test_a_faulty_command_gets_an_example_that_works(text):
     assert not isinstance(read_command(caught.value.example, MOMENT), requests.AskQuestions)
 
 
-def test_a_slip_is_offered_back():
+@pytest.mark.parametrize(
+    ("text", "nearest"),
+    [
+        ("tutorial", "help"),
+        ("tutorial?", "help"),
+        ("how does this work", "help"),
+        ("is this working?", "help"),
+        ("this is a test", "help"),
+        ("How do I resolve a question?", "help resolve"),
+        ("share scores", "scores"),
+        ("stats", "scores"),
+        ("what are my scores?", "scores"),
+        ("scroes last week", "scores last week"),
+        ("nudge @eve", "help nudges"),
+        ("remind everyone to forecast by Friday", "help nudges"),
+        ("how many questions are open?", "list"),
+        ("lsit", "list"),
+        ("list mine please", "list mine"),
+        ("export pdf", "export"),
+        ("find vendor", "search vendor"),
+        ("resolve Q12 yes", "Q12 resolve yes"),
+        ("show Q12", "Q12"),
+        ("70% on Q3", "Q3 70%"),
+    ],
+)
+def test_what_is_no_question_gets_the_nearest_command_and_a_way_to_ask_it(text, nearest):
     with pytest.raises(Unsure) as caught:
-        read_command("lsit", MOMENT)
-    assert [choice.text for choice in caught.value.offer.suggestions] == ["list"]
+        read_command(text, MOMENT)
+    command, anyway = (choice.text for choice in caught.value.offer.suggestions)
+    assert command == nearest
+    assert not isinstance(read_command(command, MOMENT), requests.AskQuestions)
+    assert read_command(anyway, MOMENT) == requests.AskQuestions(text=f"ask: {text}")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Q1 70%\nQ12 80%",
+        "Q1 70%; Q12 80%;",
+        "Q1 70%, Q12 80%",
+        "• Q1: 70%\n\n• q12 - 80%",
+        "My forecasts:\nQ1 70%\nQ12 80%",
+    ],
+)
+def test_each_reference_takes_its_own_part(text):
+    parts = read_command(text, MOMENT).parts
+    assert [(part.question, part.text) for part in parts] == [(1, "70%"), (12, "80%")]
+
+
+@pytest.mark.parametrize(
+    "rest", ["Q1 70%; Q2 30%", "70% R&amp;Q2", "resolves if it sells\nQ3 revenue is above 2M by June"]
+)
+def test_a_quarter_within_a_part_is_no_reference(rest):
+    assert read_command(f"Q12 {rest}", MOMENT) == requests.OnQuestion(question=12, text=rest)
 
 
 @pytest.mark.parametrize(("digits", "number"), [("9" * 23, 10**18 - 1), ("0000000012", 12)])
 def test_a_reference_of_any_length_is_no_title(digits, number):
     assert read_command(f"Q{digits} why", MOMENT) == requests.OnQuestion(question=number, text="why")
+
+
+def test_forecasts_on_several_questions_are_recorded_together_or_not_at_all(team):
+    cards = [team.ask("Will A ship?"), team.ask("Will B ship?")]
+    assert "100%" in team.run(team.ben, "Q1 70%\nQ2 150%")
+    assert [len(team.question(card).forecasts) for card in cards] == [0, 0]
+    team.run(team.ben, "Q1 70%\nQ2 80%")
+    assert [team.question(card).entries[-1].statement.belief.p for card in cards] == [0.7, 0.8]
+
+
+def test_what_is_no_question_is_posted_only_after_a_click(team):
+    assert "neither a command nor a question" in team.run(team.ana, "Acme & Globex")
+    assert not team.slack.cards(team.channel)
+    team.ana.click(team.ana.whispers[-1], "Ask it anyway")
+    (card,) = team.slack.cards(team.channel)
+    assert team.question(card).title.label == "Acme & Globex"

@@ -1,3 +1,4 @@
+import calendar
 from contextlib import suppress
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -27,20 +28,27 @@ LAST_DAYS = {
     "2031-01-17": "Friday|this Fri|on Friday|Friday EOD|this coming Friday|the day after tomorrow",
     "2031-01-19": "EOW|this week|the end of the week|this weekend|before next week",
     "2031-01-21": "before Wednesday",
-    "2031-01-22": "in a week|within 7 days|5 business days|next Wednesday",
-    "2031-01-24": "next Friday|Friday next week|a week from Friday",
+    "2031-01-22": "in a week|within 7 days|5 business days|next Wednesday|a week today|Wednesday week",
+    "2031-01-24": "next Friday|Friday next week|a week from Friday|Friday week|a week Friday"
+    "|two Fridays from now",
+    "2031-01-27": "Monday week|a week on Monday",
     "2031-01-26": "next week|end of next week",
     "2031-01-29": "in two weeks|in 2 weeks' time|a fortnight|a couple of weeks|2w|2 weeks from now",
-    "2031-01-31": "EOM|this month|month-end|January|the 31st",
+    "2031-01-31": "EOM|this month|month-end|January|the 31st|Friday fortnight|Friday in two weeks"
+    "|the Friday after next|a week from next Friday|Friday the week after next|the last Friday of the month",
+    "2031-02-05": "the 3rd business day of February|the first Wednesday of next month",
     "2031-02-14": "within 30 days|in the next 30 days",
-    "2031-02-15": "in a month|in the next month",
+    "2031-02-15": "in a month|in the next month|the first half of February|February fifteenth",
     "2031-02-28": "next month|before March|the last day of February|prior to Mar 1",
-    "2031-03-07": "Fri, Mar 7|the first Friday of March|the first week of March",
+    "2031-03-07": "Fri, Mar 7|the first Friday of March|the first week of March|the week ending March 7",
     "2031-03-15": "mid-March|the middle of March|March 1-15|on or before March 15",
     "2031-03-31": "March 31|31st of March|Mar. 31st, 2031|2031-03-31|3/31|31.3.2031|31-Mar-2031|3/31/31"
     "|end of March|before the end of March|late March|EOQ|Q1|this quarter|2031-03|MARCH",
+    "2031-03-21": "the twenty-first of March|the second to last Friday in March|two weeks after March 7",
     "2031-04-13": "Easter",
+    "2031-04-14": "the Monday after Easter|the day after Easter",
     "2031-06-30": "H1|the first half of the year|next quarter|the second quarter|mid 2031",
+    "2031-10-31": "the 5th Friday in October|the fifth Friday of October",
     "2031-11-27": "Thanksgiving",
     "2031-12-31": "EOY|this year|year's end|2031|New Year's Eve|before 2032",
     "2032-01-14": "Jan 14",
@@ -153,6 +161,8 @@ def test_a_day_is_its_noon(text, date):
         ("Feb 29 2031", "not a day on the calendar"),
         ("2031-13-01", "not a day on the calendar"),
         ("in 999999999 years", "not a day on the calendar"),
+        ("the 5th Tuesday in October", "no such day"),
+        ("the 6th Friday of next month", "no such day"),
         ("Friday 25:00", "not a time"),
         ("Friday March 8", "is a Saturday"),
         ("FY32", "Fiscal years differ"),
@@ -174,6 +184,7 @@ def test_other_text_is_no_date_and_needs_no_zone(text):
 
 PIECES = (
     "by before end of mid next last in 0 1 31 2031 9999 1.5 Feb Fri Q4 H1 week hours years 5pm 3/4 PT ago é"
+    " after 5th day"
 )
 
 
@@ -182,6 +193,17 @@ def test_any_jumble_is_a_period_or_nothing_or_refused(text, past):
     with suppress(Refusal):
         span = period(text, WEDNESDAY, past=past)
         assert span is None or span[0] <= span[1]
+
+
+@given(st.integers(1, 12), st.integers(1, 5), st.integers(0, 6))
+def test_the_nth_weekday_is_the_calendars_or_is_refused(month, nth, weekday):
+    days = [week[weekday] for week in calendar.monthcalendar(2040, month) if week[weekday]]
+    text = f"the {nth}th {calendar.day_name[weekday]} in {calendar.month_name[month]} 2040"
+    if nth > len(days):
+        with pytest.raises(Refusal, match="no such day"):
+            period(text, WEDNESDAY)
+    else:
+        assert period(text, WEDNESDAY)[0] == at(f"2040-{month:02}-{days[nth - 1]:02}")
 
 
 @pytest.mark.parametrize(

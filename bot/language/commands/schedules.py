@@ -18,7 +18,8 @@ def schedule(parts: Sequence[Tree[Any]], zone: str | None) -> ScheduleDigest:
     given: dict[str, list[str]] = {}
     for part in parts:
         monthly = given.get("every") in (["monthly"], ["month"]) and "day_of_month" not in given
-        name = ("day_of_month" if monthly else "time") if part.data == "figure" else str(part.data)
+        names = {"figure": "day_of_month" if monthly else "time", "last_day": "day_of_month"}
+        name = names.get(part.data, str(part.data))
         require(name not in given, "A digest has one day and one time.")
         given[name] = [str(child) for child in part.children if child is not None]
     implied = "weekly" if "weekday" in given else "monthly" if "day_of_month" in given else ""
@@ -37,7 +38,8 @@ def schedule(parts: Sequence[Tree[Any]], zone: str | None) -> ScheduleDigest:
 def _day(given: dict[str, list[str]]) -> int:
     if "weekday" in given:
         return _WEEKDAYS.index(given["weekday"][0][:3]) + 1
-    day = _whole(given.get("day_of_month", ["1"])[0])
+    written = given.get("day_of_month", ["1"])
+    day = _whole(written[0]) if written else ScheduleDigest.LAST_DAY
     require(
         1 <= day <= _DAYS_IN_EVERY_MONTH or day == ScheduleDigest.LAST_DAY,
         f"Pick a day that every month has, from 1 to {_DAYS_IN_EVERY_MONTH}, or `last`.",
@@ -47,9 +49,10 @@ def _day(given: dict[str, list[str]]) -> int:
 
 def _time(words: list[str]) -> tuple[int, int]:
     half = words[-1] if words and words[-1] in ("am", "pm") else ""
-    hour, minute, *_ = (*(_whole(word) for word in words or ["12"] if word != half), 0)
+    figures = [_whole(word) for word in words if word != half]
+    hour, minute = figures[0] if figures else 12, figures[1] if figures[1:] else 0
     require(0 <= hour < (13 if half else 24) and 0 <= minute < 60, "That is not a time on the clock.")
-    return (hour % 12 + 12 * (half == "pm") if half else hour), minute
+    return {"am": hour % 12, "pm": hour % 12 + 12, "": hour}[half], minute
 
 
 def _whole(digits: str) -> int:

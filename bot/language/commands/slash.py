@@ -1,277 +1,214 @@
 """Reading what follows the slash command, with the rules of `grammar/commands.lark`.
 
-Whatever is no command is a new question, even if it opens with a command's word: "List price above $40?"
+A new question may open with a command's word, as "List price above $40?" does.
 """
 
 import re
-from collections.abc import Callable, Container, Sequence
-from contextlib import suppress
-from typing import Any, NamedTuple
+from collections.abc import Container, Sequence
+from typing import Any
 
-from lark import Token, Tree
+from lark import Tree
 
 from bot import requests
-from bot.blocks import escape
 from bot.language import dates
-from bot.language.commands import saved_priors, strays
+from bot.language.commands import intent, saved_priors
 from bot.language.commands.schedules import schedule
 from bot.language.examples import command_like
-from bot.language.grammar.parser import grammar
+from bot.language.grammar.parser import Phrase, grammar
+from bot.language.questions.titles import kind_asked
 from bot.language.reading import Moment, Unsure, suggest_command
 from bot.language.statements.managing import page_number
 from bot.language.tokens.lexer import Word, one_slip, split
-from bot.language.tokens.numbers import number
-from bot.language.tokens.text import Said, quote, typed
+from bot.language.tokens.text import Said, quote, said, typed
 from core import limits
 from core.refusal import Refusal, require
 
-_WORDS = (
-    "help",
-    "list",
-    "search",
-    "compare",
-    "scores",
-    "calc",
-    "export",
-    "priors",
-    "settings",
-    "digest",
-    "nudges",
-    "target",
-)
+_KEYWORDS = "help list search compare scores calc export priors settings digest nudges target"
 _TAG = re.compile(r"(?:\btag(?:ged)?\b:? *#?|#)(\S+)", re.IGNORECASE)
-_AFTER_REFERENCE = re.compile(r"(?:[*_`]*[:,]|[*_`]+| +[-–—](?= ))?\s*")
-_REFERENCE = re.compile(r"(?i) *(q[0-9]+)\b")
+_AFTER_A_WORD = r"(?:[*_`]*[:,]|[*_`]+| +[-–—](?= ))?\s*"
+_REFERENCE = re.compile(rf"(?i)[\s*_`•-]*(?:[0-9]+[.)] +)?q([0-9]+)(?![^\W_]|['’/-]\S){_AFTER_A_WORD}")
+_BELOW_A_HEADING = re.compile(r"(?i)\A[^\n?%]*(?::|forecasts|updates|numbers)[*_ ]*\n")
+_BETWEEN_PARTS = re.compile(r"(\n|(?<!&amp)(?<!&[lg]t);|(?<=%),? (?:and )?(?=[Qq][0-9]+:? [0-9.]+%))")
 _LONGEST_REFERENCE = 18
-_QUARTERS = range(1, 5)
-_SHORT_COMMAND = 5
 _MOST_A_WEEK = 1000
-_LAST_DAY: Tree[Any] = Tree("day_of_month", ["31"])
 _OFF = ("off", "no", "false")
-
-
-class _NoCommand(Exception):
-    """The text opens with a command's word, but it is a title."""
-
-
-class _Command(NamedTuple):
-    """`text` is all of it as Slack sent it. `rest` is the words of its first line after the rule."""
-
-    text: str
-    line: Said
-    opening: list[Word]
-    rest: list[Word]
-    moment: Moment
-
-    @property
-    def after(self) -> str:
-        """The rest of the first line, as plain text."""
-        return " ".join(self.line.mask[self.opening[-1].end :].split()).strip(": ")
-
-    @property
-    def remainder(self) -> str:
-        """All after the first word, as Slack sent it."""
-        keyword = re.search(re.escape(self.opening[0].text), self.text, re.IGNORECASE)
-        text = (
-            self.text[keyword.end() :] if keyword else escape(typed(self.text).strip()[self.opening[0].end :])
-        )
-        return _AFTER_REFERENCE.sub("", text, count=1).rstrip()
-
-    @property
-    def asks(self) -> bool:
-        """Whether it reads as a question's title."""
-        return len(self.rest) > 1 and any(word.text == "?" for word in self.rest)
-
-    def finish(self) -> None:
-        """Allow nothing more. A few stray words are a mistake, and more are a title."""
-        if all(word.text in ".!?" for word in self.rest):
-            return
-        if self.asks or len(self.rest) > _SHORT_COMMAND - 2:
-            raise _NoCommand
-        raise Refusal(
-            f"I can't read {quote(self.after)} there. If this is a new question, end it with a `?`."
-        )
+_PLAIN: dict[str, requests.Request] = {
+    "me": requests.Me(),
+    "priors": requests.ListPriors(),
+    "settings": requests.ShowSettings(),
+    "digest_now": requests.DigestNow(),
+    "stop_digest": requests.ScheduleDigest(every="off"),
+}
 
 
 def read_command(text: str, moment: Moment) -> requests.Request:
     """The request in the text after the command, as Slack sent it."""
-    line = Said.of(typed(text).strip().partition("\n")[0][: limits.LINE_LENGTH])
-    words = split(line.mask)
-    if reference := _REFERENCE.match(line.mask):
-        whole = Word("QUESTION", reference[1].lower(), *reference.span(1))
-        words = [whole, *(word for word in words if word.start >= whole.end)]
-    if not words:
-        return requests.AskQuestions(text=text) if "\n" in text.strip() else requests.OpenForm()
-    with suppress(_NoCommand):
-        if request := _request(text, line, words, moment):
-            return request
-        _offer_spelling(line, words, moment)
-    strays.refuse_without_question(line, words, moment)
-    return requests.AskQuestions(text=text)
+    if whole := _on_question(text, moment) or _on_question(_BELOW_A_HEADING.sub("", text), moment):
+        parts = _parts(whole, moment)
+        return requests.OnQuestions(parts=parts) if len(parts) > 1 else whole
+    lines = _lines(text)
+    if not lines:
+        return requests.OpenForm()
+    line = lines[0]
+    if len(line.text) > limits.TITLE_LENGTH and not re.match("(?i)calc|prior", line.mask.strip()):
+        return requests.AskQuestions(text=text)
+    if request := _command(text, line, moment):
+        return request
+    is_statement = intent.is_about_a_question(line, moment)
+    if is_statement and not any(word.kind == "QUESTION" for word in split(line.mask)):
+        cause = f"{quote(line.text)} is about a question. Put its number first, or reply in its thread."
+        raise Refusal(cause, f"Q12 {line.text[:100]}")
+    if not is_statement and any(map(intent.reads_as_question, lines)):
+        return requests.AskQuestions(text=text)
+    nearest = _nearest(line)
+    raise Unsure(
+        f"{quote(line.text)} is neither a command nor a question to forecast. Did you mean {quote(nearest)}?",
+        suggest_command(f"Yes, {nearest}", nearest),
+        suggest_command("Ask it anyway", f"ask: {typed(text).strip()}"),
+    )
 
 
-def _request(text: str, line: Said, words: list[Word], moment: Moment) -> requests.Request | None:
-    def name(
-        words: Sequence[Word], at: int, allowed: Container[str], keyword: bool
-    ) -> tuple[str, str, int] | None:
-        found = "NAME" in allowed and saved_priors.NAME.match(line.mask, words[at].start)
-        if not found:
-            return None
-        return (
-            "NAME",
-            found[0].casefold(),
-            next((i for i in range(at, len(words)) if words[i].start >= found.end()), len(words)),
-        )
+def _lines(text: str) -> list[Said]:
+    lines = [line for line in said(text[: 4 * limits.LINE_LENGTH], direct=True) if line.mask.strip()]
+    return [Said.of(line.text[: limits.LINE_LENGTH]) for line in lines[: limits.LINES_PER_MESSAGE]]
 
-    phrase = grammar("commands").read("start", words, spot=name)
-    if phrase is None:
-        if len(words) < 3 and words[0].text in ("nudges", "target") and words[-1].text != "?":
-            raise Refusal(f"`{words[0].text}` needs a setting.", command_like(words[0].text))
+
+def _on_question(text: str, moment: Moment) -> requests.OnQuestion | None:
+    """`Q12 70%`. Q1 to Q4 are also quarters, as in "Q3 revenue?"."""
+    reference = _REFERENCE.match(text)
+    if not reference:
         return None
-    command = _Command(text, line, words[: phrase.stop], words[phrase.stop :], moment)
+    question, rest = int(reference[1].lstrip("0")[:_LONGEST_REFERENCE] or 0), text[reference.end() :].rstrip()
+    after = typed(rest).partition("\n")[0][: limits.TITLE_LENGTH]
+    if 1 <= question <= 4 and intent.opens_with_quarter(_lines(text), after, moment):
+        return None
+    return requests.OnQuestion(question=question, text=rest)
+
+
+def _parts(whole: requests.OnQuestion, moment: Moment) -> tuple[requests.OnQuestion, ...]:
+    """`Q1 70%; Q2 80%`. In `Q12 Q1 70%; Q2 30%` the quarters are options, and nothing is parted."""
+    if _REFERENCE.match(whole.text):
+        return (whole,)
+    first, *pieces = _BETWEEN_PARTS.split(whole.text, maxsplit=limits.LINES_PER_MESSAGE)
+    questions, texts = [whole.question], [first]
+    for separator, piece in zip(pieces[::2], pieces[1::2], strict=True):
+        if own := _on_question(piece, moment):
+            questions.append(own.question)
+            texts.append(own.text)
+        else:
+            texts[-1] += separator + piece if piece.strip() else ""
+    most = limits.QUESTIONS_PER_COMMAND
+    require(len(questions) <= most, f"One command can be about at most {most} questions.")
+    parts = zip(questions, texts, strict=True)
+    return tuple(requests.OnQuestion(question=question, text=text.strip()) for question, text in parts)
+
+
+def _parse(line: Said) -> tuple[list[Word], Phrase | None]:
+    def name(words: Sequence[Word], at: int, allowed: Container[str], _: bool) -> tuple[str, str, int] | None:
+        if found := "NAME" in allowed and saved_priors.NAME.match(line.mask, words[at].start):
+            return "NAME", found[0].casefold(), sum(word.start < found.end() for word in words)
+        return None
+
+    words = split(line.mask)
+    return words, grammar("commands").read("start", words, spot=name)
+
+
+def _nearest(line: Said) -> str:
+    """The line with its first word spelt right, or as much of it as is a command, or else a guess."""
+    words, phrase = _parse(line)
+    if phrase and phrase.tree.data != "me":
+        return line.text[: words[phrase.stop - 1].end]
+    for keyword in _KEYWORDS.split():
+        if one_slip(words[0].text, keyword):
+            corrected = Said.of(keyword + line.text[words[0].end :])
+            words, phrase = _parse(corrected)
+            whole = phrase and (phrase.stop == len(words) or keyword in ("help", "search", "scores", "calc"))
+            return corrected.text if whole else f"help {keyword}"
+    return intent.nearest_command(line)
+
+
+def _command(text: str, line: Said, moment: Moment) -> requests.Request | None:
+    """The command that the line is, unless words are left over or it is a title."""
+    words, phrase = _parse(line)
+    if phrase is None:
+        return None
+    rule, rest = str(phrase.tree.data), words[phrase.stop :]
+    after = " ".join(line.mask[words[phrase.stop - 1].end :].split()).strip(": ")
+    could_be_title = len(rest) > 1 and not kind_asked(after) and words[0].text != "calc"
+    if rule in ("search", "calc"):
+        could_be_title = could_be_title and len(rest) > 3 and "?" in after
+    if could_be_title and not rule.endswith("_prior") and intent.reads_as_question(line):
+        return None
     try:
-        return _BUILDERS[phrase.tree.data](command, *phrase.tree.children)
+        if rule == "calc":
+            return requests.Calculate(text=re.sub(rf"(?is)^.*?calc[a-z]*{_AFTER_A_WORD}", "", text).rstrip())
+        return _with_words(phrase.tree, after, moment) or (
+            None if after.strip(".!? ") else _alone(phrase.tree)
+        )
     except Refusal as refusal:
         raise Refusal(refusal.cause, refusal.example or command_like(words[0].text)) from None
 
 
-def _offer_spelling(line: Said, words: list[Word], moment: Moment) -> None:
-    """`lsit`. With more words it must be a whole command, since "last call" is no slip for `list`."""
-    for keyword in _WORDS:
-        if one_slip(words[0].text, keyword) and words[-1].text != "?" and len(words) <= _SHORT_COMMAND:
-            corrected = Said.of(keyword + line.text[words[0].end :])
-            try:
-                found = _request(escape(corrected.text), corrected, split(corrected.mask), moment)
-            except Refusal as refusal:
-                if len(words) == 1:
-                    raise Refusal(f"Did you mean `{keyword}`? {refusal.cause}", refusal.example) from None
-                continue
-            if found:
-                raise Unsure(
-                    f"Did you mean {quote(corrected.text)}?",
-                    suggest_command(f"Yes, {keyword}", corrected.text),
-                )
-
-
-def _on_question(command: _Command, reference: Token) -> requests.OnQuestion:
-    """`Q12 70%`. Q1 to Q4 are also quarters, as in "Q3 revenue above 2M?"."""
-    question, rest = int(reference[1:].lstrip("0")[:_LONGEST_REFERENCE] or 0), command.rest
-    if rest and rest[0].start == command.opening[0].end and rest[0].text in ("'", "/", "-") and len(rest) > 1:
-        raise _NoCommand
-    if question in _QUARTERS and strays.is_title(command.line, rest, command.moment):
-        raise _NoCommand
-    return requests.OnQuestion(question=question, text=command.remainder)
-
-
-def _help(command: _Command) -> requests.Help:
-    if len(command.rest) > 3:
-        raise _NoCommand
-    topic = command.after.lower().strip("?.! ")
-    return requests.Help(topic=re.sub(r"^(?:me\b|with\b|on\b|about\b| )+", "", topic))
-
-
-def _list(command: _Command, *filters: Tree[Any]) -> requests.ListQuestions:
-    command.finish()
-    fields: dict[str, object] = {}
-    for each in filters:
-        for value in map(str, each.children):
-            fields[str(each.data)] = (
-                page_number(value) if each.data == "page" else {"my": "mine"}.get(value, value)
+def _with_words(tree: Tree[Any], after: str, moment: Moment) -> requests.Request | None:
+    """The commands that read the words after their rule."""
+    match tree.data:
+        case "show_help":
+            return requests.Help(
+                topic=re.sub(r"^(?:(?:me|with|on|about)\b| )+", "", after.lower().strip("?.! "))
             )
-    return requests.ListQuestions.model_validate(fields)
+        case "search":
+            require(after.strip('"?'), "Say what to search for.")
+            return requests.SearchQuestions(words=after.strip('"?'))
+        case "scores":
+            return _scores(after, moment)
+        case "save_prior":
+            return saved_priors.save(after, moment)
+        case "delete_prior":
+            return saved_priors.delete(after)
+        case "schedule_digest" if zone := dates.zone_named(after.removeprefix("in ").strip("(). ")):
+            return schedule(tree.children, zone.key)
+    return None
 
 
-def _search(command: _Command) -> requests.SearchQuestions:
-    if command.asks and len(command.rest) > 3:
-        raise _NoCommand
-    words = command.after.strip('"?')
-    require(words, "Say what to search for.")
-    return requests.SearchQuestions(words=words)
+def _alone(tree: Tree[Any]) -> requests.Request:
+    """The commands whose rule is the whole line."""
+    match tree.data, tree.children:
+        case "list_questions", filters:
+            fields = {str(each.data): str(value) for each in filters for value in each.children}
+            which = {"my": "mine"}.get(fields.get("which", ""), fields.get("which", "open"))
+            page = page_number(fields.get("page", "1"))
+            return requests.ListQuestions.model_validate(fields | {"which": which, "page": page})
+        case "compare", references:
+            questions = tuple(dict.fromkeys(int(str(reference)[1:]) for reference in references))
+            most = limits.QUESTIONS_PER_COMMAND
+            require(len(questions) > 1, "Name at least two questions to compare.")
+            require(len(questions) <= most, f"I can compare at most {most} questions.")
+            return requests.Compare(questions=questions)
+        case "export", [format]:
+            return requests.Export(format="json" if format == "json" else "csv")
+        case "change_setting", ["reactions", switch]:
+            return requests.ChangeSetting(name="receipts", on=switch in _OFF)
+        case "change_setting", [name, switch]:
+            return requests.ChangeSetting.model_validate({"name": str(name), "on": switch not in _OFF})
+        case "schedule_digest", parts:
+            return schedule(parts, None)
+        case "nudges", [switch]:
+            return requests.SetNudges(on=switch not in _OFF)
+        case "target", [target]:
+            digits = "0" if target in _OFF else str(target)
+            cause = f"A target is a whole number of forecasts a week, up to {_MOST_A_WEEK:,}, or `off`."
+            require(digits.isdecimal() and float(digits) <= _MOST_A_WEEK, cause)
+            return requests.SetTarget(forecasts=int(digits))
+    return _PLAIN[tree.data]
 
 
-def _compare(command: _Command, *references: Token) -> requests.Compare:
-    command.finish()
-    questions = tuple(dict.fromkeys(int(reference[1:]) for reference in references))
-    require(len(questions) > 1, "Name at least two questions to compare.")
-    require(
-        len(questions) <= limits.QUESTIONS_PER_COMMAND,
-        f"I can compare at most {limits.QUESTIONS_PER_COMMAND} questions.",
-    )
-    return requests.Compare(questions=questions)
-
-
-def _scores(command: _Command) -> requests.Scores:
-    if command.asks and len(command.rest) > 3:
-        raise _NoCommand
-    found = _TAG.search(command.after)
-    tag, period = found[1].casefold() if found else "", _TAG.sub("", command.after, count=1).strip(" ,?.")
+def _scores(after: str, moment: Moment) -> requests.Scores:
+    found = _TAG.search(after)
+    tag, period = found[1].casefold() if found else "", _TAG.sub("", after, count=1).strip(" ,?.")
     if period.lower() in ("", "all", "all time"):
         return requests.Scores(tag=tag)
     since = period.lower().startswith("since ")
-    span = dates.period(period[6:] if since else period, command.moment, past=True)
-    if span is None:
-        command.finish()
+    ends = dates.period(period[6:] if since else period, moment, past=True)
+    if ends is None:
         raise Refusal(f"{quote(period)} is not a period that I can read.")
-    return requests.Scores(period=period, since=span[0], until=None if since else span[1], tag=tag)
-
-
-def _calc(command: _Command) -> requests.Calculate:
-    if command.asks and command.opening[0].text != "calc":
-        raise _NoCommand
-    return requests.Calculate(text=command.remainder)
-
-
-def _change_setting(command: _Command, name: Token, switch: Token) -> requests.ChangeSetting:
-    command.finish()
-    on = switch not in _OFF
-    fields = {"name": "receipts", "on": not on} if name == "reactions" else {"name": str(name), "on": on}
-    return requests.ChangeSetting.model_validate(fields)
-
-
-def _schedule_digest(command: _Command, *parts: Tree[Any]) -> requests.ScheduleDigest:
-    text = command.after.removeprefix("in ").strip("(). ")
-    zone = dates.zone_named(text) if text else None
-    if zone is None:
-        command.finish()
-    parts = tuple(_LAST_DAY if part.data == "last_day" else part for part in parts)
-    return schedule(parts, zone.key if zone else None)
-
-
-def _target(command: _Command, target: Token) -> requests.SetTarget:
-    command.finish()
-    require(
-        target in _OFF or (target.isdigit() and number(target) <= _MOST_A_WEEK),
-        f"A target is a whole number of forecasts a week, up to {_MOST_A_WEEK:,}, or `off`.",
-    )
-    return requests.SetTarget(forecasts=0 if target in _OFF else int(number(target)))
-
-
-def _whole(make: Callable[..., requests.Request]) -> Callable[..., requests.Request]:
-    def build(command: _Command, *parts: Token | None) -> requests.Request:
-        command.finish()
-        return make(*parts)
-
-    return build
-
-
-_BUILDERS: dict[str, Callable[..., requests.Request]] = {
-    "on_question": _on_question,
-    "show_help": _help,
-    "list_questions": _list,
-    "search": _search,
-    "compare": _compare,
-    "scores": _scores,
-    "me": _whole(requests.Me),
-    "calc": _calc,
-    "export": _whole(lambda format: requests.Export(format="json" if format == "json" else "csv")),
-    "priors": _whole(requests.ListPriors),
-    "save_prior": lambda command: saved_priors.save(command.after, command.moment),
-    "delete_prior": lambda command: saved_priors.delete(command.after),
-    "settings": _whole(requests.ShowSettings),
-    "change_setting": _change_setting,
-    "digest_now": _whole(requests.DigestNow),
-    "stop_digest": _whole(lambda: requests.ScheduleDigest(every="off")),
-    "schedule_digest": _schedule_digest,
-    "nudges": _whole(lambda switch: requests.SetNudges(on=switch not in _OFF)),
-    "target": _target,
-}
+    return requests.Scores(period=period, since=ends[0], until=None if since else ends[1], tag=tag)

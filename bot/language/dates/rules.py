@@ -6,9 +6,9 @@ is also told which occurrence is wanted.
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
+from typing import NamedTuple
 
 from dateutil.easter import easter
 
@@ -26,8 +26,7 @@ class AmbiguousDate(Refusal):
         self.written, self.readings = written, readings
 
 
-@dataclass(frozen=True)
-class Seen:
+class Seen(NamedTuple):
     """The writer's clock, whether they look back, and how many occurrences on from the present one."""
 
     now: datetime
@@ -51,15 +50,11 @@ _NEAR_DAY = "(?P<other>(?:this |next |coming )?[a-z]+day|tomorrow)"
 _A_WEEK = "(?P<other>(?:this|next|last|coming) week|week .+)"
 _COUNTED = {name: [number] for number, name in enumerate(WEEKDAYS)}
 _COUNTED |= {"workday": [*range(5)], "weekend": [5], "week": [*range(7)], "day": [*range(7)]}
+_MONTH_NUMBERS = {name: number for number, name in enumerate(MONTHS, 1)}
 _STEPS = {"this": 0, "coming": 1, "next": 1, "last": -1, "past": -1}
 _DAYS_AWAY = {"yesterday": -1, "today": 0, "tomorrow": 1}
-_FIXED_HOLIDAYS = {
-    "christmas": (12, 25),
-    "christmas eve": (12, 24),
-    "new year": (1, 1),
-    "new year eve": (12, 31),
-    "halloween": (10, 31),
-}
+_FIXED_HOLIDAYS = {"christmas": (12, 25), "new year": (1, 1), "new year eve": (12, 31), "halloween": (10, 31)}
+_FIXED_HOLIDAYS |= {"christmas eve": (12, 24)}
 
 
 def rule_for(words: str) -> Callable[[Seen], Period] | None:
@@ -95,10 +90,6 @@ def _year(seen: Seen, written: str) -> int:
     return number if number > 99 else 2000 + number
 
 
-def _month_number(month: str) -> int:
-    return int(month) if month.isdecimal() else MONTHS.index(month) + 1
-
-
 def _on_calendar(seen: Seen, year: str, month: int, day: int = 1, unit: str = "day") -> Period:
     return Period.around(datetime(_year(seen, year), month, day, tzinfo=seen.now.tzinfo), unit)
 
@@ -111,7 +102,7 @@ def _on_calendar(seen: Seen, year: str, month: int, day: int = 1, unit: str = "d
     f"(?P<year>{_FULL_YEAR})[-/.](?P<month>[0-9]{{1,2}})[-/.]{_DAY}",
 )
 def _date(seen: Seen, month: str, day: str, year: str = "") -> Period:
-    return _on_calendar(seen, year, _month_number(month), int(day))
+    return _on_calendar(seen, year, _MONTH_NUMBERS.get(month) or int(month), int(day))
 
 
 @_reads(
@@ -163,7 +154,7 @@ def _first_from(day: datetime, weekday: str) -> Period:
     f"(?P<month>0?[1-9]|1[0-2])/(?P<year>{_FULL_YEAR})",
 )
 def _month(seen: Seen, month: str, year: str = "", which: str = "") -> Period:
-    return _part_of_year(seen, _month_number(month), "month", year, which)
+    return _part_of_year(seen, _MONTH_NUMBERS.get(month) or int(month), "month", year, which)
 
 
 @_reads(
@@ -204,14 +195,9 @@ def _nearby_period(seen: Seen, which: str, unit: str, end: str = "") -> Period:
     return period.part("end") if end else period
 
 
-@_reads("(?P<unit>weekend|week|month|quarter|year) after next")
-def _period_after_next(seen: Seen, unit: str) -> Period:
-    return Period.around(later(seen.now, 2, unit), unit)
-
-
-@_reads("(?P<unit>day|weekend|week|month|quarter|half|year|decade)")
-def _present_period(seen: Seen, unit: str) -> Period:
-    return Period.around(later(seen.now, seen.turn, unit), unit)
+@_reads("(?P<unit>day|weekend|week|month|quarter|half|year|decade)(?P<after_next> after next)?")
+def _present_period(seen: Seen, unit: str, after_next: str = "") -> Period:
+    return Period.around(later(seen.now, 2 if after_next else seen.turn, unit), unit)
 
 
 @_reads(f"(?P<which>next|coming|last|past) {_LENGTH}", f"(?P<which>within) {_LENGTH}")
@@ -237,16 +223,14 @@ def _away(seen: Seen, count: str, unit: str, way: str = "") -> Period:
     f"{_NEAR_DAY} (?P<unit>week|fortnight)",
 )
 def _away_from_other(seen: Seen, other: Rule, unit: str, count: str = "1", before: str = "") -> Period:
-    if before:
-        return Period.around(later(other(seen).start, -float(count), unit))
-    return Period.around(later(other(seen).part("end").start, float(count), unit))
+    day, units = (other(seen), -float(count)) if before else (other(seen).part("end"), float(count))
+    return Period.around(later(day.start, units, unit))
 
 
 @_reads(f"{_WEEKDAY} after next", f"(?P<count>[1-9]) {_WEEKDAY} (?:from now|from today|time)")
 def _later_weekday(seen: Seen, weekday: str, count: str = "") -> Period:
-    if count:
-        return Period.around(later(_weekday(seen, weekday, "coming").start, int(count) - 1, "week"))
-    return Period.around(later(_weekday(seen, weekday, "next").start, 1, "week"))
+    first, weeks = ("coming", int(count) - 1) if count else ("next", 1)
+    return Period.around(later(_weekday(seen, weekday, first).start, weeks, "week"))
 
 
 @_reads(f"(?:1th )?{_WEEKDAY} (?:(?P<before>before)|after) {_OTHER}")
@@ -266,8 +250,8 @@ def _nth_in_other(seen: Seen, name: str, other: Rule, nth: str = "1", last: str 
         first = counted[int(nth) - 1]
         return Period(first, min(first + length * DAY, whole.end))
     if whole.start > seen.now if seen.past else whole.end <= seen.now:
-        raise ValueError("not this occurrence")
-    raise Refusal(f"There is no such day: {whole.start:%B %Y} has only {len(counted)} of them.", "March 31")
+        raise ValueError("another occurrence of the period is wanted")
+    raise Refusal(f"There is no such day: that period has only {len(counted)} of them.", "March 31")
 
 
 @_reads(

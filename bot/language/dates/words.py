@@ -5,49 +5,31 @@ import re
 from bot.language.dates.zones import zone_named
 from bot.language.tokens.numbers import NUMBER_WORDS
 
-MONTHS = [
-    *("january", "february", "march", "april", "may", "june"),
-    *("july", "august", "september", "october", "november", "december"),
-]
+MONTHS = ["january", "february", "march", "april", "may", "june", "july", "august", "september"]
+MONTHS += ["october", "november", "december"]
 WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 
 _UNITS = ("minute", "hour", "day", "workday", "week", "fortnight", "month", "quarter", "year", "decade")
 _ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth
     fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
-_SYNONYMS = {
-    "": "the of o'clock o’clock calendar around about approx approximately roughly sometime circa",
-    "1": "a an",
-    "30th": "thirtieth",
-    "today": "tonight",
-    "tomorrow": "tmrw tmr tomorow tommorow tommorrow",
-    "this": "current",
-    "coming": "upcoming",
-    "last": "previous final",
-    "2th last": "penultimate",
-    "minute": "min mins",
-    "hour": "hr hrs",
-    "workday": "weekday weekdays",
-    "week": "wk wks",
-    "month": "mo mos",
-    "quarter": "qtr",
-    "year": "yr yrs",
-    "start": "beginning starting commencing",
-    "end": "ending",
-    "mid": "middle",
-    "noon": "midday",
-    "christmas": "xmas",
-    "by": "until till til through thru",
-    "in": "during",
-    "5pm": "cob eob",
-}
+_FILLER = "the of o'clock o’clock calendar around about approx approximately roughly sometime circa"
+# Each usual spelling, and after its colon the others.
+_SYNONYMS = """
+    1:a,an 30th:thirtieth september:sept tuesday:tues wednesday:weds thursday:thur,thurs today:tonight
+    tomorrow:tmrw,tmr,tomorow,tommorow,tommorrow this:current coming:upcoming last:previous,final
+    minute:min,mins hour:hr,hrs workday:weekday,weekdays week:wk,wks month:mo,mos quarter:qtr year:yr,yrs
+    start:beginning,starting,commencing end:ending mid:middle noon:midday christmas:xmas 5pm:cob,eob
+    by:until,till,til,through,thru in:during
+"""
 _SPELLING = (
     {name[:3]: name for name in MONTHS + WEEKDAYS}
-    | {"sept": "september", "tues": "tuesday", "weds": "wednesday", "thur": "thursday", "thurs": "thursday"}
+    | dict.fromkeys(_FILLER.split(), "")
+    | {"penultimate": "2th last"}
     | {f"{name}s": name for name in (*_UNITS, *WEEKDAYS)}
     | {f"eo{unit[0]}": f"end {unit}" for unit in ("day", "week", "month", "quarter", "year")}
     | {word: str(number) for word, number in NUMBER_WORDS.items()}
     | {word: f"{number}th" for number, word in enumerate(_ORDINALS.split(), 1)}
-    | {word: usual for usual, words in _SYNONYMS.items() for word in words.split()}
+    | {word: usual for usual, words in re.findall(r"(\S+):(\S+)", _SYNONYMS) for word in words.split(",")}
 )
 _UNCHANGED = """next past early late close business working couple half now ago later time yesterday weekend
     midnight morning afternoon evening night am pm p q h fy fiscal new eve easter halloween thanksgiving
@@ -61,26 +43,23 @@ _SPLITS = re.compile(
 # "In the next month" runs from today, where "next month" is the calendar's.
 _ROLLING = re.compile(r"\b(?:in|within|over|for) the (next|last|coming) (?=(?:week|month|year|hour)$)")
 _PHRASES = [
-    (re.compile(pattern), usual)
-    for pattern, usual in [
-        (r"\b([ap]) m\b", r"\1m"),
-        (r"(?<=[0-9])(?:st|nd|rd)\b", "th"),
-        (r"(?<=[0-9])th (?:to|from) last\b", "th last"),
-        (r"\b([0-9]+) and 1 half (\w+)|\b([0-9]+) (\w+) and 1 half$", r"\1\3.5 \2\4"),
-        (r"\b([2-9])0 ([1-9])\b(?= (?:hour|day|week|month|year))|\b([23])0 ([1-9]th)", r"\1\2\3\4"),
-        (r"\b(?:close|end) business(?: day)?\b", "5pm"),
-        (r"\b(?:business|working|work) day\b", "workday"),
-        (r"\b(?:1 )?couple\b", "2"),
-        (r"\bhalf 1 (?=[a-z])", "0.5 "),
-        (r"\b(?:no later than|on or before|at or before|up to|up by)\b", "by"),
-        (r"\b(?:prior to|ahead|earlier than)\b", "before"),
-        (r"\bthis (?=coming|past)", ""),
-        (r"(?<!this )(?<!next )(?<!last )\b(day|month|quarter|year) end\b", r"end \1"),
-        (r"\b([1-4])th (?=quarter|half)(.)[a-z]+|\b([1-4])([qh])\b(?= [0-9']{3})", r"\2\4\1\3"),
-        (r"\b([1-4])q(?=[0-9]{2}|\b)", r"q\1 "),
-        (r"\b(q[1-4]|h[12])[/-]?(?=['’0-9])", r"\1 "),
-        (r"\b([0-9]{4})[/-]?(?=[qh][1-4])", r"\1 "),
-    ]
+    (r"\b([ap]) m\b", r"\1m"),
+    (r"(?<=[0-9])(?:st|nd|rd)\b", "th"),
+    (r"(?<=[0-9])th (?:to|from) last\b", "th last"),
+    (r"\b([0-9]+) and 1 half (\w+)|\b([0-9]+) (\w+) and 1 half$", r"\1\3.5 \2\4"),
+    (r"\b([2-9])0 ([1-9])\b(?= (?:hour|day|week|month|year))|\b([23])0 ([1-9]th)", r"\1\2\3\4"),
+    (r"\b(?:close|end) business(?: day)?\b", "5pm"),
+    (r"\b(?:business|working|work) day\b", "workday"),
+    (r"\b(?:1 )?couple\b", "2"),
+    (r"\bhalf 1 (?=[a-z])", "0.5 "),
+    (r"\b(?:no later than|on or before|at or before|up to|up by)\b", "by"),
+    (r"\b(?:prior to|ahead|earlier than)\b", "before"),
+    (r"\bthis (?=coming|past)", ""),
+    (r"(?<!this )(?<!next )(?<!last )\b(day|month|quarter|year) end\b", r"end \1"),
+    (r"\b([1-4])th (?=quarter|half)(.)[a-z]+|\b([1-4])([qh])\b(?= [0-9']{3})", r"\2\4\1\3"),
+    (r"\b([1-4])q(?=[0-9]{2}|\b)", r"q\1 "),
+    (r"\b(q[1-4]|h[12])[/-]?(?=['’0-9])", r"\1 "),
+    (r"\b([0-9]{4})[/-]?(?=[qh][1-4])", r"\1 "),
 ]
 
 
@@ -95,7 +74,7 @@ def respell(text: str) -> str:
     text = _ROLLING.sub(r"\1 1 ", text.lower())
     words = " ".join(filter(None, map(_usual, _SPLITS.sub(" ", text).split())))
     for pattern, usual in _PHRASES:
-        words = pattern.sub(usual, words)
+        words = re.sub(pattern, usual, words)
     return words.strip()
 
 

@@ -79,10 +79,8 @@ def _as_refusal(doubt: Unsure) -> Refusal:
 def _question(outline: Outline, moment: Moment) -> list[Line]:
     title, settings = outline.title, outline.settings
     check_length(title)
-    require(
-        all(len(value) <= limits.LINE_LENGTH for value in settings.values()),
-        f"A line can have at most {limits.LINE_LENGTH:,} characters.",
-    )
+    longest = max(map(len, settings.values()), default=0)
+    require(longest <= limits.LINE_LENGTH, f"A line can have at most {limits.LINE_LENGTH:,} characters.")
     require(any(map(str.isalnum, _plain(title))), "A question needs some words.", _EXAMPLE)
     ask = _ask(outline, moment)
     question = [Line(ask, title, label=title)]
@@ -104,11 +102,9 @@ def _ask(outline: Outline, moment: Moment) -> Ask:
     if not options and named in (None, "choice"):
         options = options_in_title(title)
     kind = named or ("choice" if options else kind_of(wording))
-    require(
-        options or kind != "choice",
-        "That reads as a choice, so it needs options. If not, add `kind: number` or `kind: yes/no`.",
-        f"{title} options: Acme, Globex, Other",
-    )
+    if kind == "choice" and not options:
+        cause = "That reads as a choice, so it needs options. If not, add `kind: number` or `kind: yes/no`."
+        raise Refusal(cause, f"{title} options: Acme, Globex, Other")
     unit = unit_of(wording) if kind == "number" else ""
     if "unit" in settings:
         unit = scale_in(f"({settings['unit']})") or settings["unit"]
@@ -161,9 +157,7 @@ def _hiding(settings: Mapping[str, str], moment: Moment) -> tuple[bool | None, f
     if hidden in ("", "no", "false", "off"):
         return (False if hidden or "visible" in settings else None), None
     require("visible" not in settings, "Forecasts cannot be both `hidden` and `visible`.")
-    if re.fullmatch(
-        r"yes|true|on|hidden|(?:the |it |it's |it is )?(?:reveal(?:ed)?|resol(?:ution|ved|ves))", hidden
-    ):
+    if re.fullmatch(r"yes|true|on|hidden|(?:the |it(?:'s| is)? )?(?:reveal(?:ed)?|resol[a-z]+)", hidden):
         return True, None
     return True, _time_to_come(hidden, moment, "hidden until Friday")
 

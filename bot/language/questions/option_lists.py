@@ -36,9 +36,8 @@ def options_in(listed: str) -> tuple[str, ...]:
     (('Acme', 'Globex', 'Other'), ('none', 'one', 'two or more'))
     """
     for separator in _SEPARATORS:
-        parts = re.findall(
-            rf'\s*+("[^"]*+"|“[^”]*+”|(?:\([^()]*+\)|(?!{separator}).)+)(?:{separator})?', listed
-        )
+        option = rf'(?:"[^"]*+"|“[^”]*+”)?+(?:\([^()]*+\)|(?!{separator}).)*+'
+        parts = [part for part in re.findall(rf" *+({option})(?:{separator})?", listed) if part]
         if len(parts) > 1:
             break
     if len(parts) > 1:
@@ -46,7 +45,7 @@ def options_in(listed: str) -> tuple[str, ...]:
         in_a_sentence = separator.startswith(",") and not re.search(r" or .*,|, (?:or|and) ", listed)
         two = in_a_sentence and _LAST_TWO.fullmatch(last.strip())
         parts += two.groups() if two else [last]
-    return tuple(option for part in parts if (option := part.strip(' ,"“”')))
+    return tuple(name for part in parts if (name := part.strip(' ,"“”')))
 
 
 def options_in_title(title: str) -> tuple[str, ...]:

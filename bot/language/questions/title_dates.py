@@ -28,6 +28,7 @@ _TO = "(?: ?- ?| (?:to|and|through|until) )"
 _UNTIL = any_of("(?<!or_)before prior_to ahead_of")
 _BY = any_of("by before until till through thru within no_later_than prior_to ahead_of")
 _IN = any_of("in during for over on at as_of")
+_WINDOW = rf"(?:{_IN}|within) (?:the )?(?:\w+ )?(?:day|week|month|quarter|year)s?"
 _CHANGE = any_of("cut grow drop fall rise shrink reduce increase decrease improve raise lower")
 _CLAUSE_GOES_ON = any_of(r"""
     $ [^\w'$€£%] (?:and|or|but|if|unless|when|with|without|as|at|in|on|to|for|per|by|than|then|given)\b
@@ -50,8 +51,7 @@ _USES: list[tuple[str, list[tuple[str, str]]]] = [
         [
             (rf"^(?!.*\b{_CHANGE}\b).*\b{_BY}{_THE}", _NO_NOUN),
             (rf"\b(?:{_BY}|in|during|for){_THE}", rf"(?<=\b2[01][0-9]{{2}} )(?:{_NO_NOUN}|\w*[^s]\b)"),
-            (_ANYTHING, rf"(?<=\b20[0-9]{{2}} )(?!\w+s\b){_DATED}"),
-            ("^$", _DATED),
+            (_ANYTHING, rf"(?<=\b20[0-9]{{2}} )(?:(?!\w+s\b){QUANTITY}\b|{LIST})"),
         ],
     ),
     ("[0-9]+/[0-9]+", [(rf"\b(?:before|on|until)$|^(?!.*\b{_CHANGE}\b).*\bby$", _ANYTHING)]),
@@ -91,12 +91,17 @@ class TitleDate:
     """An earlier date that gives this one its year, as in "Q4 2040 (Oct 13 - Oct 24)"."""
 
     @property
+    def is_deadline(self) -> bool:
+        """Whether it comes after "by", "before" or the like."""
+        return self._follows(_BY)
+
+    @property
     def rank(self) -> tuple[bool, ...]:
         """The main clause beats a condition. Then come "as of", "by", brackets, "in" and a bare date."""
         as_of = self._follows("as (?:of|at)") and self.written.lower() != "today"
         within = self._follows(_IN) or self.written.lower().startswith(("this", "next"))
         main = not re.search(_SIDE_CLAUSE, self.before)
-        return main, as_of, self._follows(_BY), self.before.endswith(("(", "[")), within
+        return main, as_of, self.is_deadline, self.before.endswith(("(", "[")), within
 
     @property
     def phrase(self) -> str:
@@ -148,29 +153,26 @@ def time_limits(title: str) -> list[TitleDate]:
             before, written = " ".join(words[:at]).lower(), " ".join(words[at:end])
             link = " ".join(words[last_end:at]).lower() if found else ""
             if link in ("or", "and", "to", "-", "through", "until"):
-                before = re.sub(
-                    "(?:from|between)$", "by", (found[-1] if link == "or" else found.pop()).before
-                )
-            borrows = (link in ("to", "-") or before.endswith(("(", "["))) and re.search(
-                _SHORT_MONTH, written.lower()
-            )
-            found.append(
-                TitleDate(before, written, " ".join(words[end : end + 3]), with_year if borrows else "")
-            )
+                first = found[-1] if link == "or" else found.pop()
+                before = re.sub("(?:from|between)$", "by", first.before)
+            borrows = link in ("to", "-") or before.endswith(("(", "["))
+            year_from = with_year if borrows and re.search(_SHORT_MONTH, written.lower()) else ""
+            found.append(TitleDate(before, written, " ".join(words[end : end + 3]), year_from))
             last_end, with_year = end, written if re.search("[0-9]{4}", written) else with_year
         at = max(end, at + 1)
     return [date for date in found if _is_a_time_limit(date)]
 
 
 def _words(title: str) -> list[str]:
-    """Its words outside quotes and links, with both ends of a range of days written in full."""
+    """Its words outside quotes and links, with both ends of a range of days written in full.
+
+    "In the 30 days before June" is only "before June".
+    """
     text = re.sub(r'"[^"]*"|https?://\S+|[.:]+(?= |$)(?<!\b[ap]\.m\.)(?! [0-9])', " ; ", title)
-    text = re.sub(
-        rf"(?i)({_SHORT_MONTH})\.? ({_DAY}){_TO}({_DAY})(?=$|[,?)\]]| 20| {_CLAUSE_GOES_ON})",
-        r"\1 \2 - \1 \3",
-        text,
-    )
-    text = re.sub(rf"(?i)(?<![\w-])({_DAY}){_TO}({_DAY}) ({_SHORT_MONTH})", r"\1 \3 - \2 \3", text)
+    text = re.sub(rf"\b{_WINDOW} (?=before )", "", re.sub(rf"\b{_WINDOW} end(?:ing|ed)(?: on)?", "by", text))
+    days = rf"({_DAY}){_TO}({_DAY})"
+    text = re.sub(rf"(?i)({_SHORT_MONTH}) {days}(?= 20|$|[,?)]| {_CLAUSE_GOES_ON})", r"\1 \2 - \1 \3", text)
+    text = re.sub(rf"(?i)(?<![\w-]){days} ({_SHORT_MONTH})", r"\1 \3 - \2 \3", text)
     text = re.sub(rf"(?i)({_SHORT_MONTH}(?: {_DAY})?|\bq[1-4])-(?={_SHORT_MONTH}|q[1-4])", r"\1 - ", text)
     return re.findall(r"[^\s,;?!()\[\]]+|[,;?!()\[\]]", text)
 
@@ -190,11 +192,11 @@ def _is_a_time_limit(date: TitleDate) -> bool:
         return False
     if re.match(r"(?:of|after|from|since|following|fiscal)\b|fy", after) or _is_a_name(date, words):
         return False
+    if not date.before and re.match("q[1-4]|h[12]", words):
+        return True
     uses = next(uses for form, uses in _USES if re.fullmatch(form, words))
-    return any(
-        re.search(lead, date.before) and re.compile(rest).match(f"{words} {after}", len(words) + 1)
-        for lead, rest in uses
-    )
+    fitting = (rest for lead, rest in uses if re.search(lead, date.before))
+    return any(re.compile(rest).match(f"{words} {after}", len(words) + 1) for rest in fitting)
 
 
 def _is_a_name(date: TitleDate, words: str) -> bool:
@@ -202,9 +204,5 @@ def _is_a_name(date: TitleDate, words: str) -> bool:
     if date.written.endswith("'s") and "year" not in words:
         return True
     if words in MONTHS:
-        return (
-            date.after[:1].isupper()
-            and date.after.partition(" ")[0].istitle()
-            and not re.match(_NO_NOUN, date.after.lower())
-        )
+        return date.after.partition(" ")[0].istitle() and not re.match(_NO_NOUN, date.after.lower())
     return bool(re.match("(?i)(?:an?|one) ", date.written) and re.search(r"[0-9]\S* \w+ in$", date.before))

@@ -17,15 +17,20 @@ QUANTITY = any_of(r"""
     increase decrease difference effect impact average mean median latency uptime headcount budget spend burn
     runway bookings sign-?ups traffic turnout attendance temperature inflation gdp arr mrr nps dau mau p9\d
     volumes? output yield usage throughput duration time_to_\w+ cash balance income ebitda cac ltv csat wau
+    weight height length rank
 """)
-_COUNTED = "users|customers|subscribers|visitors|attendees|orders|tickets|bugs|downloads|installs|hires|leads"
+_COUNTED = any_of(r"""
+    users customers subscribers visitors attendees orders tickets bugs downloads installs hires
+    leads incidents deals_closed (?:day|week|month)s_(?:until|to)_.+
+""")
 LIST = r"\b(?:predictions|forecasts|bets|questions|goals|okrs|risks)\b"
-CLAIM = (
-    r"\b(?:is|are|will|won't|has|gets?|goes|(?:ship|win|stay|hit|beat|sign|renew|land|close|happen|fail|slip|leave"
-    r"|quit|join|double|halve|grow|fall|drop|rise|exceed|remain|break|make|lose|accept|approve|work|arrive)s"
-    r"|(?:launch|pass|reach|miss|finish)es|on (?:time|track))\b"
-    r"|(?:\b(?:above|below|over|under|than|least|most|hit|reach|exceed|beat)|[<>≤≥]=?) ?[$€£]?[0-9]"
-)
+BOUND = r"(?:\b(?:above|below|over|under|than|least|most|hit|reach|exceed|beat)|[<>≤≥]=?) ?[$€£]?[0-9]"
+_VERB = any_of("""
+    is are will won't has goes on_time on_track launches passes reaches misses finishes gets ships wins stays
+    hits beats signs renews lands closes happens fails slips leaves quits resigns joins doubles grows falls
+    drops rises exceeds remains breaks makes loses accepts approves works arrives
+""")
+CLAIM = rf"\b{_VERB}\b|{BOUND}"
 """A verb or a bound, which makes some words true or false."""
 _NO_AMOUNT = any_of(r"""
     ^(?:an?|any|no|record)\b [$€£][0-9]*[1-9] [0-9](?:%|[km]\b|\+) ^(?!20[0-9]{2}_)[0-9,.]+_
@@ -76,7 +81,7 @@ def kind_asked(title: str) -> KindName | None:
     >>> kind_asked("When we launch, how many will sign up?"), kind_asked("Will we know who won?")
     ('number', 'yesno')
     """
-    words = re.sub(r"\bWHO\b(?=.*[a-z])", "W.H.O.", title).lower()
+    words = re.sub(r"\bWHO\b(?=.*[a-z])", "W.H.O.", title).lower().replace("# of ", "number of ")
     for clause in re.split(r"[,:;.\])] | - ", words):
         opening = re.sub(r"^\W*(?:(?:so|and|by|in|on|at|to|for|of|until|about|roughly) )*", "", clause)
         if kind := next((kind for pattern, kind in _OPENINGS if re.match(pattern, opening)), None):
