@@ -73,7 +73,12 @@ def test_news_on_a_choice_question_asks_its_writer_which_option(team):
 
 
 def test_talk_leaves_no_words_in_the_database(team, card):
-    team.talk(card, "ben: who has the quokka slides?", "cy: 3 of our last 10 quokka launches slipped", f"dee: {NEWS}")
+    team.talk(
+        card,
+        "ben: who has the quokka slides?",
+        "cy: 3 of our last 10 quokka launches slipped",
+        f"dee: {NEWS}",
+    )
     assert "quokka" not in "".join(team.store.db.run("select text from words").fetchall()[0])
     assert not team.store.db.run("select job from outbox where job like '%quokka%'").fetchall()
 
@@ -145,7 +150,9 @@ def test_a_mention_in_the_channel_is_a_command_but_asks_nothing_unasked(team, ca
 
 
 def test_the_dm_takes_commands_on_questions_that_the_person_may_see(team, card):
-    secret = team.ask("Will we buy Quokka?", channel=team.slack.channel("deals", private=True, members=[team.ana]))
+    secret = team.ask(
+        "Will we buy Quokka?", channel=team.slack.channel("deals", private=True, members=[team.ana])
+    )
     team.ben.post(team.ben.dm, "q1 45%")
     team.ben.post(team.ben.dm, "Q2 45%")
     assert (team.forecasts(card), team.forecasts(secret)) == ({"ben": 0.45}, {})
@@ -182,7 +189,16 @@ def test_the_model_runs_outside_the_write_lock(team, card, monkeypatch):
 
 
 def test_with_no_model_exact_lines_still_work(team, card, no_model):
-    team.talk(card, "ana: base rate 3/10 launches", "ben: I'd say 70%", f"cy: {NEWS}", "dee: more like 20% for me")
+    team.talk(
+        card, "ana: base rate 3/10 launches", "ben: I'd say 70%", f"cy: {NEWS}", "dee: more like 20% for me"
+    )
     assert (team.trail(card), team.forecasts(card)) == (pytest.approx(1 / 3), {"ben": 0.7})
     team.run(team.dee, "Q1 20% chance we slip")
     assert buttons(team.dee)[:2] == ["20%: launch on time", "80%: launch on time"]
+
+
+def test_an_offer_about_the_talk_does_not_hold_back_an_exact_line(team, card):
+    team.talk(card, "ben: evidence 3x demo\nalso, 3 of our last 10 launches slipped")
+    assert team.question(card).line_count == 1
+    team.ben.click(team.ben.whispers[-1], "7 of 10")
+    assert team.trail(card) == pytest.approx(6 / 7)

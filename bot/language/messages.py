@@ -23,6 +23,7 @@ from core.refusal import Refusal
 from core.statements import Forecast
 
 _MOST_SUGGESTIONS = 5
+_PREVIEWS = "`what if` previews a forecast or a line of the trail."
 
 
 def read(text: str, context: Context) -> Reading:
@@ -51,9 +52,13 @@ def read(text: str, context: Context) -> Reading:
     if talk:
         whole = Said.of("\n".join(line.text for line in lines))
         readings = [sentences.review_among_talk(each, whole, context) for each in readings]
-    if isinstance(spoken, Understood | Offer) and not _repeats(spoken, readings):
-        readings.append(spoken)
-    return _together(readings)
+    exact = _together(readings)
+    if isinstance(spoken, Talk | Mistake) or _repeats(spoken, exact):
+        return exact
+    if isinstance(spoken, Understood) or not isinstance(exact, Understood):
+        return _together([exact, spoken]) if not isinstance(exact, Mistake) else exact
+    with_them = (each._replace(lines=exact.lines + each.lines) for each in spoken.suggestions)
+    return replace(spoken, suggestions=tuple(with_them), settled=exact.lines)
 
 
 def lines_in(text: str, context: Context) -> tuple[Line, ...]:
@@ -80,9 +85,8 @@ def _unreadable(text: str, context: Context) -> Mistake:
 def _exactly(line: Parsed, context: Context) -> Reading:
     """One line. The model only looks at a label, for a sign that the line means something else."""
     if len(line.said.text) > limits.LINE_LENGTH:
-        too_long = Mistake(
-            f"A line can have at most {limits.LINE_LENGTH:,} characters.", example_like("", context.ask)
-        )
+        cause = f"A line can have at most {limits.LINE_LENGTH:,} characters."
+        too_long = Mistake(cause, example_like("", context.ask))
         opening = parsed(Said.of(line.said.text[: limits.LINE_LENGTH]), context)
         return too_long if context.direct or isinstance(read_line(*opening, context), Understood) else Talk()
     if line.clause and line.clause.rule == "what_if":
@@ -95,51 +99,41 @@ def _exactly(line: Parsed, context: Context) -> Reading:
 
 def _what_if(text: str, context: Context) -> Reading:
     """`what if evidence 3x`, but not "what if we slip?". A preview needs no confirming."""
-    line = parsed(Said.of(text), context)
-    reading = Talk() if line.clause and line.clause.rule == "what_if" else read_line(*line, context)
+    overheard, line = parsed(Said.of(text), context), parsed(Said.of(text), replace(context, direct=True))
+    if not line.clause or line.clause.rule == "what_if" or read_line(*overheard, context) == Talk():
+        return (
+            Mistake(_PREVIEWS, f"what if {example_like(text, context.ask)}", text)
+            if context.direct
+            else Talk()
+        )
     if layout.cut_apart(line):
         return Mistake("`what if` previews one statement at a time.", "what if undo", text)
-    if isinstance(reading, Mistake):
-        return reading
-    ways = _ways(reading)
-    if not ways or any(_cannot_be_previewed(way.lines[0]) for way in ways):
-        cause = "`what if` previews a forecast or a line of the trail."
-        return (
-            Mistake(cause, f"what if {example_like(text, context.ask)}", text) if context.direct else Talk()
-        )
-    previews = [suggestion(WhatIf(text=escape(way.text)), "", context) for way in ways]
-    if isinstance(reading, Offer) and len(previews) > 1:
-        return Offer(reading.question, tuple(previews))
-    return Understood(previews[0].lines)
-
-
-def _cannot_be_previewed(line: Line) -> bool:
-    return isinstance(line.meaning, Request) and not isinstance(line.meaning, RetractLine | Undo)
+    reading = read_line(*line, line.clause.context)
+    previews = tuple(suggestion(WhatIf(text=escape(way.text)), "", context) for way in _ways(reading))
+    if isinstance(reading, Understood):
+        meaning = reading.lines[0].meaning
+        is_a_look = isinstance(meaning, Request) and not isinstance(meaning, RetractLine | Undo)
+        return Mistake(_PREVIEWS, "what if undo", text) if is_a_look else Understood(previews[0].lines)
+    return Offer(reading.question, previews) if isinstance(reading, Offer) else reading
 
 
 def _as_several(line: Parsed, whole: Reading, context: Context) -> Offer | None:
     """Ask about a label that holds a further statement: `prior 20%; evidence 3x`."""
-    overheard, pieces = replace(context, direct=False), layout.cut_apart(line)
-    readings = [_piece(piece, overheard) for piece in pieces]
-    if not readings or not all(isinstance(each, Understood | Offer) for each in readings):
+    overheard, pieces = replace(context, direct=False), []
+    for piece in layout.cut_apart(line):
+        reading = read_line(*parsed(piece, overheard), overheard)
+        pieces.append(_best(sentences.read(piece, overheard) if reading == Talk() else reading, context))
+    if not pieces or not all(pieces):
         return None
-    several = _joined([_ways(each)[0] for each in readings])
-    alone = [way._replace(caption=f"Only {way.caption}") for way in _spelled_out(whole, context)[:1]]
-    return Offer(f"Is that {len(pieces)} statements?", (several, *alone))
+    alone = [way._replace(caption=f"Only {way.caption}") for way in _best(whole, context)]
+    return Offer(f"Is that {len(pieces)} statements?", (_joined([each[0] for each in pieces]), *alone))
 
 
-def _piece(piece: Said, context: Context) -> Reading:
-    reading = read_line(*parsed(piece, context), context)
-    if isinstance(reading, Talk):
-        spoken = sentences.read(piece, context)
-        reading = spoken if isinstance(spoken, Understood) else reading
-    return Offer("", _spelled_out(reading, context)) if isinstance(reading, Understood) else reading
-
-
-def _spelled_out(reading: Reading, context: Context) -> tuple[Suggestion, ...]:
+def _best(reading: Reading, context: Context) -> tuple[Suggestion, ...]:
+    """A button for the best reading of one line, if it has any."""
     if isinstance(reading, Understood):
-        return tuple(suggestion(line.meaning, line.label, context) for line in reading.lines)
-    return _ways(reading)
+        return (suggestion(reading.lines[0].meaning, reading.lines[0].label, context),)
+    return _ways(reading)[:1]
 
 
 def _ways(reading: Reading) -> tuple[Suggestion, ...]:
@@ -149,13 +143,14 @@ def _ways(reading: Reading) -> tuple[Suggestion, ...]:
     return reading.suggestions if isinstance(reading, Offer) else ()
 
 
-def _repeats(spoken: Reading, readings: Sequence[Reading]) -> bool:
+def _repeats(spoken: Reading, exact: Reading) -> bool:
     """Whether the talk around some exact lines is about an outcome, or a forecast that they already give."""
-    sorts = [
-        {type(line.meaning) for way in _ways(each) for line in way.lines} for each in (spoken, *readings)
-    ]
-    gives_forecast = Forecast in sorts[0] and any(Forecast in each for each in sorts[1:])
-    return gives_forecast or (isinstance(spoken, Offer) and spoken.outcome)
+    is_outcome = isinstance(spoken, Offer) and spoken.outcome
+    return is_outcome or (_gives_a_forecast(spoken) and _gives_a_forecast(exact))
+
+
+def _gives_a_forecast(reading: Reading) -> bool:
+    return any(isinstance(line.meaning, Forecast) for way in _ways(reading) for line in way.lines)
 
 
 def _together(readings: Sequence[Reading]) -> Reading:

@@ -79,10 +79,11 @@ class Understood:
 
 @dataclass(frozen=True)
 class Offer:
-    """The message may mean one of these, best first. Nothing is recorded until its writer clicks.
+    """The message may mean one of these, best first. None is recorded until its writer clicks.
 
     With `news`, it may also be evidence. With `outcome`, it reports the answer, so the offer is for whoever
     may resolve the question. With `confirms`, a click is the writer's last word, and is not questioned.
+    `settled` are exact lines of the same message, which are recorded meanwhile.
     """
 
     question: str
@@ -90,6 +91,7 @@ class Offer:
     news: bool = False
     outcome: bool = False
     confirms: bool = False
+    settled: tuple[Line, ...] = ()
 
 
 @dataclass(frozen=True)

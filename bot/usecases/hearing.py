@@ -90,6 +90,9 @@ def respond(turn: Turn, heard: Heard) -> None:
         case Offer(outcome=True) as offer:
             _offer_to_resolve(turn, question, offer)
         case Offer() as offer:
+            if offer.settled:
+                say(turn, question, offer.settled)
+                turn.replaces_entries = False
             follow_edit(turn, question)
             turn.offer(offer)
         case Talk() if context.direct and turn.thread:

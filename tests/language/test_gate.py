@@ -148,3 +148,8 @@ def test_a_doubt_in_one_line_holds_back_the_message_and_a_mistake_comes_first():
     assert len(offer("prior 20%\nevidence 3x * 2").suggestions[0].lines) == 2
     assert isinstance(reading("70\nprior 150%"), Mistake)
     assert isinstance(reading("70\nprior 15%"), Offer)
+
+
+def test_a_preview_drops_nothing_either():
+    assert captions("what if prior 20% * 0.5") == ['what if prior 20%: "* 0.5"']
+    assert one("what if 70").meaning.text == "70"

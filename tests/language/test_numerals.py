@@ -13,7 +13,11 @@ def spelled(number):
     for size in 10**6, 1000, 100:
         if number >= size:
             rest = spelled(number % size) if number % size else []
-            return [*spelled(number // size), NAMES[size], *(["and", *rest] if size == 100 and rest else rest)]
+            return [
+                *spelled(number // size),
+                NAMES[size],
+                *(["and", *rest] if size == 100 and rest else rest),
+            ]
     return [NAMES[number]] if number in NAMES else [NAMES[number - number % 10], "-", NAMES[number % 10]]
 
 

@@ -151,7 +151,11 @@ def test_a_figure_whose_label_disowns_it_is_not_recorded(kind, line):
     [
         ("base rate: 3 of our last 10 launches slipped", "base rate 7 of 10", "base rate 3 of 10"),
         ("base rate 30% of releases were late", "base rate 70%", "base rate 30%"),
-        ("of the 16 releases last year, 12 were on time and 4 slipped", "base rate 12 of 16", "base rate 4 of 16"),
+        (
+            "of the 16 releases last year, 12 were on time and 4 slipped",
+            "base rate 12 of 16",
+            "base rate 4 of 16",
+        ),
         ("we have done six of these and none of them was on time", "base rate 0 of 6", "base rate 6 of 6"),
         ("historically about a quarter of our releases ship late", "base rate 75%", "base rate 25%"),
         ("20% chance we slip", "80%", "20%"),
@@ -163,7 +167,12 @@ def test_a_figure_is_offered_both_ways_in_the_questions_own_terms(line, first, s
 
 @pytest.mark.parametrize(
     "line",
-    ["base rate 84% of terms", "base rate 49/58 terms completed", "base rate 3 of the last 10 launches", "70% - QA is behind"],
+    [
+        "base rate 84% of terms",
+        "base rate 49/58 terms completed",
+        "base rate 3 of the last 10 launches",
+        "70% - QA is behind",
+    ],
 )
 def test_an_exact_line_with_an_ordinary_label_is_recorded(line):
     assert recorded(line)
@@ -192,7 +201,9 @@ def test_values_come_from_the_figures_that_the_model_points_at(kind, line, field
     assert_fields(within_a_click(line, kind)[0], fields)
 
 
-@pytest.mark.parametrize(("line", "leans_to_yes"), [("honestly pretty unlikely", False), ("very likely imo", True)])
+@pytest.mark.parametrize(
+    ("line", "leans_to_yes"), [("honestly pretty unlikely", False), ("very likely imo", True)]
+)
 def test_a_view_in_words_gets_a_scale_to_pick_from(line, leans_to_yes):
     assert (meanings(line)[0].belief.p > 0.5) == leans_to_yes
 
@@ -220,7 +231,9 @@ def test_said_to_the_bot_a_figure_is_never_talk():
 def test_single_messages_give_no_wrong_entry_and_few_are_missed(name):
     rows = [json.loads(line) for line in (DATA / name).read_text("utf-8").splitlines()]
     assert [row for row in rows if chances(recorded(row["text"])) not in ([], [row["label"]])] == []
-    caught = [row["label"] in chances(within_a_click(row["text"])) for row in rows if row["label"] is not None]
+    caught = [
+        row["label"] in chances(within_a_click(row["text"])) for row in rows if row["label"] is not None
+    ]
     assert sum(caught) >= 0.9 * len(caught)
 
 

@@ -56,11 +56,9 @@ def start(sentence: Sentence) -> Found:
     if len(points) in (2, 3) and sentence.chance_of("prior") > sentence.chance_of("class"):
         return Found(_built(sentence, figures, "prior", [Tree("range", points)]).meanings)
     cases: list[Any] = [point for point in points if isinstance(point, Amount)]
-    return (
-        Found(_built(sentence, figures, "base_rate", [Tree("cases", cases)]).meanings)
-        if cases[1:]
-        else Found()
-    )
+    if len(cases) < 2:
+        return Found()
+    return Found(_built(sentence, figures, "base_rate", [Tree("cases", cases)]).meanings)
 
 
 def outcome(sentence: Sentence) -> Found:

@@ -24,19 +24,14 @@ def review(clause: Clause, reading: Reading) -> Reading:
     """An exact line's reading, or an offer in its place."""
     context, rest = clause.context, Rest(clause.words[clause.stop :])
     if not isinstance(reading, Understood):
-        return (
-            _with_other_figures(clause, reading) if clause.rule in FORECASTS and not rest.alone else reading
-        )
+        has_others = clause.rule in FORECASTS and not rest.alone
+        return _with_other_figures(clause, reading) if has_others else reading
     (line,) = reading.lines
     is_forecast, source = isinstance(line.meaning, s.Forecast), _turnable(line.meaning)
     if is_forecast and context.after_aside:
         return Offer(_AFTER_AN_ASIDE, suggestions([line.meaning], line.label, context))
-    if (
-        not (is_forecast or source)
-        or not any(word.kind == "WORD" for word in rest.words)
-        or not line.label
-        or REASONS & {word.text for word in rest.words[:2]}
-    ):
+    has_words = line.label and any(word.kind == "WORD" for word in rest.words)
+    if not (has_words and (is_forecast or source)) or REASONS & {word.text for word in rest.words[:2]}:
         return reading
     sentence = Sentence.of(clause.said, context)
     if sentence is None:  # with no model, "70% chance we slip" could be either way round

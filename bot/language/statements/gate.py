@@ -25,6 +25,7 @@ _ORDINALS = words_in("st nd rd th")
 _BREAKS = words_in(", ; . - ( but and or")
 _FIGURES = {"chance": r"N (?:%|/ N)", "ratio": "N x", "range": r"N (?:\S+ )?(?:to|-) (?:\S )?N(?: %)?"}
 _OF_THE_RECORD = words_in("last past data history records since ago old")
+_OF_NEVER = words_in("never chance cancel cancelled canceled")
 _NEARBY = 4
 
 
@@ -73,17 +74,13 @@ def straight_after(words: Sequence[Word]) -> Sequence[Word]:
     while text_at(words, figure) in _BEFORE_A_FIGURE and (figure > at or words[figure].kind == "SIGN"):
         figure += 1
     is_reference = figure < len(words) and words[figure].kind == "QUESTION"
-    if first in _OPERATORS_BEFORE_A_FIGURE and (
-        at + 1 == len(words) or is_reference or _is_figure(words, figure)
-    ):
-        return _to_the_pause(words, at)
+    if first in _OPERATORS_BEFORE_A_FIGURE:
+        has_a_figure = is_reference or _is_figure(words, figure)
+        return _to_the_pause(words, at) if has_a_figure or at + 1 == len(words) else []
     if _is_figure(words, figure) or (is_reference and figure + 1 == len(words)):
-        said_of_it = sum(
-            word.kind == "WORD" and word.text not in _OPERATORS_BEFORE_A_FIGURE
-            for word in _to_the_pause(words, figure)
-        )
+        said_of_it = {word.text for word in _to_the_pause(words, figure) if word.kind == "WORD"}
         needed = 1 if ":" in pauses else 2 if pauses & {".", "...", "!", "("} else len(words)
-        return [] if said_of_it >= needed else _to_the_pause(words, at)
+        return [] if len(said_of_it - _OPERATORS_BEFORE_A_FIGURE) >= needed else _to_the_pause(words, at)
     return _to_the_pause(words, at) if first in _OPERATORS | CONDITIONS else []
 
 
@@ -139,8 +136,6 @@ def _refuse_unused_modifiers(clause: Clause, built: Built) -> None:
         if each.name in EVERYDAY or each.doubtful or not built.used.isdisjoint(each.words):
             continue
         stands_out = each.first or (each.ends_clause and each.values and not is_forecast)
-        if each.name == "median" and not each.first:
-            continue
         if stands_out and (each.values or each.ends_clause):
             require(
                 each.name not in (*SHARES, "second_factor"),
@@ -159,20 +154,11 @@ def _refuse_unread_parts(clause: Clause, meaning: Meaning, rest: Sequence[Word])
     match meaning:
         case s.Start(source=s.Counts(tries=1)):
             keywords, example = {"tries", "attempts"} - {rest[0].text}, "over 3 tries"
-        case s.Start(source=s.Rate() | s.Events()) if (
-            not clause.every("ahead") and not texts & _OF_THE_RECORD
-        ):
-            keywords, example = (
-                {text for text in texts if days_in(text)} | {"until", "through"},
-                "for 3 years",
-            )
+        case s.Start(source=s.Rate() | s.Events()) if not (clause.every("ahead") or texts & _OF_THE_RECORD):
+            keywords, example = set(filter(days_in, texts)) | {"until", "through"}, "for 3 years"
             values |= {"for", "over", "next"}
         case s.Forecast() | s.NumberStart() if clause.context.ask.kind == "date":
-            keywords, example, values = (
-                {"never", "chance", "cancel", "cancelled", "canceled"},
-                "never 10%",
-                {"%"},
-            )
+            keywords, example, values = set(_OF_NEVER), "never 10%", {"%"}
         case _:
             return
     for at, word in unquoted(rest):

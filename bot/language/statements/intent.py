@@ -142,10 +142,8 @@ def _as_a_label(clause: Clause, rest: Rest) -> Intent:
 
 def _by_tone(clause: Clause, rest: Rest) -> Intent:
     """A line may be asked, hedged or a joke. "Estimated 10 to 15 people" is no slip for `estimate`."""
-    keyword, first = (
-        clause.words[0].text,
-        clause.said.mask[clause.words[0].start : clause.words[0].end].lower(),
-    )
+    _, keyword, start, end = clause.words[0]
+    first = clause.said.mask[start:end].lower()
     is_inflected = first in (f"{keyword}d", f"{keyword}s", f"{keyword}r", keyword[:-1])
     if is_inflected and (not rest.alone or len(clause.words) == 1):
         return TALK
@@ -232,9 +230,7 @@ def _quantity(clause: Clause, rest: Rest) -> Intent:
     if clause.lead_in or (clause.rule == "point_forecast" and clause.parts[1]):
         return MEANT
     if clause.rule == "point_forecast":
-        is_a_day = (
-            not amounts and re.search(r"\d", typed) and (re.search("[A-Za-z]", typed) or len(typed) > 5)
-        )
+        is_a_day = not amounts and re.search(r"\d", typed) and not re.fullmatch(r"[\d/.]{1,5}", typed)
         is_a_number = amounts and not (amounts[0].sign or amounts[0].value == 100)
         return MEANT if is_a_day or (is_a_number and (ask.kind == "number" or "%" in typed)) else TALK
     points, is_dashed = clause.parts[0].children, "to" not in typed.lower()
@@ -264,16 +260,11 @@ def _by_wording(clause: Clause, rest: Rest) -> Intent:
         return TALK
     if clause.rule == "tags":
         is_a_list = len(after.replace(",", " ").split()) in (after.count(",") + 1, after.count("#"))
-        if (
-            not words
-            or "@" in after
-            or not SMALL_WORDS.isdisjoint(texts)
-            or (len(words) > 3 and not is_a_list)
-        ):
+        is_a_sentence = "@" in after or not SMALL_WORDS.isdisjoint(texts) or (words[3:] and not is_a_list)
+        if is_a_sentence or not words:
             return TALK
-        return (
-            MEANT if is_a_list and keyword == "tags" and not re.fullmatch(r"\w+(ed|ing)", after) else UNSURE
-        )
+        is_a_verb = re.fullmatch(r"\w+(ed|ing)", after)
+        return MEANT if is_a_list and keyword == "tags" and not is_a_verb else UNSURE
     if clause.rule == "closes":
         is_unread, is_remarked = len(rest.words) == len(clause.words) - 1, rest.next in (",", "(")
         if (is_unread and not dates.is_date(after)) or (keyword != "closes" and not re.search(r"\d", after)):
@@ -283,8 +274,6 @@ def _by_wording(clause: Clause, rest: Rest) -> Intent:
         return UNSURE if keyword != "closes" or asks or is_remarked else MEANT
     if managing.states_criteria(clause):
         return {"resolves": MEANT, "resolve": UNSURE if clause.rule == "resolve" else TALK}.get(keyword, TALK)
-    answers = (
-        texts[:1] in ([], ["yes"], ["no"], ["y"], ["n"], ["maybe"], ["never"]) or words[0].kind == "NUMBER"
-    )
+    answers = not words or words[0].kind == "NUMBER" or texts[0] in words_in("yes no y n maybe never")
     names = bool(clause.context.ask.options) and SMALL_WORDS.isdisjoint(texts)
     return MEANT if keyword == "resolve" and len(words) < 2 and (answers or names) else TALK

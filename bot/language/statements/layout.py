@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from bot.language.grammar.values import Spelled
 from bot.language.reading import Context
 from bot.language.statements.clause import Clause
 from bot.language.statements.intent import Rest
-from bot.language.statements.modifiers import SHARES
 from bot.language.statements.parsing import FORECASTS, KEYWORDS, grammar_for, only_modifies, parse, words_of
 from bot.language.tokens.english import REASONS, VERBS, words_in
 from bot.language.tokens.lexer import Word, text_at, unquoted
@@ -22,6 +22,7 @@ _SIDES = words_in("below under before above over after < > less more")
 _FREE_TEXT = words_in("what_if title criteria tags closes add_option change_kind")
 _LISTED = {"evidence": (";",)} | dict.fromkeys(("base", "path", "risk", "step"), (";", ",", "and"))
 _AFTER_A_FIGURE = words_in("% / x of in")
+_JOINT = re.compile(r"(?:[ ;.,]|\b(?:and|or|then|also|plus)\b){1,12}$")
 _MOST_JOINED = 25
 _MOST_PIECES = 10
 
@@ -37,12 +38,7 @@ class Parsed(NamedTuple):
 def parsed(said: Said, context: Context) -> Parsed:
     """A line as the grammar reads it. Said to the bot, one that is all in quotes is read without them."""
     words = words_of(said, context) if len(said.text) <= limits.LINE_LENGTH else []
-    if (
-        context.direct
-        and len(words) > 2
-        and [at for at, _ in unquoted(words)] == []
-        and words[-1].text == '"'
-    ):
+    if context.direct and len(words) > 2 and words[-1].text == '"' and not any(unquoted(words)):
         return parsed(Said.of(said.text[words[0].end : words[-1].start].replace('"', "")), context)
     return Parsed(said, words, parse(said, words, context) if words else None)
 
@@ -74,11 +70,8 @@ def _joined(lines: Sequence[Said], context: Context) -> list[Parsed]:
 def _continues(above: Clause, line: Parsed) -> bool:
     """Options listed one to a line are one forecast, and not each a forecast that replaces the last."""
     if above.context.ask.options and line.clause and line.clause.rule == "forecast":
-        return (
-            above.rule in ("forecast", "prior", "base_rate")
-            and not line.clause.lead_in
-            and (above.rule == "forecast" or len(above.parts[0].children) + len(above.every(*SHARES)) == 1)
-        )
+        opens_a_list = above.rule in ("prior", "base_rate") and len(above.figures(Spelled)) == 1
+        return (above.rule == "forecast" or opens_a_list) and not line.clause.lead_in
     return line.clause is None and only_modifies(line.said, line.words, above.context)
 
 
@@ -94,12 +87,9 @@ def _is_bare_figure(line: Parsed) -> bool:
         return False
     if line.clause is None:
         return len(line.words) == 2 and line.words[1].text == "%"
-    is_short = len(line.words) <= line.clause.stop + 1 or Rest(line.words[line.clause.stop :]).set_off
-    return (
-        line.clause.rule in FORECASTS
-        and is_short
-        and not (line.clause.lead_in or line.clause.context.ask.options)
-    )
+    clause = line.clause
+    is_short = len(line.words) <= clause.stop + 1 or Rest(line.words[clause.stop :]).set_off
+    return clause.rule in FORECASTS and is_short and not (clause.lead_in or clause.context.ask.options)
 
 
 def cut_apart(line: Parsed) -> list[Said]:
@@ -109,11 +99,7 @@ def cut_apart(line: Parsed) -> list[Said]:
     text, cuts = line.said.text, list(_cuts(line.clause))[:_MOST_PIECES]
     starts = [(0, ""), *cuts, (len(text), "")]
     pieces = [keyword + text[start:end] for (start, keyword), (end, _) in pairwise(starts)]
-    return (
-        [Said.of(re.sub(r"(?:[ ;.,]|\b(?:and|or|then|also|plus)\b){1,12}$", "", p)) for p in pieces]
-        if cuts
-        else []
-    )
+    return [Said.of(_JOINT.sub("", piece)) for piece in pieces] if cuts else []
 
 
 def _cuts(clause: Clause) -> Iterator[tuple[int, str]]:
@@ -129,11 +115,7 @@ def _cuts(clause: Clause) -> Iterator[tuple[int, str]]:
             yield word.start, ""
         elif apart and word.text in _SIDES and keyword == "rule out":
             yield word.start, "rule out "
-        elif (
-            word.kind == "NUMBER"
-            and text_at(words, at + 1) in _AFTER_A_FIGURE
-            and clause.rule not in FORECASTS
-        ):
+        elif word.kind == "NUMBER" and text_at(words, at + 1) in _AFTER_A_FIGURE and opener in _OPENERS:
             if before in _LISTED.get(opener, ()):
                 yield word.start, f"{keyword} "
             elif before == ";":

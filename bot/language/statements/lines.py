@@ -73,9 +73,7 @@ def _read(clause: Clause) -> Reading:
     if meant is TALK:
         return Talk()
     if not doubt and (stray := gate.unplaced(clause, best)):
-        doubt = (
-            f"I can't tell what {clause.typed(stray)} does here, so I recorded nothing. Did you mean this?"
-        )
+        doubt = f"I can't place {clause.typed(stray)}, so I have recorded nothing. Did you mean this?"
     if not doubt and meant is MEANT and not clause.mended:
         inferred = best.inferred or bool(clause.lead_in)
         return Understood((Line(best.meanings[0], clause.said.text, gate.label(clause, best), inferred),))

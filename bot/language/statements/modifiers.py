@@ -83,19 +83,14 @@ def _phrases(grammar: Grammar, words: Sequence[Word], spot: Spotter | None) -> I
         if at < reached or (at and joined(words[at - 1], word)):
             continue
         phrase = grammar.read("modifier", words, at, spot if at < _FURTHEST else None)
-        if phrase is None or (phrase.tree.data == "also" and _gives_a_share(grammar, words, at + 1, spot)):
-            continue
+        if phrase is None or (phrase.tree.data == "also" and grammar.read("modifier", words, at + 1, spot)):
+            continue  # in ", Globex 30%" the option has a share, and is not just named
         if phrase.tree.data == "overlaps" and text_at(words, phrase.stop) in COMPARATIVES | {"of"}:
             # In `overlaps e2 30% of tests failed`, the share belongs to the label.
-            phrase = (
-                grammar.read("modifier", words[: phrase.stop - bool(phrase.tree.children[1])], at) or phrase
-            )
+            without_share = words[: phrase.stop - 1] if phrase.tree.children[1] else words
+            phrase = grammar.read("modifier", without_share, at) or phrase
         yield at, phrase
         reached = phrase.stop
-
-
-def _gives_a_share(grammar: Grammar, words: Sequence[Word], at: int, spot: Spotter | None) -> bool:
-    return grammar.read("modifier", words, at, spot) is not None
 
 
 def _ends_clause(words: Sequence[Word], stop: int) -> bool:
@@ -116,12 +111,8 @@ def _counts(found: Modifier, words: Sequence[Word], at: int) -> bool:
     if (found.name in _MUST_END_A_CLAUSE and not found.ends_clause) or following == "ago":
         return False
     if found.name == "also" and not found.ends_clause:  # `rule out Acme, Globex is cheaper`
-        return (
-            found.first
-            and found.words[0].text not in ";|"
-            and found.words[-2].text != ","
-            and found.words[-1].text not in _ALSO_ADJECTIVES
-        )
+        is_joined = found.words[-2].text in ("and", "or", "&")
+        return found.first and is_joined and found.words[-1].text not in _ALSO_ADJECTIVES
     if found.name in _MUST_COME_FIRST:
         return found.first
     if found.name in SHARES:  # "Globex 2 days ago" is no share

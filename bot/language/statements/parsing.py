@@ -56,7 +56,8 @@ def parse(said: Said, words: Sequence[Word], context: Context) -> Clause | None:
         if clause := _clause(said, mended, context, mended=True):
             return clause
     for mended, figures_end in _reordered(words):
-        if (clause := _clause(said, mended, context, mended=True)) and _reaches(clause, figures_end):
+        clause = _clause(said, mended, context, mended=True)
+        if clause and figures_end in clause.used(*(each.name for each in clause.modifiers)):
             return clause
     return None
 
@@ -147,14 +148,9 @@ def _may_come_first(keyword: str, between: Sequence[Word]) -> bool:
     texts = [word.text for word in between]
     if texts[0] in ("is", "of") and len(texts) < 3:
         return keyword in UNMISTAKABLE
-    if texts[0] in SMALL_WORDS - {"for"} or (
-        keyword not in UNMISTAKABLE and not SMALL_WORDS.isdisjoint(texts)
-    ):
+    could_be_a_sentence = texts if keyword not in UNMISTAKABLE else set(texts[:1]) - {"for"}
+    if not SMALL_WORDS.isdisjoint(could_be_a_sentence):
         return False
     is_a_verb = texts[0].endswith(("ed", "ows", "ests", "ays", "ates"))
     brief = len(texts) < (9 if keyword == "evidence" else 3) and keyword != "prior" and not is_a_verb
     return brief or texts[-1] in PAUSES
-
-
-def _reaches(clause: Clause, last: Word) -> bool:
-    return last in clause.used(*(each.name for each in clause.modifiers))

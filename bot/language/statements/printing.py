@@ -282,9 +282,8 @@ class _Printer:
         sign, size = "-" if value < 0 else "", digits(abs(value))
         if unit in _CURRENCIES:
             return f"{sign}{unit}{size}"
-        return (
-            f"{sign}{size}{unit}" if unit == "%" else f"{sign}{size} {unit if days_in(unit) else ''}".rstrip()
-        )
+        suffix = unit if unit == "%" else f" {unit}" if days_in(unit) else ""
+        return f"{sign}{size}{suffix}"
 
     def _local(self, days: float) -> datetime:
         return datetime.fromtimestamp(days * DAY, self._context.moment.zone())
