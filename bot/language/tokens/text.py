@@ -99,7 +99,7 @@ class Said:
     def words(self, start: int, end: int | None = None) -> str:
         """The person's own words in a span, without the punctuation that joined them to the rest."""
         end = len(self.text) if end is None else end
-        while start < end and self.text[start] in "*_`":
+        while start < end and self.text[start] in "*_`" and self.mask[start] == " ":
             start += 1
         while start < end and self._joins(start, end, ",;:)-.!"):
             start += 1
@@ -107,7 +107,7 @@ class Said:
             end -= 1
         words = self.text[start:end]
         for mark in "*_`":
-            if words.count(mark) == 1:
+            if words.count(mark) == 1 and mark not in self.mask[start:end]:
                 words = words.strip(mark).strip()
         return words if words.strip("*_`.!?()") else ""
 
