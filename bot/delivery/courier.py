@@ -7,12 +7,13 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from bot import requests as r
-from bot.delivery.messenger import Later, Messenger, Rejected, Unreachable
+from bot.blocks import say
+from bot.delivery.messenger import Later, Messenger, Rejected, Unfamiliar, Unreachable
 from bot.delivery.pace import CARD_GAPS
 from bot.delivery.sender import Note, Sender
 from bot.logs import log_fault
 from bot.store import Store
-from bot.store.jobs import Job, Post, ShowLook, Tell, Unpost, UpdateCard
+from bot.store.jobs import Job, Post, PostCard, ShowLook, Tell, Unpost, UpdateCard
 from bot.store.outbox import Queued
 from bot.views import answers
 
@@ -20,6 +21,9 @@ log = logging.getLogger(__name__)
 
 FIRST_RETRY, LONGEST_RETRY = 0.25, 120.0
 PARKED_FOR = 6 * 3600.0
+UNFAMILIAR_TRIES = 40
+"""About an hour's worth. After these, a job that meets an unfamiliar error is parked."""
+TRIES_BEFORE_TELLING = 5
 ANSWER_LIFE = 1800.0
 """A private answer that could not be sent in this many seconds is no longer wanted."""
 
@@ -50,18 +54,21 @@ class Courier:
                     return
 
     def _attempt(self, queued: Queued) -> list[Note | None]:
-        outbox, job = self.store.outbox, queued.job
-        finish = partial(outbox.finish, queued)
+        job, finish = queued.job, partial(self.store.outbox.finish, queued)
         try:
             return [finish, self._sender.do(queued)]
         except Later as later:
             expired = isinstance(job, Tell | ShowLook) and self.store.clock() - queued.created > ANSWER_LIFE
-            return [finish if expired and later.error else self._postponing(queued, later)]
+            if expired and later.error:
+                return [finish]
+            if isinstance(later, Unfamiliar) and queued.attempts >= UNFAMILIAR_TRIES:
+                return [self._parking(queued)]
+            return [self._postponing(queued, later), self._explaining_a_late_card(queued, later)]
         except sqlite3.OperationalError:
             return [self._postponing(queued, Later("database_busy", unsure=True))]
         except Rejected as rejected:
             if isinstance(rejected, Unreachable) and self._is_owed(job):
-                return [partial(outbox.park, queued, time.time() + PARKED_FOR)]
+                return [self._parking(queued)]
             log.warning("Gave up a %s job in %s: %s", job.type, queued.channel, rejected)
         except Exception as error:
             log_fault(error, f"a {job.type} job")
@@ -74,6 +81,18 @@ class Courier:
         if isinstance(job, Post):
             return isinstance(job.look, r.Verdict) or bool(self.store.posts.ts(job.key))
         return isinstance(job, Unpost | UpdateCard)
+
+    def _explaining_a_late_card(self, queued: Queued, later: Later) -> Note | None:
+        job = queued.job
+        if not (isinstance(job, PostCard) and job.asker and later.error):
+            return None
+        if queued.attempts != TRIES_BEFORE_TELLING:
+            return None
+        words = f"Q{job.question} is saved, but Slack has not taken its card ({later}). I will keep trying."
+        return self._sender.telling(queued.channel, job.asker, say(words))
+
+    def _parking(self, queued: Queued) -> Note:
+        return partial(self.store.outbox.park, queued, time.time() + PARKED_FOR)
 
     def _postponing(self, queued: Queued, later: Later) -> Note:
         backoff = min(FIRST_RETRY * 2 ** min(queued.attempts, 20), LONGEST_RETRY)

@@ -16,6 +16,10 @@ class Later(Exception):
         self.error, self.wait, self.unsure = error, wait, unsure
 
 
+class Unfamiliar(Later):
+    """Slack named an error that we do not know. It may pass, or it may not."""
+
+
 class Rejected(Exception):
     """Trying again would not help. The argument is Slack's name for the error."""
 

@@ -14,7 +14,7 @@ from bot.operating.failures import database_trouble
 from bot.operating.opening import beside, trial_copy
 from bot.operating.sentence_model import missing_model
 from bot.settings import Settings, require_command_name
-from bot.slack.api import DEAD_TOKEN
+from bot.slack.errors import DEAD_TOKEN
 from core.refusal import Refusal, require
 
 STUCK_AFTER = 600

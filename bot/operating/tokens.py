@@ -9,7 +9,8 @@ from slack_sdk.errors import SlackApiError, SlackClientError
 from slack_sdk.web import SlackResponse
 
 from bot.operating import manifest
-from bot.slack.api import DEAD_TOKEN, Api
+from bot.slack.api import Api
+from bot.slack.errors import DEAD_TOKEN
 from core.refusal import Refusal, require
 
 _TIMEOUT = 10

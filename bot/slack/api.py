@@ -10,14 +10,11 @@ from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError, SlackClientError
 
 from bot.blocks import Json
-from bot.delivery.messenger import Gone, Later, Rejected, Unreachable
+from bot.delivery.messenger import Later, Rejected
+from bot.slack.errors import DEAD_TOKEN, failure_named
 
 log = logging.getLogger(__name__)
 
-DEAD_TOKEN = {"invalid_auth", "token_revoked", "token_expired", "account_inactive", "not_authed"}
-_PASSING = {"internal_error", "fatal_error", "service_unavailable", "request_timeout", "team_added_to_org"}
-_GONE = {"message_not_found", "thread_not_found", "edit_window_closed"}
-_UNREACHABLE = {"not_in_channel", "channel_not_found", "is_archived", "is_inactive"}
 _DEAD_TOKEN_WAIT = 300
 
 
@@ -64,15 +61,9 @@ class Api:
                 log.error("Slack refuses the bot token (%s). Nothing is lost; run `oddsmith doctor`.", error)
             self.token_is_dead = True
             return Later(error, _DEAD_TOKEN_WAIT)
-        if status != 200 or error in _PASSING or error == "ratelimited" or not error.isidentifier():
+        if status != 200 or error == "no_answer" or not error.isidentifier():
             return Later(error if error.isidentifier() else "no_answer", unsure=True)
-        return (
-            Gone(error)
-            if error in _GONE
-            else Unreachable(error)
-            if error in _UNREACHABLE
-            else Rejected(error)
-        )
+        return failure_named(error)
 
     def pages(self, method: str, field: str, **arguments: Any) -> Iterator[Any]:
         """Every item of a paged answer, or an exception: never just some of them."""
