@@ -1,11 +1,25 @@
 """Reading one line exactly: parse it, build it, and let the gate look at what is left."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from itertools import count
+from typing import Any, NamedTuple
+
+from lark import Token, Tree
 
 from bot.language.examples import example_like
-from bot.language.reading import Context, Line, Meaning, Mistake, Moment, Offer, Reading, Talk, Understood
+from bot.language.reading import (
+    Context,
+    Line,
+    Meaning,
+    Mistake,
+    Moment,
+    Offer,
+    Reading,
+    Talk,
+    Understood,
+    Unsure,
+)
 from bot.language.statements import choice, gate, managing, quantity, yesno
 from bot.language.statements.attempts import refuse_attempt
 from bot.language.statements.clause import Built, Clause
@@ -26,6 +40,7 @@ _BUILDERS = {
     "number": managing.builders | quantity.builders,
     "date": managing.builders | quantity.builders,
 }
+_SHAPES = {"prior": "range", "base_rate": "cases", "estimate": "spread"}
 _QUESTIONS: dict[type, str] = {
     s.Forecast: "Is that your forecast?",
     s.Resolve: "Resolve this question?",
@@ -95,7 +110,7 @@ def _rest(clause: Clause, used: frozenset[Word]) -> Rest:
     return Rest([word for word in clause.words[clause.stop :] if word not in used])
 
 
-def ways_to_build(clause: Clause) -> Ways:
+def ways_to_build(clause: Clause, build: Callable[[Clause], Built] | None = None) -> Ways:
     """Each reading of a clause's figures, and each with and without the modifiers that may be a label."""
     if unit := foreign_unit(clause):
         raise Refusal(f"This question is in {quote(clause.context.ask.unit)}, and that is in {quote(unit)}.")
@@ -108,7 +123,7 @@ def ways_to_build(clause: Clause) -> Ways:
     refusals = []
     for each in clauses:
         try:
-            built = _build(each)
+            built = (build or _build)(each)
             found.setdefault(repr(built.meanings) if len(clauses) > 1 else "", built)
         except Refusal as refusal:
             refusals.append(refusal)
@@ -118,6 +133,21 @@ def ways_to_build(clause: Clause) -> Ways:
     if doubtful and not doubt and (len(ways) > 1 or refusals):
         doubt = f"Is {clause.typed(doubtful[0].words)} part of the numbers, or only of the label?"
     return Ways(ways, doubt or ways[0].doubt)
+
+
+def from_fields(
+    context: Context, rule: str, points: Sequence[Any], build: Callable[[Sequence[Any]], Meaning]
+) -> Meaning:
+    """What `build` makes of a form's figures, with units and scales taken as in a line of that `rule`."""
+    clause = Clause(Said.of(""), context, (), rule, [Tree(_SHAPES.get(rule, rule), list(points))], 0)
+    places = count()  # amounts are told apart by where they stand, and each was first in its own field
+    clause = clause.with_amounts(
+        lambda each: each._replace(digits=Token("NUMBER", each.digits, next(places)))
+    )
+    ways = ways_to_build(clause, lambda each: each.built(build(each.parts[0].children)))
+    if ways.doubt:
+        raise Unsure(ways.doubt, *(suggestion(each, "", context) for each in ways.meanings))
+    return ways.meanings[0]
 
 
 def _build(clause: Clause) -> Built:
