@@ -2,6 +2,7 @@ import sqlite3
 
 import pytest
 
+from bot import model
 from bot.blocks import escape
 from bot.language.messages import lines_in
 from bot.store.jobs import Route
@@ -136,6 +137,8 @@ def test_nothing_in_a_title_is_taken_for_a_setting(team):
         ({"Options": "Acme\nacme"}, "Options", "the same"),
         ({"Your forecast": "150%"}, "Your forecast", "100%"),
         ({"Your forecast": "1"}, "Your forecast", "1% or 100%"),
+        ({"Your forecast": "70% that we slip"}, "Your forecast", "just the figures"),
+        ({"Your forecast": "I am fairly sure"}, "Your forecast", "just the figures"),
         ({"How it resolves": "resolves if"}, "How it resolves", "Say how"),
         ({"Tags": "x" * 41}, "Tags", "40 characters"),
     ],
@@ -162,24 +165,24 @@ TRAIL_FORMS = [
         "yesno",
         BASE_RATE,
         {"Which past cases": "our releases", "How many such": "23", "In how many": "4"},
-        "base rate 4/23: our releases",
+        "base rate 4 of 23: our releases",
     ),
     ("yesno", BASE_RATE, {WHAT_WE_KNOW: "percentage", "How often": "84"}, "base rate 84%"),
     ("choice", BASE_RATE, {"it Acme": "5", "it Globex": "2"}, "base rate Acme 5, Globex 2, Other 0"),
-    ("choice", BASE_RATE, {WHAT_WE_KNOW: "level"}, "prior even"),
-    ("number", BASE_RATE, {"What was the number": "12\n15\n1,031\n9"}, "base rate 12, 15, 1031, 9"),
+    ("choice", BASE_RATE, {WHAT_WE_KNOW: "level"}, "prior Acme 33.33%, Globex 33.33%, Other 33.33%"),
+    ("number", BASE_RATE, {"What was the number": "12\n15\n1,031\n9"}, "base rate 12, 15, 1,031, 9"),
     (
         "number",
         BASE_RATE,
         {WHAT_WE_KNOW: "range", "less than": "20", "more than": "1.5k"},
-        "prior 20 to 1500",
+        "prior 20 to 1,500",
     ),
-    ("date", BASE_RATE, {"How long": "3 weeks, 5 wks, 40 days"}, "base rate 3 weeks, 5 weeks, 40 days"),
+    ("date", BASE_RATE, {"How long": "3 weeks, 5 wks, 40 days"}, "base rate 21 days, 35 days, 40 days"),
     (
         "date",
         BASE_RATE,
         {WHAT_WE_KNOW: "range", "earlier": "2031-04-01", "later": "2031-08-01", "never": "10"},
-        "prior 2031-04-01 to 2031-08-01 never 10%",
+        "prior Apr 1 2031 to Aug 1 2031 never 10%",
     ),
     ("yesno", "Add evidence", LOAD_TEST, "evidence 90% vs 30%: Load test passed"),
     (
@@ -192,19 +195,25 @@ TRAIL_FORMS = [
         "choice",
         "Add evidence",
         {SEEN: "Demo", "Which option": "Globex", "If that is": "80", "another option": "20"},
-        "evidence Globex 80%, rest 20%: Demo",
+        "evidence Acme 20%, Globex 80%, Other 20%: Demo",
     ),
     ("choice", "Add evidence", {SEEN: "Left", TELLS: "rules", "Which option": "Acme"}, "rule out Acme: Left"),
     (
         "number",
         "Add evidence",
-        {SEEN: "Poll", "What number": "30", "Give or": "±4"},
+        {SEEN: "Poll", TELLS: "estimate", "What number": "30", "Give or": "±4"},
         "estimate 30 ± 4 95% CI: Poll",
     ),
     (
         "number",
         "Add evidence",
-        {SEEN: "Poll", "What number": "30", "Give or": "4", "How sure": "two times in three"},
+        {
+            SEEN: "Poll",
+            TELLS: "estimate",
+            "What number": "30",
+            "Give or": "4",
+            "How sure": "two times in three",
+        },
         "estimate 30 ± 4: Poll",
     ),
     (
@@ -216,14 +225,26 @@ TRAIL_FORMS = [
     (
         "date",
         "Add evidence",
-        {SEEN: "Plan", "What day": "2031-05-01", "Give or": "2 weeks"},
-        "estimate 2031-05-01 ± 2 weeks 95% CI: Plan",
+        {SEEN: "Plan", TELLS: "estimate", "What day": "2031-05-01", "Give or": "2 weeks"},
+        "estimate May 1 2031 ± 14 days 95% CI: Plan",
     ),
     (
         "date",
         "Add evidence",
         {SEEN: "Freeze", TELLS: "rules", "impossible": "before", "the limit": "2031-04-01"},
-        "rule out before 2031-04-01: Freeze",
+        "rule out before Apr 1 2031: Freeze",
+    ),
+    (
+        "number",
+        "Add evidence",
+        {SEEN: "Buzz", "Which way": "Strong sign of higher"},
+        "evidence 4x higher: Buzz",
+    ),
+    (
+        "date",
+        "Add evidence",
+        {SEEN: "Ahead", "Which way": "Moderate sign of sooner"},
+        "evidence 2x sooner: Ahead",
     ),
     ("date", "Add evidence", {SEEN: "Checked", TELLS: "not happened yet"}, "not yet: Checked"),
 ]
@@ -264,12 +285,24 @@ def test_a_trail_form_previews_records_and_shows_its_line(team, kind, button, fi
         (
             "number",
             "Add evidence",
-            {SEEN: "x", "What number": "1e999", "Give or": "1"},
+            {SEEN: "x", TELLS: "estimate", "What number": "1e999", "Give or": "1"},
             "What number",
             "size",
         ),
-        ("number", "Add evidence", {SEEN: "x", "What number": "3", "Give or": "0"}, "Give or", "above zero"),
-        ("date", "Add evidence", {SEEN: "x", "What day": "2031-05-01", "Give or": "2"}, "Give or", "of time"),
+        (
+            "number",
+            "Add evidence",
+            {SEEN: "x", TELLS: "estimate", "What number": "3", "Give or": "0"},
+            "Give or",
+            "above zero",
+        ),
+        (
+            "date",
+            "Add evidence",
+            {SEEN: "x", TELLS: "estimate", "What day": "2031-05-01", "Give or": "2"},
+            "Give or",
+            "of time",
+        ),
         (
             "date",
             BASE_RATE,
@@ -333,6 +366,104 @@ def test_an_option_is_understood_whatever_its_name(team, options):
         fields = {SEEN: "x", "Which option": name, "If that is": "80", "another option": "20"}
         submitted(opened(team.ana, card, "Add evidence", fields))
         assert team.question(card).latest.statement.likelihoods.index(0.8) == index
+
+
+def test_no_form_runs_the_sentence_model(team, monkeypatch):
+    texts = []
+    monkeypatch.setattr(model, "sort", lambda text, **_: texts.append(text))
+    submitted(asking(team, {"Question": "Will v2 ship? I'd say 30% that we slip"}))
+    submitted(asking(team, {"Question": "Will v2 ship on time?", "Your forecast": "70%"}))
+    card = team.slack.cards(team.channel)[-1]
+    fields = {"Which past cases": "launches that slipped", "How many such": "10", "In how many": "3"}
+    submitted(opened(team.ben, card, BASE_RATE, fields))
+    assert (team.question(card).latest.statement.source.successes, texts) == (3, [])
+
+
+RANGE = {WHAT_WE_KNOW: "range"}
+
+
+def test_amounts_are_put_on_the_questions_scale(team):
+    card = team.ask("How much revenue in Q2? unit: $k")
+    submitted(opened(team.ben, card, BASE_RATE, RANGE | {"less than": "$45k", "more than": "60"}))
+    source = team.question(card).latest.statement.source
+    assert (source.low, source.high) == (45, 60)
+    submitted(
+        opened(
+            team.ben,
+            card,
+            "Add evidence",
+            {SEEN: "x", TELLS: "estimate", "What number": "$50k", "Give or": "10%", "How sure": "two times"},
+        )
+    )
+    estimate = team.question(card).latest.statement
+    assert (estimate.value, estimate.spread) == (50, 5)
+    submitted(opened(team.ana, card, "Resolve…", {"What was": "$0.052M"}))
+    assert team.question(card).resolution.statement.outcome == 52
+
+
+@pytest.mark.parametrize(
+    ("button", "fields", "label", "error"),
+    [
+        (BASE_RATE, RANGE | {"less than": "€40k", "more than": "€60k"}, "less than", "is in “€”"),
+        (BASE_RATE, {"What was the number": "2 days, 3 days"}, "What was", "is in “days”"),
+        (
+            BASE_RATE,
+            RANGE | {"less than": "2", "more than": "5M"},
+            "less than",
+            "“prior 2,000,000 to 5,000,000” or “prior 2 to 5,000,000”",
+        ),
+        (
+            BASE_RATE,
+            {"What was the number": "40, 60"},
+            "What was",
+            "“base rate 40,000, 60,000” or “base rate 40, 60”",
+        ),
+        ("Resolve…", {"What was": "52"}, "What was", "“resolve $52,000” or “resolve $52”"),
+    ],
+)
+def test_a_foreign_unit_or_a_scale_in_doubt_is_refused(team, button, fields, label, error):
+    card = team.ask("How much revenue in Q2? unit: $")
+    team.talk(card, "ana: prior 45k to 55k")
+    assert error in error_beside(opened(team.ana, card, button, fields), label)
+    assert len(team.question(card).entries) == 2
+
+
+def test_an_option_called_ambiguous_can_win(team):
+    card = team.ask("Which verdict? options: clear, ambiguous")
+    submitted(opened(team.ana, card, "Resolve…", {"What was": "ambiguous"}))
+    assert team.question(card).resolution.statement.outcome == 1
+
+
+def test_the_edit_form_adds_an_option(team):
+    card = started(team, "choice")
+    form = opened(team.ana, card, "Edit…", {"Add an option": "acme"})
+    assert "The answer will be" not in form.words
+    assert "an option already" in error_beside(form, "Add an option")
+    submitted(form.fill("Add an option", "Initech, Inc."))
+    assert team.question(card).ask.options == ("Acme", "Globex", "Other", "Initech, Inc.")
+
+
+def test_the_edit_form_changes_the_kind_until_something_is_said(team):
+    card = team.ask("Q2 revenue ($k)? kind: yes/no")
+    form = opened(team.ana, card, "Edit…", {"The answer will be": "One of several"})
+    assert "options" in error_beside(form, "The answer will be")
+    submitted(form.fill("Options", "Low\nHigh"))
+    assert team.question(card).ask.options == ("Low", "High")
+    submitted(opened(team.ana, card, "Edit…", {"The answer will be": "A number"}))
+    ask = team.question(card).ask
+    assert (ask.kind, ask.options, ask.unit) == ("number", (), "$k")
+    form = opened(team.ana, card, "Edit…", {"The answer will be": "A date"})
+    team.talk(card, "ben: 40 to 60")
+    assert "can no longer change" in error_beside(form, "The answer will be")
+
+
+def test_a_form_is_redrawn_if_the_kind_has_changed_under_it(team):
+    card = team.ask(QUESTIONS["date"])
+    form = opened(team.ben, card, "Add evidence", {SEEN: "Checked", TELLS: "not happened yet"})
+    team.talk(card, "ana: kind: yes/no")
+    form.submit()
+    submitted(fill(form, {IF_YES: "90", IF_NO: "30"}))
+    assert team.question(card).latest.text == "evidence 90% vs 30%: Checked"
 
 
 def test_the_preview_follows_the_typing(team):
@@ -428,15 +559,15 @@ def test_evidence_is_refused_if_the_question_was_resolved_meanwhile(team):
 @pytest.mark.parametrize(
     ("kind", "fields", "line", "outcome"),
     [
-        ("yesno", {"What was": "No", "When did": "2031-01-08"}, "resolve no on 2031-01-08", "no"),
+        ("yesno", {"What was": "No", "When did": "2031-01-08"}, "resolve no on Jan 8 2031", "no"),
         ("yesno", {"What was": "cannot be judged"}, "resolve ambiguous", "ambiguous"),
         ("choice", {"What was": "Globex"}, "resolve Globex", 1),
-        ("number", {"What was": "1.2k", "When did": "2031-01-08"}, "resolve 1200 on 2031-01-08", 1200),
+        ("number", {"What was": "1.2k", "When did": "2031-01-08"}, "resolve 1,200 on Jan 8 2031", 1200),
         ("number", {"turn out": "cannot be judged"}, "resolve ambiguous", "ambiguous"),
         (
             "date",
             {"which day": "2031-01-08", "When did": "2031-01-08"},
-            "resolve 2031-01-08 on 2031-01-08",
+            "resolve Jan 8 2031 on Jan 8 2031",
             22287.5,
         ),
         ("date", {"turn out": "never"}, "resolve never", "never"),
@@ -473,11 +604,11 @@ def test_only_the_owner_opens_and_submits_the_managing_forms(team, button):
         (
             "choice",
             {"Question": "Which is it by 3/4/2031? tags: a"},
-            "title Which is it by 3/4/2031? tags: a",
+            "title: Which is it by 3/4/2031? tags: a",
         ),
         ("number", {"How it resolves": "if the board\nsays so"}, "resolves if the board says so"),
-        ("date", {"Deadline": "Apr 15"}, "closes Apr 15"),
-        ("yesno", {"Or pick": "2031-04-15"}, "closes 2031-04-15"),
+        ("date", {"Deadline": "Apr 15"}, "closes Apr 15 2031"),
+        ("yesno", {"Or pick": "2031-04-15"}, "closes Apr 15 2031"),
         ("yesno", {"Tags": "Launch #q3"}, "tags launch, q3"),
         ("yesno", {"Owner": "U0BEN"}, "owner @U0BEN"),
     ],

@@ -5,7 +5,7 @@ from bot.blocks import Attachment, Message, bold, message, note
 from bot.files.export import attachment
 from bot.language.commands.calculations import read_calculation
 from bot.language.reading import Unsure
-from bot.usecases.preview import preview
+from bot.usecases.preview import what_if
 from bot.views import lists, probes
 from bot.views.audience import Audience
 from bot.views.board import board
@@ -94,7 +94,7 @@ def _of_channels(look: r.Look, audience: Audience) -> Page:
 
 def _what_if(audience: Audience, question: Question, look: r.WhatIf) -> Message:
     try:
-        rows = preview(audience, question.id, look.text)
+        rows = what_if(audience, question.id, look.text)
     except Unsure as unsure:
         raise Refusal(unsure.offer.question, f"what if {unsure.offer.suggestions[0].text}") from None
     return message(

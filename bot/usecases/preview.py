@@ -1,7 +1,10 @@
 """Trying lines out without storing them, for `what if` and for forms."""
 
+from collections.abc import Sequence
+
 from bot.blocks import Row
 from bot.language.messages import lines_in
+from bot.language.reading import Line
 from bot.requests import Look
 from bot.store.jobs import Route
 from bot.usecases.draft import Draft
@@ -13,13 +16,22 @@ from bot.views.receipts import told
 from core.refusal import require
 
 
-def preview(audience: Audience, id: int, text: str) -> list[Row]:
-    """The receipt that the viewer would get for saying this, or the refusal."""
+def _turn(audience: Audience) -> Turn:
     assert audience.viewer
     store, route = audience.store, Route(person=audience.viewer)
-    turn = Turn(store, store.people.get(audience.viewer), audience.channel, "preview", audience.now, route)
+    return Turn(store, store.people.get(audience.viewer), audience.channel, "preview", audience.now, route)
+
+
+def what_if(audience: Audience, id: int, text: str) -> list[Row]:
+    """The preview of the line that followed `what if`."""
+    turn = _turn(audience)
+    return preview(audience, id, lines_in(text, context_for(turn, open_question(turn, id), direct=True)))
+
+
+def preview(audience: Audience, id: int, lines: Sequence[Line]) -> list[Row]:
+    """The receipt that the viewer would get for saying these lines, or the refusal."""
+    turn = _turn(audience)
     question = open_question(turn, id)
-    lines = lines_in(text, context_for(turn, question, direct=True))
     draft = Draft(turn, question)
     draft.say(lines)
     require(

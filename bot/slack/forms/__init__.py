@@ -1,4 +1,4 @@
-"""Modals and message shortcuts. Each ends in a line or a command that could have been typed."""
+"""Modals and message shortcuts. Each ends in statements or a request that could have been typed."""
 
 from slack_bolt import App
 

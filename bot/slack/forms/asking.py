@@ -5,7 +5,12 @@ from contextlib import suppress
 
 from bot.blocks import escape
 from bot.language.questions.asking import read_question, read_questions
-from bot.language.reading import Line, Moment, Unsure
+from bot.language.questions.lists import outlines
+from bot.language.reading import Context, Line, Mistake, Moment, Offer, Understood, Unsure
+from bot.language.statements.layout import parsed
+from bot.language.statements.lines import read_line
+from bot.language.statements.printing import line_for
+from bot.language.tokens.text import Said
 from bot.slack.forms.form import Field, Form, Mistakes, Sheet, Values, blaming
 from bot.usecases import asking
 from bot.usecases.turn import Turn
@@ -13,10 +18,10 @@ from bot.views.forms.fields import box, calendar, select
 from bot.views.forms.modal import done
 from core import limits
 from core.refusal import Refusal
+from core.statements import Ask, Forecast
 
 _EXAMPLE = "Will v2 ship by March 31?"
-_KINDS = {
-    "auto": "Work it out from the question",
+KINDS = {
     "yes/no": "Yes or no",
     "choice": "One of several options",
     "number": "A number",
@@ -43,11 +48,17 @@ def deadline_fields(initial: str, hint: str) -> list[Field]:
     ]
 
 
+def options_field() -> Field:
+    """The options of a choice question."""
+    hint = "Only for a choice: with commas, or one on each line."
+    return Field("options", "Options", box("Acme, Globex, Other", tall=True), hint, str, optional=True)
+
+
 def deadline(values: Values) -> str:
     """Whichever of the two was given."""
-    if values.get("closes") and values["day"]:
+    if values["closes"] and values["day"]:
         raise Mistakes({"closes": "Give the deadline in words or pick a day, but not both."})
-    return values.get("closes") or values["day"]
+    return str(values["closes"] or values["day"])
 
 
 def _settings(values: Values) -> dict[str, str]:
@@ -65,14 +76,31 @@ def _read(values: Values, moment: Moment) -> list[Line]:
         "options": ("kind", "options"),
         "day" if values["day"] else "closes": ("closes",),
         "criteria": ("criteria",),
-        "forecast": ("forecast",),
         "tags": ("tags", "hidden"),
     }
     for name, keys in steps.items():
         so_far |= {key: settings.get(key, "") for key in keys}
         with blaming(name):
             lines = read_question(values["title"], moment, settings=so_far)
+    if values["forecast"]:
+        with blaming("forecast"):
+            lines.append(_forecast(values["forecast"], lines[0], moment))
     return lines
+
+
+def _forecast(text: str, asked: Line, moment: Moment) -> Line:
+    """The field holds figures alone, so the exact reader is all that it needs."""
+    ask = asked.meaning
+    assert isinstance(ask, Ask)
+    context = Context(ask, ask.closes, moment, direct=True, title=asked.label)
+    match read_line(*parsed(Said.of(text), context), context):
+        case Understood((Line(Forecast() as forecast, label=""),)):
+            return line_for(forecast, "", context)
+        case Offer(question, suggestions):
+            raise Refusal(f"{question} Write {' or '.join(f'`{each.text}`' for each in suggestions)}.")
+        case Mistake(cause):
+            raise Refusal(cause)
+    raise Refusal("Give just the figures of a forecast. Your reasons can go in the question's thread.")
 
 
 def _as_command(values: Values, lines: Sequence[Line], moment: Moment) -> str:
@@ -85,6 +113,8 @@ def _as_command(values: Values, lines: Sequence[Line], moment: Moment) -> str:
     parts = (values["title"], forecast, *(f"{key}: {value}" for key, value in settings.items()))
     text = " ".join(filter(None, (*parts, {"yes": "hidden", "no": "visible"}.get(hidden)))) + criteria
     with suppress(Refusal, Unsure):
+        if [each.settings.get("forecast", "") for each in outlines(escape(text))] != [forecast]:
+            return ""
         again = [(line.meaning, line.label) for each in read_questions(escape(text), moment) for line in each]
         if again == [(line.meaning, line.label) for line in lines]:
             return text
@@ -103,21 +133,15 @@ def ask(sheet: Sheet) -> Form:
 
     title = box(_EXAMPLE, sheet.quote.words, most=limits.TITLE_LENGTH)
     ranges = "A chance (70%), an option's chance (Acme 60%), or a range that you are 90% sure of (10 to 50)."
-    options = box("Acme, Globex, Other", tall=True)
     criteria = box("If any customer can buy it", tall=True)
     fields = [
         Field("title", "Question", title, scope=sheet.quote.scope),
         Field("forecast", "Your forecast", box("70%"), ranges, optional=True),
         *deadline_fields("", "If you leave it empty, I use the date in the question."),
-        Field("kind", "The answer will be", select(_KINDS, "auto")),
         Field(
-            "options",
-            "Options",
-            options,
-            "Only for a choice: with commas, or one on each line.",
-            str,
-            optional=True,
+            "kind", "The answer will be", select({"auto": "Work it out from the question"} | KINDS, "auto")
         ),
+        options_field(),
         Field(
             "criteria", "How it resolves", criteria, "What settles it, if people might argue.", optional=True
         ),

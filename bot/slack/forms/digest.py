@@ -1,9 +1,9 @@
 """The form for when a channel gets its summary."""
 
 import calendar
+from typing import Literal
 
-from bot.blocks import escape, note
-from bot.language.commands.slash import read_command
+from bot.blocks import note
 from bot.language.dates import zone_named
 from bot.requests import ScheduleDigest
 from bot.slack.forms.form import Field, Form, Sheet, Values
@@ -38,11 +38,17 @@ def _ways(plan: ScheduleDigest) -> dict[str, Way]:
     on_weekday = Field("weekday", "On", select(_WEEKDAYS, weekday))
     on_day = Field("day", "On", select(_MONTH_DAYS, day))
     return {
-        "daily": Way("Every day", time, "daily {} {}".format),
-        "weekly": Way("Every week", [on_weekday, *time], "weekly {} {} {}".format),
-        "monthly": Way("Every month", [on_day, *time], "monthly {} {} {}".format),
-        "off": Way("Never", [], "off".format),
+        "daily": Way("Every day", time, lambda every, *time: _schedule(every, "1", *time)),
+        "weekly": Way("Every week", [on_weekday, *time], _schedule),
+        "monthly": Way("Every month", [on_day, *time], _schedule),
+        "off": Way("Never", [], lambda every: ScheduleDigest(every=every)),
     }
+
+
+def _schedule(every: Literal["daily", "weekly", "monthly"], day: str, time: str, zone: str) -> ScheduleDigest:
+    number = list(_WEEKDAYS).index(day) + 1 if day in _WEEKDAYS else int(day)
+    hour, minute = map(int, time.split(":"))
+    return ScheduleDigest(every=every, day=number, hour=hour, minute=minute, zone=zone or None)
 
 
 def digest(sheet: Sheet) -> Form:
@@ -53,8 +59,11 @@ def digest(sheet: Sheet) -> Form:
     way, fields = chosen(sheet, "How often?", list(ways.values()), list(ways).index(plan.every))
 
     def submit(turn: Turn, values: Values) -> None:
-        text = f"digest {way.spelled(values)}".strip()
-        change(turn, read_command(escape(text), turn.moment))
+        every = next(name for name, each in ways.items() if each is way)
+        schedule = way.build(every, *way.given(values))
+        assert isinstance(schedule, ScheduleDigest)
+        change(turn, schedule)
+        text = " ".join(["digest", every, *way.given(values)]).strip()
         turn.tell(done("The summary's schedule is changed.", f"{audience.command} {text}"))
 
     about = note("I post a summary of this channel's questions here.")

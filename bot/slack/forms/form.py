@@ -3,16 +3,19 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import Any
 
 from bot.blocks import Json
-from bot.language.reading import Unsure
+from bot.language.reading import Line, Unsure
 from bot.usecases.turn import Abandoned, Turn
 from bot.views.audience import Audience
 from bot.views.forms.fields import input_block
 from core.question import Question
 from core.refusal import Refusal
 
-Values = Mapping[str, str]
+Values = Mapping[str, Any]
+
+_IN_DOUBT = "Write the figures in full here, or reply with that line in the thread."
 
 
 def one_line(text: str) -> str:
@@ -22,7 +25,7 @@ def one_line(text: str) -> str:
 
 @dataclass(frozen=True)
 class Field:
-    """One input. `read` refuses its text or respells it for a line. Changing a `live` one redraws the form.
+    """One input. `read` gives its text's value, or refuses it. Changing a `live` one redraws the form.
 
     A field is emptied when its `scope` changes between two drawings.
     """
@@ -31,7 +34,7 @@ class Field:
     label: str
     element: Json
     hint: str = ""
-    read: Callable[[str], str] = one_line
+    read: Callable[[str], Any] = one_line
     optional: bool = False
     live: bool = False
     scope: str = ""
@@ -92,12 +95,12 @@ class Form:
     fields: Sequence[Field]
     submit: Callable[[Turn, Values], None]
     permit: Callable[[Turn], None] | None = None
-    line: Callable[[Turn, Values], str] | None = None
+    line: Callable[[Turn, Values], Line] | None = None
     above: Sequence[Json] = ()
     below: Sequence[Json] = ()
 
     def values(self, entered: Values) -> Values:
-        """Each field's value, or the mistakes in all of them."""
+        """Each field's value, which is empty text if it was left empty, or else the mistakes in them all."""
         values, causes = {}, {}
         for each in self.fields:
             text = entered.get(each.id, "")
@@ -129,4 +132,4 @@ def blaming(name: str) -> Iterator[None]:
         raise Mistakes({name: refusal.cause}) from None
     except Unsure as unsure:
         spellings = " or ".join(f"`{choice.text}`" for choice in unsure.offer.suggestions)
-        raise Mistakes({name: f"{unsure.offer.question} Write {spellings}."}) from None
+        raise Mistakes({name: f"{unsure.offer.question} {spellings}? {_IN_DOUBT}"}) from None

@@ -1,13 +1,15 @@
-"""Fields that hold numbers. Each must be just that, so nothing typed in one can change the rest of a line."""
+"""Fields that hold a figure. Each must be just that, so that nothing typed in one is dropped."""
 
 import re
 from typing import Any
 
+from lark import Token
+
 from bot.language.grammar.parser import grammar
-from bot.language.grammar.values import Amount, Spelled, days_in
-from bot.language.statements.printing import percent
+from bot.language.grammar.values import Amount, days_in
 from bot.language.tokens.lexer import split
 from bot.language.tokens.text import masked
+from core import limits
 from core.refusal import require
 
 
@@ -19,77 +21,68 @@ def _whole(rule: str, text: str, cause: str) -> Any:
     return phrase.tree
 
 
-def chance(text: str) -> str:
-    """A probability, as a percentage.
+def chance(text: str) -> float:
+    """A probability.
 
     >>> chance("80"), chance("0.8"), chance("4 in 5")
-    ('80%', '80%', '80%')
+    (0.8, 0.8, 0.8)
     """
-    spelled: Spelled = _whole("chance", text, "Give just a chance, such as 30%.")
-    require(spelled.p <= 1, "A chance cannot be more than 100%.")
-    return percent(spelled.p)
+    return float(_whole("chance", text, "Give just a chance, such as 30%.").p)
 
 
-def possible(text: str) -> str:
+def possible(text: str) -> float:
     """A probability above zero."""
-    read = chance(text)
-    require(read != "0%", "0% would be proof, not evidence. Give a small chance, such as 1%.")
-    return read
+    p = chance(text)
+    require(p, "0% would be proof, not evidence. Give a small chance, such as 1%.")
+    return p
 
 
-def _amount(text: str, cause: str) -> Amount:
+def number(text: str, cause: str = "Give just a number, such as 1,200 or 3.5k.") -> Amount:
+    """A number, with any sign and unit."""
     amount: Amount = _whole("amount", text, cause)
+    require(abs(amount.value) <= limits.LARGEST, f"A number can be at most {limits.LARGEST:g} in size.")
     return amount
 
 
-def number(text: str) -> str:
-    """A number, with any sign and unit.
-
-    >>> number("-$1.5k"), number("+2 %"), number("3,000"), number("2 wks")
-    ('-$1500', '+2%', '3000', '2 weeks')
-    """
-    amount = _amount(text, "Give just a number, such as 1,200 or 3.5k.")
-    digits, unit = f"{abs(amount.value):.15g}".replace("e+", "e"), amount.unit
-    if days_in(unit):
-        return f"{amount.sign}{digits} {unit}"
-    return f"{amount.sign}{digits}%" if unit == "%" else f"{amount.sign}{unit}{digits}"
-
-
-def margin(text: str) -> str:
+def margin(text: str) -> Amount:
     """The number after a ±, which people often type too."""
     return number(re.sub(r"^(?:±|\+ ?/? ?-)", "", text))
 
 
-def count(text: str) -> str:
+def count(text: str) -> float:
     """A whole number of cases."""
     cause = "Give a whole number, such as 12."
-    amount = _amount(text, cause)
+    amount = number(text, cause)
     require(amount.value >= 0 and amount.value.is_integer() and not amount.unit, cause)
-    return f"{amount.value:.0f}"
+    return amount.value
 
 
-def trials(text: str) -> str:
+def trials(text: str) -> float:
     """A count that is not zero."""
-    read = count(text)
-    require(read != "0", "A base rate needs at least one past case.")
-    return read
+    cases = count(text)
+    require(cases, "A base rate needs at least one past case.")
+    return cases
 
 
-def duration(text: str) -> str:
+def duration(text: str) -> Amount:
     """A length of time, with its unit."""
-    cause = "Give a length of time, such as 10 days or 2 weeks."
-    read = margin(text) if re.search(r"\d", text) else ""
-    require(days_in(read.partition(" ")[2]), cause)
-    return read
+    has_unit = re.search(r"\d", text) and days_in(margin(text).unit)
+    require(has_unit, "Give a length of time, such as 10 days or 2 weeks.")
+    return margin(text)
 
 
-def cases(text: str) -> str:
+def day(text: str) -> Token:
+    """A day from the calendar."""
+    return Token("DATE", text)
+
+
+def cases(text: str) -> list[Amount]:
     r"""Numbers in a list or a pasted column.
 
-    >>> cases("1,200, 900\n1.5k; 40 50")
-    '1200, 900, 1500, 40, 50'
+    >>> [each.value for each in cases("1,200, 900\n1.5k; 40 50")]
+    [1200.0, 900.0, 1500.0, 40.0, 50.0]
     """
     parts = re.split(r"[\n;\t]|,\s|,(?!\d{3}\b)|(?<=\d) +(?=[1-9$€£+-])", text)
     numbers = [number(part) for part in parts if part.strip()]
     require(len(numbers) > 1, "Give at least two past cases, with commas between them.")
-    return ", ".join(numbers)
+    return numbers

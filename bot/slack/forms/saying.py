@@ -1,69 +1,54 @@
-"""Forms that end in one line about a question, which can often be put in more than one way."""
+"""Forms that end in one statement, which can often be put in more than one way."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
-from bot.blocks import escape
-from bot.language.messages import lines_in
-from bot.language.reading import Line, Unsure
-from bot.language.tokens.text import links, masked, typed
+from bot.language.reading import Line, Meaning
 from bot.slack.forms.form import Field, Sheet, Values
-from bot.usecases.hearing import context_for
 from bot.usecases.recording import open_question, record
 from bot.usecases.turn import Turn
-from bot.views.forms.fields import radio
-from core.question import Question
-from core.refusal import Refusal, require
-from core.statements import Evidence
+from bot.views.forms.fields import radio, select
+from core.refusal import require
+from core.statements import Ask
 
 
 @dataclass(frozen=True)
 class Way:
-    """One way to put something. `line` is given the values of `fields`, in order.
+    """One way to put something. `build` is given what its form knows, then the values of `fields`.
 
-    A refusal of the whole line is shown by the `blamed` field, or without one by the choice of ways.
+    A refusal of the whole statement is shown by the `blamed` field, or without one by the choice of ways.
     """
 
     caption: str
     fields: Sequence[Field]
-    line: Callable[..., str]
+    build: Callable[..., Meaning]
     blamed: str = "way"
 
-    def spelled(self, values: Values) -> str:
-        """The line for some values."""
-        return self.line(*(values[each.name] for each in self.fields))
+    def given(self, values: Values) -> list[Any]:
+        """The values of its fields."""
+        return [values[each.name] for each in self.fields]
 
 
 def chosen(sheet: Sheet, label: str, ways: Sequence[Way], initial: int = 0) -> tuple[Way, list[Field]]:
     """The way that the person has picked, and its fields under the choice of ways, if there is one."""
     captions = {str(index): way.caption for index, way in enumerate(ways)}
-    switch = Field("way", label, radio(captions, str(initial)), live=True, scope=str(sheet.id))
+    scope = f"{sheet.id} {sheet.question.ask.kind}" if sheet.id else ""
+    switch = Field("way", label, radio(captions, str(initial)), live=True, scope=scope)
     way = ways[int(sheet.entered.get(switch.id) or initial)]
-    return way, [switch] * (len(ways) > 1) + [replace(each, scope=switch.scope) for each in way.fields]
+    fields = [replace(each, scope=scope) for each in way.fields]
+    return way, [switch, *fields] if len(ways) > 1 else fields
 
 
-def understood(turn: Turn, question: Question, text: str) -> Line:
-    """Some text, read as if the person had typed it after the question's number."""
-    lines = lines_in(escape(text), context_for(turn, question, direct=True))
-    require(len(lines) == 1, "I could not read that as one statement.")
-    return lines[0]
+def option_field(ask: Ask, name: str, label: str, others: Mapping[str, str]) -> Field:
+    """A list of the question's options, whose values are their positions, and of some `others`."""
+    captions = {f"option {option}": option for option in ask.options}
 
+    def read(value: str) -> int | str:
+        require(value in captions or value in others, "That is no longer one of the question's options.")
+        return value if value in others else list(captions).index(value)
 
-def labelled(turn: Turn, question: Question, numbers: str, words: str, link: str) -> Line:
-    """A line whose meaning comes from `numbers` alone. Words that would change it are shown in quotes."""
-    line, label = understood(turn, question, numbers), typed(escape(words))
-    if not label:
-        return line
-    meaning, cited = line.meaning, f" {link}" if link else ""
-    if isinstance(meaning, Evidence):
-        meaning = meaning.model_copy(update={"links": links(label + cited)})
-    text = f"{numbers}: {label}{cited}"
-    with suppress(Refusal, Unsure):
-        if understood(turn, question, text).meaning == meaning:
-            return Line(meaning, text, label)
-    unquoted = "".join("'" if masked(character) == '"' else character for character in label)
-    return Line(meaning, f'{numbers}: "{unquoted}"{cited}', label)
+    return Field(name, label, select({**captions, **others}), read=read)
 
 
 def say(turn: Turn, id: int, *lines: Line) -> None:

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from bot.blocks import Json, Row, escape, italic, prose
+from bot.blocks import Json, Row, italic, prose
 from bot.slack.door import Door
-from bot.slack.forms import asking, digest, managing, trail
+from bot.slack.forms import asking, digest, editing, managing, trail
 from bot.slack.forms.form import Form, Mistakes, Quote, Sheet, Values, blaming
 from bot.slack.forms.sources import Source
 from bot.store.jobs import Route
@@ -15,7 +15,7 @@ from core.statements import Model
 
 FORMS = {
     "ask": asking.ask,
-    "edit": managing.edit,
+    "edit": editing.edit,
     "delete": managing.delete,
     "resolve": managing.resolve,
     "base_rate": trail.base_rate,
@@ -93,7 +93,7 @@ class Visit:
             turn = self._door.turn(origin.route, origin.channel, "preview")
             with blaming(""):
                 line = form.line(turn, lenient.values(self._entered))
-                return preview(self._audience, origin.question, escape(line)), line
+                return preview(self._audience, origin.question, [line]), line.text
         except Mistakes as mistakes:
             return [prose(cause) for cause in dict.fromkeys(mistakes.causes.values())], ""
 

@@ -76,6 +76,7 @@ def entered(view: Json) -> dict[str, str]:
 
 
 def prefilled(view: Json) -> dict[str, str]:
-    """What each box and each choice of a person held when the modal was drawn."""
+    """What each box, list and choice of a person held when the modal was drawn."""
+    keys = ("initial_value", "initial_option", "initial_user")
     inputs = (block for block in view["blocks"] if block["type"] == "input")
-    return {block["block_id"]: _text(block["element"], "initial_value", "initial_user") for block in inputs}
+    return {block["block_id"]: _text(block["element"], *keys) for block in inputs}

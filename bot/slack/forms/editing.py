@@ -1,0 +1,104 @@
+"""The form that changes a question. Only what the person changed is checked and recorded."""
+
+from bot.language.questions.asking import read_question
+from bot.language.reading import Context, Meaning
+from bot.language.statements.printing import line_for
+from bot.slack.forms.asking import KINDS, deadline, deadline_fields, options_field
+from bot.slack.forms.form import Field, Form, Sheet, Values, blaming, one_line
+from bot.slack.forms.saying import say
+from bot.usecases import rules
+from bot.usecases.draft import Draft
+from bot.usecases.hearing import context_for
+from bot.usecases.turn import Turn
+from bot.views.figures import last_day
+from bot.views.forms.fields import LONGEST_TEXT, box, person, select
+from bot.views.forms.modal import delete_button
+from core import limits
+from core import statements as s
+from core.fitting import KIND_NAMES
+from core.question import OF_ONE_KIND
+
+_PART_OF = {"day": "closes", "options": "kind"}
+"""The fields that make one change together with another."""
+
+
+def _change(context: Context, name: str, values: Values) -> tuple[Meaning, str]:
+    """The statement and the label for a changed field, which is read as it is in a new question."""
+    if name == "owner":
+        return s.Owner(user=values[name]), ""
+    if name == "option":
+        return s.AddOption(name=values[name]), ""
+    settings = {"kind": "yesno" if context.ask.kind == "yesno" else "date", "closes": "none"}
+    if name == "kind":
+        settings |= {"kind": values["kind"], "options": values.get("options", "")}
+    elif name == "closes":
+        settings["closes"] = deadline(values) or "none"
+    elif name != "title":
+        settings[name] = values[name]
+    title = values["title"] if name in ("title", "kind") else "Edited"
+    lines = read_question(title, context.moment, settings=settings)
+    ask = lines[0].meaning
+    assert isinstance(ask, s.Ask)
+    match name:
+        case "title":
+            return s.Title(), lines[0].label
+        case "criteria":
+            return s.Criteria(), lines[1].label
+        case "closes":
+            return s.Closes(at=ask.closes, zone=ask.zone), ""
+        case "tags":
+            return s.Tags(tags=ask.tags), ""
+    return s.ChangeKind(kind=ask.kind, options=ask.options, unit=ask.unit, signed=ask.signed), ""
+
+
+def _reshaping(sheet: Sheet) -> list[Field]:
+    """A field that has been drawn stays, so that a change which is now too late is refused, and not lost."""
+    question, fields = sheet.question, []
+    if "kind" in sheet.entered or not any(isinstance(e.statement, OF_ONE_KIND) for e in question.entries):
+        hint = "This can change until someone gives a forecast or adds to the trail."
+        kind = sheet.prefilled.get("kind") or KIND_NAMES[question.ask.kind]
+        fields.append(Field("kind", "The answer will be", select(KINDS, kind), hint))
+        if not question.ask.options:
+            fields.append(options_field())
+    if "option" in sheet.entered or (question.ask.options and not question.resolution):
+        element = box("Initech", most=limits.OPTION_LENGTH)
+        hint = f"It has {', '.join(question.ask.options)}."
+        fields.append(Field("option", "Add an option", element, hint, optional=True))
+    return fields
+
+
+def edit(sheet: Sheet) -> Form:
+    """An old deadline, or a rival's edit of another field, stands."""
+    question, audience = sheet.question, sheet.audience
+    criteria = audience.label(question, question.criteria, LONGEST_TEXT) if question.criteria else ""
+    closes = last_day(question.closes, question.zone, audience.now) if question.closes else ""
+    title = audience.title(question, limits.TITLE_LENGTH)
+
+    def submit(turn: Turn, values: Values) -> None:
+        changed = [name for name, new in values.items() if new != one_line(sheet.prefilled[name])]
+        if "closes" not in changed:
+            values = {**values, "closes": ""}
+        context, draft, lines = context_for(turn, question, direct=True), Draft(turn, question), []
+        for name, field in {_PART_OF.get(field, field): field for field in changed}.items():
+            with blaming(field):
+                lines.append(line_for(*_change(context, name, values), context))
+                draft.say(lines[-1:])
+        say(turn, question.id, *lines)
+
+    fields = [
+        Field("title", "Question", box(initial=title, most=limits.TITLE_LENGTH)),
+        *_reshaping(sheet),
+        Field("criteria", "How it resolves", box(initial=criteria, tall=True), optional=not criteria),
+        *deadline_fields(closes, "Leave it empty for no deadline."),
+        Field("tags", "Tags", box("launch, growth", ", ".join(question.tags)), optional=True),
+        Field("owner", "Owner", person(question.owner), "The owner can edit and resolve it."),
+    ]
+    return Form(
+        f"Edit Q{question.id}",
+        "Save",
+        f"Q{question.id} closes next Friday",
+        fields,
+        submit,
+        permit=lambda turn: rules.require_manager(turn, question, "change this question"),
+        below=[delete_button(question)],
+    )
