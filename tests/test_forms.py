@@ -238,13 +238,13 @@ TRAIL_FORMS = [
         "number",
         "Add evidence",
         {SEEN: "Buzz", "Which way": "Strong sign of higher"},
-        "evidence 4x higher: Buzz",
+        "strong evidence higher: Buzz",
     ),
     (
         "date",
         "Add evidence",
         {SEEN: "Ahead", "Which way": "Moderate sign of sooner"},
-        "evidence 2x sooner: Ahead",
+        "moderate evidence sooner: Ahead",
     ),
     ("date", "Add evidence", {SEEN: "Checked", TELLS: "not happened yet"}, "not yet: Checked"),
 ]

@@ -49,11 +49,56 @@ def forecasts(store, id=1):
     return {who: entry.statement.belief.p for who, entry in store.questions.get(id).forecasts.items()}
 
 
-def test_the_three_lines_of_the_greeting_work(store):
+def test_the_greeting_leads_to_a_full_trail_with_no_syntax(store):
     tries = [line.strip() for line in chat().splitlines() if line.startswith("    ")]
-    assert len(tries) == 3
-    assert "Q1 │ 43%" in answer(*tries)
-    assert store.questions.get(1).latest.trail == pytest.approx(3 / 7)
+    assert "Q1 │ 60%" in answer(*tries)
+    assert store.questions.get(1).latest.trail == pytest.approx(2**0.5 / (2 + 2**0.5))
+    assert forecasts(store) == {"ana": 0.6}
+
+
+def test_the_bot_answers_when_it_is_addressed_with_or_without_a_thread(store):
+    assert "Post this as a question?" in answer("@Oddsmith Will it rain?")
+    assert "Q1 · Will it rain?" in answer("@Oddsmith Will it rain?", "/click 1")
+    assert "evidence trail adds up to 20%" in answer("prior 20%", "@oddsmith why")
+    assert "Q1 · Will it rain?" in answer("@oddsmith")
+
+
+def test_someone_elses_report_of_the_outcome_is_the_owners_to_confirm(store):
+    output = chat(ASK, "/as ben", "v2 shipped this morning!", "/click 1", "/as ana", "/click 1")
+    assert "For ana alone, who can answer after /as ana" in output
+    assert "That button is for ana alone" in output
+    resolution = store.questions.get(1).resolution
+    assert (resolution.author, resolution.statement.outcome) == ("ana", "yes")
+
+
+CATCH_UP = (
+    *(ASK, "/as ben", "3 of our last 10 launches shipped on time", "The load test passed this morning"),
+    *("/as cy", "@oddsmith catch up", "/click 1"),
+)
+
+
+def test_catching_up_lists_this_sittings_replies_and_records_those_picked(store):
+    output = chat(*CATCH_UP, "/pick 1, 3")
+    assert "ben: “The load test passed this morning”\n    3  News that points to yes" in output
+    question = store.questions.get(1)
+    assert [line.author for line in question.trail.lines] == ["ben", "ben"]
+    assert question.latest.trail == pytest.approx(2**0.5 / (2 + 2**0.5))
+    assert "since this chat began" in answer("@oddsmith catch up", "/click 1")
+
+
+@pytest.mark.parametrize(
+    ("lines", "says"),
+    [
+        (["/pick 1 2"], "one reading of each"),
+        (["/pick 1 9"], "from 1 to 4"),
+        (["/pick"], "from 1 to 4"),
+        (["/as ben", "/pick 1"], "for cy alone"),
+        (["/as ben", "/delete", "/as cy", "/pick 1 3"], "edited or deleted"),
+    ],
+)
+def test_a_mistaken_pick_records_nothing(store, lines, says):
+    assert says in answer(*CATCH_UP, *lines)
+    assert not store.questions.get(1).trail.lines
 
 
 def test_a_reply_shows_its_receipt_and_the_new_numbers_but_not_the_whole_card():
@@ -138,6 +183,7 @@ def test_a_backslash_continues_a_message(store):
         ("/thread Q9", "no Q9"),
         ("/thread", "which question"),
         ("/click 99", "numbered 1 to"),
+        ("/pick 1", "no list"),
         ("/edit 5%", "not replied"),
         ("/help", "/thread Q2"),
         ("/home", "Will v2 ship"),

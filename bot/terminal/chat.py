@@ -14,14 +14,17 @@ from bot.store.jobs import Route, ShowLook
 from bot.store.outbox import TERMINAL
 from bot.terminal import guide
 from bot.terminal.screen import Screen
-from bot.usecases import arrows, clicks, replies, routine
-from bot.usecases.commands import command
+from bot.usecases import arrows, catching_up, clicks, replies, routine
+from bot.usecases.commands import address, command
+from bot.usecases.hearing import said_to_the_bot
+from bot.usecases.recording import open_question
 from bot.usecases.replies import Reply
 from bot.usecases.turn import Turn
 from bot.views import answers
 from bot.views.arrows import FAVOUR, Favour
 from bot.views.audience import Audience
 from bot.views.card import card
+from bot.views.catching_up import Choice, Finding
 from core.refusal import Refusal, require
 
 NAME = re.compile(r"[^\W_][\w.-]{0,29}")
@@ -49,12 +52,16 @@ class Chat:
         self._store, self._screen, self._slash_command, self._zone = store, screen, slash_command, zone
         self._courier = Courier(store, screen, slash_command, gaps=(0,))
         self._transcript = screen.transcript
-        self.speaker, self.ended = "", False
+        self.ended = False
         self._thread: str | None = None
+        self._picks: dict[str, tuple[Finding, Choice]] = {}
+        self._picking = "", 0
+        """Who was shown the list of `catch up`, and for which question."""
         self.commands: dict[str, Callable[[str], None]] = {
             "/as": self.speak_as,
             "/thread": self._open_thread,
             "/click": self._click,
+            "/pick": self._pick,
             "/arrow": self._arrow,
             "/replies": self._list_replies,
             "/edit": self._edit,
@@ -65,6 +72,11 @@ class Chat:
             "/exit": self._quit,
             slash_command: self._forecast,
         }
+
+    @property
+    def speaker(self) -> str:
+        """Who is typing."""
+        return self._screen.speaker
 
     @property
     def question(self) -> int | None:
@@ -107,7 +119,7 @@ class Chat:
         """Change who is speaking."""
         name = name.removeprefix("@")
         require(NAME.fullmatch(name), "A name is one word of up to 30 letters and digits.", "/as ben")
-        self.speaker, people = name.lower(), self._store.people
+        self._screen.speaker, people = name.lower(), self._store.people
         with self._store.write():
             person = people.get(self.speaker)
             people.put(
@@ -138,6 +150,9 @@ class Chat:
 
     def _reply(self, text: str) -> None:
         if not (self._thread and self.question):
+            if (words := said_to_the_bot(self._store, _as_sent(text))) is not None:
+                address(self._turn(), words or "help")
+                return
             ask = text.strip() if "?" in text else guide.FIRST_QUESTION
             raise Refusal(
                 "There is no thread to reply in. Ask a question first.", f"{self._slash_command} {ask}"
@@ -203,6 +218,8 @@ class Chat:
             raise Refusal(f"The newest buttons are numbered 1 to {len(buttons)}.", "/click 1")
         _, action, value = shown.button
         require(shown.only_for in (None, self.speaker), f"That button is for {shown.only_for} alone.")
+        if action == "form" and value.startswith("catch_up "):
+            return self._catch_up(int(value.split()[1]))
         if action == "form":
             return self._screen.show(guide.instead_of_form(self._store, value, self._slash_command))
         if action in ("accept", "dismiss", FAVOUR):
@@ -214,6 +231,38 @@ class Chat:
             turn.take(lambda: arrows.favour(turn, Favour.read(value)))
             return None
         return clicks.click(turn, action, value)
+
+    def _catch_up(self, id: int) -> None:
+        """List what this sitting's replies hold, in place of Slack's form."""
+        turn = self._turn()
+        catching_up.require_possible(turn, open_question(turn, id))
+        threads = self._store.questions.threads(id)
+        said = [reply for thread in threads for reply in self._transcript.in_thread(thread)]
+        findings = catching_up.find(turn, id, said, self._screen.profile)
+        pairs = [(finding, choice) for finding in findings.listed for choice in finding.choices]
+        self._picks = {str(number): pair for number, pair in enumerate(pairs, 1)}
+        self._picking = self.speaker, id
+        audience = Audience(self._store, {TERMINAL}, self.speaker, self._slash_command)
+        self._screen.show(guide.to_pick(audience, findings))
+
+    def _pick(self, text: str) -> None:
+        (person, id), numbers = self._picking, list(dict.fromkeys(text.replace(",", " ").split()))
+        require(self._picks, "There is no list to pick from.", "@oddsmith catch up")
+        require(person == self.speaker, f"That list is for {person} alone.")
+        require(
+            numbers and all(number in self._picks for number in numbers),
+            f"Give some of the list's numbers, from 1 to {len(self._picks)}.",
+            "/pick 1",
+        )
+        picked, turn = [self._picks[number] for number in numbers], self._turn()
+        require(len({finding.ts for finding, _ in picked}) == len(picked), "Pick one reading of each reply.")
+
+        def work() -> None:
+            for finding, choice in picked:
+                catching_up.record(turn, id, finding, choice)
+            catching_up.announce(turn, id, [finding for finding, _ in picked])
+
+        turn.take(work)
 
     def _home(self, _: str) -> None:
         with self._store.write(durable=False):

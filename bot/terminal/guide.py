@@ -1,6 +1,7 @@
 """What the terminal chat says about itself."""
 
 from collections.abc import Iterable, Mapping
+from itertools import count
 
 from bot.blocks import Message, Row, bold, clip, code, grid, message, prose, say
 from bot.language.examples import example_like
@@ -8,6 +9,8 @@ from bot.language.tokens.text import typed
 from bot.store import Store
 from bot.usecases import arrows
 from bot.usecases.replies import Reply
+from bot.views.audience import Audience
+from bot.views.catching_up import Findings, opening, quotation, remarks
 
 FIRST_QUESTION = "Will v2 ship by March 31?"
 
@@ -27,9 +30,17 @@ def _to_type(lines: Iterable[str]) -> list[Row]:
 
 def greeting(command: str) -> Message:
     """For a channel with no questions yet."""
-    tries = (f"{command} {FIRST_QUESTION}", "base rate 4/23", "evidence 3x load test passed")
+    tries = (
+        f"{command} {FIRST_QUESTION}",
+        "3 of our last 10 launches shipped on time",
+        "/click 1",
+        "The load test passed this morning",
+        "/arrow up",
+        "I'd say 60%",
+    )
     return message(
-        [bold("Oddsmith"), " is a forecasting channel, here with no Slack. Try these, one at a time:"],
+        [bold("Oddsmith"), " is a forecasting channel, here with no Slack."],
+        ["Ask a question, then talk as you would to your team. Try these, one at a time:"],
         *_to_type(tries),
         prose("`/help` has the rest, and `oddsmith setup` puts me in Slack."),
     )
@@ -44,7 +55,10 @@ def commands(command: str) -> Message:
     """`/help`."""
     table = [
         (f"{command} QUESTION?", "Ask a question, and move to its thread"),
-        ("70%", "A plain line replies in the current thread"),
+        ("I'd say 70%", "Reply in the current thread, with a forecast, past cases or news"),
+        ("@oddsmith …", "Say something to me, and I always answer"),
+        ("@oddsmith catch up", "List the replies that the trail does not hold yet"),
+        ("/pick 1 4", "Record some of that list"),
         (f"{command} help", "All that you can ask, say and look up"),
         ("/thread Q2", "Show a card, and move to its thread"),
         ("/as ben", "Speak as someone else"),
@@ -68,6 +82,20 @@ def numbered_replies(replies: Mapping[int, Reply]) -> Message:
         given = "".join(f"  {_SIGNS[arrow.emoji]} {arrow.person}" for arrow in reply.arrows)
         lines.append([bold(f"{number}"), f"  {reply.author}: {clip(typed(reply.text), 70)}{given}"])
     return message(*lines)
+
+
+def to_pick(audience: Audience, findings: Findings) -> Message:
+    """What `catch up` found, with a number for each way to record each reply."""
+    lines: list[Row] = [[opening(findings)]]
+    numbers = count(1)
+    for finding in findings.listed:
+        lines.append([bold(quotation(audience, finding))])
+        lines += [["  ", code(str(next(numbers))), f"  {choice.caption}"] for choice in finding.choices]
+    how = "`/pick` and some of these numbers records them together. Pick at most one for each reply."
+    only_now = "I can only read the replies made since this chat began."
+    return message(
+        *lines, *([each] for each in remarks(findings)), prose(how if findings.listed else only_now)
+    )
 
 
 def instead_of_form(store: Store, value: str, command: str) -> Message:

@@ -39,6 +39,7 @@ class Screen:
         self._store, self._folder = store, folder
         self.transcript = Transcript()
         self.buttons: list[Shown] = []
+        self.speaker = ""
         self.newest_card: str | None = None
         self.waiting: list[RenderableType] = []
         self._new_buttons: list[Shown] = []
@@ -106,7 +107,9 @@ class Screen:
         """What has scrolled by stays."""
 
     def whisper(self, route: Route, message: Message) -> None:
-        """Show a message whose buttons are for one person."""
+        """Show a message whose buttons are for one person, and say who if it is not the speaker."""
+        if message.text and route.person != self.speaker:
+            self.note(f"For {route.person} alone, who can answer after `/as {route.person}`:")
         if message.text:
             self.show(message, route.person)
 

@@ -22,13 +22,25 @@ from core.refusal import Refusal, require
 
 
 class ArrowRatings:
-    """Each change is stored at once, in the caller's transaction. One that is refused stores nothing."""
+    """Each change is stored at once, in the caller's transaction. One that is refused stores nothing.
+
+    If it is `quiet`, a message that has no receipt yet is not given one.
+    """
 
     def __init__(
-        self, store: Store, question: Question, thread: str, ts: str, writer: str, words: str
+        self,
+        store: Store,
+        question: Question,
+        thread: str,
+        ts: str,
+        writer: str,
+        words: str,
+        *,
+        quiet: bool = False,
     ) -> None:
         self._store, self.question = store, question
         self._thread, self._ts, self._writer, self._words = thread, ts, writer, words
+        self._quiet = quiet
         mark = store.messages.get(question.channel, ts)
         self._erased = mark is not None and mark.seen == DELETED
 
@@ -115,6 +127,7 @@ class ArrowRatings:
         self.question = question = draft.store()
         refresh_card(store, question)
         key = receipt_key(question.id, self._ts)
-        if store.channels.settings(question.channel).receipts or store.posts.ts(key):
+        wanted = store.channels.settings(question.channel).receipts and not self._quiet
+        if wanted or store.posts.ts(key):
             post = Post(key=key, look=Receipt(source=self._ts), question=question.id, thread=self._thread)
             store.outbox.add(question.channel, post)

@@ -75,6 +75,8 @@ class Sheet:
     entered: Values = field(default_factory=dict)
     prefilled: Values = field(default_factory=dict)
     quote: Quote = Quote()
+    findings: str = ""
+    """The key of what `catch up` found."""
 
     @property
     def question(self) -> Question:

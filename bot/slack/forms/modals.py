@@ -1,26 +1,31 @@
 """Opening a form, redrawing it as it is filled in, and taking its submission."""
 
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 
 from slack_bolt import Ack
 
-from bot.blocks import Json
+from bot.blocks import Json, message, say
 from bot.delivery.messenger import Later, Rejected
 from bot.logs import log_fault
 from bot.slack.door import Door
+from bot.slack.forms.catching_up import TITLE, read_threads
 from bot.slack.forms.form import Mistakes, Values
 from bot.slack.forms.visit import WHERE, Origin, Visit
 from bot.store.jobs import Route
-from bot.views.answers import mistake
+from bot.usecases.catching_up import require_possible
+from bot.views.answers import NOT_DRAWN, mistake
+from bot.views.catching_up import opening, remarks
 from bot.views.forms import fields
 from bot.views.forms.modal import beside_field, notice
 from core.refusal import Refusal
 
 _NOT_SAVED = "I could not save that, so nothing was recorded. Please try again in a moment."
 _OPEN_AT_ONCE = 1000
+_readers = ThreadPoolExecutor(4, "catch up")
 
 
 def open_form(door: Door, form: str, question: int, route: Route, channel: str, trigger: str) -> None:
@@ -28,8 +33,36 @@ def open_form(door: Door, form: str, question: int, route: Route, channel: str, 
     origin = Origin(
         form=form, question=question, channel=channel, route=route.model_copy(update={"replace": False})
     )
-    visit = Visit(door, origin, {}, {})
-    show(door, trigger, visit.view(), visit.form.typed)
+    if form == "catch_up":
+        require_possible(
+            door.turn(route, channel, trigger), door.audience(route.person, channel).question(question)
+        )
+        id = show(
+            door, trigger, notice(TITLE, say("One moment: I am reading the thread…")), f"Q{question} catch up"
+        )
+        _readers.submit(_list_findings, door, origin.model_copy(update={"findings": id}))
+    else:
+        visit = Visit(door, origin, {}, {})
+        show(door, trigger, visit.view(), visit.form.typed)
+
+
+def _list_findings(door: Door, origin: Origin) -> None:
+    """Fill the modal that is waiting for them, or say why not. The acknowledgement does not wait for this."""
+    try:
+        findings = read_threads(
+            door, door.turn(origin.route, origin.channel, origin.findings), origin.question
+        )
+        nothing = notice(TITLE, message([opening(findings)], remarks(findings)))
+        view = Visit(door, origin, {}, {}).view() if findings.listed else nothing
+    except Refusal as refusal:
+        view = notice(TITLE, mistake(refusal))
+    except Exception as error:
+        log_fault(error, "catching up")
+        view = notice(TITLE, NOT_DRAWN)
+    for each in view, notice(TITLE, say("Slack did not take the list. Please catch up again.")):
+        with suppress(Later, Rejected):
+            door.api.call("views_update", view_id=origin.findings, view=each)
+            return
 
 
 def show(door: Door, trigger: str, view: Json, typed: str) -> str:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.blocks import Json, Row, italic, prose
 from bot.slack.door import Door
-from bot.slack.forms import asking, digest, editing, managing, trail
+from bot.slack.forms import asking, catching_up, digest, editing, managing, trail
 from bot.slack.forms.form import Form, Mistakes, Quote, Sheet, Values, blaming
 from bot.slack.forms.sources import Source
 from bot.store.jobs import Route
@@ -21,6 +21,7 @@ FORMS = {
     "base_rate": trail.base_rate,
     "evidence": trail.evidence,
     "digest": digest.digest,
+    "catch_up": catching_up.catch_up,
 }
 WHERE = "where"
 """The ID of a shortcut's choice of question or channel."""
@@ -34,6 +35,7 @@ class Origin(Model):
     channel: str
     route: Route
     source: Source | None = None
+    findings: str = ""
 
     def admitted(self, door: Door, entered: Values) -> "Origin":
         """The origin with the question and channel now meant, if the person belongs there now."""
@@ -58,7 +60,7 @@ class Visit:
         self._audience = door.audience(origin.route.person, channel)
         quote = source.quote(channel) if source else Quote()
         self.form: Form = FORMS[origin.form](
-            Sheet(self._audience, origin.question, entered, prefilled, quote)
+            Sheet(self._audience, origin.question, entered, prefilled, quote, origin.findings)
         )
         if source:
             fields = [self.form.fields[0], *source.consent(channel), *self.form.fields[1:]]

@@ -6,7 +6,8 @@ from bot.blocks import Json, clip, plain
 
 LONGEST_TEXT = 3000
 MOST_OPTIONS = 100
-_CAPTION = 75
+MOST_RADIO_BUTTONS = 10
+CAPTION = 75
 
 
 def box(example: str = "", initial: str = "", *, tall: bool = False, most: int = LONGEST_TEXT) -> Json:
@@ -18,7 +19,7 @@ def box(example: str = "", initial: str = "", *, tall: bool = False, most: int =
 
 def _choice(kind: str, captions: Mapping[str, str], initial: str) -> Json:
     options = {
-        value: {"text": plain(clip(text, _CAPTION)), "value": value} for value, text in captions.items()
+        value: {"text": plain(clip(text, CAPTION)), "value": value} for value, text in captions.items()
     }
     element = {"type": kind, "options": list(options.values())}
     return element | ({"initial_option": options[initial]} if initial in options else {})
@@ -34,9 +35,9 @@ def select(captions: Mapping[str, str], initial: str = "") -> Json:
     return _choice("static_select", captions, initial) | {"placeholder": plain("Choose")}
 
 
-def tick(caption: str) -> Json:
+def tick(caption: str, value: str = "yes") -> Json:
     """One box to tick, which starts empty."""
-    return _choice("checkboxes", {"yes": caption}, "")
+    return _choice("checkboxes", {value: caption}, "")
 
 
 def calendar() -> Json:

@@ -1,0 +1,91 @@
+"""The form for `catch up`. What it lists is mostly talk, so that is held in memory and never stored."""
+
+import threading
+from collections import OrderedDict
+from contextlib import suppress
+
+from bot.blocks import clip, note, rows
+from bot.delivery.messenger import Gone, Later, Rejected
+from bot.slack.api import Api
+from bot.slack.door import Door
+from bot.slack.forms.form import Field, Form, Sheet, Values, blaming
+from bot.slack.messenger import SlackMessenger
+from bot.usecases import catching_up, replies, rules
+from bot.usecases.replies import Reply
+from bot.usecases.turn import Turn
+from bot.views.catching_up import Finding, Findings, opening, quotation, remarks
+from bot.views.forms.fields import CAPTION, MOST_RADIO_BUTTONS, radio, select, tick
+from bot.views.forms.modal import heading
+from core.refusal import Refusal
+
+TITLE = "Catch up"
+_PATIENCE_SECONDS = 15
+_OPEN_AT_ONCE = 100
+_LONGEST_HINT = 2000
+_LEAVE = "leave"
+
+_lists: OrderedDict[str, Findings] = OrderedDict()
+_listing = threading.Lock()
+
+
+def read_threads(door: Door, turn: Turn, id: int) -> Findings:
+    """Fetch and read a question's threads, and keep the findings under the turn's key. This is slow."""
+    client, profiles = door.api.client, door.directory.person
+    messenger = SlackMessenger(Api(client.token or "", client.base_url, _PATIENCE_SECONDS), door.directory)
+    found: dict[str, list[Reply]] = {}
+
+    def fetch(channel: str, thread: str) -> list[Reply]:
+        found[thread] = messenger.replies(channel, thread)
+        return found[thread]
+
+    try:
+        for thread in door.store.questions.threads(id):
+            with suppress(Gone):  # a card that was deleted, with all of its replies
+                replies.caught_up(door.store, profiles, fetch, id, thread)
+    except (Later, Rejected):
+        raise Refusal("Slack would not give me the thread just now. Please try again in a minute.") from None
+    findings = catching_up.find(turn, id, [reply for each in found.values() for reply in each], profiles)
+    with _listing:
+        _lists[turn.key] = findings
+        if len(_lists) > _OPEN_AT_ONCE:
+            _lists.popitem(last=False)
+    return findings
+
+
+def _field(sheet: Sheet, finding: Finding) -> Field:
+    """A box to tick, or a choice between readings. Any that Slack would cut short are spelled out below."""
+    captions, hint = [choice.caption for choice in finding.choices], ""
+    if any(len(choice.caption) > CAPTION for choice in finding.choices if choice.lines):
+        captions = [f"{number}. {caption}" for number, caption in enumerate(captions, 1)]
+        hint = clip("  ".join(caption for caption in captions if len(caption) > CAPTION), _LONGEST_HINT)
+    values = {str(index): caption for index, caption in enumerate(captions)}
+    if len(values) == 1:
+        element = tick(captions[0], "0")
+    else:
+        element = (radio if len(values) < MOST_RADIO_BUTTONS else select)(values | {_LEAVE: "Leave it out"})
+    return Field(finding.ts, quotation(sheet.audience, finding), element, hint, optional=True)
+
+
+def catch_up(sheet: Sheet) -> Form:
+    """Nothing is picked at first, and all that is picked is recorded together."""
+    findings = _lists.get(sheet.findings)
+    if findings is None:
+        raise Refusal("This list is out of date, so nothing was recorded. Please catch up again.")
+
+    def submit(turn: Turn, values: Values) -> None:
+        picked = [each for each in findings.listed if values[each.ts] not in ("", _LEAVE)]
+        for finding in picked:
+            with blaming(finding.ts):
+                catching_up.record(turn, sheet.id, finding, finding.choices[int(values[finding.ts])])
+        catching_up.announce(turn, sheet.id, picked)
+
+    return Form(
+        TITLE,
+        "Record",
+        f"Q{sheet.id} catch up",
+        [_field(sheet, finding) for finding in findings.listed],
+        submit,
+        permit=lambda turn: rules.require_unresolved(turn, sheet.question),
+        above=[heading(sheet.audience, sheet.question), rows([opening(findings)])],
+        below=[note(remark) for remark in remarks(findings)],
+    )

@@ -1,0 +1,166 @@
+"""`catch up`: finding what a thread holds that the trail does not, and recording what someone picks."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot import model
+from bot.language.reading import Line, Offer, Reading, Talk, Understood
+from bot.language.statements.printing import written
+from bot.language.tokens.text import typed
+from bot.requests import Receipt, Why
+from bot.store.jobs import Post
+from bot.store.posts import receipt_key
+from bot.usecases import arrows, routine, rules
+from bot.usecases.arrow_ratings import ArrowRatings
+from bot.usecases.draft import Draft
+from bot.usecases.hearing import Heard, listen, said_to_the_bot
+from bot.usecases.recording import open_question, refresh_card
+from bot.usecases.replies import Profiles, Reply
+from bot.usecases.turn import Turn
+from bot.views.catching_up import Choice, Finding, Findings, directions, recorded
+from core import limits
+from core import statements as s
+from core.question import VIEWS, Question
+from core.refusal import require
+
+_MOST_FINDINGS = 50
+_MOST_CHOICES = 400
+"""In all. With twenty options to be for or against, this keeps a form within Slack's 250 kB."""
+_MOST_RECEIPTS = 3
+
+
+def require_possible(turn: Turn, question: Question) -> None:
+    """Refuse before any thread is fetched."""
+    rules.require_unresolved(turn, question)
+    require(
+        model.sort("ready", title="", kind="yesno", options=(), after_aside=False),
+        "I cannot read sentences, because my model is missing. Whoever runs me can fetch it with "
+        "`oddsmith fetch-model`. Exact lines and arrows still work.",
+    )
+
+
+def find(turn: Turn, id: int, replies: Sequence[Reply], profiles: Profiles) -> Findings:
+    """Read each reply that is not recorded. This runs the model and stores nothing."""
+    question, found, forecasters = open_question(turn, id), [], set[str]()
+    for reply in sorted(replies, key=lambda reply: float(reply.ts), reverse=True):
+        mark = turn.store.messages.get(turn.channel, reply.ts)
+        # It may have changed since it was fetched. Slack rounds the time of an edit to the second.
+        if mark is None or mark.seen >= reply.version + 1 or _is_settled(question, reply.ts):
+            continue
+        heard = _read(turn, id, reply, profiles(reply.author).zone)
+        ways = _ways(heard)
+        choices = [way for way in ways if all(map(_is_for_the_trail, way.lines))]
+        forecasts = [way for way in ways if all(isinstance(each.meaning, s.Forecast) for each in way.lines)]
+        if (
+            forecasts
+            and reply.author not in forecasters
+            and _would_stand(turn, question, reply.author, reply.ts)
+        ):
+            forecasters.add(reply.author)
+            if reply.author == turn.person.id:
+                choices = [
+                    way._replace(caption=f"My forecast is {way.caption}") for way in forecasts
+                ] + choices
+        if _is_news(heard.reading) and not heard.context.direct:
+            choices += directions(question.ask)
+        if choices:
+            found.append(
+                Finding(reply.thread, reply.ts, reply.author, reply.text, mark.seen, question.ask, choices)
+            )
+    listed = _as_many_as_fit(found[::-1])
+    waiting = 0 if question.hidden(turn.at) else len(forecasters - {turn.person.id})
+    return Findings(listed, len(found) - len(listed), waiting)
+
+
+def _is_settled(question: Question, ts: str) -> bool:
+    """Whether a message is recorded already, or was and has been retracted."""
+    taken_back = {
+        entry.statement.position
+        for entry in question.entries
+        if isinstance(entry.statement, s.Retract) and entry.statement.cause != "retracted"
+    }
+    own = (entry for entry in question.entries if entry.source == ts and entry.position not in taken_back)
+    return any(not isinstance(entry.statement, s.Retract) for entry in own)
+
+
+def _read(turn: Turn, id: int, reply: Reply, zone: str) -> Heard:
+    """A reply at its own time, place and zone, but knowing only what the person catching up may know."""
+    then = replace(
+        turn, person=replace(turn.person, zone=zone), key=reply.ts, at=reply.version, thread=reply.thread
+    )
+    to_the_bot = said_to_the_bot(turn.store, reply.text)
+    return listen(then, id, reply.text if to_the_bot is None else to_the_bot, direct=to_the_bot is not None)
+
+
+def _ways(heard: Heard) -> list[Choice]:
+    match heard.reading:
+        case Offer(suggestions=suggestions):
+            return [Choice(each.caption, each.lines) for each in suggestions]
+        case Understood(lines) if all(isinstance(each.meaning, s.Forecast | s.TrailLine) for each in lines):
+            return [Choice("; ".join(written(line.meaning, heard.context) for line in lines), lines)]
+    return []
+
+
+def _is_news(reading: Reading) -> bool:
+    return isinstance(reading, Offer | Talk) and reading.news
+
+
+def _is_for_the_trail(line: Line) -> bool:
+    """Nothing is taken out of the trail in another's name, and `not yet` was only true at the time."""
+    meaning = line.meaning
+    return isinstance(meaning, s.TrailLine) and not meaning.replaces and not isinstance(meaning, s.NotYet)
+
+
+def _would_stand(turn: Turn, question: Question, writer: str, ts: str) -> bool:
+    """Whether a forecast in this message would be its writer's latest, on a question that still takes one."""
+    views = (e for e in question.standing() if e.author == writer and isinstance(e.statement, VIEWS))
+    return question.status(turn.at) == "open" and all(view.written < float(ts) for view in views)
+
+
+def _as_many_as_fit(found: Sequence[Finding]) -> list[Finding]:
+    """News comes last, because arrows can count what is left out."""
+    listed, choices = [], 0
+    for finding in sorted(found, key=lambda each: not each.choices[0].lines)[:_MOST_FINDINGS]:
+        choices += len(finding.choices)
+        if choices <= _MOST_CHOICES:
+            listed.append(finding)
+    return listed
+
+
+def record(turn: Turn, id: int, finding: Finding, choice: Choice) -> None:
+    """Record one reply as its writer's, unless something has changed since it was read."""
+    store, question = turn.store, open_question(turn, id)
+    mark = store.messages.get(turn.channel, finding.ts)
+    require(question.ask == finding.ask, "The question has changed since I read the thread. Catch up again.")
+    require(not _is_settled(question, finding.ts), "That message has been recorded since. Leave it out.")
+    require(
+        mark and mark.seen == finding.seen,
+        "That message has been edited or deleted since I read it. Leave it out, or catch up again.",
+    )
+    if not choice.lines:
+        words = typed(finding.text).strip()[: limits.LINE_LENGTH]
+        ratings = ArrowRatings(store, question, finding.thread, finding.ts, finding.writer, words, quiet=True)
+        ratings.give(turn.person.id, arrows.RATIOS[arrows.UP if choice.up else arrows.DOWN], choice.option)
+        return
+    writer = store.people.get(finding.writer)
+    draft = Draft(replace(turn, person=writer, key=finding.ts, thread=finding.thread), question)
+    draft.say(choice.lines)
+    if isinstance(choice.lines[0].meaning, s.Forecast):
+        require(_would_stand(turn, question, writer.id, finding.ts), "You have forecast since. Leave it out.")
+        routine.start_nudging(store, writer)
+    refresh_card(store, draft.store())
+
+
+def announce(turn: Turn, id: int, picked: Sequence[Finding]) -> None:
+    """Give a few messages a receipt each, and for more of them post the trail once."""
+    require(picked, "Nothing is picked, so nothing was recorded.")
+    turn.tell(recorded(id, len(picked)))
+    if not turn.store.channels.settings(turn.channel).receipts:
+        return
+    posts = [
+        Post(key=receipt_key(id, each.ts), look=Receipt(source=each.ts), question=id, thread=each.thread)
+        for each in picked
+    ]
+    summary = Post(key=f"caught up Q{id} {turn.key}", look=Why(), question=id)
+    for post in posts if len(posts) <= _MOST_RECEIPTS else [summary]:
+        turn.store.outbox.add(turn.channel, post)
