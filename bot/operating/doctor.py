@@ -15,6 +15,7 @@ from bot.operating.opening import beside, trial_copy
 from bot.operating.sentence_model import missing_model
 from bot.settings import Settings, require_command_name
 from bot.slack.errors import DEAD_TOKEN
+from bot.store.database import require_usable_sqlite
 from core.refusal import Refusal, require
 
 STUCK_AFTER = 600
@@ -86,6 +87,7 @@ class Doctor:
         return f"The sentence model is whole, in {folder}."
 
     def _database(self) -> str:
+        require_usable_sqlite()
         if not self._path.exists():
             return f"There is no database at {self._path} yet. The first run creates it."
         with trial_copy(self._path) as store:

@@ -10,10 +10,27 @@ from typing import Any
 import sqlite_utils
 
 from bot.store.schema import migrations
-from core.refusal import require
+from core.refusal import Refusal, require
 
 BUSY_SECONDS = 1.5
 """How long a write waits for another. Short, so that a failure can still be reported within Slack's 3 s."""
+OLDEST_SQLITE = (3, 34)
+"""That of RHEL 9 and Debian 11. No statement may need a newer one."""
+
+
+def require_usable_sqlite() -> None:
+    """Refuse an SQLite that cannot run our statements."""
+    cure = "Use a Python with a newer one, such as conda-forge's, or the Docker image."
+    require(
+        sqlite3.sqlite_version_info >= OLDEST_SQLITE,
+        f"This Python has SQLite {sqlite3.sqlite_version}, which is too old: "
+        f"Oddsmith needs {OLDEST_SQLITE[0]}.{OLDEST_SQLITE[1]} or newer. {cure}",
+    )
+    with closing(sqlite3.connect(":memory:")) as connection:
+        try:
+            connection.execute("select json('1')")
+        except sqlite3.OperationalError:
+            raise Refusal(f"This Python's SQLite was built without JSON. {cure}") from None
 
 
 class _PerThread(threading.local):
@@ -25,6 +42,7 @@ class Database:
     """One file, with a connection for each thread, so that a long read never delays a write."""
 
     def __init__(self, path: Path) -> None:
+        require_usable_sqlite()
         self.path = path
         self.after_commit: Callable[[], None] = lambda: None
         self.after_rollback: Callable[[], None] = lambda: None

@@ -74,15 +74,12 @@ def forget(store: Store, person: Person) -> Forgotten:
             id,
         )
         _close_messages(store, id)
-        erased = db.run(
-            "delete from words where (question, position) in"
-            " (select question, position from entries where author = ?) returning question, position",
-            id,
-        ).fetchall()
-        reworded = db.run(
-            "update words set text = unnamed(text), label = unnamed(label)"
-            " where text != unnamed(text) or label != unnamed(label) returning question, position"
-        ).fetchall()
+        theirs = "where (question, position) in (select question, position from entries where author = ?)"
+        erased = db.run(f"select question, position from words {theirs}", id).fetchall()
+        db.run(f"delete from words {theirs}", id)
+        naming = "where text != unnamed(text) or label != unnamed(label)"
+        reworded = db.run(f"select question, position from words {naming}").fetchall()
+        db.run(f"update words set text = unnamed(text), label = unnamed(label) {naming}")
         questions = _rename(store, id, alias) | {question for question, _ in reworded}
         _drop_private_mail(store, id)
         _redraw(store, questions, [id, *(words_of(*place) for place in erased + reworded)])
@@ -107,18 +104,12 @@ def _close_messages(store: Store, id: str) -> None:
 def _rename(store: Store, id: str, alias: str) -> set[int]:
     """Put the alias wherever the ID counts for something. Returns the questions that changed."""
     db = store.db
-    changed = {
-        *db.column("update entries set author = ? where author = ? returning question", alias, id),
-        *db.column(
-            "update entries set statement = json_set(statement, '$.user', ?)"
-            " where type = 'owner' and json_extract(statement, '$.user') = ? returning question",
-            *(alias, id),
-        ),
-        *db.column(
-            "update entries set statement = unnamed(statement)"
-            " where instr(statement, '@') and statement != unnamed(statement) returning question"
-        ),
-    }
+    owning = "type = 'owner' and json_extract(statement, '$.user') = ?"
+    naming = "instr(statement, '@') and statement != unnamed(statement)"
+    changed = set(db.column(f"select question from entries where author = ? or {owning} or {naming}", id, id))
+    db.run("update entries set author = ? where author = ?", alias, id)
+    db.run(f"update entries set statement = json_set(statement, '$.user', ?) where {owning}", alias, id)
+    db.run(f"update entries set statement = unnamed(statement) where {naming}")
     db.run("update questions set owner = ? where owner = ?", alias, id)
     db.run("update questions set outcome = unnamed(outcome) where instr(outcome, '@')")
     db.run("update arrows set person = ? where person = ?", alias, id)
@@ -148,11 +139,9 @@ def _drop_private_mail(store: Store, id: str) -> None:
 def _redraw(store: Store, questions: set[int], subjects: list[str]) -> None:
     db, ids = store.db, json.dumps(list(questions))
     db.run("update outbox set generation = generation + 1 where key is not null")  # some may be on their way
-    for id, channel, card in db.run(
-        "update questions set revision = revision + 1 where id in (select value from json_each(?))"
-        " returning id, channel, card",
-        ids,
-    ).fetchall():
+    changed = "where id in (select value from json_each(?))"
+    db.run(f"update questions set revision = revision + 1 {changed}", ids)
+    for id, channel, card in db.run(f"select id, channel, card from questions {changed}", ids).fetchall():
         if card:
             store.outbox.add(channel, UpdateCard(question=id))
     with_new_options = db.column(

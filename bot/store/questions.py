@@ -71,8 +71,8 @@ class Questions:
 
     def create(self, channel: str, opened: float, id: int | None = None) -> int:
         """A number for a new question, which must get its first entries in the same transaction."""
-        sql = "insert into questions (id, channel, opened) values (?, ?, ?) returning id"
-        return int(self._db.column(sql, id, channel, opened)[0])
+        self._db.run("insert into questions (id, channel, opened) values (?, ?, ?)", id, channel, opened)
+        return int(self._db.one("select last_insert_rowid()"))
 
     def append(self, question: Question, count: int) -> None:
         """Store a question's newest entries."""
@@ -93,12 +93,13 @@ class Questions:
             ((question.id, e.position, e.text, e.label) for e in new if e.text or e.label),
         )
         resolution = question.resolution
-        revision = self._db.column(
+        self._db.run(
             "update questions set revision = revision + 1, touched = max(coalesce(touched, 0), ?),"
-            " closes = ?, owner = ?, tags = ?, title_position = ? where id = ? returning revision",
+            " closes = ?, owner = ?, tags = ?, title_position = ? where id = ?",
             *(max(e.at for e in new), question.closes, question.owner, json.dumps(question.tags)),
             *(question.title.position, question.id),
-        )[0]
+        )
+        revision = self._db.one("select revision from questions where id = ?", question.id)
         if resolution or any(e.statement.type == "reopen" for e in new):
             self._db.run(
                 "update questions set resolved = ?, outcome = ?, unscored = 1 where id = ?",

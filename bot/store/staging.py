@@ -136,7 +136,8 @@ class Staging:
         db.run(
             "insert into main.messages"
             " select channel, key, thread, seen, applied, coalesce(new, question), aside"
-            " from staged.messages left join moves on old = question where true on conflict do update"
+            " from staged.messages left join moves on old = question where true"
+            " on conflict (channel, key) do update"
             " set seen = max(seen, excluded.seen), applied = max(applied, excluded.applied)"
         )
         db.run(f"insert or ignore into main.posts select {key}, channel, ts, {job} from staged.posts")
