@@ -249,6 +249,12 @@ class Reminder(Look):
     """Asks a question's owner to resolve it."""
 
 
+class Reminders(Look):
+    """Asks the owners of several questions to resolve them."""
+
+    questions: tuple[int, ...]
+
+
 class Digest(Look):
     """A channel's summary of the time between two instants."""
 

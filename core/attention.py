@@ -19,4 +19,4 @@ def needs_another_look(question: Question, person: str, now: float) -> Literal["
     then = trail_after(question, forecast)
     if trail is not None and then is not None and question.kind.distance(then, trail) > BIG_MOVE:
         return "moved"
-    return "stale" if now - forecast.written >= STALE_AFTER else None
+    return "stale" if now - forecast.sent >= STALE_AFTER else None

@@ -48,6 +48,11 @@ class Entry(Generic[S_co]):
     trail: Value | None = None
 
     @property
+    def sent(self) -> float:
+        """When its message was first sent. `written` is later if it had to follow a misdated entry."""
+        return min(self.written, self.at)
+
+    @property
     def recency(self) -> tuple[float, int]:
         """Sorts entries from the earliest written to the latest."""
         return self.written, self.position

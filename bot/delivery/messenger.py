@@ -5,7 +5,7 @@ from typing import Protocol
 from bot.blocks import Attachment, Message
 from bot.store.jobs import Route
 from bot.store.people import Person
-from bot.usecases.replies import Reply
+from bot.usecases.replies import Reply, Tally
 
 
 class Later(Exception):
@@ -69,7 +69,10 @@ class Messenger(Protocol):
         """Someone's name, zone and standing, as far as they can be had."""
 
     def replies(self, channel: str, thread: str) -> list[Reply]:
-        """Every person's reply in a thread. A partial reading raises instead."""
+        """Every message that is left in a thread, as `fetch` gives them. A partial reading raises instead."""
+
+    def tallies(self, channel: str, since: str) -> list[Tally]:
+        """The threads that have begun in a channel since a timestamp. It may leave out the oldest."""
 
     def fetch(self, channel: str, ts: str) -> Reply:
         """One message, with all of its arrows. It has no author or text unless it is a person's reply."""

@@ -18,6 +18,7 @@ from bot.views.nudge import nudge
 from bot.views.pictures import chart
 from bot.views.receipts import receipt
 from bot.views.record import me
+from bot.views.reminders import reminders
 from bot.views.verdict import reminder, verdict
 from bot.views.why import why
 from core.question import Question
@@ -83,6 +84,8 @@ def _of_channels(look: r.Look, audience: Audience) -> Page:
             return digest_now(audience)
         case r.Nudge():
             return nudge(audience, look)
+        case r.Reminders():
+            return reminders(audience, look)
         case r.Home():
             return home(audience)
         case r.Export():

@@ -4,6 +4,7 @@ import hashlib
 import http.client
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import islice
 from typing import Any, TypeVar
 
 from slack_sdk.webhook import WebhookClient
@@ -15,7 +16,7 @@ from bot.slack.directory import Directory
 from bot.slack.events import arrows_on, reply_in
 from bot.store.jobs import Route
 from bot.store.people import Person
-from bot.usecases.replies import Reply
+from bot.usecases.replies import Reply, Tally
 
 T = TypeVar("T")
 
@@ -23,6 +24,7 @@ _TOO_MUCH = {"invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long", "
 _NOTHING_TO_DO = {"already_reacted", "no_reaction", "message_not_found"}
 _CLOCK_SLACK = 120
 """Seconds by which our clock may be ahead of Slack's, when looking for a post that may have got through."""
+_MOST_SURVEYED = 10_000
 _AS_TEXT = {"parse": "none", "mrkdwn": False, "unfurl_links": False, "unfurl_media": False}
 
 
@@ -170,6 +172,16 @@ class SlackMessenger:
             raise Rejected("incomplete_thread")
         found = [self._with_arrows(channel, message) for message in messages]
         return [reply for reply in found if reply.author]
+
+    def tallies(self, channel: str, since: str) -> list[Tally]:
+        """The newest threads of a channel."""
+        found = self._api.pages(
+            "conversations_history", "messages", channel=channel, oldest=f"{float(since) - 1:.6f}"
+        )
+        return [
+            Tally(message["ts"], message.get("reply_count", 0), message.get("latest_reply"))
+            for message in islice(found, _MOST_SURVEYED)
+        ]
 
     def fetch(self, channel: str, ts: str) -> Reply:
         """One message. Only this method is sure to name everyone who has reacted."""

@@ -106,8 +106,14 @@ class CatchUp(Model):
     question: int
 
 
+class Survey(Model):
+    """Look through a channel for the threads that have changed, so that they are read first."""
+
+    type: Literal["survey"] = "survey"
+
+
 Job = Annotated[
-    PostCard | UpdateCard | Post | Unpost | Tell | ShowLook | React | ReadArrows | CatchUp,
+    PostCard | UpdateCard | Post | Unpost | Tell | ShowLook | React | ReadArrows | CatchUp | Survey,
     Field(discriminator="type"),
 ]
 
@@ -134,3 +140,5 @@ def place(job: Job, channel: str) -> tuple[str, str | None]:
             return f"{channel} arrows", f"read arrows {channel} {job.ts}"
         case CatchUp():
             return "catch up", f"catch up {job.question}"
+        case Survey():
+            return "survey", f"survey {channel}"

@@ -20,7 +20,7 @@ from bot.terminal import drawing
 from bot.terminal.drawing import Button, inert, ticked
 from bot.terminal.transcript import Transcript
 from bot.usecases.arrows import UP
-from bot.usecases.replies import Reply
+from bot.usecases.replies import Reply, Tally
 
 _MICROSECONDS_APART = 10
 
@@ -154,6 +154,10 @@ class Screen:
     def replies(self, channel: str, thread: str) -> list[Reply]:
         """There is no history to read. An empty list would mean that every reply had been deleted."""
         raise Rejected("no_history")
+
+    def tallies(self, channel: str, since: str) -> list[Tally]:
+        """There is no history to look through."""
+        return []
 
     def fetch(self, channel: str, ts: str) -> Reply:
         """A reply of this sitting."""

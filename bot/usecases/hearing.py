@@ -82,8 +82,7 @@ def respond(turn: Turn, heard: Heard) -> None:
     question, context = open_question(turn, heard.question), heard.context
     if (question.ask.options, question.unit) != (context.ask.options, context.ask.unit):
         heard = listen(turn, question.id, heard.text, direct=context.direct)  # it changed in the meantime
-    is_edit = turn.version > turn.written
-    turn.replaces_entries = is_edit and any(e.source == turn.key and e.text for e in question.standing())
+    turn.replaces_entries = turn.is_edit and any(e.source == turn.key and e.text for e in question.standing())
     match heard.reading:
         case Understood(lines):
             say(turn, question, lines)

@@ -60,7 +60,7 @@ def record(turn: Turn, question: Question, lines: Sequence[Line], earlier: Seque
 
 def follow_edit(turn: Turn, question: Question) -> None:
     """An edit does not take back what arrows made of a message. They are read again, with its new words."""
-    if turn.thread and turn.version > turn.written:
+    if turn.is_edit:
         store, job = turn.store, ReadArrows(ts=turn.key)
         counted = arrows.MessageEntries(question, turn.key).ever_arrowed or store.arrows.on(
             question.id, turn.key

@@ -37,6 +37,14 @@ class Reply(NamedTuple):
     arrows: tuple[Arrow, ...] = ()
 
 
+class Tally(NamedTuple):
+    """What a channel's history says of a thread: how many replies it has, and the latest one's timestamp."""
+
+    thread: str
+    replies: int
+    latest: str | None
+
+
 def _turn(store: Store, person: Person, reply: Reply) -> Turn:
     route = Route(person=person.id, channel=reply.channel, thread=reply.thread)
     return Turn(store, person, reply.channel, reply.ts, reply.version, route, reply.thread, reply.version)

@@ -64,6 +64,11 @@ class Turn:
         return float(self.key) if self.thread else self.at
 
     @property
+    def is_edit(self) -> bool:
+        """Whether this is a later version of a reply in a thread."""
+        return bool(self.thread) and self.version > float(self.key)
+
+    @property
     def moment(self) -> Moment:
         """The time and zone in which to read dates."""
         return Moment(self.at, self._zone)

@@ -83,6 +83,8 @@ def catch_up(question: int) -> Message:
 def invitation(typed: Sequence[str], question: int, *, channel: str, error: str) -> Message:
     """For someone who asked where the bot cannot post."""
     how = "I am not in this channel yet. Type `/invite @Oddsmith` there, and I will post your question."
+    if error == "channel_not_found":
+        how += " I cannot be invited to a group DM, so if this is one, ask in a channel instead."
     if channel.startswith("D"):
         how = "I cannot post in a conversation between people. Ask in a channel, or in your DM with me."
     elif error not in ("not_in_channel", "channel_not_found"):

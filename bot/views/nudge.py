@@ -60,7 +60,7 @@ def second_look(audience: Audience, question: Question, *more: Json) -> list[Jso
         team = others_say(audience, question)
         said = [
             *said,
-            f" on {day(forecast.written, question.zone, now)}." + f" The team says {team}." * bool(team),
+            f" on {day(forecast.sent, question.zone, now)}." + f" The team says {team}." * bool(team),
         ]
     closes = f"  closes {last_day(question.closes, question.zone, now)}" if question.closes else ""
     buttons = [command_button("Still my view", f"Q{id} still my view"), *more]

@@ -54,7 +54,7 @@ def source_of(door: Door, body: Json) -> Source:
         words=clip(plain(text), limits.TITLE_LENGTH),
         link=_permalink(door.store.workspace("url") or "", channel, message),
         private=not _is_public(door, channel),
-        own=message.get("user") == person and "bot_id" not in message,
+        own=message.get("user") == person,
     )
 
 
