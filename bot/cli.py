@@ -93,7 +93,8 @@ def export(form: str) -> None:
 @click.option("--channel", help="The ID of the Slack channel that the questions go to.")
 @click.option("--names", type=EXISTING_FILE, help="A file that gives each name's Slack ID.")
 @click.option("--zone", help="The time zone of dates that name none, such as Europe/London.")
-def import_(file: Path, channel: str | None, names: Path | None, zone: str | None) -> None:
+@click.option("--unshared", is_flag=True, help="Also import Fatebook questions that were shared with nobody.")
+def import_(file: Path, channel: str | None, names: Path | None, zone: str | None, unshared: bool) -> None:
     """Read questions and forecasts from FILE."""
     from contextlib import closing
 
@@ -104,7 +105,9 @@ def import_(file: Path, channel: str | None, names: Path | None, zone: str | Non
 
     store = Store(Settings().oddsmith_db)
     with closing(store.db), progress_bar("Importing") as progress:
-        summary = import_file(store, file, channel=channel, names=names, zone=zone, progress=progress)
+        summary = import_file(
+            store, file, channel=channel, names=names, zone=zone, progress=progress, unshared=unshared
+        )
     click.echo(summary)
 
 

@@ -22,9 +22,13 @@ class Database:
         (self.folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
         return self.folder / name
 
-    def take(self, text, *, channel=None, names=None, zone=None, progress=lambda done, total: None):
+    def take(
+        self, text, *, channel=None, names=None, zone=None, progress=lambda done, total: None, **options
+    ):
         path, names = self._saved("file.txt", text), names and self._saved("names.csv", names)
-        return import_file(self.store, path, channel=channel, names=names, zone=zone, progress=progress)
+        return import_file(
+            self.store, path, channel=channel, names=names, zone=zone, progress=progress, **options
+        )
 
     def export(self, write=write_json):
         write(self.store, out := io.StringIO())

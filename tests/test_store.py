@@ -5,6 +5,7 @@ import stat
 from contextlib import closing
 
 import pytest
+import sqlite_utils
 from sqlite_utils import Migrations
 
 from bot.store import Store, database, schema
@@ -14,8 +15,8 @@ from core.refusal import Refusal
 
 def with_another_migration(monkeypatch, change):
     later = Migrations("oddsmith")
-    later()(schema.m001_first)
-    later()(schema.m002_talk)
+    for known in schema.migrations.pending(sqlite_utils.Database(memory=True)):
+        later(name=known.name)(known.fn)
     later(name="m003_later")(change)
     monkeypatch.setattr(database, "migrations", later)
 

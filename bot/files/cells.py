@@ -53,6 +53,13 @@ def answer(text: str) -> Answer | None:
     return found
 
 
+def is_true(text: str) -> bool:
+    """A cell that is true or false."""
+    true, false = (text.casefold() in _ANSWERS[word].split() for word in ("yes", "no"))
+    require(true or false or is_blank(text), "It must be true, false or empty.")
+    return true
+
+
 def title(text: str) -> str:
     """A question's title."""
     text = tidy(text)

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -20,11 +20,12 @@ TITLE, OPTION = "Question title", "Multiple choice option"
 FORECASTER, FORECAST, FORECAST_AT = "Forecast created by", "Forecast (scale = 0-1)", "Forecast created at"
 ASKER, OPENED, CLOSES = "Question created by", "Question created at", "Question resolve by"
 NOTES, TAGS, TOURNAMENT = "Question notes", "Question tags", "Tournament name"
+SHARED_WITH, PUBLIC = "Question shared with", "Question shared publicly"
 _RESOLUTION = ("Resolution", "Resolved at")
 _OLD_RESOLUTION = ("Question resolution", "Question resolved at")
 
 _NEEDED = (TITLE, FORECASTER, FORECAST, FORECAST_AT, ASKER, OPENED, CLOSES)
-COLUMNS = (*_NEEDED, OPTION, NOTES, TAGS, TOURNAMENT, *_RESOLUTION, *_OLD_RESOLUTION)
+COLUMNS = (*_NEEDED, OPTION, NOTES, TAGS, TOURNAMENT, SHARED_WITH, PUBLIC, *_RESOLUTION, *_OLD_RESOLUTION)
 TIMES = (FORECAST_AT, OPENED, CLOSES, _RESOLUTION[1], _OLD_RESOLUTION[1])
 
 _ROUNDING = 0.02
@@ -32,31 +33,45 @@ _ROUNDING = 0.02
 
 
 class Fatebook:
-    """Reads one export into a channel, counting the forecasts that were `hidden` from whoever made it."""
+    """Reads one export into a channel. Questions that it marks as `unshared` are only read if asked for.
 
-    def __init__(self, table: Table, times: Times, names: Names, channel: str) -> None:
+    It counts what it has `left_out`: those, and the forecasts that were hidden from whoever made the file.
+    """
+
+    def __init__(self, table: Table, times: Times, names: Names, channel: str, *, unshared: bool) -> None:
         self._table, self._times, self._names, self._channel = table, times, names, channel
         self._outcome, self._resolved = (
             _OLD_RESOLUTION if _OLD_RESOLUTION[0] in table.columns else _RESOLUTION
         )
         table.require((*_NEEDED, self._outcome, self._resolved), "a Fatebook export")
-        self.hidden = 0
+        self._unshared = unshared
+        self.left_out: Counter[str] = Counter()
 
     def read(self) -> list[PastQuestion]:
         """The questions, each known by its title, asker and creation time."""
         found: dict[tuple[str, str, float], dict[str, tuple[Row, PastQuestion]]] = defaultdict(dict)
+        private = set()
         for row in self._table:
             opened = self._times.past(row, OPENED, self._times.moment(row, OPENED))
             key, option = (row.required(TITLE, tidy), tidy(row[ASKER]), opened), tidy(row[OPTION])
+            if not self._unshared and self._is_private(row):
+                private.add(key)
+                continue
             if option not in found[key]:
                 found[key][option] = row, self._question(row, *key, option)
             first, question = found[key][option]
             require_agreement(first, self._facts(first), row, self._facts(row))
             self._add(row, question)
+        self.left_out["unshared"] = len(private - found.keys())
         return [
             _together(title, asker, {option: question for option, (_, question) in options.items()})
             for (title, asker, _), options in found.items()
         ]
+
+    def _is_private(self, row: Row) -> bool:
+        """A tournament's export has no columns on sharing, so it marks nothing."""
+        marked = not self._table.columns.isdisjoint((SHARED_WITH, PUBLIC))
+        return marked and cells.is_blank(row[SHARED_WITH]) and not row.optional(PUBLIC, cells.is_true)
 
     def _facts(self, row: Row) -> dict[str, object]:
         return {
@@ -88,7 +103,8 @@ class Fatebook:
 
     def _add(self, row: Row, question: PastQuestion) -> None:
         if cells.is_blank(row[FORECAST]) and cells.is_blank(row[FORECASTER]):
-            self.hidden, question.hidden = self.hidden + 1, True
+            self.left_out["hidden"] += 1
+            question.hidden = True
             return
         name = row.optional(FORECASTER, self._names.name) or self._names.name("Anonymous")
         p = round(row.required(FORECAST, cells.chance).p, 12)  # 99.9% is exported as 0.9990000000000001

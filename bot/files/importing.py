@@ -31,6 +31,8 @@ _REMARKS = {
     "late": "Not counted, because made at or after the close or the resolution: {:,}.",
     "repeated": "Left out, because they repeat another row: {:,}.",
     "hidden": "Left out, because Fatebook hid them from whoever exported the file: {:,}.",
+    "unshared": "Questions left out, because the file marks them as shared with nobody: {:,}. "
+    "`--unshared` imports them too, for the whole channel to see.",
     "early": "Questions that now open at their first forecast, which came before their opening time: {:,}.",
     "split": "Multiple-choice questions that became a yes/no question for each option: {:,}.",
     "renamed": "Earlier forecasts that now belong to a Slack user: {:,}.",
@@ -39,14 +41,27 @@ _REMARKS = {
 
 
 def import_file(
-    store: Store, path: Path, *, channel: str | None, names: Path | None, zone: str | None, progress: Progress
+    store: Store,
+    path: Path,
+    *,
+    channel: str | None,
+    names: Path | None,
+    zone: str | None,
+    progress: Progress,
+    unshared: bool = False,
 ) -> str:
     """Import a plain CSV, a Fatebook export or our own JSON, and return a summary. Nothing is posted."""
     text = read_text(path)
     require(text.strip(), f"{path.name} is empty.")
     if not re.match(r"\s*(\{|\[\s*[{\]])", text):
         return _import_table(
-            store, text, channel and cells.channel(channel), Names(names), _zone(zone), progress
+            store,
+            text,
+            channel and cells.channel(channel),
+            Names(names),
+            _zone(zone),
+            progress,
+            unshared=unshared,
         )
     require(
         not (channel or names or zone),
@@ -73,17 +88,24 @@ def _zone(name: str | None) -> ZoneInfo | None:
 
 
 def _import_table(
-    store: Store, text: str, channel: str | None, names: Names, zone: ZoneInfo | None, progress: Progress
+    store: Store,
+    text: str,
+    channel: str | None,
+    names: Names,
+    zone: ZoneInfo | None,
+    progress: Progress,
+    *,
+    unshared: bool,
 ) -> str:
     table = _table(text)
     times = Times(table, (*plain.TIMES, *fatebook.TIMES), zone or ZoneInfo("UTC"), store.clock())
-    questions, hidden = _read(table, times, names, channel)
+    questions, left_out = _read(table, times, names, channel, unshared=unshared)
     with staging(store) as staged:
         merge = Merge(store, staged, names, times.zone.key)
         merge.stage(questions, progress)
         with staged.landing():
             merge.follow_up()
-    lines = _counts(merge.tally + Counter(hidden=hidden), count(merge.tally["forecasts"], "forecast"))
+    lines = _counts(merge.tally + left_out, count(merge.tally["forecasts"], "forecast"))
     if times.used_zone:
         advice = "" if zone else " `--zone` gives another."
         lines.append(f"Times with no zone were taken to be in {times.zone.key}.{advice}")
@@ -113,14 +135,16 @@ def _table(text: str) -> Table:
     return table
 
 
-def _read(table: Table, times: Times, names: Names, channel: str | None) -> tuple[list[PastQuestion], int]:
-    """A table's questions, and how many forecasts it withholds."""
+def _read(
+    table: Table, times: Times, names: Names, channel: str | None, *, unshared: bool
+) -> tuple[list[PastQuestion], Counter[str]]:
+    """A table's questions, and a tally of what was left out."""
     if table.columns.isdisjoint(fatebook.COLUMNS):
-        return plain.read(table, times, names, channel), 0
+        return plain.read(table, times, names, channel), Counter()
     if not channel:
         raise Refusal("A Fatebook export names no channel. Give one, as in `--channel C0123456789`.")
-    reader = fatebook.Fatebook(table, times, names, channel)
-    return reader.read(), reader.hidden
+    reader = fatebook.Fatebook(table, times, names, channel, unshared=unshared)
+    return reader.read(), reader.left_out
 
 
 def _counts(tally: Counter[str], contents: str) -> list[str]:

@@ -9,13 +9,13 @@ from bot.files.document import MALFORMED, Document, MarkRecord, PostRecord, Ques
 from bot.store import Store
 from bot.store.archive import Archive, Beginning
 from bot.store.arrows import Arrow
+from bot.store.erasing import redraw, taken_back
 from bot.store.jobs import UpdateCard
 from bot.store.messages import Mark
 from bot.store.people import Person
-from bot.store.posts import about
+from bot.store.posts import about, words_of
 from bot.store.staging import Staging
 from bot.usecases import routine
-from bot.usecases.recording import redraw
 from bot.views.audience import Audience
 from core import limits
 from core.entry import AnyEntry
@@ -36,6 +36,7 @@ class Restore:
             self._stored[beginning.channel, beginning.source, beginning.written].append(beginning)
         self._changed: dict[int, tuple[QuestionRecord, Question]] = {}
         self._twins: set[int] = set()
+        self._erased: list[tuple[int, int]] = []
         self.tally: Counter[str] = Counter()
         self.moved: dict[int, int] = {}
         teams = {store.workspace("team"), document.workspace.team}
@@ -49,7 +50,7 @@ class Restore:
             record = checked(QuestionRecord, data, f"questions[{index}]")
             require(record.id not in seen, f"Two questions are numbered Q{record.id}.")
             seen.add(record.id)
-            self._stage(record, soundness.question(record))
+            self._stage(record, self._without_words_taken_back(soundness.question(record)))
             document.questions[index] = None  # it is staged, and need not be held twice
             progress(index + 1, len(document.questions))
         if not self.foreign and (self._staging.authors or not self._twins):
@@ -60,6 +61,15 @@ class Restore:
             self._restore_channels()
             if not self.foreign:
                 self._restore_cards(numbers)
+                redraw(self._store, [words_of(numbers[id], position) for id, position in self._erased])
+
+    def _without_words_taken_back(self, question: Question) -> Question:
+        """The first release kept, and exported, words that had been edited out or undone."""
+        if not (gone := taken_back(question)):
+            return question
+        self._erased += [(question.id, position) for position in gone]
+        entries = [replace(e, text="", label="") if e.position in gone else e for e in question.entries]
+        return Question(question.id, question.channel, entries)
 
     def _stage(self, record: QuestionRecord, question: Question) -> None:
         twin, stored = self._twin(question)

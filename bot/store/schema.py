@@ -27,6 +27,41 @@ def m002_talk(db: Database) -> None:
     )
 
 
+@migrations()
+def m003_erasure(db: Database) -> None:
+    """Erase words that were edited out or undone, and have the posts that show them redrawn."""
+    for statement in _ERASURE.split(";\n"):
+        db.execute(statement)
+
+
+@migrations(transactional=False)
+def m004_wipe(db: Database) -> None:
+    """Rewrite the file and empty its log, so that neither has a copy of those words."""
+    db.execute("vacuum")
+    db.execute("pragma wal_checkpoint(truncate)")
+
+
+_ERASURE = """
+create temp table taken_back as
+    select e.question, e.position from entries r
+    join entries e on (e.question, e.position) = (r.question, json_extract(r.statement, '$.position'))
+    join words w on (w.question, w.position) = (e.question, e.position)
+    join questions q on q.id = e.question
+    where r.type = 'retract' and case json_extract(r.statement, '$.cause')
+        when 'edited' then 1
+        when 'retracted' then q.channel = 'terminal'
+            or e.source not glob '*.*' or e.source glob '*.*.*' or e.source glob '*[^0-9.]*'
+    end;
+insert or ignore into outbox (lane, key, channel, job, created)
+    select channel, 'post ' || key, channel, job, strftime('%s') from posts where key in
+    (select post from quotes where subject in (select 'Q' || question || '.' || position from taken_back));
+delete from words where (question, position) in (select question, position from taken_back);
+drop table taken_back;
+create table unconfirmed ( -- restored from a backup, and perhaps deleted since
+    question integer primary key references questions on delete cascade
+)
+"""
+
 _FIRST = """
 create table workspace (name text primary key, value text not null) without rowid;
 create table channels (

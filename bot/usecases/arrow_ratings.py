@@ -5,6 +5,7 @@ from typing import Any
 from bot.language.tokens.text import links
 from bot.requests import Receipt
 from bot.store import Store
+from bot.store.erasing import redraw
 from bot.store.forgetting import same_words
 from bot.store.jobs import Post, Route
 from bot.store.messages import DELETED
@@ -12,7 +13,7 @@ from bot.store.people import Person
 from bot.store.posts import receipt_key, words_of
 from bot.usecases import rules
 from bot.usecases.draft import Draft
-from bot.usecases.recording import redraw, refresh_card
+from bot.usecases.recording import refresh_card
 from bot.usecases.turn import Turn
 from core import arrows
 from core import statements as s

@@ -8,7 +8,12 @@ from bot.requests import DeleteQuestion
 from bot.usecases.turn import Turn
 from bot.views.figures import percent
 from core import statements as s
-from core.question import Question
+from core.question import REMARKS, Question
+
+NOT_HIDDEN = (
+    "Only forecasts are hidden on this question. Evidence, starting points and ratings are posted "
+    "with your name, for the whole channel to see."
+)
 
 
 def ask_before_deleting(turn: Turn, question: Question) -> None:
@@ -21,10 +26,29 @@ def ask_before_deleting(turn: Turn, question: Question) -> None:
         )
 
 
-def ask_first(turn: Turn, question: Question, lines: Sequence[Line]) -> None:
-    """Check a line that is easy to mean wrongly with its author. `question` is as before the message."""
-    if turn.confirmed or question.ask.kind != "yesno":
+def ask_first(turn: Turn, question: Question, lines: Sequence[Line], *, warned: bool) -> None:
+    """Check lines that may do what their author does not expect. `question` is as before the message."""
+    if turn.confirmed:
         return
+    warning = f"{NOT_HIDDEN} " if not warned and _gives_away(turn, question, lines) else ""
+    if question.ask.kind == "yesno":
+        _check_meaning(turn, question, lines, warning)
+    if warning:
+        raise Unsure(
+            f"{warning}Nothing is recorded yet.",
+            Suggestion("Post it with my name", tuple(lines)),
+            confirms=True,
+        )
+
+
+def _gives_away(turn: Turn, question: Question, lines: Sequence[Line]) -> bool:
+    """Whether reasoning that was typed in private would be shown on a hidden question."""
+    reasons = any(isinstance(line.meaning, (s.TrailLine, *REMARKS)) for line in lines)
+    return reasons and not turn.thread and question.hidden(turn.at)
+
+
+def _check_meaning(turn: Turn, question: Question, lines: Sequence[Line], warning: str) -> None:
+    """One click confirms everything, so each question opens with any `warning` that is due."""
     as_typed = tuple(lines)
     for line in lines:
         match line.meaning:
@@ -32,7 +56,8 @@ def ask_first(turn: Turn, question: Question, lines: Sequence[Line]) -> None:
                 forecast = Line(s.Forecast(belief=s.Chance(p=p)), printing.percent(p), line.label)
                 instead = tuple(forecast if other is line else other for other in lines)
                 raise Unsure(
-                    f"The trail already has evidence. If {percent(p)} takes that evidence into account, "
+                    f"{warning}The trail already has evidence. "
+                    f"If {percent(p)} takes that evidence into account, "
                     "it is your forecast: as a prior, it would count the evidence twice.",
                     Suggestion(f"{percent(p)} is my forecast", instead),
                     Suggestion("It ignores the evidence: add it as a prior", as_typed),
@@ -40,7 +65,8 @@ def ask_first(turn: Turn, question: Question, lines: Sequence[Line]) -> None:
                 )
             case s.NotYet() if not _has_rate(question, lines):
                 raise Unsure(
-                    "Could this happen on any day, like an outage? Then time passing makes it less likely. "
+                    f"{warning}Could this happen on any day, like an outage? "
+                    "Then time passing makes it less likely. "
                     "If it is planned for the deadline, like a launch, `not yet` is no news: leave it.",
                     Suggestion("It could happen any day", as_typed),
                     confirms=True,

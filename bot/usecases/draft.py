@@ -6,6 +6,7 @@ from typing import Literal
 
 from bot.language.reading import Line
 from bot.requests import Request, RetractLine, StillMyView, Undo
+from bot.store.erasing import erase_words, taken_back
 from bot.usecases import rules
 from bot.usecases.turn import Turn
 from core import arrows
@@ -54,6 +55,7 @@ class Draft:
         fresh = self.before.last_number
         tests: tuple[Callable[[AnyEntry, Line], bool], ...] = (
             lambda old, line: old.text == line.text,
+            lambda old, line: old.statement == line.meaning,
             lambda old, line: type(old.statement) is type(line.meaning),
             lambda old, line: True,
         )
@@ -143,7 +145,11 @@ class Draft:
         )
 
     def store(self) -> Question:
-        """Work out the numbers, which may still refuse the lines, and store everything."""
-        question = self.before.extended(self.entries)
-        self.turn.store.questions.append(question, len(self.entries))
+        """Store the lines, unless their numbers refuse them, and erase the words that they take back."""
+        store, question = self.turn.store, self.before.extended(self.entries)
+        store.questions.append(question, len(self.entries))
+        retracts = any(isinstance(entry.statement, s.Retract) for entry in self.entries)
+        if retracts and (positions := taken_back(question)):
+            erase_words(store, question.id, positions)
+            return store.questions.get(question.id) or question
         return question

@@ -1,13 +1,20 @@
 """What an edited message takes back, and which of its lines are said again."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from bot.language.reading import Line
+from bot.language.tokens.text import typed
 from bot.requests import RetractLine, Undo
+from bot.store.erasing import replace_words
+from bot.store.jobs import UpdateCard
 from bot.usecases import rules
 from bot.usecases.draft import Draft
+from bot.usecases.turn import Turn
 from bot.views import answers
+from core import arrows
 from core import statements as s
 from core.entry import AnyEntry
 from core.question import RETRACTABLE, Question
@@ -15,7 +22,13 @@ from core.question import RETRACTABLE, Question
 
 def says_the_same(lines: Sequence[Line], earlier: Sequence[AnyEntry]) -> bool:
     """Whether an edit changed only talk."""
-    return [line.text for line in lines] == [e.text for e in earlier if e.at == earlier[-1].at and e.text]
+    latest = [entry for entry in earlier if entry.at == earlier[-1].at and _was_typed(entry)]
+    return [line.text for line in lines] == [entry.text for entry in latest]
+
+
+def _was_typed(entry: AnyEntry) -> bool:
+    """Whether an entry stands for a line, even if its words are erased. The bot adds some retractions."""
+    return not isinstance(entry.statement, s.Retract) or entry.statement.cause == "retracted"
 
 
 def revise(draft: Draft, lines: Sequence[Line], earlier: Sequence[AnyEntry]) -> list[Line]:
@@ -31,7 +44,7 @@ def revise(draft: Draft, lines: Sequence[Line], earlier: Sequence[AnyEntry]) -> 
             rules.require_manager(turn, question, "change this question")
         rules.require_changeable(turn, question, entry.statement)
     draft.take_back(old, "edited")
-    deeds = {_deed(entry): entry for entry in standing if entry.text and entry not in old}.values()
+    deeds = {_deed(entry): entry for entry in standing if _was_typed(entry) and entry not in old}.values()
     if any(_is_dropped(question, deed, lines) for deed in deeds):
         turn.tell(answers.ALREADY_DONE)
     settled = [*deeds, *_retracted_by_hand(question, earlier)]
@@ -68,7 +81,45 @@ def _is_dropped(question: Question, deed: AnyEntry, lines: Sequence[Line]) -> bo
 
 def _as_amended(line: Line, old: Sequence[AnyEntry], earlier: Sequence[AnyEntry]) -> Line:
     for entry in old:
-        as_typed = next(e for e in earlier if (e.number, e.text) == (entry.number, entry.text))
-        if entry.number and line.meaning == as_typed.statement:
+        if entry.number and line.meaning == _as_typed(entry.number, earlier):
             return replace(line, meaning=entry.statement)
     return line
+
+
+def _as_typed(number: int, earlier: Sequence[AnyEntry]) -> s.Statement | None:
+    """What a line meant before any one-click corrections.
+
+    A correction keeps its message's `written`, while the retraction just before it has the click's.
+    """
+    meant = counted = None
+    for before, entry in pairwise([earlier[0], *earlier]):
+        if entry.number == number:
+            clicked = before.at == entry.at and before.written != entry.written
+            if not clicked and entry.statement != counted:
+                meant = entry.statement
+            counted = entry.statement
+    return meant
+
+
+def erase_edited_out(turn: Turn, id: int, text: str) -> None:
+    """Erase the words that a message no longer has from the entries that outlast its edit.
+
+    Those are its deeds, its retracted lines, and all of its lines if the edit was refused. A title or
+    criteria that could not be changed stay, since they are what everyone forecasts on.
+    """
+    store, left = turn.store, _words(typed(text))
+    with store.write():
+        mark, question = store.messages.get(turn.channel, turn.key), store.questions.get(id)
+        if not question or not mark or mark.seen != turn.version:
+            return
+        for entry in question.entries:
+            if entry.source != turn.key or entry.at == turn.at or arrows.is_arrowed(entry):
+                continue
+            if not _words(entry.text) <= left and not isinstance(entry.statement, s.Title | s.Criteria):
+                label = entry.label if _words(entry.label) <= left else ""
+                replace_words(store, id, entry.position, label, label)
+                store.outbox.add(turn.channel, UpdateCard(question=id))
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", text.casefold()))

@@ -10,12 +10,13 @@ from bot.language.reading import Context, Line, Mistake, Offer, Reading, Talk, U
 from bot.requests import CatchUp, Look, Show
 from bot.store import Store
 from bot.store.jobs import Route, Tell
-from bot.usecases import arrows, rules
+from bot.usecases import arrows, edits, rules
 from bot.usecases.recording import follow_edit, open_question, record
 from bot.usecases.turn import Turn
 from bot.views import answers
 from bot.views.offers import Origin
 from core import quantity
+from core.arrows import is_arrowed
 from core.entry import Interval
 from core.question import Question
 from core.refusal import Refusal, require
@@ -68,6 +69,8 @@ def said_to_the_bot(store: Store, text: str) -> str | None:
 def hear(turn: Turn, id: int, text: str, *, direct: bool) -> None:
     """Take a turn in which some text is said about a question."""
     turn.take_after(lambda: listen(turn, id, text, direct=direct), lambda heard: respond(turn, heard))
+    if turn.is_edit:
+        edits.erase_edited_out(turn, id, text)
 
 
 def listen(turn: Turn, id: int, text: str, *, direct: bool) -> Heard:
@@ -82,7 +85,9 @@ def respond(turn: Turn, heard: Heard) -> None:
     question, context = open_question(turn, heard.question), heard.context
     if (question.ask.options, question.unit) != (context.ask.options, context.ask.unit):
         heard = listen(turn, question.id, heard.text, direct=context.direct)  # it changed in the meantime
-    turn.replaces_entries = turn.is_edit and any(e.source == turn.key and e.text for e in question.standing())
+    turn.replaces_entries = turn.is_edit and any(
+        entry.source == turn.key and not is_arrowed(entry) for entry in question.standing()
+    )
     match heard.reading:
         case Understood(lines):
             say(turn, question, lines)

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from bot.blocks import say
+from bot.blocks import BUTTON_LABEL, actions, clip, command_button, message, say
 from bot.language.reading import Line
 from bot.requests import Amend, Chart, DeleteQuestion, Look, Receipt, Show, Verdict, WhatIf
 from bot.store import Store
-from bot.store.jobs import Post, PostCard, React, ReadArrows, Unpost, UpdateCard
-from bot.store.posts import about, receipt_key
+from bot.store.erasing import delete_question, redraw
+from bot.store.jobs import Post, PostCard, React, ReadArrows, UpdateCard
+from bot.store.posts import receipt_key
 from bot.usecases import confirming, edits, routine, rules
 from bot.usecases.draft import Draft
 from bot.usecases.turn import Turn
@@ -18,6 +19,10 @@ from core import statements as s
 from core.entry import AnyEntry
 from core.question import REMARKS, VIEWS, Question
 from core.refusal import require
+
+_MOST_OFFERED = 5
+_LONGEST_OFFERED = 300
+"""Even with every character escaped, a line of this length fits in a button."""
 
 
 def open_question(turn: Turn, id: int) -> Question:
@@ -35,8 +40,18 @@ def refresh_card(store: Store, question: Question) -> None:
     store.outbox.add(question.channel, job(question=question.id))
 
 
-def record(turn: Turn, question: Question, lines: Sequence[Line], earlier: Sequence[AnyEntry] = ()) -> None:
-    """Store what some lines say, and queue all that follows from them."""
+def record(
+    turn: Turn,
+    question: Question,
+    lines: Sequence[Line],
+    earlier: Sequence[AnyEntry] = (),
+    *,
+    warned: bool = False,
+) -> None:
+    """Store what some lines say, and queue all that follows from them.
+
+    Their writer has been `warned` if a form has said already what a hidden question does not hide.
+    """
     draft = Draft(turn, question)
     follow_edit(turn, question)
     earlier = [entry for entry in earlier if not arrows.is_arrowed(entry)]
@@ -45,17 +60,20 @@ def record(turn: Turn, question: Question, lines: Sequence[Line], earlier: Seque
             return
         lines = edits.revise(draft, lines, earlier)
     draft.say(lines)
-    confirming.ask_first(turn, question, lines)
+    confirming.ask_first(turn, question, lines, warned=warned)
+    posted = False
     if draft.entries:
         question = draft.store()
         refresh_card(turn.store, question)
-        _acknowledge(turn, question, draft.entries, lines, edited=bool(earlier))
+        posted = _acknowledge(turn, question, draft.entries, lines, edited=bool(earlier))
         _follow_up(turn, draft, question)
-    for index, line in enumerate(lines):
-        if isinstance(line.meaning, Look):
-            _look(turn, question, line.meaning, index)
-        elif isinstance(line.meaning, DeleteQuestion):
-            return _delete(turn, question)
+    if any(isinstance(line.meaning, DeleteQuestion) for line in lines):
+        _delete(turn, question)
+    elif looks := {line.meaning: line.text for line in lines if isinstance(line.meaning, Look)}:
+        first, *others = looks
+        _look(turn, question, first, privately=posted)
+        if others:
+            _offer_looks(turn, question, [looks[look] for look in others])
 
 
 def follow_edit(turn: Turn, question: Question) -> None:
@@ -71,8 +89,8 @@ def follow_edit(turn: Turn, question: Question) -> None:
 
 def _acknowledge(
     turn: Turn, question: Question, entries: Sequence[AnyEntry], lines: Sequence[Line], *, edited: bool
-) -> None:
-    """A plain forecast in the thread gets a tick. The rest gets a receipt, for all who may see it."""
+) -> bool:
+    """Tick a plain forecast in the thread, and give the rest a receipt. True if that is posted for all."""
     store, said = turn.store, [e for e in entries if e.text]
     views = [e for e in said if _is_a_view(question, e)]
     others = [e for e in said if e not in views and not isinstance(e.statement, s.Resolve)]
@@ -99,6 +117,7 @@ def _acknowledge(
     )
     if public or (edited and store.posts.ts(post.key)):
         store.outbox.add(turn.channel, post)
+    return public
 
 
 def _is_a_view(question: Question, entry: AnyEntry) -> bool:
@@ -139,18 +158,29 @@ def _follow_up(turn: Turn, draft: Draft, question: Question) -> None:
         routine.start_nudging(turn.store, turn.person)
 
 
-def _look(turn: Turn, question: Question, look: Look, index: int) -> None:
-    """What is asked for in the thread is answered there, for all. Anything else is private."""
+def _look(turn: Turn, question: Question, look: Look, *, privately: bool) -> None:
+    """What is asked for in the thread is answered there for all, unless the message has its post already."""
     if isinstance(look, Show) and not turn.store.questions.card(question.id):
         turn.store.outbox.add(turn.channel, PostCard(question=question.id, asker=turn.route))
         routine.schedule(turn.store, question)
-    elif turn.thread and not isinstance(look, WhatIf | Chart | Show):
-        key = f"look Q{question.id} {turn.key} {index} {type(look).__name__}"
+    elif turn.thread and not privately and not isinstance(look, WhatIf | Chart | Show):
+        key = f"look Q{question.id} {turn.key}"
         turn.store.outbox.add(
             turn.channel, Post(key=key, look=look, question=question.id, thread=turn.thread)
         )
     else:
         turn.show(look, question.id)
+
+
+def _offer_looks(turn: Turn, question: Question, texts: Sequence[str]) -> None:
+    """A message gets one answer. Whatever else it asks to see is a click away."""
+    buttons = [
+        command_button(clip(text, BUTTON_LABEL), f"Q{question.id} {text}")
+        for text in texts[:_MOST_OFFERED]
+        if len(text) <= _LONGEST_OFFERED
+    ]
+    words = f"I show one thing for each message, and yours asked for {len(texts):,} more."
+    turn.tell(message([words], then=[actions(buttons)] if buttons else []))
 
 
 def amend(turn: Turn, id: int, request: Amend) -> None:
@@ -173,18 +203,8 @@ def amend(turn: Turn, id: int, request: Amend) -> None:
     turn.show(Receipt(source=line.source), id)
 
 
-def redraw(store: Store, subjects: Sequence[str]) -> None:
-    """Have every post that shows these subjects drawn again."""
-    for channel, post in store.posts.showing(subjects):
-        store.outbox.add(channel, post)
-
-
 def _delete(turn: Turn, question: Question) -> None:
     rules.require_manager(turn, question, "delete this question")
     confirming.ask_before_deleting(turn, question)
-    store = turn.store
-    redraw(store, [about(question.id)])  # a post with nothing left to show is deleted
-    if card := store.questions.card(question.id):
-        store.outbox.add(question.channel, Unpost(ts=card))
-    store.questions.delete(question.id)
+    delete_question(turn.store, question)
     turn.tell(say(f"Q{question.id} is deleted."))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bot.store import Store
 from bot.store.arrows import Arrow
+from bot.store.erasing import redraw
 from bot.store.jobs import CatchUp, PostCard, Route
 from bot.store.messages import DELETED, Mark
 from bot.store.people import Person
@@ -13,7 +14,7 @@ from bot.store.posts import receipt_key, words_of
 from bot.usecases import arrows
 from bot.usecases.draft import Draft
 from bot.usecases.hearing import hear, said_to_the_bot
-from bot.usecases.recording import redraw, refresh_card
+from bot.usecases.recording import refresh_card
 from bot.usecases.turn import Turn
 from core.question import Question
 

@@ -51,6 +51,6 @@ def option_field(ask: Ask, name: str, label: str, others: Mapping[str, str]) -> 
     return Field(name, label, select({**captions, **others}), read=read)
 
 
-def say(turn: Turn, id: int, *lines: Line) -> None:
+def say(turn: Turn, id: int, *lines: Line, warned: bool = False) -> None:
     """Record lines, under the same rules as typed ones."""
-    record(turn, open_question(turn, id), lines)
+    record(turn, open_question(turn, id), lines, warned=warned)

@@ -17,6 +17,7 @@ from bot.slack.forms import readers
 from bot.slack.forms.form import Field, Form, Sheet, Values, blaming
 from bot.slack.forms.saying import Way, chosen, option_field, say
 from bot.usecases import rules
+from bot.usecases.confirming import NOT_HIDDEN
 from bot.usecases.hearing import context_for
 from bot.usecases.turn import Turn
 from bot.views.forms.fields import box, calendar, radio, select
@@ -192,8 +193,9 @@ def _adding(sheet: Sheet, title: str, example: str, words: Field, ask_way: str, 
 
     def submit(turn: Turn, values: Values) -> None:
         with blaming(way.blamed):
-            say(turn, question.id, line(turn, values))
+            say(turn, question.id, line(turn, values), warned=True)
 
+    warnings = [note(f"🔒 {NOT_HIDDEN}")] if question.hidden(sheet.audience.now) else []
     return Form(
         title,
         "Add",
@@ -202,7 +204,7 @@ def _adding(sheet: Sheet, title: str, example: str, words: Field, ask_way: str, 
         submit,
         permit=lambda turn: rules.require_unresolved(turn, question),
         line=line,
-        above=[heading(sheet.audience, question)],
+        above=[heading(sheet.audience, question), *warnings],
     )
 
 
