@@ -45,7 +45,7 @@ def read(text: str, context: Context) -> Reading:
         return Mistake(f"A message with statements can have at most {limits.LINES_OF_A_PASTE} lines.")
     prose = Said.of("\n".join(line.text for line in talk))
     spoken = sentences.read(prose, context)
-    if context.direct and talk and readings and isinstance(spoken, Talk):
+    if context.direct and talk and readings and isinstance(spoken, Talk | Mistake):
         return _unreadable(prose.text, context)
     if not readings:
         return spoken

@@ -153,3 +153,8 @@ def test_a_doubt_in_one_line_holds_back_the_message_and_a_mistake_comes_first():
 def test_a_preview_drops_nothing_either():
     assert captions("what if prior 20% * 0.5") == ['what if prior 20%: "* 0.5"']
     assert one("what if 70").meaning.text == "70"
+
+
+def test_the_rest_can_go_to_one_option():
+    assert one("Acme 60%, rest on Globex", "choice").meaning.belief.shares == (0.6, 0.4, 0)
+    assert "`, rest on the new one`" in offer("Acme 60%, rest on the new one", "choice").question

@@ -32,9 +32,11 @@ def test_any_number_in_words_is_read_whole(number):
     [
         ("a month or two", "1 month or 2"),
         ("sixty-ish or 70ish", "60 or 70"),
-        ("a couple of hundred k", "200000"),
-        ("half a million to two and a half million", "500000 to 2500000"),
+        ("a couple of hundred k", "200k"),
+        ("half a million to two and a half million", "0.5m to 2.5m"),
         ("three-quarters, or half", "75 % , or 50 %"),
+        ("ten to fifteen thousand", "10 to 15k"),
+        ("one chance in two", "1 in 2"),
         ("fifty fifty", "50 50"),
         ("ten per cent", "10 %"),
         ("a dozen of a kind", "12 of a kind"),

@@ -1,12 +1,15 @@
 """Shares, past winners and outcomes in a sentence about a choice question."""
 
+import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from bot.language.grammar.values import Spelled
 from bot.language.sentences.sentence import MARKED, Figure, Found, Sentence
 from bot.language.statements import choice
 from bot.language.statements.options import Options
 from bot.language.tokens.english import SMALL_WORDS
+from bot.language.tokens.lexer import Word
 from core.statements import ChoiceStart, Forecast, Resolve
 
 _FAVOURITE = (0.6, 0.8)
@@ -19,25 +22,27 @@ _FURTHEST = 8
 def forecast(sentence: Sentence) -> Found:
     """Each marked figure with the option beside it, or for a favourite alone, shares to pick from."""
     options, figures = len(sentence.context.ask.options), _marked(sentence)
-    given, is_clear = _paired(sentence, figures)
-    if given:
-        belief = choice.shares(choice.chances(given), options)
-        return Found([Forecast(belief=belief)], is_clear and sentence.leaves_no_doubt(figures))
     if figures:
-        return Found()
+        ways, is_clear = _pairings(sentence, figures)
+        beliefs = [
+            Forecast(belief=choice.shares(choice.chances(way), options, _rest_on(sentence))) for way in ways
+        ]
+        is_whole = _rest_on(sentence) is not None or all(word.text != "rest" for word in sentence.words)
+        return Found(beliefs, is_clear and is_whole and sentence.leaves_no_doubt(figures))
     named = list(dict.fromkeys(each.value for each in _named(sentence) if each.value != choice.REST))
-    ways = [{named[0]: p} for p in _FAVOURITE] if named else []
+    picks = [{named[0]: p} for p in _FAVOURITE] if named else []
     if len(named) > 1:
-        ways.insert(1, dict.fromkeys(named[:2], _TOSS_UP if options > 2 else 0.5))
-    beliefs = [Forecast(belief=choice.shares(way, options)) for way in ways]
-    return Found(beliefs, question="Put numbers on that? Pick one of these, or type your own.")
+        picks.insert(1, dict.fromkeys(named[:2], _TOSS_UP if options > 2 else 0.5))
+    beliefs = [Forecast(belief=choice.shares(pick, options)) for pick in picks]
+    return Found(beliefs, question="Put numbers on that? Pick one of these, or type your own.", vague=True)
 
 
 def start(sentence: Sentence) -> Found:
     """How often each option has won before."""
-    options, (given, _) = len(sentence.context.ask.options), _paired(sentence, _marked(sentence))
-    if not given:
+    options, (ways, _) = len(sentence.context.ask.options), _pairings(sentence, _marked(sentence))
+    if not ways:
         return Found()
+    given = ways[0]
     if sentence.chance_of("prior") > sentence.chance_of("class"):
         return Found([ChoiceStart(role="prior", source=choice.shares(choice.chances(given), options))])
     source = choice.tally(given, options) or choice.shares(choice.chances(given), options)
@@ -56,7 +61,7 @@ def _marked(sentence: Sentence) -> list[Figure]:
     for figure in sentence.chances():
         chance: Spelled = figure.value
         second = sentence.figure(Spelled(chance.second or chance.first), figure.stop - 1, figure.stop)
-        is_two = chance.joint == "/" and second.weight > MARKED and chance.numbers[1] > 10
+        is_two = chance.joint == "/" and second.weight > MARKED
         figures += [figure._replace(value=Spelled(chance.first)), second] if is_two else [figure]
     return [figure for figure in figures if figure.weight > MARKED]
 
@@ -66,29 +71,66 @@ def _named(sentence: Sentence) -> list[Figure]:
     words, options = sentence.words, Options(sentence.context.ask.options, direct=False)
     found: list[Figure] = []
     for at, word in enumerate(words):
-        spotted = options.spot(words, at, {"OPTION"}, False) if not found or at >= found[-1].stop else None
+        if found and at < found[-1].stop:
+            continue
+        spotted = options.spot(words, at, {"OPTION"}, False)
         if spotted and " " not in spotted[1] and not (spotted[2] == at + 1 and word.text in SMALL_WORDS):
             found.append(sentence.figure(int(spotted[1]), at, spotted[2]))
         elif word.text in _REST:
             found.append(sentence.figure(choice.REST, at, at + 1))
+        elif len(short_for := _shortened(word.text, sentence.context.ask.options)) == 1 and _by_a_figure(
+            words, at
+        ):
+            found.append(sentence.figure(short_for[0], at, at + 1))
     return sorted(found, key=lambda mention: mention.weight < MARKED)
 
 
-def _paired(sentence: Sentence, figures: Sequence[Figure]) -> tuple[dict[int, Spelled], bool]:
-    """What each option was given, and whether the names clearly all come before their figures or all after.
+def _shortened(word: str, names: Sequence[str]) -> list[int]:
+    """The options that a word may be short for, as "sf" is for Salesforce and "barty" for Bartholomew."""
+    if not word.isalpha() or word in SMALL_WORDS:
+        return []
+    in_order = re.compile(rf"\b(?:{'.*'.join(word[:8])}|{word[:4]})")
+    return [at for at, name in enumerate(names) if in_order.search(name.lower())]
 
-    If one figure is left with no name, and one option with no figure, they belong together.
+
+def _by_a_figure(words: Sequence[Word], at: int) -> bool:
+    return any(word.kind == "NUMBER" for word in words[max(at - 2, 0) : at + 2])
+
+
+def _rest_on(sentence: Sentence) -> int | None:
+    """The option in "rest on Globex"."""
+    for rest, named in pairwise(sorted(_named(sentence), key=lambda each: each.at)):
+        if (
+            rest.value == choice.REST
+            and named.at - rest.stop < 3
+            and not _by_a_figure(sentence.words, named.stop)
+        ):
+            return int(named.value)
+    return None
+
+
+def _pairings(sentence: Sentence, figures: Sequence[Figure]) -> tuple[list[dict[int, Spelled]], bool]:
+    """What each option was given, if the names come before their figures and if they come after.
+
+    Figures with no name go to the options with no figure, in order. Also, whether the first way is clear.
     """
-    mentions, options = sorted(_named(sentence), key=lambda each: each.at), len(sentence.context.ask.options)
-    ways = [_beside(figures, mentions, step) for step in (-1, 1)]
-    other, best = sorted(ways, key=lambda way: (len(way), -sum(gap for _, gap in way.values())))
-    given = {option: figures[index].value for option, (index, _) in best.items()}
-    left = [each.value for index, each in enumerate(figures) if index not in {i for i, _ in best.values()}]
-    unnamed = [option for option in range(options) if option not in given]
-    if len(left) == len(unnamed) and (len(left) == 1 or not given):
-        return given | dict(zip(unnamed, left, strict=True)), False
-    is_clear = len(other) < len(best) and all(gap < 3 for _, gap in best.values())
-    return ({}, False) if left else (given, is_clear)
+    mentions, options = _named(sentence), len(sentence.context.ask.options)
+    if (rest_on := _rest_on(sentence)) is not None:
+        mentions = [each for each in mentions if each.value not in (choice.REST, rest_on)]
+    sides = [_beside(figures, mentions, step) for step in (-1, 1)]
+    sides.sort(key=lambda side: (-len(side), sum(gap for _, gap in side.values())))
+    ways: list[dict[int, Spelled]] = []
+    for side in sides if len(sides[0]) == len(sides[1]) else sides[:1]:
+        given = {option: figures[index].value for option, (index, _) in side.items()}
+        left = [each.value for index, each in enumerate(figures) if index not in dict(side.values())]
+        unnamed = [option for option in range(options) if option not in given and option != rest_on]
+        if (
+            len(left) in (0, len(unnamed))
+            and (way := given | dict(zip(unnamed, left, strict=False))) not in ways
+        ):
+            ways.append(way)
+    is_named = len(sides[0]) == len(figures) and all(gap < 3 for _, gap in sides[0].values())
+    return [way for way in ways if way], is_named and len(ways) == 1
 
 
 def _beside(figures: Sequence[Figure], mentions: Sequence[Figure], step: int) -> dict[int, tuple[int, int]]:

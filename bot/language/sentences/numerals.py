@@ -6,7 +6,7 @@ from bot.language.grammar.values import days_in
 from bot.language.tokens.lexer import Word, text_at
 from bot.language.tokens.numbers import LONGEST_IN_WORDS, in_words, number, power_of
 
-_COUNTS = {"couple": 2, "once": 1, "twice": 2}
+_COUNTS = {"couple": 2, "few": 3, "once": 1, "twice": 2}
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "sixth": 6, "eighth": 8, "tenth": 10}
 _SCALES = ("k", "grand", "thousand", "mil", "million", "billion")
 
@@ -21,21 +21,31 @@ def with_digits(words: Sequence[Word], *, fractions: bool) -> list[Word]:
         if spelled := share or _whole(texts):
             value, length = spelled
             end = words[at + length - 1].end
-            found.append(Word("NUMBER", f"{value:.15g}", word.start, end))
+            found.append(Word("NUMBER", _in_digits(value, texts[length - 1]), word.start, end))
             found += [Word("SIGN", "%", end, end)] if share else []
             at += length
             continue
-        is_a_suffix = word.text in ("ish", "s") and at > 0 and words[at - 1].end == word.start
-        if texts[:2] == ["per", "cent"]:
-            found.append(word._replace(kind="SIGN", text="%"))
-        elif not (
-            is_a_suffix
-            or texts[:2] == ["-", "ish"]
-            or (word.text == "cent" and text_at(words, at - 1) == "per")
-        ):
+        if word.text == "cent" and text_at(words, at - 1) == "per":
+            found[-1] = word._replace(kind="SIGN", text="%")
+        elif not (found and found[-1].kind == "NUMBER" and _says_nothing(found[-1], word, texts)):
             found.append(word)
         at += 1
     return found
+
+
+def _in_digits(value: float, last_word: str) -> str:
+    """A scale stays a suffix, since in "ten to fifteen thousand" it may be for both numbers."""
+    power = power_of(last_word) if last_word in _SCALES else 0
+    return f"{value / 10**power:.15g}{' kmb'[power // 3].strip()}"
+
+
+def _says_nothing(figure: Word, word: Word, texts: list[str]) -> bool:
+    """The "ish" of "60ish", and the noun in "one chance in two", though not in "3 outages in 10 years"."""
+    is_a_suffix = (word.text == "s" and figure.end == word.start) or texts[:2] == ["-", "ish"]
+    _, joint, whole, unit = [*texts, "", "", ""][:4]
+    is_a_share = joint == "in" and ((whole.isdigit() and len(whole) < 4) or in_words([whole]))
+    is_counted = word.kind == "WORD" and word.text != "percent" and bool(is_a_share) and not days_in(unit)
+    return is_a_suffix or is_counted or word.text == "ish"
 
 
 def _whole(texts: list[str]) -> tuple[float, int] | None:
@@ -49,9 +59,7 @@ def _whole(texts: list[str]) -> tuple[float, int] | None:
         length += texts[length : length + 1] == ["of"]
         if texts[length : length + 1] == ["hundred"]:
             value, length = 100 * value, length + 1
-    elif (spelled := in_words(texts)) or (
-        first.removesuffix("ish") != first and (spelled := in_words([first.removesuffix("ish")]))
-    ):
+    elif spelled := in_words([first.removesuffix("ish"), *texts[1:]]):
         value, length = spelled
     elif first in ("a", "an") and (days_in(second) or second in _SCALES):
         value, length = 1, 1

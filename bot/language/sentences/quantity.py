@@ -21,7 +21,8 @@ from bot.language.tokens.text import Said
 from core.refusal import Refusal
 from core.statements import Forecast
 
-_SPREADS = ("±", "give or take", "plus or minus", "plus / minus", "either way", "either side")
+_SPREADS = ("±", "give or take", "plus or minus", "plus minus", "plus / minus", "either", "each way")
+_WIDEST = 100
 _OF_A_RANGE = ("level", "never", "never_after")
 
 
@@ -42,18 +43,23 @@ def forecast(sentence: Sentence) -> Found:
     try:
         ways = _built(sentence, figures, "forecast", [Tree("range", in_order)])
     except Refusal:  # "probably 500, and surely between 300 and 900"
+        if len(points) == 2 and sentence.context.ask.kind == "date":
+            raise
         in_order = sorted(points, key=lambda point: measure(sentence.context, [point]).values[0])
         ends = in_order if len(in_order) == 3 else [in_order[0], in_order[-1]]
         ways = _built(sentence, figures, "forecast", [Tree("range", ends)])
-    plain = not ways.doubt and in_order is points and sentence.leaves_no_doubt(figures)
+    ends = [abs(each.value) for each in points if isinstance(each, Amount)]
+    is_too_wide = len(ends) > 1 and max(ends) > _WIDEST * min(ends) > 0  # more likely a scale that was missed
+    plain = not (ways.doubt or is_too_wide) and in_order is points and sentence.leaves_no_doubt(figures)
     return Found(ways.meanings, plain, ways.doubt)
 
 
 def start(sentence: Sentence) -> Found:
     """A list of past cases, or a range that the writer would start from."""
-    figures = _points(sentence)
+    is_prior = sentence.chance_of("prior") > sentence.chance_of("class")
+    figures = _points(sentence, lengths=not is_prior)
     points = _sharing_units([figure.value for figure in figures])
-    if len(points) in (2, 3) and sentence.chance_of("prior") > sentence.chance_of("class"):
+    if len(points) in (2, 3) and is_prior:
         return Found(_built(sentence, figures, "prior", [Tree("range", points)]).meanings)
     cases: list[Any] = [point for point in points if isinstance(point, Amount)]
     if len(cases) < 2:
@@ -74,7 +80,7 @@ def outcome(sentence: Sentence) -> Found:
     return Found()
 
 
-def _points(sentence: Sentence) -> list[Figure]:
+def _points(sentence: Sentence, *, lengths: bool = False) -> list[Figure]:
     """Each number or date that the model marks. A dash straight after one is not a minus."""
     words, kind = sentence.words, sentence.context.ask.kind
     parser, spot = grammar(kind, starts=("point",)), spotter(sentence.said, sentence.context)
@@ -85,9 +91,14 @@ def _points(sentence: Sentence) -> list[Figure]:
             at == reached > 0 or sentence.said.mask[word.end : word.end + 1] == " "
         )
         opens = sentence.figure(None, at, min(at + 1 + (word.kind == "SIGN"), len(words)))
-        if at < reached or is_a_dash or opens.weight < MARKED or (at and joined(words[at - 1], word)):
+        is_listed = lengths and reached and at == reached + 1 and words[reached].text in (",", "and")
+        is_marked = opens.weight >= (MARKED / 4 if is_listed else MARKED)
+        if at < reached or is_a_dash or not is_marked or (at and joined(words[at - 1], word)):
             continue
-        if phrase := parser.read("point", words, at, spot):
+        amount = parser.read("point", words, at)
+        # "Three weeks from now" is also a date, but its unit may be needed by the other end of a range.
+        is_an_amount = lengths or word.kind == "SIGN" or (amount and amount.tree.unit)
+        if phrase := amount if is_an_amount else parser.read("point", words, at, spot):
             core = next((i for i in range(at, phrase.stop) if words[i].kind != "SIGN"), at)
             found.append(Figure(phrase.tree, at, phrase.stop, sentence.figure(None, core, core + 1).marks))
     return found

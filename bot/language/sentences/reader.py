@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from bot.blocks import clip
+from bot.language.examples import example_like
 from bot.language.questions.titles import event_of
-from bot.language.reading import Context, Line, Meaning, Offer, Reading, Suggestion, Talk, Understood
+from bot.language.reading import Context, Line, Meaning, Mistake, Offer, Reading, Suggestion, Talk, Understood
 from bot.language.sentences import choice, quantity, yesno
 from bot.language.sentences.sentence import Found, Sentence
 from bot.language.statements.choice import for_each
@@ -19,11 +20,13 @@ from core.refusal import Refusal
 # than a quiet offer.
 _TO_RECORD = 0.9
 _TO_OFFER = 0.25
+_TO_ASK = 0.5
 _FOR_ARROWS = 0.35
 _TO_RESOLVE = 0.6
 _AN_ASIDE = 0.5
 _MOST_SUGGESTIONS = 4
 _LONGEST_LABEL = 500
+_NO_FIGURES = "That sounds like your forecast, but I found no figures in it that I can record."
 
 
 class _Kind(NamedTuple):
@@ -59,8 +62,12 @@ def decide(sentence: Sentence) -> Reading:
     acts.sort(key=lambda act: act[0], reverse=True)
     has_figures = context.direct and not news and any(word.kind == "NUMBER" for word in sentence.words)
     tried = [act for at, (chance, act) in enumerate(acts) if chance >= _TO_OFFER or (has_figures and at == 0)]
+    own_view = sentence.chance_of("forecast", "guess")
     found = [each for act in tried if (each := _tried(act, sentence)).meanings]
+    found = [each for each in found if own_view >= _TO_ASK or not each.vague]
     if not found:
+        if own_view >= _TO_RECORD and not context.after_aside:
+            return Mistake(_NO_FIGURES, example_like("", context.ask))
         if context.direct and news:
             return Offer("Count that as evidence?", suggestions(_impressions(sentence), label, context))
         return Talk(news, aside=sentence.chance_of("aside") >= _AN_ASIDE)

@@ -1,13 +1,13 @@
 """The model's second look at an exact line, whose label may say that its figure is about something else.
 
 `base rate 3/10 launches slipped` may count the opposite event, and `40% (ben)` is someone else's number.
-The model can only turn an entry into an offer.
+The model can turn an entry into an offer, but never change one.
 """
 
-from bot.language.reading import Context, Line, Meaning, Mistake, Offer, Reading, Understood
+from bot.language.reading import Context, Line, Meaning, Mistake, Offer, Reading, Talk, Understood
 from bot.language.sentences.reader import decide, question_for, suggestions
 from bot.language.sentences.sentence import Sentence
-from bot.language.sentences.yesno import either_way
+from bot.language.sentences.yesno import either_way, opposite
 from bot.language.statements.clause import Clause
 from bot.language.statements.intent import Rest
 from bot.language.statements.parsing import FORECASTS
@@ -23,24 +23,33 @@ _AFTER_AN_ASIDE = "Is that your forecast on this card's question, and not an ans
 def review(clause: Clause, reading: Reading) -> Reading:
     """An exact line's reading, or an offer in its place."""
     context, rest = clause.context, Rest(clause.words[clause.stop :])
-    if not isinstance(reading, Understood):
-        has_others = clause.rule in FORECASTS and not rest.alone
-        return _with_other_figures(clause, reading) if has_others else reading
-    (line,) = reading.lines
-    is_forecast, source = isinstance(line.meaning, s.Forecast), _turnable(line.meaning)
+    is_forecast = clause.rule in FORECASTS
+    if is_forecast and not isinstance(reading, Understood):
+        if context.after_aside and rest.alone:
+            return Talk()
+        return reading if rest.alone else _with_other_figures(clause, reading)
+    if isinstance(reading, Offer) and len(reading.suggestions) == 1:
+        (line,) = reading.suggestions[0].lines
+    elif isinstance(reading, Understood):
+        (line,) = reading.lines
+    else:
+        return reading
     if is_forecast and context.after_aside:
         return Offer(_AFTER_AN_ASIDE, suggestions([line.meaning], line.label, context))
-    has_words = line.label and any(word.kind == "WORD" for word in rest.words)
+    source, has_words = (
+        _turnable(line.meaning),
+        line.label and any(word.kind == "WORD" for word in rest.words),
+    )
     if not (has_words and (is_forecast or source)) or REASONS & {word.text for word in rest.words[:2]}:
         return reading
     sentence = Sentence.of(clause.said, context)
     if sentence is None:  # with no model, "70% chance we slip" could be either way round
         return _both_ways(line, 1, 0, context) if is_forecast and source and not rest.set_off else reading
-    figure = next(word for word in sentence.words if word.kind == "NUMBER") if source else None
-    marks = sentence.sorting.marks(figure.start, figure.end) if figure else None
-    if marks and marks.opposite > _OPPOSITE:
+    figure = next((word for word in sentence.words if word.kind == "NUMBER"), clause.words[0])
+    marks = sentence.sorting.marks(figure.start, figure.end)
+    if source and marks.opposite > _OPPOSITE and source != opposite(source):
         return _both_ways(line, marks.same, marks.opposite, context)
-    return _unless_disowned(reading, sentence) if is_forecast else reading
+    return _unless_disowned(reading, sentence) if is_forecast and isinstance(reading, Understood) else reading
 
 
 def review_among_talk(reading: Reading, message: Said, context: Context) -> Reading:
@@ -76,8 +85,6 @@ def _both_ways(line: Line, same: float, other: float, context: Context) -> Readi
     source, field = _turnable(line.meaning), "belief" if isinstance(line.meaning, s.Forecast) else "source"
     assert source
     meanings = [line.meaning.model_copy(update={field: each}) for each in either_way(source, same, other)]
-    if len(meanings) == 1:
-        return Understood((line,))
     question = "That may be about the opposite of what the question asks. Which of these is right?"
     return Offer(question, suggestions(meanings, line.label, context))
 

@@ -38,11 +38,15 @@ class Figure(NamedTuple):
 
 
 class Found(NamedTuple):
-    """What a sentence may mean, best first. If it is `plain`, its figures leave no doubt about the first."""
+    """What a sentence may mean, best first. If it is `plain`, its figures leave no doubt about the first.
+
+    If it is `vague`, it has no figures, and these are only some values to pick from.
+    """
 
     meanings: Sequence[Meaning] = ()
     plain: bool = False
     question: str = ""
+    vague: bool = False
 
 
 @dataclass(frozen=True)

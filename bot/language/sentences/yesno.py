@@ -12,8 +12,11 @@ from bot.language.tokens.numbers import number
 from core.refusal import Refusal
 from core.statements import Chance, Counts, Forecast, Resolve, Start
 
-_SCALE = {"+": (0.75, 0.9, 0.6), "-": (0.25, 0.1, 0.4), "=": (0.5, 0.4, 0.6)}
+_SCALE = {"+": (0.75, 0.6, 0.9), "-": (0.25, 0.4, 0.1), "=": (0.5, 0.4, 0.6)}
 """What to pick from, for someone who leans one way but gives no figure."""
+_EMPHATIC = words_in(
+    "very almost certain certainly sure surely definitely highly extremely no zero basically"
+)
 _NONE = words_in("none no zero neither never nobody")
 _ALL = words_in("all every each both always")
 _WORTH_A_BUTTON = 0.02
@@ -35,15 +38,9 @@ def either_way(source: Chance | Counts, same: float, other: float) -> list[Chanc
 def forecast(sentence: Sentence) -> Found:
     """The chance that the writer gives, or for one given in words, a scale to pick from."""
     figures = _ranked(sentence)
-    if not figures or (
-        figures[0].weight < MARKED and sentence.chance_of("guess") > sentence.chance_of("forecast")
-    ):
-        first, second, _ = sorted(_SCALE, key=sentence.sorting.leans.__getitem__, reverse=True)
-        scale = [*_SCALE[first]]
-        if sentence.sorting.leans[second] > 0.25:
-            scale.insert(1, _SCALE[second][0])
-        beliefs = [Forecast(belief=Chance(p=p)) for p in scale]
-        return Found(beliefs, question="Put a number on that? Pick your chance of yes, or type your own.")
+    is_a_guess = sentence.chance_of("guess") > sentence.chance_of("forecast")
+    if not figures or (is_a_guess and figures[0].weight < MARKED):
+        return _scale(sentence)
     ways: list[Chance | Counts] = []
     for figure in figures:
         if figure is figures[0] or figure.weight > MARKED / 2:
@@ -55,6 +52,19 @@ def forecast(sentence: Sentence) -> Found:
     plain = sentence.leaves_no_doubt(figures[:1]) and not is_odd and (best.form != "odds" or bool(best.side))
     beliefs = [Forecast(belief=each) for each in dict.fromkeys(ways) if isinstance(each, Chance)]
     return Found(beliefs[:_MOST], plain)
+
+
+def _scale(sentence: Sentence) -> Found:
+    """The usual chances for the way that the writer leans, and one for the next likeliest way."""
+    first, second, _ = sorted(_SCALE, key=sentence.sorting.leans.__getitem__, reverse=True)
+    usual, mild, strong = _SCALE[first]
+    is_emphatic = first != "=" and any(word.text in _EMPHATIC for word in sentence.words)
+    scale = [strong, usual, mild] if is_emphatic else [usual, mild, strong]
+    scale.insert(1 if sentence.sorting.leans[second] > 0.35 else 3, _SCALE[second][0])
+    beliefs = [Forecast(belief=Chance(p=p)) for p in scale]
+    return Found(
+        beliefs, question="Put a number on that? Pick your chance of yes, or type your own.", vague=True
+    )
 
 
 def _ranked(sentence: Sentence) -> list[Figure]:
@@ -88,22 +98,29 @@ def _counted(sentence: Sentence) -> list[Chance | Counts]:
     """The count in "7 of our last 10", "we ran six, and none slipped", or "12 stayed and 4 left"."""
     figures = list(_counts(sentence))
     totals = [each for each in figures if each.marks.total > max(each.weight, MARKED)]
-    totals.sort(key=lambda each: (not isinstance(each.value, str), each.marks.total))
     counts = [each for each in figures if each.weight > max(each.marks.total, MARKED / 2)]
-    numbers = [each for each in counts if not isinstance(each.value, str)]
-    total = totals[-1].value if totals else sum(each.value for each in numbers[:2]) if numbers[1:] else None
-    if "both" in (total, *(each.value for each in counts)) and not isinstance(total, float):
-        total = 2.0
     if totals and not counts and text_at(sentence.words, totals[-1].at - 1) in _ALL:
         counts = [totals[-1]._replace(value="all")]
-    counts = [each for each in counts if isinstance(each.value, str) or each.value <= (total or 0)]
-    if not counts or not isinstance(total, float) or total <= 0:
+    total = _total(totals, counts)
+    counts = [each for each in counts if isinstance(each.value, str) or each.value <= total]
+    if not (counts and total):
         return []
     best = max(counts, key=lambda each: max(each.marks.same, each.marks.opposite))
-    count = best.value if isinstance(best.value, float) else 0 if best.value in _NONE else total
-    if best.value == "half":
-        count = total / 2
+    share = 0 if best.value in _NONE else 0.5 if best.value == "half" else 1
+    count = best.value if isinstance(best.value, float) else share * total
     return either_way(Counts(successes=count, trials=total), best.marks.same, best.marks.opposite)
+
+
+def _total(totals: list[Figure], counts: list[Figure]) -> float:
+    """The size of the class: as stated, or the sum of its two sides. Zero if it is not given."""
+    if stated := [each for each in totals if isinstance(each.value, float)]:
+        return float(max(stated, key=lambda each: each.marks.total).value)
+    sides = {
+        each.marks.same > each.marks.opposite: each.value for each in counts if isinstance(each.value, float)
+    }
+    if len(sides) == 2:
+        return float(sum(sides.values()))
+    return 2 if any(each.value in ("both", "neither") for each in totals + counts) else 0
 
 
 def _counts(sentence: Sentence) -> Iterable[Figure]:

@@ -32,7 +32,7 @@ def forecast(clause: Clause, tree: Tree[Any]) -> Built:
     """`Acme 50%, Globex 30%`."""
     given, used = _given(clause, tree)
     names = clause.context.ask.options
-    belief = shares(chances(given), len(names))
+    belief = _shares(clause, given)
     as_typed = all(
         each.form == "single" and each.percent and option != REST and belief.shares[option] == each.p
         for option, each in given.items()
@@ -43,16 +43,15 @@ def forecast(clause: Clause, tree: Tree[Any]) -> Built:
     )
     no_gaps = used == set(clause.words[: len(used)])
     plain = as_typed and in_full and no_gaps and len(given) >= len(names) - 1
-    return Built((Forecast(belief=belief),), used, inferred=not plain)
+    return Built((Forecast(belief=belief),), used | clause.used("rest_on"), inferred=not plain)
 
 
 @builders.add
 def prior(clause: Clause, tree: Tree[Any] | None = None) -> Built:
     """`prior Acme 50%, Globex 30%`, or `prior even`."""
     given, used = _given(clause, tree) if tree else ({}, clause.used())
-    source = shares(chances(given), len(clause.context.ask.options))
-    start = ChoiceStart(role="prior", source=source, weight=clause.number("weight", 1))
-    return Built((start,), used | clause.used("weight"))
+    start = ChoiceStart(role="prior", source=_shares(clause, given), weight=clause.number("weight", 1))
+    return Built((start,), used | clause.used("weight", "rest_on"))
 
 
 builders["even_prior"] = prior
@@ -184,8 +183,15 @@ def chances(given: Mapping[int, Spelled]) -> dict[int, float]:
     return {option: each.p for option, each in given.items()}
 
 
-def shares(given: Mapping[int, float], options: int) -> Shares:
-    """Options that are not named share what is left. A full list may be out by its rounding."""
+def _shares(clause: Clause, given: Mapping[int, Spelled]) -> Shares:
+    names, rest_on = clause.context.ask.options, clause.one("rest_on")
+    return shares(chances(given), len(names), position(rest_on.values[-1], names) if rest_on else None)
+
+
+def shares(given: Mapping[int, float], options: int, rest_on: int | None = None) -> Shares:
+    """What is left goes to `rest_on`, or else the unnamed share it. A full list may be out by rounding."""
+    if rest_on is not None and rest_on not in given:
+        given = {**given, rest_on: max(round(1 - math.fsum(given.values()), 14), 0)}
     total, others = math.fsum(given.values()), options - len(given.keys() - {REST})
     complete = REST in given or not others
     slack = min(_ROUNDING_PER_OPTION * len(given), _MOST_ROUNDING) if complete else 0

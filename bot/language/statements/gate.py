@@ -57,6 +57,8 @@ def unplaced(clause: Clause, built: Built) -> Sequence[Word]:
     for run in runs:
         if options and isinstance(meaning, s.Forecast | s.ChoiceStart) and (name := stranger_in(run)):
             raise unknown(clause.said, name, options)
+        if options and isinstance(meaning, s.Forecast) and "rest" in (text_at(run, 0), text_at(run, 1)):
+            return run  # `Acme 60%, rest on the new one`
         if stray := straight_after(run):
             return stray
     must_hold = isinstance(meaning, s.Forecast | s.Resolve | s.RuleOutOptions | s.RuleOutSide)

@@ -191,7 +191,10 @@ class _Printer:
             case s.Range():
                 return self._range(source)
             case s.PastCases():
-                return [", ".join(self._amount(case, source.unit) for case in source.cases)]
+                cases = [
+                    _duration(c) if source.origin else self._amount(c, source.unit) for c in source.cases
+                ]
+                return [("; " if "," in "".join(cases) else ", ").join(cases)]
             case s.Family() if source.saved_as:
                 return ["named", source.saved_as]
             case s.Family():
