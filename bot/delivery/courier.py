@@ -8,6 +8,8 @@ from functools import partial
 
 from bot import requests as r
 from bot.blocks import say
+from bot.delivery.headroom import Headroom
+from bot.delivery.health import Health
 from bot.delivery.messenger import Later, Messenger, Rejected, Unfamiliar, Unreachable
 from bot.delivery.pace import CARD_GAPS
 from bot.delivery.sender import Note, Sender
@@ -22,19 +24,20 @@ log = logging.getLogger(__name__)
 FIRST_RETRY, LONGEST_RETRY = 0.25, 120.0
 PARKED_FOR = 6 * 3600.0
 UNFAMILIAR_TRIES = 40
-"""About an hour's worth. After these, a job that meets an unfamiliar error is parked."""
+"""About an hour's worth. After these, only a job that is owed outlasts an unfamiliar error."""
 TRIES_BEFORE_TELLING = 5
 ANSWER_LIFE = 1800.0
 """A private answer that could not be sent in this many seconds is no longer wanted."""
 
 
 class Courier:
-    """Sees each job through to one of those ends."""
+    """Sees each job through to one of those ends. With `gaps` of zero, nothing is paced."""
 
     def __init__(
         self, store: Store, messenger: Messenger, command: str, gaps: Sequence[float] = CARD_GAPS
     ) -> None:
         self.store, self._sender = store, Sender(store, messenger, command, gaps)
+        self.health, self._headroom = Health(store), Headroom() if any(gaps) else None
 
     def run(self, queued: Queued, again: Callable[[], bool] = lambda: False) -> None:
         """Try a job and write down what became of it. One job's trouble never stops another.
@@ -56,19 +59,18 @@ class Courier:
     def _attempt(self, queued: Queued) -> list[Note | None]:
         job, finish = queued.job, partial(self.store.outbox.finish, queued)
         try:
-            return [finish, self._sender.do(queued)]
+            if self._headroom and (wait := self._headroom.claim(queued)):
+                raise Later(None, wait)
+            note = self._sender.do(queued)
+            self.health.progressed()
+            return [finish, note]
         except Later as later:
-            expired = isinstance(job, Tell | ShowLook) and self.store.clock() - queued.created > ANSWER_LIFE
-            if expired and later.error:
-                return [finish]
-            if isinstance(later, Unfamiliar) and queued.attempts >= UNFAMILIAR_TRIES:
-                return [self._parking(queued)]
-            return [self._postponing(queued, later), self._explaining_a_late_card(queued, later)]
+            return self._putting_off(queued, later)
         except sqlite3.OperationalError:
             return [self._postponing(queued, Later("database_busy", unsure=True))]
         except Rejected as rejected:
             if isinstance(rejected, Unreachable) and self._is_owed(job):
-                return [self._parking(queued)]
+                return [partial(self.store.outbox.park, queued, time.time() + PARKED_FOR)]
             log.warning("Gave up a %s job in %s: %s", job.type, queued.channel, rejected)
         except Exception as error:
             log_fault(error, f"a {job.type} job")
@@ -76,23 +78,31 @@ class Courier:
                 return [finish, self._sender.telling(queued.channel, job.route, answers.NOT_DRAWN)]
         return [finish]
 
+    def _putting_off(self, queued: Queued, later: Later) -> list[Note | None]:
+        job, finish = queued.job, partial(self.store.outbox.finish, queued)
+        if not later.error:
+            return [self._postponing(queued, later)]
+        self.health.job_failed(later.error)
+        if isinstance(job, Tell | ShowLook) and self.store.clock() - queued.created > ANSWER_LIFE:
+            return [finish]
+        if isinstance(later, Unfamiliar) and queued.attempts >= UNFAMILIAR_TRIES:
+            if not (self._is_owed(job) or isinstance(job, PostCard)):
+                log.warning("Gave up a %s job in %s: %s", job.type, queued.channel, later)
+                return [finish]
+            later.wait = PARKED_FOR
+        notes: list[Note | None] = [self._postponing(queued, later)]
+        if isinstance(job, PostCard) and job.asker and queued.attempts == TRIES_BEFORE_TELLING:
+            words = (
+                f"Q{job.question} is saved, but Slack has not taken its card ({later}). I will keep trying."
+            )
+            notes.append(self._sender.telling(queued.channel, job.asker, say(words)))
+        return notes
+
     def _is_owed(self, job: Job) -> bool:
         """Whether a job must be done however late, because it erases something or announces a result."""
         if isinstance(job, Post):
             return isinstance(job.look, r.Verdict) or bool(self.store.posts.ts(job.key))
         return isinstance(job, Unpost | UpdateCard)
-
-    def _explaining_a_late_card(self, queued: Queued, later: Later) -> Note | None:
-        job = queued.job
-        if not (isinstance(job, PostCard) and job.asker and later.error):
-            return None
-        if queued.attempts != TRIES_BEFORE_TELLING:
-            return None
-        words = f"Q{job.question} is saved, but Slack has not taken its card ({later}). I will keep trying."
-        return self._sender.telling(queued.channel, job.asker, say(words))
-
-    def _parking(self, queued: Queued) -> Note:
-        return partial(self.store.outbox.park, queued, time.time() + PARKED_FOR)
 
     def _postponing(self, queued: Queued, later: Later) -> Note:
         backoff = min(FIRST_RETRY * 2 ** min(queued.attempts, 20), LONGEST_RETRY)

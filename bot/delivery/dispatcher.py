@@ -11,6 +11,7 @@ from bot.usecases import routine
 
 WORKERS = 12
 TICK = 1.0
+PROBE_EVERY = 3.0
 HEAD_START = 0.003
 """Seconds to hold back after a commit, so that the acknowledgement leaves before drawing competes with it."""
 SWEEP_EVERY = 6 * 3600
@@ -22,14 +23,17 @@ class Dispatcher:
 
     def __init__(self, courier: Courier) -> None:
         self._courier, self._store = courier, courier.store
+        self.health = courier.health
         self._woken, self._stopping = threading.Event(), threading.Event()
-        self._busy: set[str] = set()
+        self._busy: dict[int, str] = {}
         self._workers = ThreadPoolExecutor(WORKERS, "courier")
         self._threads = [
-            threading.Thread(target=loop, daemon=True) for loop in (self._deliver, self._keep_time)
+            threading.Thread(target=loop, daemon=True)
+            for loop in (self._deliver, self._keep_time, self._keep_watch)
         ]
         self._sweep_at = time.monotonic() + SWEEP_EVERY
         self._store.db.after_commit = self._woken.set
+        self._store.db.after_failure = self.health.write_failed
 
     def start(self) -> None:
         """Take up whatever an earlier run left, and read the threads for what was missed meanwhile."""
@@ -57,12 +61,13 @@ class Dispatcher:
             now, due = time.time(), None
             try:
                 busy = self._busy.copy()
-                for queued in self._store.outbox.ready(now, busy, WORKERS - len(busy)):
-                    self._busy.add(queued.lane)
-                    self._workers.submit(self._run, queued)
+                for queued in self._store.outbox.ready(now, busy.values(), WORKERS - len(busy)):
+                    if queued.id not in busy:  # it may have moved to another lane while it runs
+                        self._busy[queued.id] = queued.lane
+                        self._workers.submit(self._run, queued)
                 due = self._store.outbox.next_due(now)
             except Exception as error:
-                log_fault(error, "reading the outbox")
+                self._fault(error, "reading the outbox")
             if self._woken.wait(min(TICK, due - now) if due else TICK):
                 time.sleep(HEAD_START)
 
@@ -70,10 +75,10 @@ class Dispatcher:
         try:
             self._courier.run(queued, again=lambda: not self._stopping.wait(TICK))
         except Exception as error:
-            log_fault(error, "noting a job's result")
+            self._fault(error, "noting a job's result")
             self._stopping.wait(TICK)
         finally:
-            self._busy.discard(queued.lane)
+            del self._busy[queued.id]
             self._woken.set()
 
     def _keep_time(self) -> None:
@@ -85,4 +90,16 @@ class Dispatcher:
                     self._sweep_at = time.monotonic() + SWEEP_EVERY
                 self._store.db.scrub()
             except Exception as error:
-                log_fault(error, "running the timers")
+                self._fault(error, "running the timers")
+
+    def _keep_watch(self) -> None:
+        while not self._stopping.wait(PROBE_EVERY):
+            try:
+                self.health.probe()
+                self._store.outbox.drop_old_unreadable()
+            except Exception as error:
+                self._fault(error, "checking the database")
+
+    def _fault(self, error: Exception, during: str) -> None:
+        log_fault(error, during)
+        self.health.fault(during)

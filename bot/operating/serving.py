@@ -8,6 +8,7 @@ import threading
 from contextlib import closing
 
 from bot.logs import start_logging
+from bot.operating import bulletin
 from bot.operating.opening import without_a_server
 from bot.operating.sentence_model import load_model
 from bot.operating.tokens import APP, BOT
@@ -40,5 +41,8 @@ def serve_until_stopped(settings: Settings, host: str, port: int) -> None:
             warm_up()
             gc.freeze()
             with server:
-                stop.wait()
+                while not stop.is_set():
+                    bulletin.publish(settings.oddsmith_db, server.troubles())
+                    stop.wait(bulletin.EVERY)
+                bulletin.withdraw(settings.oddsmith_db)
     log.info("Stopped.")

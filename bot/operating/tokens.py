@@ -10,7 +10,8 @@ from slack_sdk.web import SlackResponse
 
 from bot.operating import manifest
 from bot.slack.api import Api
-from bot.slack.errors import DEAD_TOKEN
+from bot.slack.errors import DEAD_TOKEN, UNTRUSTED, UNTRUSTED_CURE, name_of
+from bot.slack.socket_mode import require_socket
 from core.refusal import Refusal, require
 
 _TIMEOUT = 10
@@ -76,7 +77,8 @@ def _ask(kind: TokenKind, token: str, call: Callable[[], SlackResponse]) -> Slac
             raise Refusal(f"Slack refuses the {kind.name} ({name}). {kind.cure}") from None
         trouble = name if str(name).isidentifier() and name else "not an answer of Slack's"
     except (OSError, ValueError, http.client.HTTPException, SlackClientError) as error:
-        trouble = type(error).__name__
+        trouble = name_of(error)
+    require(trouble != UNTRUSTED, UNTRUSTED_CURE)
     raise Refusal(
         f"Slack could not be asked about the {kind.name} ({trouble}). "
         "Check the network and SLACK_API_URL, and try again in a minute."
@@ -91,6 +93,9 @@ def check_bot_token(token: str, url: str) -> Installation:
     return Installation(answer["team_id"], answer["team"], missing)
 
 
-def check_app_token(token: str, url: str) -> None:
-    """Refuse a token that cannot open Socket Mode. No socket is opened, so no event is taken from the bot."""
-    _ask(APP, token, lambda: Api(token, url, _TIMEOUT).client.apps_connections_open(app_token=token))
+def check_app_token(token: str, url: str, *, connect: bool = False) -> None:
+    """Refuse a token that cannot open Socket Mode. To `connect` may take an event from a running bot."""
+    client = Api(token, url, _TIMEOUT).client
+    answer = _ask(APP, token, lambda: client.apps_connections_open(app_token=token))
+    if connect:
+        require_socket(answer["url"], client.proxy)

@@ -11,11 +11,12 @@ from slack_sdk.errors import SlackApiError, SlackClientError
 
 from bot.blocks import Json
 from bot.delivery.messenger import Later, Rejected
-from bot.slack.errors import DEAD_TOKEN, failure_named
+from bot.slack.errors import DEAD_TOKEN, UNTRUSTED, UNTRUSTED_CURE, failure_named, name_of
 
 log = logging.getLogger(__name__)
 
 _DEAD_TOKEN_WAIT = 300
+_DEAD_TOKEN_CURE = "Slack refuses the bot token ({}). Nothing is lost; run `oddsmith doctor`."
 
 
 def retry_after(headers: Any) -> float:
@@ -28,7 +29,7 @@ class Api:
 
     def __init__(self, token: str, url: str, timeout: int) -> None:
         self.client = WebClient(token, base_url=url.rstrip("/") + "/", timeout=timeout, retry_handlers=[])
-        self.token_is_dead = False
+        self.trouble: str | None = None
         self.reconnected: Callable[[], None] = lambda: None
         self._offline = False
         self._blocked_until: dict[str, float] = {}
@@ -43,11 +44,19 @@ class Api:
             raise self._failure(method, error.response) from None
         except (OSError, http.client.HTTPException, SlackClientError) as error:
             self._offline |= not isinstance(error, http.client.RemoteDisconnected | TimeoutError)
-            raise Later(type(error).__name__, unsure=True) from None
+            if name_of(error) == UNTRUSTED:
+                self._report(UNTRUSTED_CURE)
+            raise Later(name_of(error), unsure=True) from None
         if self._offline:
             self.reconnected()
-        self._offline = self.token_is_dead = False
+        self._offline, self.trouble = False, None
         return answer
+
+    def _report(self, trouble: str) -> None:
+        """Note, and log once, what only the operator can mend."""
+        if trouble != self.trouble:
+            log.error("%s", trouble)
+        self.trouble = trouble
 
     def _failure(self, method: str, response: Any) -> Exception:
         data = response.data if isinstance(getattr(response, "data", None), dict) else {}
@@ -57,9 +66,7 @@ class Api:
             self._blocked_until[method] = time.time() + wait
             return Later(None, wait)
         if error in DEAD_TOKEN:
-            if not self.token_is_dead:
-                log.error("Slack refuses the bot token (%s). Nothing is lost; run `oddsmith doctor`.", error)
-            self.token_is_dead = True
+            self._report(_DEAD_TOKEN_CURE.format(error))
             return Later(error, _DEAD_TOKEN_WAIT)
         if status != 200 or error == "no_answer" or not error.isidentifier():
             return Later(error if error.isidentifier() else "no_answer", unsure=True)

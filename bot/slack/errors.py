@@ -4,9 +4,19 @@ Slack adds names without notice. One that is not listed here is tried again, sin
 little and a lost verdict cannot be had back.
 """
 
+import ssl
+
 from bot.delivery.messenger import Gone, Later, Rejected, Unfamiliar, Unreachable
 
 DEAD_TOKEN = {"invalid_auth", "token_revoked", "token_expired", "account_inactive", "not_authed"}
+
+UNTRUSTED = "untrusted_certificate"
+UNTRUSTED_CURE = (
+    "This Python does not trust the certificate that it is shown for Slack. The token is not at fault. "
+    "On macOS, run Install Certificates.command in Python's folder. Behind a proxy that inspects traffic, "
+    "set SSL_CERT_FILE in the environment to a file with the proxy's certificate. "
+    "Otherwise install ca-certificates, and check the clock."
+)
 
 _GONE = {"message_not_found", "thread_not_found", "edit_window_closed"}
 _UNREACHABLE = {"not_in_channel", "channel_not_found", "is_archived", "is_inactive"}
@@ -44,3 +54,11 @@ def failure_named(error: str) -> Later | Rejected:
     if error in _FINAL or error.startswith(_FINAL_STARTS) or error.endswith(_FINAL_ENDS):
         return Rejected(error)
     return Unfamiliar(error, unsure=True)
+
+
+def name_of(error: Exception) -> str:
+    """A name for a failure to reach Slack. Its message is left out, since that may hold an address."""
+    causes = error, getattr(error, "reason", None)
+    if any(isinstance(cause, ssl.SSLCertVerificationError) for cause in causes):
+        return UNTRUSTED
+    return type(error).__name__

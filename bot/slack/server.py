@@ -18,10 +18,11 @@ from bot.settings import Settings
 from bot.slack.api import Api
 from bot.slack.directory import Directory
 from bot.slack.door import Door
+from bot.slack.errors import DEAD_TOKEN, UNTRUSTED, UNTRUSTED_CURE
 from bot.slack.listeners import Listeners
 from bot.slack.messenger import SlackMessenger
 from bot.slack.signed_http import listening
-from bot.slack.socket_mode import connected
+from bot.slack.socket_mode import SocketMode
 from bot.store import Store
 from core.refusal import Refusal, require
 
@@ -44,6 +45,7 @@ class Server:
         )
         self._settings, self._store, self._running = settings, store, ExitStack()
         self.host, self.port = host, port
+        self._socket: SocketMode | None = None
         token, url = settings.slack_bot_token.get_secret_value(), settings.slack_api_url
         self._api, quick = Api(token, url, timeout=15), Api(token, url, timeout=1)
         bot_user = self._identify()["user_id"]
@@ -60,7 +62,12 @@ class Server:
         try:
             identity = self._api.call("auth_test")
         except (Later, Rejected) as error:
-            raise Refusal(f"Slack did not accept SLACK_BOT_TOKEN ({error}). Run `oddsmith doctor`.") from None
+            require(str(error) != UNTRUSTED, UNTRUSTED_CURE)
+            if isinstance(error, Later) and error.error not in DEAD_TOKEN:
+                cause = f"Slack could not be reached ({error.error or 'ratelimited'})."
+            else:
+                cause = f"Slack did not accept SLACK_BOT_TOKEN ({error})."
+            raise Refusal(f"{cause} Run `oddsmith doctor`.") from None
         require(
             self._store.workspace("team") in (None, identity["team_id"]),
             f"{self._store.db.path} belongs to another Slack workspace. Set ODDSMITH_DB to a new file.",
@@ -96,17 +103,29 @@ class Server:
 
         return app
 
+    def troubles(self) -> list[str]:
+        """What keeps the bot from its work right now, with the cures."""
+        connections = [self._api.trouble, self._socket.trouble if self._socket else None]
+        return [*filter(None, connections), *self.dispatcher.health.troubles()]
+
+    def _health(self) -> tuple[bool, str]:
+        """A job that was set aside is mentioned, but is no reason to take the bot out of service."""
+        if troubles := self.troubles():
+            return False, "\n".join(troubles)
+        if unreadable := self._store.outbox.unreadable():
+            return True, f"Serving, but unreadable jobs were set aside: {len(unreadable)}."
+        return True, "ok"
+
     def __enter__(self) -> Self:
         with ExitStack() as running:
             self.dispatcher.start()
             running.callback(self.dispatcher.stop)
             if token := self._settings.slack_app_token:
                 on_reconnect = self.dispatcher.missed_something
-                running.enter_context(connected(self._app, token.get_secret_value(), THREADS, on_reconnect))
+                self._socket = SocketMode(self._app, token.get_secret_value(), THREADS, on_reconnect)
+                running.enter_context(self._socket.connected())
             else:
-                http = listening(
-                    self._app, self.host, self.port, THREADS, lambda: not self._api.token_is_dead
-                )
+                http = listening(self._app, self.host, self.port, THREADS, self._health)
                 self.port = running.enter_context(http)
             self._running = running.pop_all()
         return self

@@ -20,16 +20,18 @@ LARGEST_REQUEST = 1_000_000
 
 
 @contextmanager
-def listening(app: App, host: str, port: int, threads: int, healthy: Callable[[], bool]) -> Iterator[int]:
+def listening(
+    app: App, host: str, port: int, threads: int, health: Callable[[], tuple[bool, str]]
+) -> Iterator[int]:
     """Feed an app from `/slack/events` for the length of a block, which is given the port."""
     events, sockets = SlackRequestHandler(app), dict[int, Any]()
 
     def site(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         if environ["PATH_INFO"] != "/healthz":
             return events(environ, start_response)
-        status, words = ("200 OK", b"ok") if healthy() else ("503 Unavailable", b"Slack refuses the token")
-        start_response(status, [("Content-Type", "text/plain")])
-        return [words]
+        serving, words = health()
+        start_response("200 OK" if serving else "503 Unavailable", [("Content-Type", "text/plain")])
+        return [words.encode()]
 
     try:
         server: Any = create_server(

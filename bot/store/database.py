@@ -46,6 +46,7 @@ class Database:
         self.path = path
         self.after_commit: Callable[[], None] = lambda: None
         self.after_rollback: Callable[[], None] = lambda: None
+        self.after_failure: Callable[[Exception], None] = lambda _: None
         self._thread = _PerThread()
         self._opened: list[sqlite_utils.Database] = []
         self._writing = threading.Lock()
@@ -108,7 +109,8 @@ class Database:
             yield
             return
         if not self._writing.acquire(timeout=BUSY_SECONDS):
-            raise sqlite3.OperationalError("database is locked")
+            self.after_failure(locked := sqlite3.OperationalError("database is locked"))
+            raise locked
         changes = connection.total_changes
         try:
             if durable != self._thread.durable:
@@ -117,7 +119,9 @@ class Database:
             connection.execute("begin immediate")
             yield
             connection.commit()
-        except BaseException:
+        except BaseException as error:
+            if isinstance(error, sqlite3.DatabaseError):
+                self.after_failure(error)
             if connection.total_changes != changes:
                 self.after_rollback()
             connection.rollback()

@@ -41,6 +41,14 @@ def m004_wipe(db: Database) -> None:
     db.execute("pragma wal_checkpoint(truncate)")
 
 
+@migrations()
+def m005_urgency(db: Database) -> None:
+    """Let a job go ahead of others in its lane."""
+    db.execute("alter table outbox add column urgency integer not null default 1")
+    db.execute("drop index outbox_by_lane")
+    db.execute("create index outbox_by_lane on outbox (lane, urgency, id)")
+
+
 _ERASURE = """
 create temp table taken_back as
     select e.question, e.position from entries r

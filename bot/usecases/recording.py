@@ -37,7 +37,7 @@ def open_question(turn: Turn, id: int) -> Question:
 def refresh_card(store: Store, question: Question) -> None:
     """Have the card follow the question, posting it if there is none."""
     job = UpdateCard if store.questions.card(question.id) else PostCard
-    store.outbox.add(question.channel, job(question=question.id))
+    store.outbox.add(question.channel, job(question=question.id), awaited=True)
 
 
 def record(

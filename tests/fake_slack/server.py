@@ -2,10 +2,12 @@
 
 import contextlib
 import json
+import math
 import random
 import socket
 import socketserver
 import threading
+import time
 import traceback
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler
@@ -14,6 +16,8 @@ from urllib.parse import parse_qsl, urlsplit
 from .shapes import SlackError
 
 JSON_ARGUMENTS = ("blocks", "view", "metadata", "files")
+LIMITS = {"chat.postMessage": (1, 1), "chat.update": (50, 60), "conversations.members": (100, 60)}
+"""So many calls in so many seconds: posts for each channel, and the rest for the workspace."""
 
 
 @dataclass
@@ -73,7 +77,7 @@ class Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Length", str(len(data)))
         self.send_header("x-oauth-scopes", ",".join(sorted(slack.scopes)))
         if status == 429:
-            self.send_header("Retry-After", str(slack.retry_after))
+            self.send_header("Retry-After", str(body.get("retry_after", slack.retry_after)))
         self.end_headers()
         self.wfile.write(data)
 
@@ -88,6 +92,8 @@ class Server(socketserver.ThreadingTCPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.slack, self.url = slack, f"http://127.0.0.1:{self.server_address[1]}"
         self.failures, self.rate, self.troubled, self.dice = [], 0.0, (), random.Random(0)
+        self.limited, self.accepted = False, {}  # whether LIMITS apply, and when each one's calls came
+        self.slow_replies = {}  # method -> seconds between a call's effect and its reply
         self.stopping = threading.Event()
         self.thread = threading.Thread(target=self._listen, daemon=True)
 
@@ -116,11 +122,26 @@ class Server(socketserver.ThreadingTCPServer):
             return self.dice.choice((429, 500, "drop"))
         return None
 
+    def _over_limit(self, call):
+        """Seconds until a call would be within its limit. With none, it is counted."""
+        if not self.limited or call.method not in LIMITS:
+            return 0
+        (most, seconds), now = LIMITS[call.method], time.monotonic()
+        channel = call.args["channel"] if call.method == "chat.postMessage" else None
+        times = self.accepted.setdefault((call.method, channel), [])
+        if len(times) >= most and now < times[-most] + seconds:
+            return math.ceil(times[-most] + seconds - now)
+        times.append(now)
+        return 0
+
     def answer(self, method, args, token):
         """The status and body of the reply, or None to close the connection without one."""
         slack = self.slack
         with slack.lock:
             slack.calls.append(call := Call(method, args, slack.clock()))
+            if wait := self._over_limit(call):
+                call.error = 429
+                return 429, {"ok": False, "error": "ratelimited", "retry_after": wait}
             how = self._mishap(call)
             slack.lock.notify_all()
         if isinstance(how, int | float) and how not in (429, 500):
@@ -130,6 +151,7 @@ class Server(socketserver.ThreadingTCPServer):
             status, body = self._outcome(method, args, token, how)
             call.error = how or body.get("error")
             slack.lock.notify_all()
+        self.stopping.wait(self.slow_replies.get(method, 0))
         return None if how == "drop" else (status, body)
 
     def _outcome(self, method, args, token, how):

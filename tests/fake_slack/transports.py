@@ -94,16 +94,26 @@ class SocketMode:
 
     def __init__(self, lock):
         self.lock, self.server, self.stopped = lock, None, False
+        self.refusing = False  # as a proxy does that lets no WebSocket through
         self.live = []  # the connections that are given envelopes
         self.awaited = {}  # every open connection -> envelope_id -> where its ack goes
 
     def url(self):
         if not self.server:
             self.server = serve(
-                self._attend, "127.0.0.1", 0, ping_interval=None, close_timeout=0, logger=QUIET
+                self._attend,
+                "127.0.0.1",
+                0,
+                process_request=self._admit,
+                ping_interval=None,
+                close_timeout=0,
+                logger=QUIET,
             )
             threading.Thread(target=self.server.serve_forever, daemon=True).start()
         return f"ws://127.0.0.1:{self.server.socket.getsockname()[1]}/link?ticket={uuid.uuid4()}"
+
+    def _admit(self, connection, _request):
+        return connection.respond(403, "Forbidden") if self.refusing else None
 
     def _attend(self, connection):
         awaited = {}
