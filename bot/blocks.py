@@ -1,12 +1,14 @@
 """The Block Kit that views are made of.
 
-People's words only ever go into `rich_text` and `plain_text`, which Slack shows as they are: they cannot
-ping, format or forge a link. A bare string in a line is literal text.
+People's words only ever go into `rich_text` and `plain_text`, where they cannot ping, format or forge a
+link. A bare string in a line is literal text, but for its channels, emoji and addresses.
 """
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
+
+from bot import markup
 
 Json = dict[str, Any]
 Span = str | Json
@@ -40,7 +42,7 @@ class Attachment:
 def clip(text: str, most: int) -> str:
     """Text on one line, cut to a length with an ellipsis."""
     text = " ".join(text.split())
-    return text if len(text) <= most else text[: most - 1].rstrip() + "…"
+    return text if len(text) <= most else text[: markup.whole_up_to(text, most - 1)].rstrip() + "…"
 
 
 def _styled(text: str, style: str) -> Json:
@@ -91,7 +93,8 @@ def _joined(spans: Row) -> list[Span]:
 def rows(*lines: Row) -> Json:
     """A block of lines. Empty lines are left out."""
     spans = [span for line in lines if line for span in ("\n", *line)][1:]
-    elements = [{"type": "text", "text": span} if isinstance(span, str) else span for span in _joined(spans)]
+    typed = [{"type": "text", "text": span} if isinstance(span, str) else span for span in _joined(spans)]
+    elements = [element for span in typed for element in markup.elements(span)]
     section = {"type": "rich_text_section", "elements": [e for e in elements if e.get("text") != ""]}
     return {"type": "rich_text", "elements": [section]}
 
@@ -120,9 +123,9 @@ def note(text: str) -> Json:
     return {"type": "context", "elements": [plain(text)]}
 
 
-def tip(markup: str) -> Json:
+def tip(text: str) -> Json:
     """Small grey text in Slack's markup. For the bot's own words only."""
-    return {"type": "context", "elements": [{"type": "mrkdwn", "text": escape(markup), "verbatim": True}]}
+    return {"type": "context", "elements": [{"type": "mrkdwn", "text": escape(text), "verbatim": True}]}
 
 
 def divider() -> Json:

@@ -56,9 +56,10 @@ class Undo(Request):
 
 
 class RetractLine(Request):
-    """`retract e3`."""
+    """`retract e3`, or with `ratings`, `retract ratings of e3`."""
 
     number: int
+    ratings: bool = False
 
 
 class StillMyView(Request):
@@ -243,6 +244,12 @@ class Verdict(Look):
     """The outcome, who called it, and which evidence helped. `position` is the resolution's."""
 
     position: int
+
+
+class Announcement(Look):
+    """Who changed something for the whole channel. `text` is the bot's own, and mentions them by ID."""
+
+    text: str
 
 
 class Reminder(Look):

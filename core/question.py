@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, Literal
 
+from core import deadlines
 from core import statements as s
 from core.entry import AnyEntry, Entry, Value
 from core.kinds import KINDS
@@ -201,7 +202,14 @@ class Question:
         if reshaped or _marks(later._lines + later._remarks) != _marks(self._lines + self._remarks):
             adds_lines = any(entry.number or type(entry.statement) in REMARKS for entry in entries)
             trail = later.kind.trail(later.trail) if adds_lines else later.trail_value()
-        return self.after(*(replace(entry, team=team, trail=trail) for entry in entries))
+        return self.after(*(replace(later._with_window(e), team=team, trail=trail) for e in entries))
+
+    def _with_window(self, entry: Entry[Any]) -> AnyEntry:
+        """A resolution with its scoring window, which no later method rewrites. Any other entry as it is."""
+        if type(entry.statement) is not s.Resolve:
+            return entry
+        until = deadlines.scored_until(self.entries, deadlines.known_at(self.ask, entry))
+        return replace(entry, statement=entry.statement.model_copy(update={"scored_until": until}))
 
 
 def _marks(entries: Iterable[AnyEntry]) -> list[int]:

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from core import evidence, quantity
-from core.entry import DAY, AnyEntry, Entry, Interval, Value
+from core import deadlines, evidence, quantity
+from core.entry import AnyEntry, Entry, Interval, Value
 from core.inference import Distribution, Posterior
 from core.kinds import YesNo
 from core.moves import as_of
@@ -45,12 +45,9 @@ class Result:
 
 
 def known_at(question: Question) -> float:
-    """When the outcome was known: as stated, or the day of a date outcome, but never after it was entered."""
+    """When the outcome of a resolved question was known."""
     assert question.resolution
-    resolve, entered = question.resolution.statement, question.resolution.at
-    if resolve.known_at is None and question.ask.kind == "date" and isinstance(resolve.outcome, float):
-        return min(entered, (resolve.outcome + 0.5) * DAY)
-    return entered if resolve.known_at is None else min(entered, resolve.known_at)
+    return deadlines.known_at(question.ask, question.resolution)
 
 
 def _ends(steps: Sequence[tuple[Any, ...]]) -> list[float]:
@@ -162,7 +159,8 @@ def results(question: Question) -> dict[str, Result]:
     if not question.resolution or (outcome := question.resolution.statement.outcome) == "ambiguous":
         return {}
     known = known_at(question)
-    ended = known if question.closes is None else min(known, question.closes)
+    closes = question.resolution.statement.scored_until or question.closes
+    ended = known if closes is None else min(known, closes)
     spells = [spell for spell in _spells(question) if spell[0] <= ended]
     options = {"yesno": 2, "choice": len(question.ask.options)}.get(question.ask.kind)
     if options:
@@ -173,7 +171,7 @@ def results(question: Question) -> dict[str, Result]:
         [stand for stand in stands if stand.who not in (TEAM, TRAIL)],
         rivals=[stand for stand in stands if stand.who in (TEAM, TRAIL)],
         opened=question.opened,
-        closes=question.closes,
+        closes=closes,
         known_at=known,
         options=options,
     )

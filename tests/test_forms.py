@@ -618,7 +618,7 @@ def test_an_edit_records_only_what_changed(team, kind, fields, line):
     submitted(opened(team.ana, card, "Edit…", fields))
     assert [entry.text for entry in team.question(card).entries[1:]] == [line]
     assert last_entry_could_be_typed(team, card)
-    assert line in team.told(team.ana)
+    assert line.replace("U0BEN", "ben") in team.told(team.ana)
 
 
 def test_an_edit_can_clear_the_deadline_and_tags_and_hand_over_at_once(team):

@@ -144,9 +144,9 @@ def test_the_box_takes_a_forecast_of_every_kind(team, question, typed, shown):
 def test_backdating_is_shown_bounded_and_changed_only_by_the_asker(team):
     card = team.ask("Will it rain by Jan 20? 30%")
     team.wait(days=20)
-    assert "before the question was asked" in team.run(team.ben, "Q1 resolve yes on Jan 1")
-    team.ben.reply(card, "resolve yes on Jan 15")
-    assert "Resolved by ben, as of Jan 15" in team.receipts(card)[-1]
+    assert "before the question was asked" in team.run(team.ana, "Q1 resolve yes on Jan 1")
+    team.ana.reply(card, "resolve yes on Jan 15")
+    assert "Resolved by ana, as of Jan 15" in team.receipts(card)[-1]
     assert "Only the asker" in team.run(team.ben, "Q1 resolve yes on Jan 9")
 
 

@@ -1,7 +1,7 @@
 """Which view draws each look."""
 
 from bot import requests as r
-from bot.blocks import Attachment, Message, bold, message, note
+from bot.blocks import Attachment, Message, bold, message, note, say
 from bot.files.export import attachment
 from bot.language.commands.calculations import read_calculation
 from bot.language.reading import Unsure
@@ -14,6 +14,7 @@ from bot.views.card import card
 from bot.views.digest import digest, digest_now
 from bot.views.help import help_page
 from bot.views.home import home
+from bot.views.mentions import named
 from bot.views.nudge import nudge
 from bot.views.pictures import chart
 from bot.views.receipts import receipt
@@ -31,8 +32,10 @@ Page = Message | Attachment | None
 def draw(look: r.Look, audience: Audience, question: int | None) -> Page:
     """A look at one question or, with None, at the audience's channels."""
     if question is None:
-        return _of_channels(look, audience)
-    return _of_question(look, audience, audience.question(question))
+        page = _of_channels(look, audience)
+    else:
+        page = _of_question(look, audience, audience.question(question))
+    return named(audience, page) if isinstance(page, Message) else page
 
 
 def _of_question(look: r.Look, audience: Audience, question: Question) -> Page:
@@ -70,6 +73,8 @@ def _of_channels(look: r.Look, audience: Audience) -> Page:
             return lists.search(audience, look)
         case r.Compare():
             return probes.compare(audience, look)
+        case r.Announcement():
+            return say(look.text)
         case r.ListPriors():
             return lists.priors(audience)
         case r.ShowSettings():

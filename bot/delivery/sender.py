@@ -25,6 +25,7 @@ from bot.store.outbox import Queued
 from bot.usecases import replies
 from bot.views import answers
 from bot.views.audience import Audience
+from bot.views.mentions import named
 from core.question import Question
 from core.refusal import Refusal
 
@@ -50,7 +51,8 @@ class Sender:
             case Unpost():
                 self._remove(queued.channel, job.ts)
             case Tell():
-                self._messenger.whisper(job.route, job.message)
+                audience = self._audience(queued.channel, None, r.Card())
+                self._messenger.whisper(job.route, named(audience, job.message))
             case ShowLook():
                 return self._show(queued, job)
             case React():

@@ -102,7 +102,7 @@ class ChannelRecord(Record):
     @model_validator(mode="after")
     def _usable(self) -> Self:
         for shape in self.priors.values():
-            quantity.summary([shape])
+            quantity.distribution(shape)
         if plan := self.settings.digest:
             known_zone(plan.zone or "UTC")
             days = 7 if plan.every == "weekly" else 31

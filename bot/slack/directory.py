@@ -40,7 +40,8 @@ class Directory:
         ours = home in (user.get("team_id"), *user.get("enterprise_user", {}).get("teams", ()))
         name = user.get("profile", {}).get("display_name") or user.get("real_name") or user.get("name", "")
         admin = ours and bool(user.get("is_admin") or user.get("is_owner"))
-        person = replace(known, name=name, zone=zone, admin=admin, fetched=now)
+        guest = not ours or bool(user.get("is_restricted") or user.get("is_ultra_restricted"))
+        person = replace(known, name=name, zone=zone, admin=admin, guest=guest, fetched=now)
         with suppress(sqlite3.OperationalError), self._store.write(durable=False):
             current = self._store.people.get(id)
             self._store.people.put(replace(person, nudges=current.nudges, target=current.target))

@@ -20,6 +20,7 @@ from bot.usecases.commands import address, command
 from bot.usecases.hearing import said_to_the_bot
 from bot.views import answers
 from bot.views.arrows import FAVOUR, Favour
+from bot.views.mentions import named
 from core.refusal import Refusal, require
 
 
@@ -135,7 +136,8 @@ class Listeners:
         except Exception as error:
             log_fault(error, "a command")
             return _answer(ack, [answers.not_saved(typed(text))])
-        return _answer(ack, turn.answers)
+        audience = self._door.audience(route.person, channel)
+        return _answer(ack, [named(audience, answer) for answer in turn.answers])
 
     def _click(self, ack: Ack, body: Json) -> None:
         ack()

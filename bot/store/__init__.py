@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bot.store.arrows import Arrows
+from bot.store.boxes import Boxes
 from bot.store.catalogue import Catalogue
 from bot.store.channels import Channels
 from bot.store.database import Database
@@ -28,6 +29,7 @@ class Store:
         self.catalogue = Catalogue(db)
         self.messages = Messages(db)
         self.arrows = Arrows(db)
+        self.boxes = Boxes(db)
         self.channels = Channels(db)
         self.people = People(db)
         self.scores = Scores(db, self.questions)

@@ -112,6 +112,7 @@ def _rename(store: Store, id: str, alias: str) -> set[int]:
     db.run(f"update entries set statement = unnamed(statement) where {naming}")
     db.run("update questions set owner = ? where owner = ?", alias, id)
     db.run("update questions set outcome = unnamed(outcome) where instr(outcome, '@')")
+    db.run("update posts set job = unnamed(job) where instr(job, '@')")
     db.run("update arrows set person = ? where person = ?", alias, id)
     db.run("update scores set who = ? where who = ?", alias, id)
     for channel in store.channels.direct_with(id):

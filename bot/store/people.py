@@ -1,7 +1,7 @@
 """People: a cache of their Slack profiles, and their own choices."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 from bot.store.database import Database
 
@@ -22,6 +22,7 @@ class Person:
     fetched: float = 0
     nudges: bool = True
     target: int = 0
+    guest: bool = True
 
 
 class People:
@@ -32,24 +33,15 @@ class People:
 
     def get(self, id: str) -> Person:
         """What is known of someone, which may be nothing."""
-        row = self._db.run("select name, zone, admin, fetched, nudges, target from people where id = ?", id)
-        name, zone, admin, fetched, nudges, target = row.fetchone() or ("", "UTC", False, 0, True, 0)
-        return Person(id, name, zone, bool(admin), fetched, bool(nudges), target)
+        sql = "select name, zone, admin, fetched, nudges, target, guest from people where id = ?"
+        if (row := self._db.run(sql, id).fetchone()) is None:
+            return Person(id)
+        name, zone, admin, fetched, nudges, target, guest = row
+        return Person(id, name, zone, bool(admin), fetched, bool(nudges), target, bool(guest))
 
     def put(self, person: Person) -> None:
         """Store a profile and its preferences."""
-        self._db.run(
-            "insert or replace into people values (?, ?, ?, ?, ?, ?, ?)",
-            *(
-                person.id,
-                person.name,
-                person.zone,
-                person.admin,
-                person.fetched,
-                person.nudges,
-                person.target,
-            ),
-        )
+        self._db.run("insert or replace into people values (?, ?, ?, ?, ?, ?, ?, ?)", *astuple(person))
 
     def nudged(self, person: str) -> dict[int, int]:
         """For each question, the position of the forecast that someone was last nudged about."""

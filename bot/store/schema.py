@@ -49,6 +49,14 @@ def m005_urgency(db: Database) -> None:
     db.execute("create index outbox_by_lane on outbox (lane, urgency, id)")
 
 
+@migrations()
+def m006_guests_and_boxes(db: Database) -> None:
+    """Note who is a guest, for which profiles must be fetched again, and number each card's box."""
+    db.execute("alter table people add column guest integer not null default 1")
+    db.execute("update people set fetched = min(fetched, 1)")
+    db.execute("alter table questions add column box integer not null default 0")
+
+
 _ERASURE = """
 create temp table taken_back as
     select e.question, e.position from entries r

@@ -8,6 +8,7 @@ from rich.text import Text
 
 from bot.blocks import Json
 from bot.language.tokens.text import typed
+from bot.markup import with_emoji
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _STYLES = {"bold": "bold", "italic": "italic", "strike": "strike", "code": "cyan"}
@@ -57,14 +58,20 @@ def lines(block: Json, number: Callable[[Button], int]) -> list[Text]:
 
 
 def _span(span: Json) -> Text:
-    if span["type"] == "user":
-        return inert(f"@{span['user_id']}", "bold")
+    match span["type"]:
+        case "user":
+            return inert(f"@{span['user_id']}", "bold")
+        case "channel":
+            return inert(f"#{span['channel_id']}")
+        case "emoji":
+            return inert(with_emoji(f":{span['name']}:"))
     styles = (_STYLES[name] for name, on in span.get("style", {}).items() if on)
-    return inert(span["text"], " ".join(styles))
+    return inert(span.get("text") or span["url"], " ".join(styles))
 
 
 def _text(text: Json, style: str) -> Text:
-    return ticked(typed(text["text"]), style) if text["type"] == "mrkdwn" else inert(text["text"], style)
+    words = with_emoji(text["text"])
+    return ticked(typed(words), style) if text["type"] == "mrkdwn" else inert(words, style)
 
 
 def _buttons(block: Json) -> Iterator[Button]:
@@ -77,7 +84,7 @@ def _buttons(block: Json) -> Iterator[Button]:
 
 
 def _button(number: int, button: Button) -> Text:
-    return Text.assemble((f"[{number}]", "bold magenta"), " ", inert(button.caption))
+    return Text.assemble((f"[{number}]", "bold magenta"), " ", inert(with_emoji(button.caption)))
 
 
 def _sparkline(series: Json) -> Text:

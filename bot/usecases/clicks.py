@@ -5,8 +5,8 @@ from dataclasses import replace
 from bot.blocks import Message, escape
 from bot.requests import Amend, Command
 from bot.usecases.commands import command
-from bot.usecases.hearing import hear, say
-from bot.usecases.recording import amend, open_question
+from bot.usecases.hearing import Heard, listen, respond, say
+from bot.usecases.recording import amend, open_question, refresh_card
 from bot.usecases.turn import Turn
 from bot.views.offers import unpack
 
@@ -21,17 +21,17 @@ def question_of(action: str, value: str) -> int | None:
         return unpack(value).origin.question
     if action == "run":
         return int(first[1:]) if first[:1] == "Q" and first[1:].isdigit() else None
-    return int(first) if action in ("amend", "forecast") else None
+    return int(first.partition(":")[0]) if action in ("amend", "forecast") else None
 
 
 def click(turn: Turn, action: str, value: str) -> None:
-    """Act on a click. The card's box gives its question's number, then what was typed."""
+    """Act on a click. The card's box gives its question's number and its own, as `12:3`, then the text."""
     id, _, rest = value.partition(" ")
     match action:
         case "run":
             command(turn, value)
         case "forecast":
-            hear(turn, int(id), escape(rest), direct=True)
+            _enter(turn, id, escape(rest))
         case "amend":
             number, change = rest.split()
             turn.take(lambda: amend(turn, int(id), Amend(number=int(number), change=change)))
@@ -39,6 +39,26 @@ def click(turn: Turn, action: str, value: str) -> None:
             _accept(turn, value)
         case "dismiss":
             turn.take(lambda: turn.tell(_DISMISSED))
+
+
+def _enter(turn: Turn, box: str, text: str) -> None:
+    """Take what was typed in a card's box, and empty the box. A mistake stays there, to be corrected."""
+    question, _, number = box.partition(":")
+    store, id = turn.store, int(question)
+
+    def empty() -> None:
+        on_a_private_copy = turn.route.replace
+        if not on_a_private_copy and store.boxes.renew(id, int(number or 0)):
+            refresh_card(store, open_question(turn, id))
+
+    def work(heard: Heard) -> None:
+        respond(turn, heard)
+        empty()
+
+    taken = turn.take_after(lambda: listen(turn, id, text, direct=True), work)
+    if not taken and turn.answered:  # an offer holds the line now
+        with store.write():
+            empty()
 
 
 def _accept(click: Turn, value: str) -> None:

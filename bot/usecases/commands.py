@@ -9,14 +9,25 @@ from bot.language.commands.slash import read_command
 from bot.language.questions.asking import read_questions
 from bot.language.reading import Line, Offer, suggest_command
 from bot.language.tokens.text import typed
-from bot.usecases import routine
+from bot.usecases import routine, rules
+from bot.usecases.announcing import announce
 from bot.usecases.asking import ask
 from bot.usecases.hearing import Heard, listen, respond
 from bot.usecases.turn import Turn
 from bot.views.figures import count
+from bot.views.lists import schedule, spelled
 from core import limits, quantity
 from core.refusal import Refusal, require
 from core.statements import Family, Range
+
+_SWITCHED = {
+    ("hidden", True): "hid the forecasts on new questions until they are revealed",
+    ("hidden", False): "made the forecasts on new questions visible",
+    ("receipts", True): "turned on my replies to evidence",
+    ("receipts", False): "turned off my replies to evidence",
+    ("board", True): "turned the scoreboard on",
+    ("board", False): "turned the scoreboard off",
+}
 
 
 def command(turn: Turn, text: str) -> None:
@@ -73,6 +84,9 @@ def _ask_each(turn: Turn, questions: Sequence[Sequence[Line]]) -> None:
 def change(turn: Turn, request: r.Request) -> None:
     """Change something about the channel or the person, and confirm it."""
     store, channel = turn.store, turn.channel
+    if not isinstance(request, r.SetNudges | r.SetTarget):
+        rules.require_member(turn, "change this channel's settings or saved priors")
+    before = store.channels.settings(channel)
     match request:
         case r.SavePrior():
             _save_prior(turn, request.name, request.shape)
@@ -81,12 +95,17 @@ def change(turn: Turn, request: r.Request) -> None:
         case r.DeletePrior():
             _saved(turn, request.name)
             store.channels.delete_prior(channel, request.name.casefold())
+            announce(turn, f"deleted the saved prior `{request.name}`")
             turn.show(r.ListPriors())
         case r.ChangeSetting():
             store.channels.change(channel, **{request.name: request.on})
+            if store.channels.settings(channel) != before:
+                announce(turn, _SWITCHED[request.name, request.on])
             turn.show(r.ShowSettings())
         case r.ScheduleDigest():
             routine.schedule_digest(store, channel, request, request.zone or turn.moment.zone().key)
+            if (plan := store.channels.settings(channel).digest) != before.digest:
+                announce(turn, f"changed this channel's summary: {schedule(plan)}")
             turn.show(r.ShowSettings())
         case r.SetNudges():
             store.people.put(replace(store.people.get(turn.person.id), nudges=request.on))
@@ -108,11 +127,13 @@ def _saved(turn: Turn, name: str) -> Family | Range:
 
 
 def _save_prior(turn: Turn, name: str, shape: Family | Range) -> None:
-    quantity.distribution(shape)
+    quantity.summary([shape])
     saved = turn.store.channels.priors(turn.channel)
     require(
         name.casefold() in saved or len(saved) < limits.SAVED_PRIORS,
         f"A channel can save at most {limits.SAVED_PRIORS} priors.",
     )
     turn.store.channels.save_prior(turn.channel, name.casefold(), shape)
+    if saved.get(name.casefold()) != shape:
+        announce(turn, f"saved the prior `{name}`: {spelled(shape)}")
     turn.show(r.ListPriors())

@@ -76,6 +76,9 @@ class Draft:
             match line.meaning:
                 case Undo():
                     self._undo(line)
+                case RetractLine(number=target, ratings=True):
+                    for retraction in rules.ratings_to_retract(self.turn, self.question, target):
+                        self._append(retraction, line=line)
                 case RetractLine(number=target):
                     self._append(self._retraction(target), line=line)
                 case StillMyView():

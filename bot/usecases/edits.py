@@ -63,10 +63,14 @@ def _retracted_by_hand(question: Question, earlier: Sequence[AnyEntry]) -> list[
     return [entry for entry in earlier if entry.position in positions]
 
 
+def _rated(entry: AnyEntry) -> int | None:
+    return entry.statement.target if isinstance(entry.statement, s.Rating) else None
+
+
 def _repeats(question: Question, line: Line, entry: AnyEntry) -> bool:
     if isinstance(entry.statement, s.Retract) and isinstance(line.meaning, RetractLine):
         target = question.at_position(entry.statement.position)
-        return target is not None and target.number == line.meaning.number
+        return target is not None and line.meaning.number in (target.number, _rated(target))
     undone = isinstance(entry.statement, s.Retract) and isinstance(line.meaning, Undo)
     return undone or line.text == entry.text or line.meaning == entry.statement
 

@@ -20,7 +20,6 @@ from core.arrows import is_arrowed
 from core.entry import Interval
 from core.question import Question
 from core.refusal import Refusal, require
-from core.statements import Resolve
 
 
 class Heard(NamedTuple):
@@ -122,7 +121,7 @@ def say(turn: Turn, question: Question, lines: tuple[Line, ...]) -> None:
 def _offer_to_resolve(turn: Turn, question: Question, offer: Offer) -> None:
     """Anyone may report the answer. The button goes to them if they may resolve, and else to the owner."""
     try:
-        rules.check(turn, question, Resolve(outcome="ambiguous"), None)
+        rules.require_resolver(turn, question)
     except Refusal:
         require(turn.thread and not question.resolution, "Only the asker or an admin can resolve this, once.")
         if not turn.unanswered:

@@ -10,6 +10,7 @@ from bot.store.erasing import delete_question, redraw
 from bot.store.jobs import Post, PostCard, React, ReadArrows, UpdateCard
 from bot.store.posts import receipt_key
 from bot.usecases import confirming, edits, routine, rules
+from bot.usecases.announcing import announce_deletion
 from bot.usecases.draft import Draft
 from bot.usecases.turn import Turn
 from bot.views import answers
@@ -206,5 +207,6 @@ def amend(turn: Turn, id: int, request: Amend) -> None:
 def _delete(turn: Turn, question: Question) -> None:
     rules.require_manager(turn, question, "delete this question")
     confirming.ask_before_deleting(turn, question)
+    announce_deletion(turn, question)
     delete_question(turn.store, question)
     turn.tell(say(f"Q{question.id} is deleted."))

@@ -1,10 +1,12 @@
 """Who may say what, and when. Whatever depends on a question's state is checked here."""
 
+import math
+
 from bot.store.outbox import TERMINAL
 from bot.store.people import is_slack_id
 from bot.usecases.turn import Turn
-from bot.views.figures import last_day
-from core import limits, quantity
+from bot.views.figures import last_day, times
+from core import arrows, evidence, limits, quantity
 from core import statements as s
 from core.entry import DAY, AnyEntry
 from core.fitting import KIND_NAMES, require_fit
@@ -18,6 +20,25 @@ def require_manager(turn: Turn, question: Question, to: str) -> None:
     require(
         turn.person.id == question.owner or turn.person.admin,
         f"Only the asker or a workspace admin can {to}.{assumed}",
+    )
+
+
+def require_member(turn: Turn, to: str) -> None:
+    """Refuse guests, and people from other organisations, anywhere but in their own DM with the bot."""
+    if turn.channel == TERMINAL or turn.channel.startswith("D"):
+        return
+    require(turn.person.fetched, "Slack did not tell me whether you are a guest. Please try again.")
+    require(not turn.person.guest, f"Guests cannot {to}. Ask a member of this workspace.")
+
+
+def require_resolver(turn: Turn, question: Question, *, redating: bool = False) -> None:
+    """Before the deadline, refuse all but the asker and admins. A resolution can only be redated."""
+    if question.status(turn.at) != "closed":
+        to = "change a resolution" if question.resolution else "resolve it before its deadline"
+        require_manager(turn, question, to)
+    require(
+        redating or not question.resolution,
+        f"Q{question.id} is already resolved. To change the outcome, `reopen` it first.",
     )
 
 
@@ -77,16 +98,43 @@ def _check_line(question: Question, line: s.TrailLine, number: int) -> None:
             )
 
 
+def _stated_ratio(line: s.Statement) -> float:
+    """How strong a piece of evidence says that it is, whichever way it points."""
+    if isinstance(line, s.ChoiceEvidence):
+        return max(line.likelihoods) / min(line.likelihoods)
+    assert isinstance(line, s.Evidence | s.NumberEvidence)
+    return math.exp2(abs(evidence.stated_bits(line)))
+
+
+def _check_rating(turn: Turn, question: Question, rating: s.Rating) -> None:
+    """The median of two ratings is their mean, so without a limit one person could overwhelm an entry."""
+    line = require_line(question, rating.target, s.Rateable, "evidence, so it has no strength to rate")
+    most, ratio = max(limits.RATING, _stated_ratio(line.statement)), rating.strength.ratio
+    require(
+        turn.person.id == line.author or max(ratio, 1 / ratio) <= most * (1 + 1e-9),
+        f"A rating of e{rating.target} can be at most {times(most)} either way. "
+        "If you know something stronger, add it as evidence of your own.",
+    )
+
+
+def ratings_to_retract(turn: Turn, question: Question, number: int) -> list[s.Retract]:
+    """What takes away the ratings that people have typed for a line. Arrows stay for as long as they show."""
+    require_manager(turn, question, "take away other people's ratings")
+    require_unresolved(turn, question)
+    ratings = [e for e in question.trail.having(s.Rating) if e.statement.target == number]
+    typed = [s.Retract(position=rating.position) for rating in ratings if not arrows.message_of(rating)]
+    require(typed, f"Nobody has typed a rating of e{number}.")
+    return typed
+
+
 def _check_resolve(turn: Turn, question: Question, resolve: s.Resolve) -> None:
     earlier = question.resolution
-    if question.status(turn.at) != "closed":
-        require_manager(
-            turn, question, "change a resolution" if earlier else "resolve it before its deadline"
-        )
-    require(
-        not earlier or (earlier.statement.outcome == resolve.outcome and resolve.known_at is not None),
-        f"Q{question.id} is already resolved. To change the outcome, `reopen` it first.",
-    )
+    same = earlier is not None and earlier.statement.outcome == resolve.outcome
+    require_resolver(turn, question, redating=same and resolve.known_at is not None)
+    if resolve.outcome == "ambiguous":
+        require_manager(turn, question, "end a question with nobody scored")
+    if resolve.known_at is not None and resolve.known_at < (question.closes or math.inf):
+        require_manager(turn, question, "resolve it as of a day before its deadline")
     require(
         resolve.known_at is None or resolve.known_at <= turn.at + DAY + 3600,
         "That day has not come yet. `on` says when the outcome became known.",
@@ -145,7 +193,7 @@ def check(turn: Turn, question: Question, statement: s.Statement, number: int | 
         case s.TrailLine():
             _check_line(question, statement, number or 0)
         case s.Rating():
-            require_line(question, statement.target, s.Rateable, "evidence, so it has no strength to rate")
+            _check_rating(turn, question, statement)
         case s.Trust():
             require_line(question, statement.target, s.Estimate, "an estimate")
         case s.Resolve():

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator
 
 from bot.blocks import Span, clip, mention
+from bot.markup import PERSON, whole_up_to, with_emoji
 from bot.store import Store
 from bot.store.people import Person, is_slack_id
 from bot.store.posts import about, receipt_key, words_of
@@ -73,9 +74,19 @@ class Audience:
         name = self.name(who)
         return mention(who) if is_slack_id(who) else name
 
+    def named(self, words: str) -> str:
+        """Words with a name for each member ID that they mention."""
+        return PERSON.sub(lambda found: f"@{self.name(found['person'])}", words)
+
+    def caption(self, words: str, most: int) -> str:
+        """Words for a table or a chart, in which Slack draws only characters."""
+        return clip(with_emoji(self.named(words)), most)
+
     def _quote(self, question: Question, entry: AnyEntry, words: str, most: int) -> str:
         self.subjects |= {about(question.id), words_of(question.id, entry.position)}
-        return clip(words, most)
+        words = " ".join(words.split())
+        end = whole_up_to(words, most - 1, addresses=True)
+        return clip(words, most) if end < most else words[:end] + (" …" if words[end:] else "")
 
     def label(self, question: Question, entry: AnyEntry, most: int = 80) -> str:
         """An entry's free words."""

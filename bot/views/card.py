@@ -44,10 +44,10 @@ def card(audience: Audience, question: Question) -> Message:
     blocks = [
         rows([bold(title)], [f"Resolves {criteria}"] if criteria else []),
         rows(*_standing(audience, wording.terms), *_trail(wording)),
-        *history.chart(wording.terms),
+        *history.chart(audience, wording.terms),
         *([rows(["💡 ", *prose(hint)])] if hint else []),
         note(_facts(audience, question)),
-        *_controls(question, audience.now),
+        *_controls(audience, question),
     ]
     return Message(f"{title} · {summary(wording.terms)}", blocks)
 
@@ -134,7 +134,8 @@ def deadline(question: Question, now: float) -> str:
 def _facts(audience: Audience, question: Question) -> str:
     now, zone = audience.now, question.zone
     if question.resolution:
-        when = f"Known {day(known_at(question) - 1, zone, now)}"
+        resolver = audience.name(question.resolution.author)
+        when = f"Known {day(known_at(question) - 1, zone, now)} · Resolved by {resolver}"
     else:
         when = deadline(question, now)
     tags = " ".join(f"#{tag}" for tag in question.tags)
@@ -154,8 +155,8 @@ def resolve_buttons(question: Question) -> list[Json]:
     ]
 
 
-def _controls(question: Question, now: float) -> list[Json]:
-    id, status = question.id, question.status(now)
+def _controls(audience: Audience, question: Question) -> list[Json]:
+    id, status = question.id, question.status(audience.now)
     why, chart = command_button("Why?", f"Q{id} why"), command_button("Draw a chart", f"Q{id} chart")
     edit = form_button("Edit…", "edit", id)
     if status == "resolved":
@@ -172,18 +173,18 @@ def _controls(question: Question, now: float) -> list[Json]:
     withdraw = command_button("Withdraw my forecast", f"Q{id} withdraw")
     more = [*[base_rate] * started, chart, withdraw, form_button("Resolve…", "resolve", id), edit]
     buttons = [*[base_rate] * (not started), form_button("Add evidence", "evidence", id), why]
-    if question.hidden(now):
+    if question.hidden(audience.now):
         buttons += [command_button("My forecast", f"Q{id}"), command_button("Reveal", f"Q{id} reveal")]
     return [
         {
             "type": "input",
-            "block_id": f"forecast {id}",
+            "block_id": f"forecast {id}:{audience.store.boxes.current(id)}",
             "dispatch_action": True,
             "label": plain("Your forecast"),
             "element": box,
         },
         actions([*buttons, menu(*more)]),
-        tip(_how_to_join_in(question)),
+        tip(audience.named(_how_to_join_in(question))),
     ]
 
 

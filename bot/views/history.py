@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import TypeVar
 
 from bot.blocks import Json, clip
+from bot.views.audience import Audience
 from bot.views.figures import local
 from bot.views.values import Terms
 
@@ -37,7 +38,7 @@ def sparkline(terms: Terms) -> str:
     return "".join(_LEVELS[round((height - low) / (high - low) * (len(_LEVELS) - 1))] for height in heights)
 
 
-def chart(terms: Terms) -> list[Json]:
+def chart(audience: Audience, terms: Terms) -> list[Json]:
     """The history by day, once there are a few days of it. Slack wants a value for every day in each line."""
     question = terms.question
     by_day = {local(at, question.zone).date(): values for at, *values in question.history()}
@@ -52,7 +53,8 @@ def chart(terms: Terms) -> list[Json]:
     for side, name in enumerate(("Team", "Trail")):
         curves = [terms.curves(values[side]) for _, values in points if values[side] is not None]
         if len(curves) == len(points) and (side == lead or len(curves[0]) == 1):
-            lines |= {clip(key or name, _LABEL): [curve[key] for curve in curves] for key in curves[0]}
+            for key in curves[0]:
+                lines[audience.caption(key or name, _LABEL)] = [curve[key] for curve in curves]
     series = [
         {
             "name": name,

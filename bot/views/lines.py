@@ -165,7 +165,10 @@ class Wording:
 
     def _number_start(self, start: s.NumberStart, _: AnyEntry) -> Said:
         shape = start.source
-        gist = f"{_ROLES[start.role]} {self.terms.brief(quantity.summary((shape,)))}"
+        try:
+            gist = f"{_ROLES[start.role]} {self.terms.brief(quantity.summary((shape,)))}"
+        except Refusal:  # too wide to sum up by itself, though other lines may bound it
+            gist = f"{_ROLES[start.role]} a very wide {shape_name(shape)}"
         if isinstance(shape, s.PastCases):
             gist += f", from {'the trend of ' * shape.trend}{count(len(shape.cases), 'past case')}"
         since = ", counted from when it was written" if getattr(shape, "origin", 0) else ""

@@ -78,7 +78,8 @@ def search(audience: Audience, look: SearchQuestions) -> Message:
     return message([bold(f"{heading} “{clip(look.words, 60)}”"), more], *_rows(audience, ids[:PAGE]))
 
 
-def _spelled(shape: s.Family | s.Range) -> str:
+def spelled(shape: s.Family | s.Range) -> str:
+    """A saved prior's figures."""
     if isinstance(shape, s.Family):
         return shape_name(shape)
     ends = (shape.low, shape.median, shape.high)
@@ -88,7 +89,7 @@ def _spelled(shape: s.Family | s.Range) -> str:
 def priors(audience: Audience) -> Message:
     """The channel's saved priors."""
     saved = audience.store.channels.priors(audience.channel)
-    lines: list[Row] = [[code(clip(name, 40)), f"  {_spelled(shape)}"] for name, shape in saved.items()]
+    lines: list[Row] = [[code(clip(name, 40)), f"  {spelled(shape)}"] for name, shape in saved.items()]
     how = f"Save one with `{audience.command} priors save health lognormal median 1 sigma 0.5`"
     heading = [bold("Saved priors" if saved else "This channel has no saved priors.")]
     return message(

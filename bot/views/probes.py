@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from bot.blocks import Message, Row, bold, clip, grid, italic, link, message, note
+from bot.blocks import Message, Row, bold, grid, italic, link, message, note
 from bot.requests import ChanceOf, Compare
 from bot.views.audience import Audience
 from bot.views.figures import percent
@@ -61,7 +61,7 @@ def table(audience: Audience, question: Question) -> Message:
     if isinstance(after, float):  # undo just this line, leaving any overlaps as they count now
         before = from_bits(to_bits(after) - wording.bits[line.number])
         shares = before, 1 - before
-    names = [clip(option, 16) for option in question.ask.options] or ["Yes", "No"]
+    names = [audience.caption(option, 16) for option in question.ask.options] or ["Yes", "No"]
     cells = [["", "Seen: kept", "Not seen: eliminated"]] + [
         [name, percent(p * q, certain=not q), percent(p * (1 - q), certain=q == 1)]
         for name, p, q in zip(names, shares, seen, strict=True)

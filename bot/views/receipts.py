@@ -53,9 +53,10 @@ def _arrows(audience: Audience, question: Question, source: str) -> list[Row]:
                 else f"{len(ratings)} arrows"
             )
             without = question.kind.trail_if_sound(question.trail.without(line.number))
-            quoted = [": ", link(words, audience.url(question, line))] if words else []
+            quoted = f": {words}" if words else ""
             moved = _moved(audience, question, without, question.latest.trail)
-            rows.append([bold(f"e{line.number}"), f" · {gist}", *quoted, f" · {givers}", moved])
+            name = link(f"e{line.number}", audience.url(question, line))
+            rows.append([name, f" · {gist}", quoted, f" · {givers}", moved])
     return rows
 
 
@@ -132,6 +133,9 @@ def _describe(audience: Audience, question: Question, entry: AnyEntry, before: Q
             return [bold(f"e{target}"), f" · {who} vouches for it, so it cannot be junk"]
         case s.Retract():
             old = _target(before, entry)
+            if old and isinstance(old.statement, s.Rating) and entry.text and old.author != entry.author:
+                rater = audience.name(old.author)
+                return [bold(f"e{old.statement.target}"), f" · {who} took away {rater}'s rating"]
             what = f"e{old.number}" if old and old.number else f"The {old.statement.type if old else 'line'}"
             stands = ", but the question is resolved" if question.resolution else ""
             return [bold(what), f" · {_WITHDRAWN[statement.cause]}{stands}"]

@@ -84,23 +84,24 @@ def verdict(audience: Audience, question: Question, look: Verdict) -> Message:
     resolution = question.resolution
     if resolution is None or resolution.position != look.position:
         undone = "reopened" if resolution is None else "resolved again"
-        return message(
-            [*listed(audience, question), italic(f" was resolved here, but has since been {undone}.")]
-        )
+        earlier = question.at_position(look.position)
+        assert earlier
+        past = f" was resolved here by {audience.name(earlier.author)}, but has since been {undone}."
+        return message([*listed(audience, question), italic(past)])
     outcome = resolution.statement.outcome
     heading = [
         bold(f"Resolved: {terms(question, audience.now).outcome(outcome)}"),
         " · ",
         *listed(audience, question, title=200),
     ]
-    if outcome == "ambiguous":
-        return replace(message(heading, ["Nobody is scored on it."]), broadcast=True)
-    callers = _callers(audience, question)
     dated = resolution.statement.known_at
     as_of_day = f", as of {last_day(dated, question.zone, audience.now)}" if dated else ""
+    by = f"Resolved by {audience.name(resolution.author)}{as_of_day}."
+    if outcome == "ambiguous":
+        return replace(message(heading, [f"{by} Nobody is scored on it."]), broadcast=True)
+    callers = _callers(audience, question)
     key = _PEER_KEY + _CHANCES_KEY * (question.ask.kind in ("yesno", "choice"))
-    footer = f"Resolved by {audience.name(resolution.author)}{as_of_day}. "
-    footer += key if callers else "Nobody had forecast in time."
+    footer = f"{by} {key if callers else 'Nobody had forecast in time.'}"
     return replace(
         message(heading, *callers, *_lessons(audience, question), then=[note(footer)]), broadcast=True
     )

@@ -138,11 +138,23 @@ class Reveal(Model):
 
 
 class Resolve(Model):
-    """`resolve yes on Mar 3`. `known_at` is the end of that day; None means as of this entry."""
+    """`resolve yes on Mar 3`. `known_at` is the end of that day; None means as of this entry.
+
+    `scored_until` is the end of the scoring window, worked out as the entry is made. Without it, as in the
+    first release, the window ends at the question's deadline.
+    """
 
     type: Literal["resolve"] = "resolve"
     outcome: Outcome
     known_at: float | None = None
+    scored_until: float | None = None
+
+    def __eq__(self, other: object) -> bool:
+        """Whether two resolutions say the same. Nobody says the window."""
+        return isinstance(other, Resolve) and (self.outcome, self.known_at) == (other.outcome, other.known_at)
+
+    def __hash__(self) -> int:
+        return hash((self.outcome, self.known_at))
 
 
 class Reopen(Model):

@@ -79,6 +79,12 @@ def retract(clause: Clause, entries: Tree[Any]) -> Built:
 
 
 @builders.add
+def retract_ratings(clause: Clause, entry: Token) -> Built:
+    """`retract ratings of e3`."""
+    return clause.built(requests.RetractLine(number=int(entry[1:]), ratings=True))
+
+
+@builders.add
 def resolve(clause: Clause, result: Amount | Token) -> Built:
     """`resolve yes on Mar 3`. With a condition, as in `resolves yes if it is live`, it is the criteria."""
     if resolves_on_a_condition(clause):

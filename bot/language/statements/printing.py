@@ -157,6 +157,8 @@ class _Printer:
                     f"kind: {meaning.kind}",
                     f"options: {', '.join(meaning.options)}" if meaning.options else "",
                 ]
+            case requests.RetractLine(ratings=True):
+                return [f"retract ratings of e{meaning.number}"]
             case requests.RetractLine():
                 return [f"retract e{meaning.number}"]
             case requests.WhatIf():

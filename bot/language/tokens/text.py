@@ -9,6 +9,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from bot.markup import SHORTCODE
+
 _TOKEN_OR_ENTITY = re.compile(
     r"<((?:[@#!]|[a-z][a-z0-9+.-]{1,20}:)[^<>|\n]*)(?:\|([^<>\n]*))?>|&(amp|lt|gt);"
 )
@@ -29,7 +31,7 @@ _LOOKALIKES = str.maketrans(
     | {chr(wide): chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)}
 )
 EMOJI = re.compile(
-    r":(?:[a-z]|\d{1,3}[a-z]{2})[a-z0-9_+'-]{0,80}:|(?<!\d):(?:[+-]1|100|1234):"
+    rf"{SHORTCODE.pattern}"
     r"|[\u200d\u20e3\u2300-\u23ff\u2600-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff\U000e0020-\U000e007f]"
 )
 _STRUCK = re.compile(r"(?<![^\s*_(])~(?=\S)[^~\n]+(?<=[^\s(-])~(?![^\W_])")

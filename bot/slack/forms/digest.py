@@ -8,6 +8,7 @@ from bot.language.dates import zone_named
 from bot.requests import ScheduleDigest
 from bot.slack.forms.form import Field, Form, Sheet, Values
 from bot.slack.forms.saying import Way, chosen
+from bot.usecases import rules
 from bot.usecases.commands import change
 from bot.usecases.routine import DEFAULT_DIGEST
 from bot.usecases.turn import Turn
@@ -67,4 +68,12 @@ def digest(sheet: Sheet) -> Form:
         turn.tell(done("The summary's schedule is changed.", f"{audience.command} {text}"))
 
     about = note("I post a summary of this channel's questions here.")
-    return Form("Channel summary", "Save", "digest weekly fri 16:00", fields, submit, above=[about])
+    return Form(
+        "Channel summary",
+        "Save",
+        "digest weekly fri 16:00",
+        fields,
+        submit,
+        permit=lambda turn: rules.require_member(turn, "change this channel's settings"),
+        above=[about],
+    )

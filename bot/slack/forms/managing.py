@@ -66,7 +66,7 @@ def resolve(sheet: Sheet) -> Form:
     """The outcome, and the day on which it was known."""
     question = sheet.question
     way, fields = chosen(sheet, "How did it turn out?", _outcomes(question.ask))
-    hint = "Only if it was before today: scores stop at the end of that day."
+    hint = "For the asker or an admin, if it was before today: scores stop at the end of that day."
 
     def submit(turn: Turn, values: Values) -> None:
         context = context_for(turn, question, direct=True)
@@ -84,6 +84,6 @@ def resolve(sheet: Sheet) -> Form:
         f"Q{question.id} resolve {example or question.ask.options[0]}",
         [*fields, Field("known", "When did the answer become known?", calendar(), hint, optional=True)],
         submit,
-        permit=lambda turn: rules.check(turn, question, s.Resolve(outcome="ambiguous"), None),
+        permit=lambda turn: rules.require_resolver(turn, question),
         above=[heading(sheet.audience, question)],
     )

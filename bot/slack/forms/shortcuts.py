@@ -85,7 +85,7 @@ class Shortcuts:
         door = self._door
         audiences = (door.audience(origin.route.person, channel) for channel in self._channels(origin))
         found = (
-            (str(question.id), f"Q{question.id} · {audience.title(question)}")
+            (str(question.id), f"Q{question.id} · {audience.named(audience.title(question))}")
             for audience in audiences
             for question in audience.questions(door.store.catalogue.find(audience.channels, resolved=False))
             if question.status(audience.now) == "open"

@@ -10,6 +10,7 @@ from bot.slack.forms.sources import Source
 from bot.store.jobs import Route
 from bot.usecases.preview import preview
 from bot.views.forms.modal import modal, previewed
+from bot.views.mentions import named_in
 from core.refusal import Refusal
 from core.statements import Model
 
@@ -80,7 +81,7 @@ class Visit:
         blocks += [*form.above, *(each.block for each in form.fields), *form.below]
         if form.line:
             blocks += previewed(*self._preview())
-        return modal(form.title, blocks, form.verb, self.origin.model_dump_json())
+        return named_in(self._audience, modal(form.title, blocks, form.verb, self.origin.model_dump_json()))
 
     def _preview(self) -> tuple[list[Row], str]:
         """The numbers are enough for a preview: the other fields can be filled in afterwards."""

@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
 from bot.blocks import clip
+from bot.markup import CHANNEL, PERSON, with_emoji
 from bot.views.card import summary
 from bot.views.figures import day, local
 from bot.views.values import Terms
@@ -42,15 +43,19 @@ STYLE: dict[Any, Any] = {
 
 def _drawable(text: str) -> str:
     font = font_manager.get_font(font_manager.findfont(STYLE["font.family"]))
-    return "".join(c for c in text if c.isspace() or font.get_char_index(ord(c)))
+    return "".join(c for c in with_emoji(text) if c.isspace() or font.get_char_index(ord(c)))
 
 
 def legible(terms: Terms, text: str, most: int = 200) -> str:
-    """Text without the characters that the font lacks. An option that would lose letters goes by number."""
+    """Text without the characters that the font lacks. An option that would lose letters goes by number.
+
+    So does one that mentions a person or a channel, since a name in a picture could never be erased.
+    """
     names = dict(enumerate(terms.question.ask.options, 1))
     for number in sorted(names, key=lambda number: -len(names[number])):
         letters = "".join(filter(str.isalnum, names[number]))
-        if _drawable(letters) != letters or not _drawable(names[number]).strip():
+        mentions = PERSON.search(names[number]) or CHANNEL.search(names[number])
+        if mentions or _drawable(letters) != letters or not _drawable(names[number]).strip():
             for spelled in names[number], clip(names[number], _OPTION_IN_GISTS):
                 text = text.replace(spelled, f"Option {number}")
     return clip(_drawable(text), most)
