@@ -5,7 +5,8 @@ from typing import Protocol
 from bot.blocks import Attachment, Message
 from bot.store.jobs import Route
 from bot.store.people import Person
-from bot.usecases.replies import Reply, Tally
+from bot.usecases.replies import Reply
+from bot.usecases.rereading import Tally
 
 
 class Later(Exception):

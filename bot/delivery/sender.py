@@ -17,13 +17,14 @@ from bot.store.jobs import (
     ReadArrows,
     Route,
     ShowLook,
+    Survey,
     Tell,
     Unpost,
     UpdateCard,
 )
 from bot.store.outbox import Queued
-from bot.usecases import replies
-from bot.views import answers
+from bot.usecases import replies, rereading
+from bot.views import absences, answers
 from bot.views.audience import Audience
 from bot.views.mentions import named
 from core.question import Question
@@ -61,6 +62,8 @@ class Sender:
                 self._read_arrows(queued.channel, job.ts)
             case CatchUp():
                 self._catch_up(queued.channel, job.question)
+            case Survey():
+                rereading.survey(self.store, queued.channel, self._messenger.tallies)
         return None
 
     def _remove(self, channel: str, ts: str) -> None:
@@ -77,14 +80,15 @@ class Sender:
     def _audience(self, channel: str, viewer: str | None, look: r.Look) -> Audience:
         """Someone's own pages span the channels that they are in now. All else belongs to one channel."""
         channels = [channel]
-        if viewer and isinstance(look, r.Home | r.Nudge | r.Me):
+        if viewer and isinstance(look, r.Home | r.Nudge | r.Reminders | r.Me):
             channels = self._messenger.channels_of(viewer) + self.store.channels.direct_with(viewer)
         return Audience(self.store, set(channels), viewer, self._command, self._messenger.profile)
 
     def _card(self, question: Question) -> Message:
         card = pages.draw(r.Card(), self._audience(question.channel, None, r.Card()), question.id)
         assert isinstance(card, Message)
-        return card
+        earlier = set(self.store.questions.threads(question.id)) - {self.store.questions.card(question.id)}
+        return absences.as_replacement(card) if earlier else card
 
     def _publish(self, queued: Queued, channel: str, thread: str | None, message: Message, key: str) -> str:
         """Post once: if an earlier try may have got through, look for it first."""
@@ -155,7 +159,14 @@ class Sender:
             except Gone:  # or past editing, and it may show words that have been erased
                 return self._withdraw(channel, ts, job)
         else:
-            ts = self._publish(queued, channel, self._thread(queued, job), message, job.key)
+            thread = self._thread(queued, job)
+            try:
+                ts = self._publish(queued, channel, thread, message, job.key)
+            except Gone:
+                if not job.question or not thread or job.thread:
+                    raise
+                replies.card_lost(store, job.question, thread)
+                raise Later("card_gone") from None
 
         def note() -> None:
             store.posts.put(queued.channel, ts, job, audience.subjects)
@@ -175,6 +186,8 @@ class Sender:
             return card
         if self.store.outbox.waiting(PostCard(question=job.question), queued.channel):
             raise Later("card_not_posted_yet")
+        if isinstance(job.look, r.Verdict) and self.store.questions.threads(job.question):
+            return None  # a resolved question gets no new card, so its outcome goes in the channel
         raise Rejected("no_card")
 
     def _show(self, queued: Queued, job: ShowLook) -> Note | None:
@@ -212,7 +225,7 @@ class Sender:
         return None
 
     def _read_arrows(self, channel: str, ts: str) -> None:
-        with suppress(Gone):  # its deletion has an event of its own
+        with suppress(Gone):  # a deletion has an event of its own, and age changes nothing
             replies.reacted_to(
                 self.store, self._messenger.profile, lambda: self._messenger.fetch(channel, ts)
             )

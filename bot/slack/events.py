@@ -5,21 +5,26 @@ from bot.store.arrows import Arrow
 from bot.usecases.arrows import RATIOS
 from bot.usecases.replies import Reply
 
-_BY_PEOPLE = (None, "thread_broadcast", "file_share", "me_message")
+_BY_USERS = (None, "thread_broadcast", "file_share", "me_message")
 
 
-def is_by_a_person(message: Json) -> bool:
-    """Whether a person wrote this, not a bot or Slack itself."""
-    return message.get("subtype") in _BY_PEOPLE and "bot_id" not in message and "user" in message
+def has_a_writer(message: Json) -> bool:
+    """Whether a user wrote this, not Slack itself or a classic bot. An app's bot is a user too."""
+    return message.get("subtype") in _BY_USERS and message.get("user") not in (None, "USLACKBOT")
+
+
+def is_tombstone(message: Json) -> bool:
+    """Whether this only marks the place of a message that has gone while its thread remains."""
+    return message.get("subtype") == "tombstone"
 
 
 def reply_in(channel: str, message: Json, edited_at: str | None = None) -> Reply | None:
-    """A person's message in a thread, or None for anything else.
+    """A user's message in a thread, or None for anything else.
 
     Slack dates an edit to the whole second in the message, and exactly in the event, which is `edited_at`.
     """
     ts, thread = message.get("ts"), message.get("thread_ts")
-    if not ts or not thread or thread == ts or not is_by_a_person(message):
+    if not ts or not thread or thread == ts or not has_a_writer(message):
         return None
     version, edit = float(ts), edited_at or message.get("edited", {}).get("ts")
     if edit:
@@ -42,7 +47,7 @@ def deletion_of(event: Json) -> tuple[str, str | None] | None:
     """The timestamp and thread of the message that an event deletes. A thread's parent leaves a tombstone."""
     if event.get("subtype") == "message_deleted":
         return event["deleted_ts"], event.get("previous_message", {}).get("thread_ts")
-    if event.get("message", {}).get("subtype") == "tombstone":
+    if is_tombstone(event.get("message", {})):
         return event["message"]["ts"], None
     return None
 

@@ -7,18 +7,21 @@ from contextlib import suppress
 from slack_bolt import Ack, App
 
 from bot.blocks import Json, Message
-from bot.delivery.messenger import Messenger
+from bot.language.commands.slash import read_command
+from bot.language.reading import Unsure
 from bot.language.tokens.text import typed
 from bot.logs import log_fault
-from bot.requests import Home
+from bot.requests import AskQuestions, Home
 from bot.slack import events, forms
 from bot.slack.door import Door
+from bot.slack.messenger import SlackMessenger
 from bot.slack.messenger import body as slack_body
 from bot.store.jobs import Route, ShowLook
 from bot.usecases import arrows, clicks, replies, routine
 from bot.usecases.commands import address, command
 from bot.usecases.hearing import said_to_the_bot
-from bot.views import answers
+from bot.usecases.turn import Turn
+from bot.views import absences, answers
 from bot.views.arrows import FAVOUR, Favour
 from bot.views.mentions import named
 from core.refusal import Refusal, require
@@ -30,7 +33,7 @@ class Listeners:
     Nobody retries a command or a click, so when one of those fails its sender is told.
     """
 
-    def __init__(self, door: Door, messenger: Messenger, bot_user: str) -> None:
+    def __init__(self, door: Door, messenger: SlackMessenger, bot_user: str) -> None:
         self._door, self._store, self._messenger, self._bot_user = door, door.store, messenger, bot_user
 
     def register(self, app: App) -> None:
@@ -59,10 +62,11 @@ class Listeners:
         store, channel = self._store, event["channel"]
         if deletion := events.deletion_of(event):
             replies.deleted(store, channel, *deletion, float(event.get("event_ts") or store.clock()))
-        elif (reply := events.reply_of(event)) and replies.replied(store, self._door.directory.person, reply):
-            return
-        elif events.is_by_a_person(event):
-            self._addressed(event)
+        elif self._messenger.is_by_a_person(event.get("message", event)):
+            reply = events.reply_of(event)
+            under_a_card = reply and replies.replied(store, self._door.directory.person, reply)
+            if not under_a_card and events.has_a_writer(event):
+                self._addressed(event)
 
     def _addressed(self, event: Json) -> None:
         """Outside a card's thread, a mention of the bot is a command, and so is anything in its DM."""
@@ -125,10 +129,12 @@ class Listeners:
         channel, text = body["channel_id"], body.get("text") or ""
         route = Route(person=body["user_id"], channel=channel, response_url=body.get("response_url"))
         try:
+            turn = self._door.turn(route, channel, body["trigger_id"])
+            if body.get("channel_name", "").startswith("mpdm-") and _asks_a_question(turn, text):
+                return _answer(ack, [absences.not_in_group_dms(typed(text))])
             if not text.strip():
                 forms.open_form(self._door, "ask", 0, route, channel, body["trigger_id"])
                 return _answer(ack, [])
-            turn = self._door.turn(route, channel, body["trigger_id"])
             turn.answers_itself = True
             command(turn, text)
         except Refusal as refusal:
@@ -173,6 +179,12 @@ class Listeners:
         """Without the outbox, which may be what has failed."""
         beside = route.model_copy(update={"replace": False})
         self._door.briefly(lambda: self._messenger.whisper(beside, message))
+
+
+def _asks_a_question(turn: Turn, text: str) -> bool:
+    with suppress(Unsure):
+        return not text.strip() or isinstance(read_command(text, turn.moment), AskQuestions)
+    return False
 
 
 def _answer(ack: Ack, messages: list[Message]) -> None:

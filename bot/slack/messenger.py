@@ -13,10 +13,11 @@ from bot.blocks import Attachment, Json, Message, clip, escape, rows
 from bot.delivery.messenger import Gone, Later, Rejected
 from bot.slack.api import Api, retry_after
 from bot.slack.directory import Directory
-from bot.slack.events import arrows_on, reply_in
+from bot.slack.events import arrows_on, has_a_writer, is_tombstone, reply_in
 from bot.store.jobs import Route
 from bot.store.people import Person
-from bot.usecases.replies import Reply, Tally
+from bot.usecases.replies import Reply
+from bot.usecases.rereading import Tally
 
 T = TypeVar("T")
 
@@ -58,6 +59,7 @@ class SlackMessenger:
 
     def __init__(self, api: Api, directory: Directory) -> None:
         self._api, self._directory = api, directory
+        self._is_bot = {directory.bot_user: True}
 
     def _send(self, method: str, message: Message, **arguments: Any) -> Json:
         return _simplifying(
@@ -66,7 +68,8 @@ class SlackMessenger:
 
     def post(self, channel: str, thread: str | None, message: Message, key: str) -> str:
         """Post a message."""
-        where = {"channel": channel, "thread_ts": thread, "reply_broadcast": message.broadcast or None}
+        broadcast = True if thread and message.broadcast else None
+        where = {"channel": channel, "thread_ts": thread, "reply_broadcast": broadcast}
         return str(self._send("chat_postMessage", message, metadata=_mark(key), **where)["ts"])
 
     def find(self, channel: str, thread: str | None, key: str, since: float) -> str | None:
@@ -165,13 +168,22 @@ class SlackMessenger:
         """Someone's profile."""
         return self._directory.person(person)
 
+    def is_by_a_person(self, message: Json) -> bool:
+        """Whether a person wrote this. One who posts through an integration has a `bot_id`, as bots do."""
+        if not has_a_writer(message):
+            return False
+        user = message["user"]
+        if "bot_id" in message and user not in self._is_bot:
+            try:
+                self._is_bot[user] = bool(self._api.call("users_info", user=user)["user"].get("is_bot"))
+            except Rejected:
+                return False
+        return not self._is_bot.get(user)
+
     def replies(self, channel: str, thread: str) -> list[Reply]:
-        """Every person's reply in a thread."""
-        messages = list(self._api.pages("conversations_replies", "messages", channel=channel, ts=thread))
-        if not any(message.get("ts") == thread for message in messages):
-            raise Rejected("incomplete_thread")
-        found = [self._with_arrows(channel, message) for message in messages]
-        return [reply for reply in found if reply.author]
+        """Every message that is left in a thread."""
+        messages = self._api.pages("conversations_replies", "messages", channel=channel, ts=thread)
+        return [self._with_arrows(channel, message) for message in messages if not is_tombstone(message)]
 
     def tallies(self, channel: str, since: str) -> list[Tally]:
         """The newest threads of a channel."""
@@ -186,9 +198,12 @@ class SlackMessenger:
     def fetch(self, channel: str, ts: str) -> Reply:
         """One message. Only this method is sure to name everyone who has reacted."""
         answer = self._api.call("reactions_get", channel=channel, timestamp=ts, full=True)
+        if is_tombstone(answer["message"]):
+            raise Gone("message_not_found")
         return self._with_arrows(channel, answer["message"])
 
     def _with_arrows(self, channel: str, message: Json) -> Reply:
         ts, thread = message["ts"], message.get("thread_ts") or message["ts"]
-        reply = reply_in(channel, message) or Reply(channel, thread, ts, "", "", float(ts))
+        reply = reply_in(channel, message) if self.is_by_a_person(message) else None
+        reply = reply or Reply(channel, thread, ts, "", "", float(ts))
         return reply._replace(arrows=arrows_on(message, self._directory.bot_user))

@@ -109,11 +109,11 @@ class Catalogue:
         One written after `fresh_after` is left out if the trail has not changed since.
         """
         return self._db.column(
-            "select id from (select id, closes, type, written, trail, max(position) from entries"
-            " indexed by entries_by_author cross join questions on id = question"
+            "select id from (select id, closes, type, min(written, at) as sent, trail, max(position)"
+            " from entries indexed by entries_by_author cross join questions on id = question"
             " where author = ? and type in ('forecast', 'withdraw', 'retract') and resolved is null"
             " and (closes is null or closes > ?) group by id) own"
-            " where type = 'retract' or type = 'forecast' and (written <= ? or trail is not"
+            " where type = 'retract' or type = 'forecast' and (sent <= ? or trail is not"
             " (select e.trail from entries e where question = own.id order by position desc limit 1))"
             " order by closes nulls last, id",
             *(person, now, fresh_after),

@@ -1,10 +1,9 @@
 """Wordless marks for the messages and commands that have been seen, so that repeats change nothing."""
 
-import json
-from collections.abc import Collection
 from typing import NamedTuple
 
 from bot.store.database import Database
+from bot.store.posts import about
 
 DELETED = 1e18
 """The version of a deleted message, which nothing can follow."""
@@ -49,12 +48,21 @@ class Messages:
             )
         )
 
-    def still_in(self, channel: str, thread: str, keys: Collection[str]) -> set[str]:
-        """Those of some keys that are replies in a thread, and not known to be deleted."""
+    def in_thread(self, channel: str, thread: str) -> set[str]:
+        """People's replies in a thread that are not known to be deleted."""
+        sql = (
+            "select key from messages indexed by messages_in_thread"
+            " where channel = ? and thread = ? and seen < 1e18"
+        )
+        return set(self._db.column(sql, channel, thread))
+
+    def ours_in_thread(self, question: int, thread: str) -> set[str]:
+        """The bot's posts in one of a question's threads. One that names none is under its day's card."""
         return set(
             self._db.column(
-                "select key from messages where channel = ? and key in (select value from json_each(?))"
-                " and thread = ? and seen < ?",
-                *(channel, json.dumps(list(keys)), thread, DELETED),
+                "select ts from quotes join posts on key = post where subject = ?"
+                " and json_extract(job, '$.question') = ? and ? = coalesce(json_extract(job, '$.thread'),"
+                " (select max(t.ts) from threads t where t.question = ? and t.ts < posts.ts))",
+                *(about(question), question, thread, question),
             )
         )

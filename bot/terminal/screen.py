@@ -20,7 +20,8 @@ from bot.terminal import drawing
 from bot.terminal.drawing import Button, inert, ticked
 from bot.terminal.transcript import Transcript
 from bot.usecases.arrows import UP
-from bot.usecases.replies import Reply, Tally
+from bot.usecases.replies import Reply
+from bot.usecases.rereading import Tally
 
 _MICROSECONDS_APART = 10
 

@@ -38,14 +38,6 @@ class Reply(NamedTuple):
     arrows: tuple[Arrow, ...] = ()
 
 
-class Tally(NamedTuple):
-    """What a channel's history says of a thread: how many replies it has, and the latest one's timestamp."""
-
-    thread: str
-    replies: int
-    latest: str | None
-
-
 def _turn(store: Store, person: Person, reply: Reply) -> Turn:
     route = Route(person=person.id, channel=reply.channel, thread=reply.thread)
     return Turn(store, person, reply.channel, reply.ts, reply.version, route, reply.thread, reply.version)
@@ -106,7 +98,7 @@ def _withdraw(store: Store, question: Question, reply: Reply) -> None:
 
 
 def card_lost(store: Store, id: int, ts: str) -> None:
-    """Replace a deleted card, unless its question is over. `delete question` is how to be rid of one."""
+    """Replace a card that was deleted or has aged out, unless its question is over."""
     with store.write():
         if store.questions.card(id) == ts and (question := store.questions.get(id)):
             store.questions.set_card(id, None)
@@ -117,23 +109,26 @@ def card_lost(store: Store, id: int, ts: str) -> None:
 def caught_up(
     store: Store, profiles: Profiles, read: Callable[[str, str], Sequence[Reply]], id: int, thread: str
 ) -> None:
-    """Bring the trail into line with a thread. `read` gives a channel's whole thread, or raises.
+    """Bring the trail into line with a thread. `read` gives all that is left of a thread, or raises.
 
     A message is only taken as deleted if it was known before the reading began and two readings lack it,
     because paging can skip a message when another is deleted meanwhile.
     """
     if (question := store.questions.get(id)) is None:
         return
-    known = store.messages.still_in(question.channel, thread, {entry.source for entry in question.entries})
-    began, replies = store.clock(), read(question.channel, thread)
-    if missing := _absent(known, replies):
-        missing = _absent(missing, read(question.channel, thread))
+    known = store.messages.in_thread(question.channel, thread)
+    began, messages = store.clock(), read(question.channel, thread)
+    if missing := _deleted_from(messages, known):
+        missing = _deleted_from(read(question.channel, thread), missing)
+    replies = [message for message in messages if message.author]
     for reply in sorted(replies, key=lambda reply: reply.version):
         _take_as_read(store, profiles, reply, began)
         if arrows.differ(store, id, reply.ts, reply.arrows):
             arrows.look_at(store, reply.channel, reply.ts)
     for ts in sorted(missing):
         deleted(store, question.channel, ts, thread, store.clock())
+    if not any(message.ts == thread for message in messages):
+        card_lost(store, id, thread)
 
 
 def reacted_to(store: Store, profiles: Profiles, read: Callable[[], Reply]) -> None:
@@ -158,5 +153,12 @@ def _take_as_read(store: Store, profiles: Profiles, reply: Reply, began: float) 
         replied(store, profiles, reply, rechecking=not is_new)
 
 
-def _absent(keys: Collection[str], replies: Sequence[Reply]) -> set[str]:
-    return set(keys) - {reply.ts for reply in replies}
+def _deleted_from(messages: Sequence[Reply], known: Collection[str]) -> set[str]:
+    """The known replies whose absence age cannot explain.
+
+    Slack hides or deletes old messages with no event, the oldest first. So a reply was deleted by a person
+    only if something older than it is still there.
+    """
+    left = {message.ts for message in messages}
+    oldest = min(map(float, left), default=math.inf)
+    return {ts for ts in known if ts not in left and float(ts) > oldest}

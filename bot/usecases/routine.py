@@ -7,12 +7,13 @@ from zoneinfo import ZoneInfo
 
 from cronsim import CronSim
 
-from bot.requests import Digest, Nudge, Reminder, ScheduleDigest
+from bot.requests import Digest, Nudge, ScheduleDigest
 from bot.store import Store
-from bot.store.jobs import CatchUp, Post, PostCard, UpdateCard
+from bot.store.jobs import Post, PostCard, UpdateCard
 from bot.store.outbox import TERMINAL
 from bot.store.people import Person
 from bot.store.timers import Timer
+from bot.usecases import reminding, rereading
 from core.attention import STALE_AFTER, needs_another_look
 from core.entry import DAY
 from core.question import Question
@@ -20,13 +21,12 @@ from core.question import Question
 DEFAULT_DIGEST = ScheduleDigest(every="weekly")
 _FIRST_OVERLAP = 60
 """Seconds by which a first summary reaches back, to take in the question that set its schedule."""
-FIRST_REPEAT = 3 * DAY
-"""An unanswered reminder is repeated after this long, and then each time the wait so far has doubled."""
 NUDGE_TIMES = "0 10 * * 1-5"
 NUDGE_REST = 3 * DAY
 MOST_NUDGED = 8
-STILL_DISCUSSED = 14 * DAY
-"""For how long after its resolution a thread is still read for deletions that were missed."""
+_LONGEST_NUDGE_WAIT = 8 * DAY
+_CLOCK_DRIFT = 600
+"""Seconds by which the clock may be set back without any timer being moved."""
 
 
 def _next(cron: str, zone: str, after: float) -> float:
@@ -75,42 +75,83 @@ def run_due(store: Store, only: str | None = None) -> None:
     After an outage, one run stands for all those missed.
     """
     now = store.clock()
-    for timer in store.timers.due(now):
-        if only and _channel_of(store, timer) != only:
-            continue
-        # This is slow, so it stays out of the write.
-        stale = _stale(store, timer.subject, now) if timer.task == "nudge" else []
+    for timer in store.timers.ahead(now + _CLOCK_DRIFT, now + _LONGEST_NUDGE_WAIT):
         with store.write():
-            if store.timers.get(timer.task, timer.subject) != timer:
-                continue
-            store.timers.clear(timer.task, timer.subject)
-            if timer.task == "digest":
-                _digest(store, timer, now)
-            elif timer.task == "nudge":
-                _nudge(store, timer, stale, now)
-            elif question := store.questions.get(int(timer.subject)):
+            if _take(store, timer):
+                _wind_back(store, timer, now)
+    due = [timer for timer in store.timers.due(now) if not only or _channel_of(store, timer) == only]
+    if deadlines := [timer for timer in due if timer.task == "deadline"]:
+        _close(store, deadlines, now)
+    for timer in due:
+        if timer.task != "deadline":
+            _run(store, timer, now)
+
+
+def _take(store: Store, timer: Timer) -> bool:
+    """Clear a timer in order to act on it. False if it has been moved since it was read."""
+    if store.timers.get(timer.task, timer.subject) != timer:
+        return False
+    store.timers.clear(timer.task, timer.subject)
+    return True
+
+
+def _run(store: Store, timer: Timer, now: float) -> None:
+    # This is slow, so it stays out of the write.
+    stale = _stale(store, timer.subject, now) if timer.task == "nudge" else []
+    with store.write():
+        if not _take(store, timer):
+            return
+        if timer.task == "digest":
+            _digest(store, timer, now)
+        elif timer.task == "nudge":
+            _nudge(store, timer, stale, now)
+        elif question := store.questions.get(int(timer.subject)):
+            if timer.task == "reread":
+                rereading.read_now(store, question.id, question.channel)
+            else:
                 store.outbox.add(question.channel, UpdateCard(question=question.id))
-                if timer.task == "deadline":
-                    _remind(store, timer, question, now)
+                store.timers.set(timer._replace(due=math.inf, last=now))  # in case the clock is wrong
+
+
+def _wind_back(store: Store, timer: Timer, now: float) -> None:
+    """Set a timer afresh, because it was set by a clock that has since gone back."""
+    if timer.task == "digest":
+        plan = store.channels.settings(timer.subject).digest or DEFAULT_DIGEST
+        store.timers.set(timer._replace(due=_next_digest(plan, now), last=now))
+    elif timer.task == "nudge":
+        start_nudging(store, store.people.get(timer.subject))
+    elif timer.task == "reread":
+        store.timers.set(timer._replace(due=now + timer.due - (timer.last or now), last=now))
+    elif question := store.questions.get(int(timer.subject)):
+        store.outbox.add(question.channel, UpdateCard(question=question.id))
+        schedule(store, question)
 
 
 def _channel_of(store: Store, timer: Timer) -> str | None:
-    if timer.task in ("deadline", "reveal"):
+    if timer.task in ("deadline", "reveal", "reread"):
         question = store.questions.get(int(timer.subject))
         return question.channel if question else None
     return timer.subject if timer.task == "digest" else None
 
 
-def _remind(store: Store, timer: Timer, question: Question, now: float) -> None:
-    key = f"reminder Q{question.id} {now}"
-    store.outbox.add(question.channel, Post(key=key, look=Reminder(), question=question.id))
-    store.timers.set(timer._replace(due=now + max(FIRST_REPEAT, now - (question.closes or now)), last=now))
+def _close(store: Store, deadlines: list[Timer], now: float) -> None:
+    """Show on their cards that questions have closed, and ask for their outcomes."""
+    questions = {timer: store.questions.get(int(timer.subject)) for timer in deadlines}
+    with store.write():
+        closed = []
+        for timer, question in questions.items():
+            if _take(store, timer) and question:
+                again = reminding.next_reminder(question.closes or now, now)
+                store.timers.set(timer._replace(due=again, last=now))
+                store.outbox.add(question.channel, UpdateCard(question=question.id))
+                closed.append(question)
+        reminding.remind(store, closed, now)
 
 
 def _digest(store: Store, timer: Timer, now: float) -> None:
     plan = store.channels.settings(timer.subject).digest or DEFAULT_DIGEST
     look = Digest(since=timer.last or 0, until=now)
-    store.outbox.add(timer.subject, Post(key=f"digest {timer.subject} {timer.due}", look=look))
+    store.outbox.add(timer.subject, Post(key=f"digest {timer.subject} {now}", look=look))
     store.timers.set(timer._replace(due=_next_digest(plan, now), last=now))
 
 
@@ -135,16 +176,14 @@ def _nudge(store: Store, timer: Timer, stale: list[Question], now: float) -> Non
         store.people.note_nudge(person.id, question.id, question.forecasts[person.id].position)
     if stale:
         look = Nudge(questions=tuple(question.id for question in stale))
-        store.outbox.add(person.id, Post(key=f"nudge {person.id} {timer.due}", look=look, person=person.id))
+        store.outbox.add(person.id, Post(key=f"nudge {person.id} {now}", look=look, person=person.id))
     store.timers.set(timer._replace(due=_next(NUDGE_TIMES, person.zone, now + NUDGE_REST * bool(stale))))
 
 
 def catch_up(store: Store, channel: str | None = None) -> None:
     """Have every live thread read again, or those of one channel."""
     with store.write(durable=False):
-        for id, where in store.catalogue.with_threads(store.clock() - STILL_DISCUSSED):
-            if where != TERMINAL and channel in (None, where):
-                store.outbox.add(where, CatchUp(question=id))
+        rereading.plan(store, rereading.live(store, channel))
 
 
 def unposted(store: Store, channel: str) -> Iterator[Question]:
@@ -160,7 +199,6 @@ def rejoin(store: Store, channel: str) -> None:
         store.outbox.unpark(channel)
         for question in unposted(store, channel):
             store.outbox.add(channel, PostCard(question=question.id))
-        for id, where in store.catalogue.with_threads(store.clock() - STILL_DISCUSSED):
-            if where == channel:
-                store.outbox.add(channel, UpdateCard(question=id))
+        for id in rereading.live(store, channel):
+            store.outbox.add(channel, UpdateCard(question=id))
         catch_up(store, channel)

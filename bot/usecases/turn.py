@@ -14,6 +14,7 @@ from bot.store import Store
 from bot.store.jobs import Route, ShowLook, Tell
 from bot.store.messages import Mark
 from bot.store.people import Person
+from bot.usecases.ordering import in_order
 from bot.views import answers
 from bot.views.offers import Origin
 from core.refusal import Refusal
@@ -57,11 +58,16 @@ class Turn:
     """Whether the message asks about something other than its thread's question."""
     _offered: bool = False
     used_zone: bool = False
+    _written: dict[int, float] = field(default_factory=dict, init=False)
 
     @property
     def written(self) -> float:
-        """When the message was first sent."""
-        return float(self.key) if self.thread else self.at
+        """When the message was first sent, which gives its place among the question's entries."""
+        id, sent = self.question or 0, float(self.key) if self.thread else self.at
+        if id not in self._written and (question := self.store.questions.get(id)):
+            now = self.store.clock()
+            self._written[id] = in_order(question, self.key, sent, now, in_thread=bool(self.thread))
+        return self._written.get(id, sent)
 
     @property
     def is_edit(self) -> bool:

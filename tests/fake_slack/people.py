@@ -2,7 +2,7 @@
 
 from .block_kit import options_of
 from .responses import Responder
-from .surfaces import APP, BOT_USER, TEAM, VALUE_KEYS, Message, with_ids
+from .surfaces import APP, BOT_USER, TEAM, VALUE_KEYS, Channel, Message, with_ids
 from .transports import Delivery
 from .views import entered, named
 from .wording import rich_text, words_of
@@ -14,7 +14,7 @@ class Person:
     def __init__(self, slack, name):
         self.slack, self.name, self.id = slack, name, f"U0{name.upper()}"
         self.zone, self.admin, self.guest, self.external = "UTC", False, False, False
-        self.whispers, self.modals, self.home = [], [], None
+        self.whispers, self.modals, self.home, self.is_bot = [], [], None, False
         self.dm = slack.direct_channel(self.id, BOT_USER)
 
     @property
@@ -35,6 +35,12 @@ class Person:
     def dm_with(self, other):
         return self.slack.direct_channel(self.id, other.id)
 
+    def group_dm_with(self, *others):
+        """The bot is not in it, and cannot be invited."""
+        people = [self, *others]
+        key, name = self.slack.new_id("C"), f"mpdm-{'--'.join(person.name for person in people)}-1"
+        return self.slack.channels.setdefault(key, Channel(key, name, "mpim", {p.id for p in people}))
+
     def json(self):
         names = {"display_name": self.name, "real_name": self.name}
         user = {
@@ -45,7 +51,7 @@ class Person:
             "profile": names,
         }
         roles = {"is_admin": self.admin, "is_restricted": self.guest, "is_ultra_restricted": False}
-        return user | roles | {"tz": self.zone, "is_owner": False, "is_bot": False, "deleted": False}
+        return user | roles | {"tz": self.zone, "is_owner": False, "is_bot": self.is_bot, "deleted": False}
 
     def sees(self, surface):
         if not isinstance(surface, Message):
@@ -58,7 +64,7 @@ class Person:
         assert self.id in channel.members, f"{self.name} is not in {channel.name}"
         assert not channel.archived, f"{channel.name} is archived"
 
-    def post(self, channel, text, *, deliver=True, raw=False, file=None, **fields):
+    def post(self, channel, text, *, deliver=True, raw=False, file=None, via_app=False, **fields):
         """Writes a message. `raw` text is sent as it is; `file` names an attachment."""
         self._enter(channel)
         text = text if raw else self.slack.tokenise(text)
@@ -66,6 +72,8 @@ class Person:
         data |= {"client_msg_id": self.slack.new_id("msg-")} | (
             {"user_team": self.team} if self.external else {}
         )
+        if via_app:  # an integration that posts with their token
+            data |= {"bot_id": "B0OTHER", "app_id": "A0OTHER"}
         if file:
             data |= {"subtype": "file_share", "files": [{"id": self.slack.new_id("F"), "name": file}]}
         message = self.slack.add_message(channel, data | fields)

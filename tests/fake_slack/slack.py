@@ -46,8 +46,8 @@ class FakeSlack(Workspace):
         self.server.stop()
 
     def person(self, name, **traits):
-        """Finds or adds someone, and sets any of `zone`, `admin`, `guest` and `external`."""
-        assert traits.keys() <= {"zone", "admin", "guest", "external"}
+        """Finds or adds someone, and sets any of `zone`, `admin`, `guest`, `external` and `is_bot`."""
+        assert traits.keys() <= {"zone", "admin", "guest", "external", "is_bot"}
         with self.lock:
             person = Person(self, name)
             if person.id not in self.people:
@@ -139,11 +139,19 @@ class FakeSlack(Workspace):
 
     def other_bot(self, channel, text, thread=None, classic=False):
         """A message from another app. Only a classic one has a subtype."""
-        who = {"subtype": "bot_message", "username": "other"} if classic else {"user": "U0OTHERBOT"}
+        user = self.person("otherbot", is_bot=True)
+        who = {"subtype": "bot_message", "username": "other"} if classic else {"user": user.id}
         where = {"thread_ts": thread.ts} if thread else {}
         message = self.add_message(channel, {"bot_id": "B0OTHER", "text": text} | who | where)
         message.delivery.deliver()
         return message
+
+    def age_out(self, channel, before=None):
+        """Retention takes a channel's messages from before this one, or all of them, and sends no event."""
+        with self.lock:
+            for message in reversed(list(channel.messages.values())):
+                if before is None or float(message.ts) < float(before.ts):
+                    message.age_out()
 
     def revoke(self, uninstall=False):
         self.revoked = True
@@ -167,6 +175,7 @@ class FakeSlack(Workspace):
         return self._announce(channel, event | {"channel_type": channel.kind[0].upper()})
 
     def invite(self, channel, who="bot"):
+        assert channel.kind != "mpim", "nobody can be invited to a group DM"
         with self.lock:
             channel.members.add(user := self._user(who))
         return self._membership(channel, user, "joined")

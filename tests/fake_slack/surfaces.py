@@ -39,14 +39,14 @@ def with_ids(blocks):
 class Channel:
     id: str
     name: str
-    kind: str  # "channel", "group" (private) or "im", as in an event's channel_type
+    kind: str  # "channel", "group" (private), "im" or "mpim", as in an event's channel_type
     members: set
     archived: bool = False
     joined_by_all: bool = False
     messages: dict = field(default_factory=dict, repr=False)
 
     def scope(self, access):
-        return f"{'im' if self.kind == 'im' else self.kind + 's'}:{access}"
+        return f"{self.kind if self.kind.endswith('im') else self.kind + 's'}:{access}"
 
 
 class Surface:
@@ -160,8 +160,7 @@ class Message(Surface):
         with self.slack.lock:
             self.gone = True
             if self.replies:
-                stone = {"subtype": "tombstone", "text": "This message was deleted.", "user": "USLACKBOT"}
-                return self.change({"type": "message", "ts": self.ts, "hidden": True, **stone})
+                return self.change(self._tombstone())
             del self.channel.messages[self.ts]
             event = self._event("message_deleted", deleted_ts=self.ts, previous_message=self.json())
             if self.parent:
@@ -169,6 +168,20 @@ class Message(Surface):
                 if self.parent.gone and not self.parent.replies:
                     self.slack.later(self.parent.remove())
             return event
+
+    def age_out(self):
+        """Goes as it does under a retention policy, with no event. Its older replies have gone already."""
+        self.gone = True
+        if self.replies:
+            self.show(self._tombstone())
+            return
+        del self.channel.messages[self.ts]
+        if self.parent:
+            self.parent.replies.remove(self)
+
+    def _tombstone(self):
+        stone = {"subtype": "tombstone", "text": "This message was deleted.", "user": "USLACKBOT"}
+        return {"type": "message", "ts": self.ts, "hidden": True, **stone}
 
     def _event(self, subtype, **fields):
         event = {"subtype": subtype, "hidden": True, "ts": self.slack.stamp(), **fields}

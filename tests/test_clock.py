@@ -1,0 +1,104 @@
+"""The bot's clock jumps a year ahead and back, while Slack's stays right."""
+
+from contextlib import contextmanager
+
+import pytest
+
+from tests.team import DAY
+
+
+@contextmanager
+def a_year_ahead(team):
+    team.store.clock = lambda: team.clock() + 365 * DAY
+    team.wait()
+    yield
+    team.store.clock = team.clock
+    team.wait()
+
+
+def by_thread(team, card, text):
+    team.ben.reply(card, text)
+
+
+def by_command(team, card, text):
+    team.run(team.ben, f"Q1 {text}")
+
+
+def by_box(team, card, text):
+    team.ben.type_in(card, text)
+
+
+@pytest.mark.parametrize("later", [by_thread, by_command, by_box])
+@pytest.mark.parametrize("misdated", [by_command, by_box])
+def test_later_forecasts_replace_a_misdated_one(team, misdated, later):
+    card = team.ask("Will it ship?")
+    with a_year_ahead(team):
+        misdated(team, card, "10%")
+    for percent in 20, 30:
+        later(team, card, f"{percent}%")
+        assert team.forecasts(card) == {"ben": percent / 100}
+    later(team, card, "undo")
+    assert team.forecasts(card) == {"ben": 0.2}
+
+
+def test_a_form_replaces_a_misdated_starting_point_and_title(team):
+    card = team.ask("Will it ship?")
+    with a_year_ahead(team):
+        team.run(team.ana, "Q1 prior 10%")
+        team.run(team.ana, "Q1 title: Will it sail?")
+    team.run(team.ana, "Q1 prior 20%")
+    assert team.trail(card) == pytest.approx(0.2)
+    team.ana.click(card, "Edit…")
+    team.ana.modal.fill("Question", "Will it fly?").submit()
+    assert "Will it fly?" in card.text
+
+
+def test_replies_keep_their_own_order_afterwards(team):
+    card = team.ask("Will it ship?")
+    oldest = team.ben.reply(card, "5%")
+    with a_year_ahead(team):
+        by_box(team, card, "10%")
+    late = team.ben.reply(card, "20%", deliver=False)
+    team.ben.reply(card, "30%")
+    late.delivery.deliver()
+    oldest.edit("6%")
+    assert team.forecasts(card) == {"ben": 0.3}
+
+
+def test_a_command_follows_a_reply_though_our_clock_is_behind(team):
+    card = team.ask("Will it ship?")
+    team.store.clock = lambda: team.clock() - 30
+    by_thread(team, card, "10%")
+    by_command(team, card, "20%")
+    assert team.forecasts(card) == {"ben": 0.2}
+
+
+def test_every_timer_comes_back(team):
+    card = team.ask("Will it ship? closes: Mar 9 2031 hidden until Feb 1 2031")
+    by_box(team, card, "10%")
+    timers = "select task, subject, due from timers"
+    before = team.store.db.run(timers).fetchall()
+    assert {task for task, *_ in before} == {"deadline", "reveal", "digest", "nudge"}
+    with a_year_ahead(team):
+        assert "Closed" in card.words
+    assert team.store.db.run(timers).fetchall() == before
+    assert "Closes Mar 9" in card.words and "hidden" in card.text
+
+
+def test_the_next_summary_is_a_new_message(team):
+    card = team.ask("Will it ship? 30%")
+    with a_year_ahead(team):
+        pass
+    before = len(team.slack.messages(team.channel))
+    team.talk(card, "ben: 90%")
+    team.wait(7)
+    assert len(team.slack.messages(team.channel)) == before + 1
+
+
+def test_a_forecast_that_followed_a_misdated_one_is_nudged_on_time(team):
+    card = team.ask("Will it ship?")
+    with a_year_ahead(team):
+        by_box(team, card, "10%")
+    by_box(team, card, "20%")
+    team.wait(15)
+    assert "You said 20% on Jan 8" in team.ben.dms[-1].words
