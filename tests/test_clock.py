@@ -73,6 +73,14 @@ def test_a_command_follows_a_reply_though_our_clock_is_behind(team):
     assert team.forecasts(card) == {"ben": 0.2}
 
 
+def test_a_misdated_resolution_still_stops_forecasts(team):
+    card = team.ask("Will it ship?")
+    with a_year_ahead(team):
+        team.run(team.ana, "Q1 resolve yes")
+    by_thread(team, card, "99%")
+    assert not team.forecasts(card)
+
+
 def test_every_timer_comes_back(team):
     card = team.ask("Will it ship? closes: Mar 9 2031 hidden until Feb 1 2031")
     by_box(team, card, "10%")

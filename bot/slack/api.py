@@ -36,7 +36,7 @@ class Api:
 
     def call(self, method: str, **arguments: Any) -> Json:
         """Call the client's method of this name. Raises `Later` or `Rejected`."""
-        if (wait := self._blocked_until.get(method, 0) - time.time()) > 0:
+        if (wait := self._blocked_until.get(method, 0) - time.monotonic()) > 0:
             raise Later(None, wait)
         try:
             answer: Json = getattr(self.client, method)(**arguments).data
@@ -63,7 +63,7 @@ class Api:
         status, error = getattr(response, "status_code", 500), str(data.get("error", "no_answer"))
         if status == 429:
             wait = retry_after(response.headers)
-            self._blocked_until[method] = time.time() + wait
+            self._blocked_until[method] = time.monotonic() + wait
             return Later(None, wait)
         if error in DEAD_TOKEN:
             self._report(_DEAD_TOKEN_CURE.format(error))

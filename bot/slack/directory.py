@@ -26,7 +26,7 @@ class Directory:
     def person(self, id: str) -> Person:
         """A profile: cached, else from one call, else whatever was known before."""
         known, now = self._store.people.get(id), self._store.clock()
-        if now - known.fetched < FRESH_FOR or time.monotonic() < self._failed.get(id, 0):
+        if abs(now - known.fetched) < FRESH_FOR or time.monotonic() < self._failed.get(id, 0):
             return known
         try:
             user = self._api.call("users_info", user=id)["user"]

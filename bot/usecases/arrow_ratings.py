@@ -53,7 +53,6 @@ class ArrowRatings:
     def _draft(self, person: str) -> Draft:
         store, channel, source = self._store, self.question.channel, arrows.source_for(self._ts)
         turn = Turn(store, Person(person), channel, source, store.clock(), Route(person=person))
-        turn.question = self.question.id
         return Draft(turn, self.question)
 
     def require_rateable(self, person: str) -> None:

@@ -35,7 +35,6 @@ def ask(turn: Turn, lines: Sequence[Line]) -> Question:
         routine.start_nudging(store, turn.person)
     if settings.digest is None:
         routine.schedule_digest(store, turn.channel, routine.DEFAULT_DIGEST, turn.person.zone)
-    turn.question = question.id
     return question
 
 

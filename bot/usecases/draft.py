@@ -20,6 +20,7 @@ class Draft:
     """A question with some entries that are not stored yet."""
 
     def __init__(self, turn: Turn, question: Question) -> None:
+        turn.question = question.id
         self.turn, self.before = turn, question
         self.entries: list[AnyEntry] = []
         self._question, self._folded = question, 0

@@ -75,10 +75,12 @@ def run_due(store: Store, only: str | None = None) -> None:
     After an outage, one run stands for all those missed.
     """
     now = store.clock()
-    for timer in store.timers.ahead(now + _CLOCK_DRIFT, now + _LONGEST_NUDGE_WAIT):
+    if misdated := store.timers.ahead(now + _CLOCK_DRIFT, now + _LONGEST_NUDGE_WAIT):
         with store.write():
-            if _take(store, timer):
-                _wind_back(store, timer, now)
+            store.outbox.recover()  # its retries were timed by the same clock
+            for timer in misdated:
+                if _take(store, timer):
+                    _wind_back(store, timer, now)
     due = [timer for timer in store.timers.due(now) if not only or _channel_of(store, timer) == only]
     if deadlines := [timer for timer in due if timer.task == "deadline"]:
         _close(store, deadlines, now)

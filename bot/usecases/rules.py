@@ -45,7 +45,7 @@ def require_resolver(turn: Turn, question: Question, *, redating: bool = False) 
 def require_unresolved(turn: Turn, question: Question) -> None:
     """Refuse to move a resolved question's numbers, unless this was said before it was resolved."""
     require(
-        not question.resolution or turn.at < question.resolution.at,
+        not question.resolution or max(turn.at, turn.written) < question.resolution.at,
         f"Q{question.id} is resolved, so its numbers no longer change. The asker can `reopen` it.",
     )
 
