@@ -50,6 +50,7 @@ settings:
       - reaction_removed
       - app_home_opened
       - member_joined_channel
+      - member_left_channel
       - channel_unarchive
       - group_unarchive
       - channel_id_changed

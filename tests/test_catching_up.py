@@ -236,7 +236,7 @@ def test_the_click_is_acknowledged_and_others_can_write_while_the_thread_is_read
     [
         ("conversations.replies", "missing_scope", "would not give me the thread"),
         ("conversations.replies", 500, "would not give me the thread"),
-        ("views.update", "view_too_large", "did not take the list"),
+        ("views.update", "view_too_large", "did not fill in the form"),
     ],
 )
 def test_the_modal_says_so_if_slack_fails(team, card, method, error, says):

@@ -206,6 +206,7 @@ def test_membership_is_checked_again_on_submission(team, shortcut, doubt):
         team.slack.remove(team.channel, "ben")
     else:
         team.slack.fail("conversations.members", 500)
+        team.slack.fail("users.conversations", 500)
     assert error_beside(form, "")
     assert (len(team.slack.cards(team.channel)), team.question(card).last_number) == (1, 1)
 
@@ -214,9 +215,9 @@ def test_membership_is_checked_again_on_submission(team, shortcut, doubt):
 @pytest.mark.parametrize("method", ["views.open", "views.update"])
 def test_a_shortcut_that_will_not_open_gives_the_line_to_type(team, shortcut, method):
     started(team)
-    team.slack.fail(method, 500)
+    team.slack.fail(method, 500, times=99)
     team.ben.shortcut(shortcut, team.cy.post(team.channel, "News"))
-    assert "Try: /forecast " in team.told(team.ben)
+    assert "Try: /forecast " in team.slack.wait_for(lambda: team.told(team.ben))
 
 
 def test_a_shortcut_says_so_if_slack_will_not_list_the_channels(team):

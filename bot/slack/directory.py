@@ -2,6 +2,7 @@
 
 import sqlite3
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -14,6 +15,8 @@ from bot.store.people import Person
 FRESH_FOR = 3600
 _REST_AFTER_FAILURE = 30
 _MEMBERS_WITHIN = 1.0
+RECALLED_FOR = 120
+"""Seconds. Leaving has an event, but events can be late or lost."""
 
 
 class Directory:
@@ -22,6 +25,7 @@ class Directory:
     def __init__(self, store: Store, api: Api, bot_user: str) -> None:
         self._store, self._api, self.bot_user = store, api, bot_user
         self._failed: dict[str, float] = {}
+        self._members: dict[tuple[str, str], tuple[bool, float]] = {}
 
     def person(self, id: str) -> Person:
         """A profile: cached, else from one call, else whatever was known before."""
@@ -47,16 +51,48 @@ class Directory:
             self._store.people.put(replace(person, nudges=current.nudges, target=current.target))
         return person
 
-    def is_member(self, person: str, channel: str) -> bool | None:
-        """Whether someone is in a channel right now, or None if Slack does not say in time."""
+    def is_member(self, person: str, channel: str, *, recall: bool = False) -> bool | None:
+        """Whether someone is in a channel right now, or None if Slack does not say in time.
+
+        With `recall`, Slack is not asked if it has said so lately.
+        """
         if channel.startswith("D"):
             owner = self._store.channels.settings(channel).person
             return owner == person if owner else None
+        known, until = self._members.get((person, channel), (False, 0))
+        if recall and time.monotonic() < until:
+            return known
+        member = self._ask_whether_member(person, channel)
+        if member is not None:
+            self.note_member(person, channel, member=member)
+        return member
+
+    def note_member(self, person: str, channel: str, *, member: bool = True) -> None:
+        """Remember for a little while that someone is in a channel, or is not."""
+        self._members[person, channel] = member, time.monotonic() + RECALLED_FOR
+
+    def _ask_whether_member(self, person: str, channel: str) -> bool | None:
+        """Two methods can tell, and each has a rate limit of its own."""
         give_up = time.monotonic() + _MEMBERS_WITHIN
-        try:
-            for member in self._api.pages("conversations_members", "members", channel=channel):
-                if member == person or time.monotonic() > give_up:
-                    return member == person or None
-        except (Later, Rejected):
+        members = self._api.pages("conversations_members", "members", channel=channel)
+        theirs = self._api.pages(
+            "users_conversations", "channels", user=person, types="public_channel,private_channel"
+        )
+        for wanted, ids in (person, members), (channel, (each["id"] for each in theirs)):
+            try:
+                return _is_among(wanted, ids, give_up)
+            except Rejected:
+                return None
+            except Later:
+                if time.monotonic() > give_up:
+                    return None
+        return None
+
+
+def _is_among(wanted: str, ids: Iterable[str], give_up: float) -> bool | None:
+    for id in ids:
+        if id == wanted:
+            return True
+        if time.monotonic() > give_up:
             return None
-        return False
+    return False

@@ -19,13 +19,17 @@ _ERRAND_SECONDS = 1.0
 
 @dataclass(frozen=True)
 class Door:
-    """`api` times out within a second, so that it can be used before an acknowledgement."""
+    """`api` times out within a second, so that it can be used before an acknowledgement.
+
+    `patient` is for errands, which can go on after it.
+    """
 
     store: Store
     api: Api
+    patient: Api
     directory: Directory
     command: str
-    _errands: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(8, "errand"))
+    _errands: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(64, "errand"))
 
     def briefly(self, work: Callable[[], None]) -> None:
         """Do some talking to Slack that stores nothing. If it is slow, it ends after the acknowledgement."""
@@ -48,11 +52,11 @@ class Door:
         """One person's view of one channel."""
         return Audience(self.store, {channel}, person, self.command)
 
-    def admit(self, person: str, here: str | None, question: int | None) -> str:
+    def admit(self, person: str, here: str | None, question: int | None, *, recall: bool = False) -> str:
         """The channel in which a click or a form acts, after checking that the person is in it.
 
         From Home or the bot's DM that is the question's own channel. If Slack will not say who is in it,
-        a click that came from the channel itself is still believed.
+        a click that came from the channel itself is still believed. For `recall`, see `is_member`.
         """
         channel = here
         if question and (here is None or here.startswith("D")):
@@ -62,7 +66,7 @@ class Door:
             channel = found.channel
         if channel is None:
             return person
-        member = self.directory.is_member(person, channel)
+        member = self.directory.is_member(person, channel, recall=recall)
         if channel != here and member is False:
             raise no_such_question(question or 0)
         require(member is not False, "Join the channel first: its questions are for its members.")

@@ -51,6 +51,7 @@ class Listeners:
             "message": self._message,
             "app_home_opened": self._home_opened,
             "member_joined_channel": self._joined,
+            "member_left_channel": self._left,
             "channel_unarchive": self._unarchived,
             "group_unarchive": self._unarchived,
             "channel_id_changed": self._moved,
@@ -98,6 +99,9 @@ class Listeners:
     def _joined(self, event: Json) -> None:
         if event["user"] == self._bot_user:
             routine.rejoin(self._store, event["channel"])
+
+    def _left(self, event: Json) -> None:
+        self._door.directory.note_member(event["user"], event["channel"], member=False)
 
     def _unarchived(self, event: Json) -> None:
         routine.rejoin(self._store, event["channel"])

@@ -49,7 +49,7 @@ class Server:
         token, url = settings.slack_bot_token.get_secret_value(), settings.slack_api_url
         self._api, quick = Api(token, url, timeout=15), Api(token, url, timeout=1)
         bot_user = self._identify()["user_id"]
-        door = Door(store, quick, Directory(store, quick, bot_user), settings.oddsmith_command)
+        door = Door(store, quick, self._api, Directory(store, quick, bot_user), settings.oddsmith_command)
         self.dispatcher = Dispatcher(
             Courier(store, SlackMessenger(self._api, door.directory), door.command, gaps)
         )

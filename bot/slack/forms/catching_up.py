@@ -6,7 +6,6 @@ from contextlib import suppress
 
 from bot.blocks import clip, note, rows
 from bot.delivery.messenger import Gone, Later, Rejected
-from bot.slack.api import Api
 from bot.slack.door import Door
 from bot.slack.forms.form import Field, Form, Sheet, Values, blaming
 from bot.slack.messenger import SlackMessenger
@@ -19,7 +18,6 @@ from bot.views.forms.modal import heading
 from core.refusal import Refusal
 
 TITLE = "Catch up"
-_PATIENCE_SECONDS = 15
 _OPEN_AT_ONCE = 100
 _LONGEST_HINT = 2000
 _LEAVE = "leave"
@@ -30,8 +28,7 @@ _listing = threading.Lock()
 
 def read_threads(door: Door, turn: Turn, id: int) -> Findings:
     """Fetch and read a question's threads, and keep the findings under the turn's key. This is slow."""
-    client, profiles = door.api.client, door.directory.person
-    messenger = SlackMessenger(Api(client.token or "", client.base_url, _PATIENCE_SECONDS), door.directory)
+    messenger, profiles = SlackMessenger(door.patient, door.directory), door.directory.person
     found: dict[str, list[Reply]] = {}
 
     def fetch(channel: str, thread: str) -> list[Reply]:

@@ -1,23 +1,23 @@
 """Opening a form, redrawing it as it is filled in, and taking its submission."""
 
 import threading
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 
 from slack_bolt import Ack
 
-from bot.blocks import Json, message, say
+from bot.blocks import Json, message
 from bot.delivery.messenger import Later, Rejected
 from bot.logs import log_fault
 from bot.slack.door import Door
 from bot.slack.forms.catching_up import TITLE, read_threads
 from bot.slack.forms.form import Mistakes, Values
+from bot.slack.forms.opening import Opening
 from bot.slack.forms.visit import WHERE, Origin, Visit
 from bot.store.jobs import Route
 from bot.usecases.catching_up import require_possible
-from bot.views.answers import NOT_DRAWN, mistake
+from bot.views.answers import mistake
 from bot.views.catching_up import opening, remarks
 from bot.views.forms import fields
 from bot.views.forms.modal import beside_field, notice
@@ -25,11 +25,12 @@ from core.refusal import Refusal
 
 _NOT_SAVED = "I could not save that, so nothing was recorded. Please try again in a moment."
 _OPEN_AT_ONCE = 1000
-_readers = ThreadPoolExecutor(4, "catch up")
+_readers = threading.Semaphore(4)
 
 
 def open_form(door: Door, form: str, question: int, route: Route, channel: str, trigger: str) -> None:
     """Open a form for someone who has been admitted to the channel."""
+    door.directory.note_member(route.person, channel)
     origin = Origin(
         form=form, question=question, channel=channel, route=route.model_copy(update={"replace": False})
     )
@@ -37,41 +38,23 @@ def open_form(door: Door, form: str, question: int, route: Route, channel: str, 
         require_possible(
             door.turn(route, channel, trigger), door.audience(route.person, channel).question(question)
         )
-        id = show(
-            door, trigger, notice(TITLE, say("One moment: I am reading the thread…")), f"Q{question} catch up"
+        listing = origin.model_copy(update={"findings": trigger})
+        Opening(door, route, trigger, f"Q{question} catch up").show_when_drawn(
+            TITLE, "One moment: I am reading the thread…", lambda: _findings(door, listing)
         )
-        _readers.submit(_list_findings, door, origin.model_copy(update={"findings": id}))
     else:
         visit = Visit(door, origin, {}, {})
-        show(door, trigger, visit.view(), visit.form.typed)
+        Opening(door, route, trigger, visit.form.typed).show(visit.view())
 
 
-def _list_findings(door: Door, origin: Origin) -> None:
-    """Fill the modal that is waiting for them, or say why not. The acknowledgement does not wait for this."""
-    try:
+def _findings(door: Door, origin: Origin) -> Json:
+    with _readers:
         findings = read_threads(
             door, door.turn(origin.route, origin.channel, origin.findings), origin.question
         )
-        nothing = notice(TITLE, message([opening(findings)], remarks(findings)))
-        view = Visit(door, origin, {}, {}).view() if findings.listed else nothing
-    except Refusal as refusal:
-        view = notice(TITLE, mistake(refusal))
-    except Exception as error:
-        log_fault(error, "catching up")
-        view = notice(TITLE, NOT_DRAWN)
-    for each in view, notice(TITLE, say("Slack did not take the list. Please catch up again.")):
-        with suppress(Later, Rejected):
-            door.api.call("views_update", view_id=origin.findings, view=each)
-            return
-
-
-def show(door: Door, trigger: str, view: Json, typed: str) -> str:
-    """Open a modal and return its ID, or else refuse with the command that does the same."""
-    try:
-        return str(door.api.call("views_open", trigger_id=trigger, view=view)["view"]["id"])
-    except (Later, Rejected):
-        cause = "Slack did not open the form. Try again, or type it instead."
-        raise Refusal(cause, f"{door.command} {typed}") from None
+    if findings.listed:
+        return Visit(door, origin, {}, {}).view()
+    return notice(TITLE, message([opening(findings)], remarks(findings)))
 
 
 @dataclass
@@ -89,9 +72,11 @@ class Modals:
         self._door = door
         self._typing = lru_cache(_OPEN_AT_ONCE)(lambda _view: _Typing())
 
-    def _visit(self, view: Json) -> Visit:
+    def _visit(self, view: Json, *, typing: bool = False) -> Visit:
         entered = fields.entered(view)
-        origin = Origin.model_validate_json(view["private_metadata"]).admitted(self._door, entered)
+        origin = Origin.model_validate_json(view["private_metadata"]).admitted(
+            self._door, entered, typing=typing
+        )
         picker = next((block for block in view["blocks"] if block["block_id"] == WHERE), None)
         return Visit(self._door, origin, entered, fields.prefilled(view), picker)
 
@@ -103,7 +88,7 @@ class Modals:
         typing.newest = max(typing.newest, at)
         with typing.lock, suppress(Later, Rejected, Refusal):
             if at == typing.newest:
-                self._redraw(view, self._visit(view).view())
+                self._redraw(view, self._visit(view, typing=True).view())
 
     def _redraw(self, old: Json, new: Json) -> None:
         """A fast typist's last key carries a hash from before our previous drawing, and must still show."""

@@ -5,18 +5,16 @@ from itertools import islice
 
 from slack_bolt import Ack
 
-from bot.blocks import Json, say
+from bot.blocks import Json
 from bot.delivery.messenger import Later, Rejected
 from bot.slack.door import Door
 from bot.slack.forms.form import Field
-from bot.slack.forms.modals import show
+from bot.slack.forms.opening import Opening
 from bot.slack.forms.sources import source_of
 from bot.slack.forms.visit import WHERE, Origin, Visit
-from bot.slack.messenger import SlackMessenger
 from bot.store.jobs import Route
-from bot.views.answers import mistake
 from bot.views.forms.fields import MOST_OPTIONS, select
-from bot.views.forms.modal import modal, notice
+from bot.views.forms.modal import modal
 from core.refusal import Refusal, require
 
 _EXAMPLE = "Will v2 ship by March 31?"
@@ -32,36 +30,21 @@ class Shortcuts:
         """Choose an open question, and the evidence form appears under it."""
         ack()
         typed = "Q12 evidence 80% vs 40% load test passed"
-        self._door.briefly(lambda: self._start(body, "evidence", "Add evidence", typed, self._questions))
+        self._start(body, "evidence", "Add evidence", typed, self._questions)
 
     def forecast_this(self, ack: Ack, body: Json) -> None:
         """The form for a new question, with a choice of channel."""
         ack()
-        self._door.briefly(lambda: self._start(body, "ask", "Ask a question", _EXAMPLE, self._asking))
+        self._start(body, "ask", "Ask a question", _EXAMPLE, self._asking)
 
     def _start(self, body: Json, form: str, title: str, typed: str, draw: Callable[[Origin], Json]) -> None:
         door, channel = self._door, body["channel"]["id"]
         route = Route(person=body["user"]["id"], channel=channel, response_url=body.get("response_url"))
-        try:
-            id = show(door, body["trigger_id"], notice(title, say("One moment…")), typed)
-            try:
-                view = draw(Origin(form=form, channel=channel, route=route, source=source_of(door, body)))
-            except Refusal as refusal:
-                view = notice(title, mistake(refusal))
-            door.api.call("views_update", view_id=id, view=view)
-        except Refusal as refusal:
-            self._tell(route, refusal)
-        except (Later, Rejected):
-            self._tell(
-                route,
-                Refusal(
-                    "Slack did not fill in the form. Try again, or type it instead.",
-                    f"{door.command} {typed}",
-                ),
-            )
-
-    def _tell(self, route: Route, refusal: Refusal) -> None:
-        SlackMessenger(self._door.api, self._door.directory).whisper(route, mistake(refusal))
+        Opening(door, route, body["trigger_id"], typed).show_when_drawn(
+            title,
+            "One moment…",
+            lambda: draw(Origin(form=form, channel=channel, route=route, source=source_of(door, body))),
+        )
 
     def _channels(self, origin: Origin) -> dict[str, str]:
         """The person's channels by name: the message's own first, then those where questions are asked."""
@@ -70,10 +53,12 @@ class Shortcuts:
         try:
             names = {
                 c["id"]: f"#{c['name']}"
-                for c in self._door.api.pages("users_conversations", "channels", **which)
+                for c in self._door.patient.pages("users_conversations", "channels", **which)
             }
         except (Later, Rejected):
             raise Refusal("Slack did not tell me which channels you are in. Please try again.") from None
+        for channel in names:
+            self._door.directory.note_member(person, channel)
         names |= dict.fromkeys(store.channels.direct_with(person), "Just me, in my DM with Oddsmith")
 
         def rank(id: str) -> tuple[bool, bool, str]:

@@ -38,14 +38,17 @@ class Origin(Model):
     source: Source | None = None
     findings: str = ""
 
-    def admitted(self, door: Door, entered: Values) -> "Origin":
-        """The origin with the question and channel now meant, if the person belongs there now."""
+    def admitted(self, door: Door, entered: Values, *, typing: bool = False) -> "Origin":
+        """The origin with the question and channel now meant, if the person belongs there now.
+
+        While they are only `typing`, what Slack said a moment ago will do.
+        """
         person, question, where = self.route.person, self.question, entered.get(WHERE, "")
         if self.source is None:
-            channel = door.admit(person, self.route.channel, question)
+            channel = door.admit(person, self.route.channel, question, recall=typing)
         elif self.form == "evidence":
-            channel = door.admit(person, None, question := int(where))
-        elif not door.directory.is_member(person, channel := where):
+            channel = door.admit(person, None, question := int(where), recall=typing)
+        elif not door.directory.is_member(person, channel := where, recall=typing):
             raise Refusal("I could not confirm that you are in that channel. Join it, or try again.")
         return self.model_copy(update={"question": question, "channel": channel})
 

@@ -1,0 +1,89 @@
+"""Getting a modal in front of someone. That can take Slack seconds, so it outlasts the acknowledgement."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from bot.blocks import Json, Message, say
+from bot.delivery.messenger import Later, Rejected
+from bot.logs import log_fault
+from bot.slack.door import Door
+from bot.slack.messenger import SlackMessenger
+from bot.store.jobs import Route
+from bot.views.answers import NOT_DRAWN, mistake
+from bot.views.forms.modal import notice
+from core.refusal import Refusal
+
+_TRIES = 3
+_PAUSE_SECONDS, _LONGEST_PAUSE = 0.25, 20
+
+
+@dataclass(frozen=True)
+class Opening:
+    """One modal for one person. If it does not open, they are told what can be `typed` instead."""
+
+    door: Door
+    route: Route
+    trigger: str
+    typed: str
+
+    def show(self, view: Json) -> None:
+        """Open a modal that is ready."""
+
+        def errand() -> None:
+            try:
+                self._open(view)
+            except (Later, Rejected):
+                self._apologise("open")
+
+        self.door.briefly(errand)
+
+    def show_when_drawn(self, title: str, meanwhile: str, draw: Callable[[], Json]) -> None:
+        """Open a modal at once, while the trigger lasts, and fill it when `draw` has finished."""
+
+        def errand() -> None:
+            try:
+                self._open(notice(title, say(meanwhile)))
+            except (Later, Rejected) as error:
+                if not (isinstance(error, Later) and error.unsure):  # otherwise it may be open after all
+                    return self._apologise("open")
+            for view in _drawn(title, draw), notice(title, self._apology("fill in")):
+                if self._fill(view):
+                    return None
+            return self._apologise("fill in")
+
+        self.door.briefly(errand)
+
+    def _open(self, view: Json) -> None:
+        """It is named after its trigger, so that it can be filled even if Slack's answer is lost."""
+        named = view | {"external_id": self.trigger}
+        self.door.patient.call("views_open", trigger_id=self.trigger, view=named)
+
+    def _fill(self, view: Json) -> bool:
+        for _ in range(_TRIES):
+            try:
+                self.door.patient.call("views_update", external_id=self.trigger, view=view)
+                return True
+            except Later as later:
+                time.sleep(min(later.wait or _PAUSE_SECONDS, _LONGEST_PAUSE))
+            except Rejected:
+                break
+        return False
+
+    def _apology(self, verb: str) -> Message:
+        cause = f"Slack did not {verb} the form. Try again, or type it instead."
+        return mistake(Refusal(cause, f"{self.door.command} {self.typed}"))
+
+    def _apologise(self, verb: str) -> None:
+        beside = self.route.model_copy(update={"replace": False})
+        SlackMessenger(self.door.patient, self.door.directory).whisper(beside, self._apology(verb))
+
+
+def _drawn(title: str, draw: Callable[[], Json]) -> Json:
+    try:
+        return draw()
+    except Refusal as refusal:
+        return notice(title, mistake(refusal))
+    except Exception as error:
+        log_fault(error, "drawing a form")
+        return notice(title, NOT_DRAWN)
