@@ -151,6 +151,37 @@ def test_news_on_the_other_kinds_of_question(team, kind, text, pick, holds):
         assert getattr(team.question(card).line(1).statement, name) == pytest.approx(value)
 
 
+def test_a_reading_that_is_not_in_doubt_is_a_box_to_tick(team):
+    card, text = team.ask(QUESTIONS["number"]), "The last four quarters we had 120, 150, 310 and 90 signups"
+    team.ben.reply(card, text)
+    submitted(catch_up(team, card).fill(text, ["base rate 120, 150, 310, 90"]))
+    assert team.question(card).line(1).statement.source.cases == (120, 150, 310, 90)
+
+
+def test_a_reading_too_long_for_its_caption_is_spelled_out(team):
+    card = team.ask(f"Which vendor wins? options: Acme, Globex, {'Somebody else altogether ' * 2}")
+    team.ben.reply(card, "In past tenders Acme won 5 times and Globex won 2 times")
+    form = catch_up(team, card)
+    assert "Acme 5, Globex 2, Somebody else altogether Somebody else altogether 0" in form.words
+    submitted(form.fill("past tenders", "1. base rate"))
+    assert team.question(card).line(1).statement.source.counts == (5, 2, 0)
+
+
+def test_an_added_option_makes_the_list_out_of_date(team):
+    card = team.ask(QUESTIONS["choice"])
+    team.ben.reply(card, BAD_NEWS)
+    form = catch_up(team, card).fill(BAD_NEWS, "for Other")
+    team.ana.reply(card, "add option Initech")
+    assert "question has changed" in error_beside(form, BAD_NEWS)
+
+
+def test_a_list_that_a_restart_has_lost_says_so(team, card, monkeypatch):
+    team.ben.reply(card, NEWS)
+    form = catch_up(team, card).fill(NEWS, "to yes")
+    monkeypatch.setattr("bot.slack.forms.catching_up._lists", {})
+    assert "catch up again" in error_beside(form, NEWS)
+
+
 @pytest.mark.parametrize("change", ["edit", "delete", "record"])
 def test_a_message_that_has_changed_holds_up_the_whole_form(team, card, change):
     team.ben.reply(card, CLASS)
