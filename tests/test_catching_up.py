@@ -125,6 +125,7 @@ def test_hidden_forecasts_stay_hidden(team):
     team.talk(card, f"cy: {OPPOSITE}", "ben: 30% chance we slip")
     form = catch_up(team, card)
     assert "77" not in form.words and "other person" not in form.words
+    assert "Only forecasts are hidden" in form.words
     submitted(form.fill(OPPOSITE, "80%"))
     assert team.forecasts(card)["cy"] == 0.8
     assert "80%" not in card.words + "".join(team.receipts(card))
@@ -152,7 +153,7 @@ def test_news_on_the_other_kinds_of_question(team, kind, text, pick, holds):
 
 
 def test_a_reading_that_is_not_in_doubt_is_a_box_to_tick(team):
-    card, text = team.ask(QUESTIONS["number"]), "The last four quarters we had 120, 150, 310 and 90 signups"
+    card, text = team.ask(QUESTIONS["number"]), "Previous quarters were 120, 150, 310 and 90"
     team.ben.reply(card, text)
     submitted(catch_up(team, card).fill(text, ["base rate 120, 150, 310, 90"]))
     assert team.question(card).line(1).statement.source.cases == (120, 150, 310, 90)

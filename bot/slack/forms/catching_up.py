@@ -10,6 +10,7 @@ from bot.slack.door import Door
 from bot.slack.forms.form import Field, Form, Sheet, Values, blaming
 from bot.slack.messenger import SlackMessenger
 from bot.usecases import catching_up, replies, rules
+from bot.usecases.confirming import NOT_HIDDEN
 from bot.usecases.replies import Reply
 from bot.usecases.turn import Turn
 from bot.views.catching_up import Finding, Findings, opening, quotation, remarks
@@ -41,7 +42,8 @@ def read_threads(door: Door, turn: Turn, id: int) -> Findings:
                 replies.caught_up(door.store, profiles, fetch, id, thread)
     except (Later, Rejected):
         raise Refusal("Slack would not give me the thread just now. Please try again in a minute.") from None
-    findings = catching_up.find(turn, id, [reply for each in found.values() for reply in each], profiles)
+    by_people = [reply for thread in found.values() for reply in thread if reply.author]
+    findings = catching_up.find(turn, id, by_people, profiles)
     with _listing:
         _lists[turn.key] = findings
         if len(_lists) > _OPEN_AT_ONCE:
@@ -76,6 +78,7 @@ def catch_up(sheet: Sheet) -> Form:
                 catching_up.record(turn, sheet.id, finding, finding.choices[int(values[finding.ts])])
         catching_up.announce(turn, sheet.id, picked)
 
+    warnings = [note(f"🔒 {NOT_HIDDEN}")] if sheet.question.hidden(sheet.audience.now) else []
     return Form(
         TITLE,
         "Record",
@@ -83,6 +86,6 @@ def catch_up(sheet: Sheet) -> Form:
         [_field(sheet, finding) for finding in findings.listed],
         submit,
         permit=lambda turn: rules.require_unresolved(turn, sheet.question),
-        above=[heading(sheet.audience, sheet.question), rows([opening(findings)])],
+        above=[heading(sheet.audience, sheet.question), rows([opening(findings)]), *warnings],
         below=[note(remark) for remark in remarks(findings)],
     )
