@@ -8,7 +8,7 @@ Task = Literal["deadline", "reveal", "digest", "nudge", "reread"]
 
 
 class Timer(NamedTuple):
-    """A task for a question, a channel or a person. `last` is when it last ran, or was set."""
+    """A task for a question, a channel or a person. `last` is when it last ran, or a reading was planned."""
 
     task: Task
     subject: str
