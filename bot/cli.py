@@ -168,8 +168,7 @@ def restore(file: Path) -> None:
     from bot.operating import backups
     from bot.settings import Settings
 
-    aside = backups.restore(file, Settings().oddsmith_db)
-    click.echo(f"Restored {file}." + (f" The database that it replaces is now {aside}." if aside else ""))
+    click.echo(backups.restore(file, Settings().oddsmith_db))
 
 
 @main.command()

@@ -100,7 +100,7 @@ class Sender:
 
     def _post_card(self, queued: Queued, job: PostCard) -> Note | None:
         store, id = self.store, job.question
-        if (question := store.questions.get(id)) is None:
+        if (question := store.questions.get(id)) is None or store.questions.is_unconfirmed(id):
             return None
         if store.questions.card(id):
             return lambda: store.outbox.add(question.channel, UpdateCard(question=id))
@@ -139,10 +139,22 @@ class Sender:
             except Gone:  # or past editing, and then it must not linger with old numbers and words
                 self._remove(question.channel, ts)
                 replies.card_lost(self.store, id, ts)
+            else:
+                if self.store.questions.is_unconfirmed(id):
+                    with self.store.write(durable=False):
+                        self.store.questions.confirm(id)
             self._pace.sent(id)
+
+    def _is_wanted(self, id: int) -> bool:
+        """After a restore, a question is only posted about once its card has been found."""
+        if self.store.questions.is_unconfirmed(id):
+            self._update_card(id)
+        return not self.store.questions.is_unconfirmed(id)
 
     def _post(self, queued: Queued, job: Post) -> Note | None:
         store, ts = self.store, self.store.posts.ts(job.key)
+        if job.question and not ts and not self._is_wanted(job.question):
+            return None
         channel = self._messenger.direct_channel(job.person) if job.person else queued.channel
         audience, seen = self._audience(channel, job.person, job.look), store.questions.erasures
         try:

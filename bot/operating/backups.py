@@ -1,13 +1,25 @@
 """`oddsmith backup` and `oddsmith restore`. Neither ever leaves half a file in place of a whole one."""
 
+import sqlite3
 import time
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from bot.operating.carrying import carry_over
 from bot.operating.opening import beside, copy_checked, require_database, trial_copy, without_a_server
-from core.refusal import require
+from bot.store import Store
+from bot.store.archive import Archive
+from bot.store.jobs import UpdateCard
+from bot.store.outbox import TERMINAL
+from core.refusal import Refusal, require
 
 SQLITE_SUFFIXES = ("", "-wal", "-shm", "-journal")
+_CARRIED = "Whatever that database shows to have been deleted, erased or forgotten stays so."
+_NOT_CARRIED = (
+    "There was no readable database to learn from, so words that were erased since the backup may be back. "
+    "Run `oddsmith forget` again for anyone who was forgotten since."
+)
 
 
 def back_up(database: Path, to: Path, *, overwrite: bool) -> None:
@@ -28,19 +40,49 @@ def back_up(database: Path, to: Path, *, overwrite: bool) -> None:
         copy.replace(target)
 
 
-def restore(backup: Path, database: Path) -> Path | None:
-    """Put a backup in the database's place. Returns where the database that was there has been moved.
+def restore(backup: Path, database: Path) -> str:
+    """Put a backup in the database's place, and say what was done.
 
-    Its write-ahead log moves with it. Left behind, SQLite would replay that over the backup.
+    The old write-ahead log moves aside with its database. Left behind, it would be replayed over the backup.
     """
     require(not (database.exists() and backup.samefile(database)), f"{backup} is the live database itself.")
     require(backup.stat().st_size, f"{backup} is empty.")
     real, aside = database.resolve(), beside(database, f".replaced-{time.time_ns() // 1000}")
     with without_a_server(database), TemporaryDirectory(dir=real.parent) as scratch:
         with trial_copy(backup) as store:
+            vouched = _learn_from(database, store)
+            _prepare(store, vouched or set())
             store.db.back_up(copy := Path(scratch, "copy.db"))
         for suffix in SQLITE_SUFFIXES:
             if (old := beside(real, suffix)).exists():
                 old.rename(beside(aside, suffix))
         copy.rename(real)
-    return aside if aside.exists() else None
+    moved = f" The database that it replaces is now {aside}." if aside.exists() else ""
+    return f"Restored {backup}.{moved}\n{_NOT_CARRIED if vouched is None else _CARRIED}"
+
+
+def _learn_from(database: Path, store: Store) -> set[int] | None:
+    """Carry a database's erasures over. Gives the questions that it vouches for, or None if unreadable."""
+    if database.exists():
+        with suppress(sqlite3.DatabaseError, Refusal, ValueError), trial_copy(database) as replaced:
+            with store.write():
+                shared = carry_over(store, replaced)
+            return {id for id in shared if not replaced.questions.is_unconfirmed(id)}
+    return None
+
+
+def _prepare(store: Store, vouched: set[int]) -> None:
+    """Have the other questions' cards checked, drop stale private answers, and wipe what has been erased."""
+    with store.write():
+        for beginning in Archive(store.db).beginnings():
+            if (
+                beginning.id not in vouched
+                and beginning.channel != TERMINAL
+                and store.questions.threads(beginning.id)
+            ):
+                store.questions.doubt(beginning.id)
+                store.outbox.add(beginning.channel, UpdateCard(question=beginning.id))
+        store.db.run(
+            "delete from outbox where json_valid(job) and json_extract(job, '$.type') in ('tell', 'show')"
+        )
+    store.db.run("vacuum")

@@ -17,7 +17,7 @@ from bot.slack.door import Door
 from bot.slack.messenger import SlackMessenger
 from bot.slack.messenger import body as slack_body
 from bot.store.jobs import Route, ShowLook
-from bot.usecases import arrows, clicks, replies, routine
+from bot.usecases import arrows, clicks, replies, routine, unknown_cards
 from bot.usecases.commands import address, command
 from bot.usecases.hearing import said_to_the_bot
 from bot.usecases.turn import Turn
@@ -74,6 +74,9 @@ class Listeners:
         person, channel, text = event["user"], event["channel"], event.get("text") or ""
         words, is_dm = said_to_the_bot(self._store, text), event.get("channel_type") == "im"
         if words is None and not is_dm:
+            if event.get("parent_user_id") == self._bot_user:
+                route = Route(person=person, channel=channel, thread=event["thread_ts"])
+                unknown_cards.answer(self._door.turn(route, channel, event["ts"]), event["thread_ts"])
             return
         text, route = (
             text if words is None else words,

@@ -31,6 +31,25 @@ class Archive:
         """The highest number that a question has had, even if it was deleted since."""
         return self._db.one("select seq from sqlite_sequence where name = 'questions'") or 0
 
+    def reserve_numbers(self, last: int) -> None:
+        """Give no new question a number up to this one."""
+        last = max(last, self.last_number())
+        self._db.run("delete from main.sqlite_sequence where name = 'questions'")
+        self._db.run("insert into main.sqlite_sequence values ('questions', ?)", last)
+
+    def created(self) -> str:
+        """When the file was first made, to the microsecond. Its backups have the same."""
+        return str(self._db.one("select applied_at from _sqlite_migrations where name = 'm001_first'"))
+
+    def deleted_questions(self) -> set[tuple[str, int]]:
+        """The channel and number of each question that is gone, though something was done to it here."""
+        return set(
+            self._db.run(
+                "select distinct channel, question from messages"
+                " where applied >= 0 and question not in (select id from questions)"
+            )
+        )
+
     def beginnings(self) -> list[Beginning]:
         """The beginning of every question."""
         rows = self._db.run(

@@ -98,7 +98,8 @@ class Catalogue:
         also = {} if touched_after is None else {" or touched > ?": touched_after}
         rows = self._db.run(
             f"select {', '.join(Listing._fields)} from questions"
-            f" where {_IN_CHANNELS} and (resolved is null{''.join(also)}) order by closes nulls last, id",
+            f" where {_IN_CHANNELS} and (resolved is null{''.join(also)})"
+            " and id not in (select question from unconfirmed) order by closes nulls last, id",
             *(json.dumps(list(channels)), *also.values()),
         )
         return [Listing(*row) for row in rows]

@@ -62,9 +62,9 @@ def _names(person: Person) -> tuple[str, str]:
     return person.id.casefold(), person.name.casefold()
 
 
-def forget(store: Store, person: Person) -> Forgotten:
+def forget(store: Store, person: Person, alias: str = "") -> Forgotten:
     """Erase someone's words and name in one transaction, and queue the redrawing of all that showed them."""
-    db, id, alias = store.db, person.id, _ALIAS + secrets.token_hex(4)
+    db, id, alias = store.db, person.id, alias or _ALIAS + secrets.token_hex(4)
     mention = re.compile(rf"(?<!\w)@{re.escape(id)}(?![\w-]|\.\w)", re.IGNORECASE)
     db.tables.conn.create_function("unnamed", 1, lambda text: text and mention.sub(f"@{alias}", text))
     with store.write():

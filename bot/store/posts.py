@@ -33,6 +33,10 @@ class Posts:
         ts: str | None = self._db.one("select ts from posts where key = ?", key)
         return ts
 
+    def is_at(self, channel: str, ts: str) -> bool:
+        """Whether a message is one of these posts."""
+        return bool(self._db.one("select 1 from posts where channel = ? and ts = ?", channel, ts))
+
     def put(self, channel: str, ts: str, job: Post, subjects: Collection[str]) -> None:
         """Note a post and what it now shows."""
         self.forget(job.key)

@@ -145,6 +145,18 @@ class Questions:
                 "insert or ignore into threads select channel, ?, id from questions where id = ?", ts, id
             )
 
+    def is_unconfirmed(self, id: int) -> bool:
+        """Whether a restored question may have been deleted since its backup, so that nothing is posted."""
+        return bool(self._db.one("select 1 from unconfirmed where question = ?", id))
+
+    def doubt(self, id: int) -> None:
+        """Make a question unconfirmed."""
+        self._db.run("insert or ignore into unconfirmed values (?)", id)
+
+    def confirm(self, id: int) -> None:
+        """Note that a question is wanted: its card is still there, or someone has taken it up again."""
+        self._db.run("delete from unconfirmed where question = ?", id)
+
     def in_thread(self, channel: str, ts: str) -> int | None:
         """The question whose card starts this thread."""
         id: int | None = self._db.one(

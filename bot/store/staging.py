@@ -100,8 +100,7 @@ class Staging:
         for id in self._staged:
             if id not in numbers:
                 numbers[id] = last = last + 1
-        db.run("delete from main.sqlite_sequence where name = 'questions'")
-        db.run("insert into main.sqlite_sequence values ('questions', ?)", last)
+        Archive(db).reserve_numbers(last)
         return numbers
 
     def _copy_questions(self, numbers: dict[int, int]) -> None:

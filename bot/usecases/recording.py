@@ -54,6 +54,8 @@ def record(
     Their writer has been `warned` if a form has said already what a hidden question does not hide.
     """
     draft = Draft(turn, question)
+    if not turn.thread:
+        turn.store.questions.confirm(question.id)
     follow_edit(turn, question)
     earlier = [entry for entry in earlier if not arrows.is_arrowed(entry)]
     if earlier:

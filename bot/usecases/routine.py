@@ -146,7 +146,8 @@ def _close(store: Store, deadlines: list[Timer], now: float) -> None:
                 again = reminding.next_reminder(question.closes or now, now)
                 store.timers.set(timer._replace(due=again, last=now))
                 store.outbox.add(question.channel, UpdateCard(question=question.id))
-                closed.append(question)
+                if not store.questions.is_unconfirmed(question.id):
+                    closed.append(question)
         reminding.remind(store, closed, now)
 
 
