@@ -1,5 +1,6 @@
 """The threads that keep the outbox moving and the timers running while the bot serves."""
 
+import sqlite3
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -98,8 +99,11 @@ class Dispatcher:
                 self.health.probe()
                 self._store.outbox.drop_old_unreadable()
             except Exception as error:
-                self._fault(error, "checking the database")
+                self._fault(error, "the health check")
 
     def _fault(self, error: Exception, during: str) -> None:
         log_fault(error, during)
-        self.health.fault(during)
+        if isinstance(error, sqlite3.DatabaseError):
+            self.health.write_failed(error)
+        else:
+            self.health.fault(during)
