@@ -1,13 +1,16 @@
 """Whatever is accepted can be drawn, scored, exported and imported, however extreme its figures."""
 
-import os
 import random
+import sqlite3
+from contextlib import closing
 
 import pytest
+import sqlite_utils
 
 from bot import requests as r
 from bot.blocks import escape
 from bot.delivery import pages
+from bot.store import schema
 from bot.store.jobs import Route
 from bot.store.people import Person
 from bot.usecases.commands import command
@@ -65,10 +68,10 @@ KINDS = {
             "prior {x} to {x} to {x}",
             "prior lognormal median {n} sigma {n}",
             "prior normal mean {x} sd {n}",
-            "prior pareto alpha {n} min {n}",
+            "prior pareto median {n} alpha {n}",
             "prior uniform {x} to {x}",
             "prior beta {n} {n}",
-            "prior lomax alpha {n} scale {n}",
+            "prior lomax median {n} alpha {n}",
             "base rate {x}, {x}, {x}",
             "prior student df {n} loc {x} scale {n}",
             "trend {x}, {x}, {x}",
@@ -183,7 +186,7 @@ class Thread:
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("seed", range(*map(int, os.environ.get("SEEDS", "4").split())))
+@pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("ask", KINDS)
 def test_whatever_is_accepted_can_be_drawn_scored_and_carried(tmp_path, no_model, caplog, ask, seed):
     starts, lines, outcomes = KINDS[ask]
@@ -204,4 +207,32 @@ def test_a_start_that_only_a_bound_makes_finite(tmp_path, no_model, sigma, then)
     thread = Thread(tmp_path, "How much will it be?")
     for line in "prior 10 to 500", "rule out above 1000", f"prior lognormal median 100 sigma {sigma}", then:
         thread.say("ana", line)
+    thread.finish(["300"])
+
+
+def test_a_chart_of_a_tail_that_passes_the_largest_number(tmp_path, no_model):
+    thread = Thread(tmp_path, "When will it ship?")
+    for line in "prior 2 to 6 weeks", "base rate 1, 1e30, 1e-30 days", "rule out before Jan 1 2200":
+        assert thread.say("ana", line)
+    thread.finish(["today"])
+
+
+def test_a_released_database_with_such_a_start_opens_whole(tmp_path, no_model):
+    thread = Thread(tmp_path, "How much will it be?")
+    for line in "prior 10 to 500", "rule out above 1000", "prior lognormal median 100 sigma 20":
+        assert thread.say("ana", line)
+    (tmp_path / "released").mkdir()
+    with closing(sqlite3.connect(tmp_path / "released" / "files.db")) as connection:
+        schema.migrations.apply(sqlite_utils.Database(connection), stop_before="m002_talk")
+        connection.execute("attach ? as new", [str(tmp_path / "first" / "files.db")])
+        for table in "questions", "entries", "words":
+            columns = ", ".join(row[1] for row in connection.execute(f"pragma main.table_info({table})"))
+            connection.execute(f"insert into main.{table} select {columns} from new.{table}")
+        wide = '{"type": "family", "name": "lognormal", "parameters": {"median": 100, "sigma": 20}}'
+        connection.execute("insert into main.priors values ('C0', 'wide', ?)", [wide])
+        connection.commit()
+    thread.database = Database(tmp_path / "released", clock=lambda: thread.now)
+    thread.store = thread.database.store
+    assert thread.say("ben", "200 to 800")
+    assert "800" in thread.draw(r.Card()).text
     thread.finish(["300"])

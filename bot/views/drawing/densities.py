@@ -14,6 +14,7 @@ from bot.views.values import Amounts
 from core import quantity
 from core.inference import Distribution, Posterior
 from core.question import Question
+from core.refusal import Refusal
 from core.statements import Estimate, Observed
 
 _LEVELS = (0.01, 0.05, 0.5, 0.95, 0.99)
@@ -25,6 +26,7 @@ _LOWEST_PEAK = 0.2
 _FIRST_DAY, _LAST_DAY = -300_000.0, 2_000_000.0
 """Well inside the calendar, since matplotlib puts ticks beyond an axis's ends."""
 _MOST_DIGITS = 150
+_LARGEST = 1e300
 
 
 class Belief(NamedTuple):
@@ -46,6 +48,15 @@ class Bar(NamedTuple):
     high: float
 
 
+def _quantile(shape: Distribution | Posterior, level: float) -> float:
+    """A heavy tail can pass the largest number, and is drawn as stopping short of it."""
+    try:
+        x = shape.quantiles([level])[0] if isinstance(shape, Posterior) else float(shape.quantile(level))
+    except Refusal:
+        x = math.copysign(math.inf, level - 0.5)
+    return min(max(x, -_LARGEST), _LARGEST)
+
+
 def _beliefs(question: Question) -> list[Belief]:
     shapes: list[tuple[str, str, Distribution | Posterior]] = []
     if question.latest.trail is not None and (found := quantity.infer(question.trail)):
@@ -54,15 +65,7 @@ def _beliefs(question: Question) -> list[Belief]:
     if question.latest.team is not None:
         ranges = [entry.statement.belief for entry in question.forecasts.values()]
         shapes.append(("Team", canvas.TEAM, quantity.blend(ranges, [1] * len(ranges))[0]))  # type: ignore[arg-type]
-    return [
-        Belief(
-            name,
-            colour,
-            s,
-            s.quantiles(_LEVELS) if isinstance(s, Posterior) else tuple(s.quantile(_LEVELS).tolist()),
-        )
-        for name, colour, s in shapes
-    ]
+    return [Belief(name, colour, s, tuple(_quantile(s, p) for p in _LEVELS)) for name, colour, s in shapes]
 
 
 def _reading(seen: Estimate | Observed) -> tuple[float, float, float]:
