@@ -14,6 +14,7 @@ from bot import logs
 from bot.slack.server import Server
 from bot.slack.signed_http import LARGEST_REQUEST
 from core.refusal import Refusal
+from tests.fake_slack.block_kit import nodes
 
 LOOKS = ("Q1", "Q1 why", "Q1 what if 50%", "Q1 what if reveal", "Q1 what if resolve yes", "Q1 chart", "list")
 
@@ -94,7 +95,7 @@ def test_guests_and_people_from_other_workspaces_take_part(team):
     assert team.forecasts(card) == {"gus": 0.3, "eve": 0.4}
 
 
-def test_peoples_text_neither_pings_nor_links(team):
+def test_peoples_text_neither_pings_nor_hides_an_address(team):
     card = team.ask("Will @channel like <!here> & <https://evil.example|the wiki>?")
     team.ben.reply(card, "prior 20% <!everyone> <@U0CY> <https://evil.example|bank>", raw=True)
     team.ben.type_in(card, "60% because <!channel> <https://evil.example|bank>")
@@ -103,7 +104,8 @@ def test_peoples_text_neither_pings_nor_links(team):
     shown = [m for m in team.channel.messages.values() if m.from_bot] + team.ana.whispers + team.ben.whispers
     assert not any("<" in message.text for message in shown)
     blocks = json.dumps([message.blocks for message in shown])
-    assert '"url": "https://evil' not in blocks
+    links = [node for m in shown for node in nodes(m.blocks) if "evil" in node.get("url", "")]
+    assert links and not any("text" in link for link in links)
     assert '"type": "user"' not in blocks
 
 
