@@ -1,6 +1,7 @@
 """Words that were taken back are gone, and nothing is posted that its writer did not expect."""
 
 import io
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -174,3 +175,14 @@ def test_fatebooks_unshared_questions_are_left_out_unless_asked_for(team):
     assert "Dee" not in summary + db.export()
     assert {question["title"] for question in db.questions()} == {"Public?", "Shared?"}
     assert "Imported 1 question" in db.take(SHARING, channel="C1", unshared=True)
+
+
+def test_a_post_that_is_drawn_while_an_erasure_is_uncommitted_can_tell_afterwards(team):
+    team.talk(team.ask(), "ben: evidence 3x Okapiword")
+    questions = team.store.questions
+    with ThreadPoolExecutor(1) as sender:
+        with team.store.write():
+            questions.erase(1, [1])
+            seen, drawn = sender.submit(lambda: (questions.erasures, questions.get(1).latest.label)).result()
+        assert drawn == "Okapiword"
+        assert sender.submit(lambda: questions.erasures).result() != seen

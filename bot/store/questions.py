@@ -36,7 +36,6 @@ class Questions:
         self._db = db
         self._folded: OrderedDict[int, tuple[int, Question]] = OrderedDict()
         self._folding = threading.Lock()
-        self.erasures = 0
         db.after_rollback = self._forget
 
     def _forget(self) -> None:
@@ -128,8 +127,13 @@ class Questions:
         self._db.run("delete from questions where id = ?", id)
         self._erased()
 
+    @property
+    def erasures(self) -> int:
+        """How many erasures there have been. It is stored, so that each counts only once it is committed."""
+        return int(self._db.one("select value from workspace where name = 'erasures'") or 0)
+
     def _erased(self) -> None:
-        self.erasures += 1
+        self._db.run("insert or replace into workspace values ('erasures', ?)", self.erasures + 1)
         self._db.erased()
 
     def card(self, id: int) -> str | None:
