@@ -15,9 +15,21 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from benchmarks.workspace import ASKS, LARGE, OUTCOMES, SMALL, Size, Workspace, evidence, forecast, workspace
+from benchmarks.workspace import (
+    ASKS,
+    LARGE,
+    OUTCOMES,
+    SMALL,
+    Size,
+    Workspace,
+    evidence,
+    forecast,
+    sentence,
+    workspace,
+)
 
 ROUNDS = 7
+NEWS = "the review went better than anyone expected"
 LOAD_RATE, LOAD_SECONDS = 300_000 / 3600, 90
 Act = Callable[[], Any]
 
@@ -63,6 +75,10 @@ def on_question(space: Workspace, kind: str, card: Any) -> Iterator[tuple[str, A
 
     yield "Forecast in the thread", lambda: ana.reply(card, forecast(kind, dice))
     yield "Evidence in the thread", lambda: ana.reply(card, evidence(kind, dice))
+    yield "A sentence in the thread", lambda: ana.reply(card, sentence(kind, dice))
+    yield "A sentence in the box", lambda: ana.type_in(card, sentence(kind, dice))
+    yield "Talk of 4,000 characters", lambda: ana.reply(card, "We met 3 times, and little came of it. " * 100)
+    yield "An arrow", lambda: ana.react(ana.reply(card, NEWS), "arrow_up_small")
     yield "Evidence by command", lambda: ana.command(card.channel, f"{name} {evidence(kind, dice)}")
     yield "Forecast in the box", lambda: ana.type_in(card, forecast(kind, dice))
     yield "Why? button", lambda: ana.click(card, "Why?")
@@ -82,11 +98,14 @@ def on_channel(space: Workspace) -> Iterator[tuple[str, Act]]:
     yield "Home", ana.open_home
 
 
-def against_the_floor(folder: Path, transport: str, used: Workspace | None) -> list[float]:
+def against_the_floor(
+    folder: Path, transport: str, used: Workspace | None, *, exact: bool = True
+) -> list[float]:
     """Median acknowledgements of the same replies, in turn, by the floor, a new database and a used one."""
     with ExitStack() as stack:
         floor, new = (
-            stack.enter_context(workspace(folder / f"{n}-{transport}", SMALL, transport)) for n in "ab"
+            stack.enter_context(workspace(folder / f"{n}-{transport}-{exact}", SMALL, transport))
+            for n in "ab"
         )
         floor.process.command = [sys.executable, str(Path(__file__).with_name("floor.py"))]
         spaces = [floor, new, *filter(None, [used])]
@@ -95,7 +114,7 @@ def against_the_floor(folder: Path, transport: str, used: Workspace | None) -> l
             stack.enter_context(space.process)
         times: list[list[float]] = [[] for _ in spaces]
         for n in range(400):
-            text = (forecast if n % 3 else evidence)("yesno", new.dice)
+            text = (sentence if not exact else forecast if n % 3 else evidence)("yesno", new.dice)
             for space, own, taken in zip(spaces, cards, times, strict=True):
                 taken.append(acked(space.people[n % 8].reply(own[n % 20], text)))
                 time.sleep(0.03)
@@ -210,15 +229,18 @@ def _targets(
 ) -> dict[str, str]:
     floor, new, used = against_the_floor(folder, "http", space)
     socket_floor, socket_new = against_the_floor(folder, "socket", None)
+    talk_floor, talk_new, talk_used = against_the_floor(folder, "http", space, exact=False)
     at_limits = max(slowest for timings in found.values() for _, slowest, _ in timings[4:])
     in_turn = [
         [process(space, name, db="chat.db")[0] for name in ("numpy", "--help", "chat")] for _ in range(9)
     ]
     numpy, usage, chat = map(median, zip(*in_turn, strict=True))
     return {
-        "Median ack against a do-nothing Bolt app, HTTP": _ratio(new, floor, "ms"),
+        "Median ack of an exact line against a do-nothing Bolt app, HTTP": _ratio(new, floor, "ms"),
         "The same, Socket Mode": _ratio(socket_new, socket_floor, "ms"),
         "With a long history, against a new database": _ratio(used, new, "ms"),
+        "Median ack of a sentence against a do-nothing Bolt app": _ratio(talk_new, talk_floor, "ms"),
+        "The same, with a long history": _ratio(talk_used, talk_floor, "ms"),
         "Slowest ack on a question at its limits": f"{at_limits:.0f} ms",
         "Slowest ack during a catch-up, summary, export, chart": ", ".join(f"{ms:.0f} ms" for ms in busy),
         "Sustained load": sustained(space, plain),

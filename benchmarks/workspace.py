@@ -56,6 +56,12 @@ def forecast(kind: str, dice: random.Random) -> str:
     }[kind]
 
 
+def sentence(kind: str, dice: random.Random) -> str:
+    """A forecast in an ordinary sentence of about twenty words, which only the model can read."""
+    week = dice.randrange(1, 53)
+    return f"we talked it over in week {week} and not much has changed, so for now I am at {forecast(kind, dice)}"
+
+
 def evidence(kind: str, dice: random.Random) -> str:
     """A line of the trail, with a label."""
     n, ratio = dice.randint(30, 80), round(dice.uniform(1.05, 1.5), 2)

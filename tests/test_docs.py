@@ -18,18 +18,25 @@ THREADS = {
 
 @pytest.mark.parametrize("page", [name for name, threads in THREADS.items() if threads])
 def test_example_threads_get_the_answers_shown(team, page):
+    message = None
     for line in "".join(THREADS[page]).splitlines():
         who, _, text = line.partition(": ")
         if line.startswith("→ "):
             assert line[2:] in team.receipts(team.slack.cards(team.channel)[-1])[-1]
             continue
         team.wait(days=0.01)
-        person = team.slack.person(who)
-        if text.startswith("/forecast "):
+        name, _, act = who.partition(" ")
+        person = team.slack.person(name)
+        if act == "clicks":
+            person.click(person.whispers[-1], text)
+        elif act == "reacts":
+            person.react(message, text)
+        elif text.startswith("/forecast "):
             assert "Try:" not in team.run(person, text.removeprefix("/forecast "))
         else:
             message = person.reply(card := team.slack.cards(team.channel)[-1], text)
-            assert message.reactions or team.slack.thread(card)[-1].from_bot, team.told(person)
+            answered = message.reactions or team.slack.thread(card)[-1].from_bot
+            assert answered or "No, leave it" in team.told(person) + team.told(team.ana), team.told(person)
 
 
 def test_the_language_page_is_up_to_date():
