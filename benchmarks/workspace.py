@@ -59,7 +59,9 @@ def forecast(kind: str, dice: random.Random) -> str:
 def sentence(kind: str, dice: random.Random) -> str:
     """A forecast in an ordinary sentence of about twenty words, which only the model can read."""
     week = dice.randrange(1, 53)
-    return f"we talked it over in week {week} and not much has changed, so for now I am at {forecast(kind, dice)}"
+    return (
+        f"we talked it over in week {week} and little has changed, so for now I am at {forecast(kind, dice)}"
+    )
 
 
 def evidence(kind: str, dice: random.Random) -> str:
@@ -90,7 +92,8 @@ class Workspace:
         self._said += 1
         who, route = Person(person.id, person.name, fetched=1), Route(person=person.id)
         turn = Turn(self.store, who, channel.id, f"seed {self._said}", self._now, route, answers_itself=True)
-        assert turn.take(lambda: command(turn, text)), turn.answers[0].text
+        command(turn, text)
+        assert not turn.answers, turn.answers[0].text
 
     def _question(self, kind: str, channel: Any, said: list[tuple[Any, str]], options: int = 4) -> Any:
         """Ask a question, say some things about it, and give it a card."""

@@ -202,3 +202,18 @@ def test_an_offer_about_the_talk_does_not_hold_back_an_exact_line(team, card):
     assert team.question(card).line_count == 1
     team.ben.click(team.ben.whispers[-1], "7 of 10")
     assert team.trail(card) == pytest.approx(6 / 7)
+
+
+def test_a_command_with_a_part_in_doubt_records_none_and_says_which(team, card):
+    team.ask("Will it rain?")
+    assert "part for Q2" in team.run(team.ben, "Q1 70%\nQ2 20% if legal signs")
+    assert team.forecasts(card) == {}
+
+
+@pytest.mark.parametrize("edited", ["30", "hmm"])
+def test_an_offer_for_an_earlier_version_says_that_it_has_lapsed(team, card, edited):
+    message = team.talk(card, "ben: 70")
+    offer = team.ben.whispers[-1]
+    message.edit(edited)
+    team.ben.click(offer, "70%")
+    assert team.forecasts(card) == {} and "edited or deleted" in team.told(team.ben)

@@ -20,7 +20,7 @@ from bot.language.tokens.text import Said, quote, said, typed
 from bot.requests import Request, RetractLine, Undo, WhatIf
 from core import limits
 from core.refusal import Refusal
-from core.statements import Forecast
+from core.statements import AddOption, ChangeKind, Forecast
 
 _MOST_SUGGESTIONS = 5
 _PREVIEWS = "`what if` previews a forecast or a line of the trail."
@@ -43,6 +43,9 @@ def read(text: str, context: Context) -> Reading:
             readings.append(reading)
     if len(lines) > limits.LINES_OF_A_PASTE and (readings or context.direct):
         return Mistake(f"A message with statements can have at most {limits.LINES_OF_A_PASTE} lines.")
+    if mistake := _out_of_place(readings, talk, context):
+        return mistake
+    talk = [line for line in talk if not (context.direct and readings and line.mask.endswith(":"))]
     prose = Said.of("\n".join(line.text for line in talk))
     spoken = sentences.read(prose, context)
     if context.direct and talk and readings and isinstance(spoken, Talk | Mistake):
@@ -59,6 +62,17 @@ def read(text: str, context: Context) -> Reading:
         return _together([exact, spoken]) if not isinstance(exact, Mistake) else exact
     with_them = (each._replace(lines=exact.lines + each.lines) for each in spoken.suggestions)
     return replace(spoken, suggestions=tuple(with_them), settled=exact.lines)
+
+
+def _out_of_place(readings: Sequence[Reading], talk: Sequence[Said], context: Context) -> Mistake | None:
+    """Lines that would each be read without the other: one forecast's options, or a new option's share."""
+    if context.ask.options and sum(map(_gives_a_forecast, readings)) > 1:
+        return Mistake("Give all of a forecast's options together.", example_like("", context.ask))
+    firsts = [way.lines[0].meaning for each in readings for way in _ways(each)[:1]]
+    has_figures = any(character.isdigit() for line in talk for character in line.mask)
+    if has_figures and any(isinstance(each, AddOption | ChangeKind) for each in firsts):
+        return Mistake("Change the question in one message, and give the numbers in the next.")
+    return None
 
 
 def lines_in(text: str, context: Context) -> tuple[Line, ...]:

@@ -8,6 +8,7 @@ from bot.usecases.commands import command
 from bot.usecases.hearing import Heard, listen, respond, say
 from bot.usecases.recording import amend, open_question, refresh_card
 from bot.usecases.turn import Turn
+from bot.views import answers
 from bot.views.offers import unpack
 
 _DISMISSED = Message("")
@@ -71,8 +72,10 @@ def _accept(click: Turn, value: str) -> None:
         version=origin.version + _NEXT_VERSION,
         confirmed=confirms,
     )
-    turn.if_silent = _DISMISSED
-    if isinstance(lines[0].meaning, Command):
+    turn.if_silent, mark = _DISMISSED, click.store.messages.get(click.channel, origin.key)
+    if mark and mark.seen > turn.version:
+        click.take(lambda: click.tell(answers.OFFER_LAPSED))
+    elif isinstance(lines[0].meaning, Command):
         command(turn, escape(lines[0].meaning.text))
     else:
         turn.take(lambda: say(turn, open_question(turn, origin.question or 0), lines))

@@ -7,7 +7,7 @@ from bot import requests as r
 from bot.blocks import say
 from bot.language.commands.slash import read_command
 from bot.language.questions.asking import read_questions
-from bot.language.reading import Line, Offer, suggest_command
+from bot.language.reading import Line, Offer, Unsure, suggest_command
 from bot.language.tokens.text import typed
 from bot.usecases import routine, rules
 from bot.usecases.announcing import announce
@@ -72,8 +72,17 @@ def _read(turn: Turn, request: r.Request) -> Callable[[], None]:
 
 
 def _respond_to_each(turn: Turn, parts: Sequence[Heard]) -> None:
+    """All or nothing, so a part that needs a click stops the others too."""
     for heard in parts:
-        respond(turn, heard)
+        try:
+            if isinstance(heard.reading, Offer):
+                raise Unsure(heard.reading.question)
+            respond(turn, heard)
+        except Unsure:
+            raise Refusal(
+                f"Nothing was recorded, because I have a question about the part for Q{heard.question}. "
+                "Send that part by itself, and the others again."
+            ) from None
 
 
 def _ask_each(turn: Turn, questions: Sequence[Sequence[Line]]) -> None:

@@ -97,8 +97,7 @@ class Turn:
 
     def offer(self, offer: Offer) -> None:
         """Ask this person what they meant. Their click counts as the next version of the message."""
-        key = f"{self.key} Q{self.question}" if self._offered else self.key  # a command may draw several
-        origin = Origin(self.question, key, self.thread, self.version)
+        origin = Origin(self.question, self.key, self.thread, self.version)
         self.answers.append(answers.offer(offer, origin, earlier_stands=self.replaces_entries))
         self.answered = self._offered = True
 

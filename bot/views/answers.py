@@ -34,6 +34,7 @@ WHAT_I_DO = say(
     "similar cases went, or put an arrow on any reply to count it as evidence. I also answer `why`, "
     "`catch up` and `help`."
 )
+OFFER_LAPSED = say("That message has been edited or deleted since, so I recorded nothing.")
 NOT_DRAWN = say("Something went wrong while I was drawing that. Nothing was lost.")
 _STILL_STANDS = "The earlier version of your message still stands."
 

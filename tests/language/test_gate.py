@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from bot.language.examples import topics
 from bot.language.reading import Mistake, Offer, Understood
-from tests.language.speaking import assert_fields, captions, meanings, offer, one, reading, refused
+from tests.language.speaking import assert_fields, captions, day, meanings, offer, one, reading, refused
 
 FREE_TEXT = ("Title", "Criteria", "Tags", "AddOption", "WhatIf")
 STATEMENTS = [
@@ -48,6 +48,18 @@ def test_a_figure_or_operator_added_never_leaves_the_meaning_silently_unchanged(
         ("yesno", "base rate 49/58 minus 5", "minus 5"),
         ("yesno", "base rate 20% of launches, or maybe 30%", "or maybe 30%"),
         ("yesno", "evidence 3x demo went well, maybe 4x", "maybe 4x"),
+        ("yesno", "70%, let's make it 60", "make it 60"),
+        ("yesno", "70%, subject to legal", "subject to legal"),
+        ("yesno", "70%\nif legal signs", "if legal signs"),
+        ("yesno", "resolve yes - actually no", "actually no"),
+        ("yesno", "base rate 2% per working day", "per working day"),
+        ("yesno", "retract e3-e5", "e5"),
+        ("yesno", "evidence 3x replaces e2 and e3", "and e3"),
+        ("choice", "resolve Acme, no wait Globex", "wait Globex"),
+        ("choice", "Acme 60%, Globex no chance", "Globex no chance"),
+        ("number", "base rate 12, 15 (promo), 31, 9", "31"),
+        ("number", "10 to 50, in thousands", "in thousands"),
+        ("date", "2 to 6 weeks, starting March 1", "starting March 1"),
         ("number", "10 to 50, mean 20", "mean 20"),
         ("number", "prior 1000 to 5000 * 2% to 4%", "* 2% to 4%"),
         ("number", "rule out below 40 unless they cancel", "unless they cancel"),
@@ -55,10 +67,7 @@ def test_a_figure_or_operator_added_never_leaves_the_meaning_silently_unchanged(
     ],
 )
 def test_what_cannot_be_placed_is_named_in_an_offer(kind, line, unplaced, direct):
-    found = reading(line, kind, direct=direct)
-    assert not isinstance(found, Understood)
-    if direct or ", " in line or not line[0].isupper():
-        assert f"`{unplaced}`" in found.question
+    assert f"`{unplaced}`" in offer(line, kind, direct=direct).question
 
 
 @pytest.mark.parametrize(
@@ -96,6 +105,8 @@ def test_a_range_at_another_level_is_widened(line):
     ("line", "how", "fields"),
     [
         ("minus 10 to 5", {}, {"belief.low": -10}),
+        ("-10--5", {}, {"belief.high": -5}),
+        ("10 to 50\n80% sure", {}, {"belief.high": 62.81216}),
         ("$45k to $55k", {"unit": "$k"}, {"belief.low": 45, "belief.unit": "$k"}),
         ("40 to 60", {"unit": "$k"}, {"belief.high": 60}),
         ("800k to 1.2M", {"unit": "$M"}, {"belief.low": 0.8, "belief.high": 1.2}),
@@ -156,5 +167,44 @@ def test_a_preview_drops_nothing_either():
 
 
 def test_the_rest_can_go_to_one_option():
-    assert one("Acme 60%, rest on Globex", "choice").meaning.belief.shares == (0.6, 0.4, 0)
-    assert "`, rest on the new one`" in offer("Acme 60%, rest on the new one", "choice").question
+    for line in "Acme 60%, rest on Globex", "Acme 60%, Globex gets the rest":
+        assert one(line, "choice").meaning.belief.shares == (0.6, 0.4, 0)
+    assert "`rest on the new one`" in offer("Acme 60%, rest on the new one", "choice").question
+
+
+@pytest.mark.parametrize(
+    "label", ["in favor of no", "points to no", "no", "more likely to slip", "for not shipping"]
+)
+def test_a_label_that_may_turn_evidence_round_is_asked_about(label):
+    assert [each.strength.ratio for each in meanings(f"evidence 3x {label}", direct=True)] == [3, 1 / 3]
+
+
+def test_a_direction_on_the_next_line_counts():
+    assert one("evidence 3x\nagainst").meaning.strength.ratio == 1 / 3
+
+
+@pytest.mark.parametrize(
+    ("kind", "line"),
+    [
+        ("yesno", "resolve yes or no"),
+        ("yesno", "resolve yes last Friday"),
+        ("yesno", "title is wrong"),
+        ("yesno", "tags add growth"),
+        ("choice", "resolve Acme lost"),
+        ("choice", "Acme 60%\nthey are cheap\nGlobex 30%"),
+        ("choice", "add option Initech\nInitech 50%"),
+        ("choice", "evidence 3x Acme cut its price"),
+        ("number", "estimate 13 ± 1k"),
+        ("date", "resolve never mind"),
+    ],
+)
+def test_even_said_to_the_bot_these_are_not_recorded_as_they_stand(kind, line):
+    assert isinstance(reading(line, kind, direct=True), Offer | Mistake)
+
+
+def test_next_year_is_for_both_ends_of_a_range():
+    assert one("March to June next year", "date").meaning.belief.low == day(2041, 3, 1)
+
+
+def test_a_new_options_reason_is_not_its_name():
+    assert one("add option Initech because they bid", "choice").meaning.name == "Initech"

@@ -90,6 +90,14 @@ builders["bare_evidence_about"] = evidence_about
 
 
 @builders.add
+def evidence_either_way(clause: Clause, tree: Tree[Any], option: Token) -> Built:
+    """`evidence 3x Acme cut its price`."""
+    ways = [evidence_about(clause, tree, option.update(value=way), option) for way in ("for", "against")]
+    used = frozenset(word for word in clause.used() if word.start < span(option)[0])
+    return Built(ways[0].meanings + ways[1].meanings, used, "Which way does that evidence point?")
+
+
+@builders.add
 def evidence_by_option(clause: Clause, *factors: Any) -> Built:
     """`evidence Acme 3x, Globex 2x`."""
     names = clause.context.ask.options
@@ -185,7 +193,8 @@ def chances(given: Mapping[int, Spelled]) -> dict[int, float]:
 
 def _shares(clause: Clause, given: Mapping[int, Spelled]) -> Shares:
     names, rest_on = clause.context.ask.options, clause.one("rest_on")
-    return shares(chances(given), len(names), position(rest_on.values[-1], names) if rest_on else None)
+    named = [position(each, names) for each in rest_on.values if each.type == "OPTION"] if rest_on else []
+    return shares(chances(given), len(names), *named)
 
 
 def shares(given: Mapping[int, float], options: int, rest_on: int | None = None) -> Shares:

@@ -1,5 +1,6 @@
 """Evidence on a yes/no question, from the rules of `grammar/yesno.lark`."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -16,12 +17,17 @@ from core.statements import Evidence, Likelihoods, Rating, Ratio
 builders = Builders()
 
 IS_IT_EVIDENCE = "Is that evidence?"
+_MAY_TURN_IT = re.compile(
+    r"(?i)\W*(?:(?:\w+ ){0,3}no *(?:$|[:,;(])|(?:more likely|likelier) (?:to|that|we)|for not )"
+)
 _WHICH_WAY = "Does that evidence point to yes or to no?"
 
 
 @builders.add
 def evidence(clause: Clause, tree: Tree[Any]) -> Built:
-    """`evidence 3x`, `evidence 90% vs 30%` or `+2 bits`."""
+    """`evidence 3x`, `evidence 90% vs 30%` or `+2 bits`. A label such as "points to no" may turn it."""
+    if tree.data != "likelihoods" and not clause.every("against") and _MAY_TURN_IT.match(clause.after):
+        return _evidence(clause, strength(tree), strength(tree, against=True), doubt=_WHICH_WAY)
     return _evidence(clause, strength(tree, against=_against(clause)))
 
 

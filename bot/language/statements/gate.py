@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from bot.language.grammar.values import days_in
 from bot.language.reading import Meaning
 from bot.language.statements.clause import Built, Clause
 from bot.language.statements.modifiers import EVERYDAY, SHARES
-from bot.language.statements.options import stranger_in, unknown
+from bot.language.statements.options import Options, stranger_in, unknown
 from bot.language.tokens.english import CONDITIONS, PAUSES, REASONS, SMALL_WORDS, words_in
 from bot.language.tokens.lexer import Word, text_at, unquoted
 from bot.language.tokens.numbers import NUMBER_WORDS
@@ -17,13 +17,27 @@ from core.refusal import Refusal, require
 
 _OPERATORS = words_in("* / ^ ÷ + ± % ‰")
 _OPERATORS_BEFORE_A_FIGURE = words_in("""
-    x -> = < > <= >= .. & or to vs versus plus minus times divided multiplied less give mean average avg
+    x -> = < > <= >= .. & and or to vs versus plus minus times divided multiplied less give mean average avg
     median mode sd min max
 """)
 _BEFORE_A_FIGURE = words_in("$ € £ ~ - + by or take of is = : about around")
 _ORDINALS = words_in("st nd rd th")
-_BREAKS = words_in(", ; . - ( but and or")
-_FIGURES = {"chance": r"N (?:%|/ N)", "ratio": "N x", "range": r"N (?:\S+ )?(?:to|-) (?:\S )?N(?: %)?"}
+
+# Patterns over the unused words, in which N is any number and O is any option.
+_END = r"(?= [,;.!:()]|$)"
+_CORRECTION = (
+    r"\b(?:wait|actually|edit|correction|sorry|i mean|make (?:that|it))(?: \S+){0,2} (?:N|O|yes|no)\b"
+)
+_CONDITION = rf"^[^:.!]*?\b((?:{'|'.join(CONDITIONS)}|long as|subject to)\b)|^\W*((?:once|when)\b)"
+_ANOTHER = rf"(?:[,;.(-]|\b(?:but|and|or)) (?:no |(?!(?:{'|'.join(SMALL_WORDS)}) )\S+ ){{0,3}}"
+_ANOTHER_CHANCE = rf"{_ANOTHER}N (?:%|/ N)(?: \w+)?{_END}"
+_ANOTHER_RANGE = rf"{_ANOTHER}N (?:\S+ )?(?:to|-) (?:\S )?N(?: %)?(?: \w+)?{_END}"
+_ANOTHER_RATIO = rf"{_ANOTHER}N x(?: \w+)?{_END}"
+_ANOTHER_CASE = r"^[^:]*?([,;] (?:\S )?N)"
+_ANOTHER_SHARE = rf"^\W*(?:and |but )?((?:the )?rest\b|O(?: \S+){{0,3}}{_END})"
+_SCALE = r"^\W*((?:in )?(?:thousands|millions|billions|k|m|mm|bn)\b)"
+_PERIOD = r"^\W*(per (?!the|our)|(?:p \. a|pa|biweekly|fortnightly|every|each)\b)"
+_OTHER_START = r"^\W*((?:starting|after|following)\b)"
 _OF_THE_RECORD = words_in("last past data history records since ago old")
 _OF_NEVER = words_in("never chance cancel cancelled canceled")
 _NEARBY = 4
@@ -57,12 +71,10 @@ def unplaced(clause: Clause, built: Built) -> Sequence[Word]:
     for run in runs:
         if options and isinstance(meaning, s.Forecast | s.ChoiceStart) and (name := stranger_in(run)):
             raise unknown(clause.said, name, options)
-        if options and isinstance(meaning, s.Forecast) and "rest" in (text_at(run, 0), text_at(run, 1)):
-            return run  # `Acme 60%, rest on the new one`
         if stray := straight_after(run):
             return stray
-    must_hold = isinstance(meaning, s.Forecast | s.Resolve | s.RuleOutOptions | s.RuleOutSide)
-    return (condition_in(rest) if must_hold else []) or _second_figure(meaning, rest)
+    patterns = [_CORRECTION, *_telltales(meaning, clause.context.ask.kind)]
+    return _first_match(patterns, rest, options)
 
 
 def straight_after(words: Sequence[Word]) -> Sequence[Word]:
@@ -75,9 +87,9 @@ def straight_after(words: Sequence[Word]) -> Sequence[Word]:
     figure = at + 1 if first in _OPERATORS_BEFORE_A_FIGURE else at
     while text_at(words, figure) in _BEFORE_A_FIGURE and (figure > at or words[figure].kind == "SIGN"):
         figure += 1
-    is_reference = figure < len(words) and words[figure].kind == "QUESTION"
+    is_reference = figure < len(words) and words[figure].kind in ("QUESTION", "ENTRY")
     if first in _OPERATORS_BEFORE_A_FIGURE:
-        has_a_figure = is_reference or _is_figure(words, figure)
+        has_a_figure = is_reference or (_is_figure(words, figure) and first != "and")
         return _to_the_pause(words, at) if has_a_figure or at + 1 == len(words) else []
     if _is_figure(words, figure) or (is_reference and figure + 1 == len(words)):
         said_of_it = {word.text for word in _to_the_pause(words, figure) if word.kind == "WORD"}
@@ -97,45 +109,53 @@ def _to_the_pause(words: Sequence[Word], at: int) -> Sequence[Word]:
 
 def condition_in(words: Sequence[Word]) -> Sequence[Word]:
     """A condition in the same sentence, before any reason: "70%, but only if legal signs"."""
-    for at, word in unquoted(words):
-        if word.text in REASONS | {":", ".", "!"}:
-            break
-        long_as = word.text == "long" and text_at(words, at + 1) == "as"
-        if word.text in CONDITIONS or long_as or (word.text in ("once", "when") and at < 2):
-            return _to_the_pause(words, at)
-    return []
+    return _first_match([_CONDITION], words, ())
 
 
-def _second_figure(meaning: Meaning, words: Sequence[Word]) -> Sequence[Word]:
-    """One like the statement's own, in a clause to itself: "70%, no wait 60%", but not "up from 60%"."""
-    pattern = _FIGURES.get(_sort_of_figure(meaning))
-    for at, word in unquoted(words) if pattern else ():
-        if word.text in REASONS:
-            break
-        if word.text in _BREAKS:
-            part = _to_the_pause(words, at)[1:]
-            shape = " ".join("N" if each.kind == "NUMBER" else each.text for each in part)
-            found = re.fullmatch(rf"((?:\S+ ){{0,3}}?){pattern}(?: \w+)?", shape)
-            if found and SMALL_WORDS.isdisjoint(set(found[1].split()[-1:]) - {"no"}):
-                return part
-    return []
-
-
-def _sort_of_figure(meaning: Meaning) -> str:
+def _telltales(meaning: Meaning, kind: s.KindName) -> list[str]:
+    """What could belong to this sort of statement, even deep in its label."""
+    of_a_range = [_ANOTHER_RANGE, _OTHER_START if kind == "date" else _SCALE]
     match meaning:
-        case s.Forecast(belief=s.Range()) | s.NumberStart(source=s.Range()):
-            return "range"
-        case s.Forecast(belief=s.Chance()) | s.Start() | s.Search():
-            return "chance"
+        case s.Forecast(belief=s.Chance()):
+            return [_CONDITION, _ANOTHER_CHANCE]
+        case s.Forecast(belief=s.Range()):
+            return [_CONDITION, *of_a_range]
+        case s.Forecast() | s.ChoiceStart():
+            return [_CONDITION, _ANOTHER_SHARE]
+        case s.Resolve() | s.RuleOutOptions() | s.RuleOutSide():
+            return [_CONDITION]
+        case s.Start(source=s.Chance()):
+            return [_ANOTHER_CHANCE, _PERIOD]
+        case s.Start() | s.Search():
+            return [_ANOTHER_CHANCE]
+        case s.NumberStart(source=s.PastCases()):
+            return [_ANOTHER_CASE, _SCALE]
+        case s.NumberStart() | s.Estimate():
+            return of_a_range
         case s.Evidence() | s.NumberEvidence() | s.Rating():
-            return "ratio"
-    return ""
+            return [_ANOTHER_RATIO]
+    return []
+
+
+def _first_match(patterns: Sequence[str], words: Sequence[Word], options: tuple[str, ...]) -> Sequence[Word]:
+    """The clause in which a pattern is found, outside quotes and before any reason."""
+    words = list(takewhile(lambda word: word.text not in REASONS, (word for _, word in unquoted(words))))
+    spot, shapes = Options(options, direct=False).spot, []
+    for at, word in enumerate(words):
+        is_option = options and word.text not in SMALL_WORDS and spot(words, at, {"OPTION"}, False)
+        shapes.append("N" if word.kind == "NUMBER" else "O" if is_option else word.text.replace(" ", ""))
+    shape = " ".join(shapes)
+    for pattern in patterns:
+        if found := re.search(pattern, shape):
+            at = shape.count(" ", 0, found.start(found.lastindex or 0))
+            return _to_the_pause(words, at + (words[at].text in PAUSES))
+    return []
 
 
 def _refuse_unused_modifiers(clause: Clause, built: Built) -> None:
     is_forecast = isinstance(built.meanings[0], s.Forecast)
     for each in clause.modifiers:
-        if each.name in EVERYDAY or each.doubtful or not built.used.isdisjoint(each.words):
+        if each.name in EVERYDAY | {"also"} or each.doubtful or not built.used.isdisjoint(each.words):
             continue
         stands_out = each.first or (each.ends_clause and each.values and not is_forecast)
         if stands_out and (each.values or each.ends_clause):

@@ -92,12 +92,21 @@ class Rest(NamedTuple):
 
 def intent(clause: Clause, rest: Rest) -> Intent:
     """How surely a clause is a statement, given what follows it."""
-    if clause.context.direct:  # "undo that commit" is still not `undo`
-        is_whole = rest.alone if clause.rule in _COMMANDS else rest.set_off or clause.rule not in _DEEDS
-        return MEANT if is_whole else TALK
+    if clause.context.direct:
+        return _said_to_the_bot(clause, rest)
     if clause.rule in ("criteria", "closes", "title", "tags") or managing.resolves_on_a_condition(clause):
         return _by_wording(clause, rest)
     return min(_by_what_follows(clause, rest), _by_figures(clause, rest), _by_tone(clause, rest))
+
+
+def _said_to_the_bot(clause: Clause, rest: Rest) -> Intent:
+    """Nearly all is meant. But "undo that commit" is not `undo`, nor "resolve never mind" an outcome."""
+    if (clause.rule in _COMMANDS and not rest.alone) or (clause.rule in _DEEDS and not rest.set_off):
+        return TALK
+    if clause.rule in ("resolve", "resolved") and not managing.resolves_on_a_condition(clause):
+        return MEANT if rest.set_off and not rest.questioned else UNSURE
+    is_a_remark = clause.rule in ("title", "tags") and clause.after.partition(" ")[0] in VERBS - {"will"}
+    return UNSURE if is_a_remark and clause.words[-1].text != "?" else MEANT
 
 
 def _by_what_follows(clause: Clause, rest: Rest) -> Intent:

@@ -10,7 +10,7 @@ from bot.language.reading import Context
 from bot.language.statements.clause import Clause
 from bot.language.statements.intent import Rest
 from bot.language.statements.parsing import FORECASTS, KEYWORDS, grammar_for, only_modifies, parse, words_of
-from bot.language.tokens.english import REASONS, VERBS, words_in
+from bot.language.tokens.english import CONDITIONS, REASONS, VERBS, words_in
 from bot.language.tokens.lexer import Word, text_at, unquoted
 from bot.language.tokens.text import Said
 from core import limits
@@ -72,7 +72,10 @@ def _continues(above: Clause, line: Parsed) -> bool:
     if above.context.ask.options and line.clause and line.clause.rule == "forecast":
         opens_a_list = above.rule in ("prior", "base_rate") and len(above.figures(Spelled)) == 1
         return (above.rule == "forecast" or opens_a_list) and not line.clause.lead_in
-    return line.clause is None and only_modifies(line.said, line.words, above.context)
+    if line.clause and line.clause.rule != "point_forecast":
+        return False
+    is_a_condition = text_at(line.words, 0) in CONDITIONS and above.rule in FORECASTS
+    return is_a_condition or only_modifies(line.said, line.words, above.context)
 
 
 def _is_heading(line: Parsed, context: Context) -> bool:

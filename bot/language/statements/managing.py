@@ -46,6 +46,7 @@ _CRITERIA = re.compile(
 _CONDITIONS = CONDITIONS | {"only", "when", "once"}
 _NO_DEADLINE = frozenset({"never", "none", "no deadline", "off"})
 _REMARK = re.compile(r"[:;(]| - | because |,(?! ?\d{4})")
+_REASON = re.compile(r"(?i),? (?:because|since) | - ")
 _EVERYONE = frozenset({"channel", "here", "everyone"})
 _OUTCOMES: dict[str, s.Outcome] = {"yes": "yes", "true": "yes", "no": "no", "false": "no", "never": "never"}
 _KINDS: dict[str, s.KindName] = {"choice": "choice", "number": "number", "date": "date"}
@@ -207,6 +208,9 @@ def tags(clause: Clause, _keyword: Token) -> Built:
     """`tags launch, q3`. `tags none` clears them."""
     names = [name for part in re.split(r"[\s,;]+", clause.after.casefold()) if (name := part.strip("#"))]
     require(names, "Name the tags, or say `tags none`.")
+    require(
+        names[0] not in ("add", "remove") or "," in clause.after, "List all of its tags.", "tags launch, q3"
+    )
     found = s.Tags(tags=() if names == ["none"] else tuple(dict.fromkeys(names)))
     return clause.built(found, until=len(clause.said.text))
 
@@ -214,11 +218,13 @@ def tags(clause: Clause, _keyword: Token) -> Built:
 @builders.add
 def add_option(clause: Clause) -> Built:
     """`add option Initech`."""
-    names = options_in(clause.said.words(clause.end).rstrip(".!"))
+    reason = _REASON.search(clause.said.mask, clause.end)
+    end = reason.start() if reason else len(clause.said.text)
+    names = options_in(clause.said.words(clause.end, end).rstrip(".!"))
     require(
         len(names) == 1, "Name one option on each line. Quote one that has a comma.", "add option Initech"
     )
-    return clause.built(s.AddOption(name=names[0]), until=len(clause.said.text))
+    return clause.built(s.AddOption(name=names[0]), until=end)
 
 
 @builders.add

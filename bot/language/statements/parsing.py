@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from bot.language.grammar.parser import Grammar, Phrase, Spotter, grammar
 from bot.language.reading import Context
 from bot.language.statements.clause import Clause
-from bot.language.statements.modifiers import EVERYDAY, Modifier, modifiers
+from bot.language.statements.modifiers import Modifier, modifiers
 from bot.language.statements.options import Options, emoji_in
 from bot.language.statements.points import DateSpotter
 from bot.language.tokens.english import PAUSES, SMALL_WORDS, words_in
@@ -99,12 +99,14 @@ def modifiers_after(said: Said, words: Sequence[Word], at: int, context: Context
 
 
 def only_modifies(said: Said, words: Sequence[Word], context: Context) -> bool:
-    """Whether a line is nothing but modifiers with values, such as `never 10%`."""
+    """Whether a line is nothing but modifiers, such as `never 10%` or `against`."""
     found = modifiers_after(said, words, 0, context) if len(words) <= _SHORT_LINE else []
-    if not found or found[0].words[0] != words[0] or not found[0].values or found[0].doubtful:
+    if not found or found[0].words[0] != words[0] or found[0].doubtful:
         return False
     covered = {word for each in found for word in each.words}
-    return found[0].name not in EVERYDAY - {"ahead"} and all(w in covered or w.kind == "SIGN" for w in words)
+    return found[0].name not in ("lone_level", "lone_for", "also") and all(
+        w in covered or w.kind == "SIGN" for w in words
+    )
 
 
 def keyword_of(words: Sequence[Word]) -> tuple[str, Sequence[Word]]:
@@ -133,7 +135,7 @@ def _reordered(words: Sequence[Word]) -> Iterator[tuple[list[Word], Word]]:
     if words[0].text in ("independent", "exclusive", "trusted") and len(words) > 2:
         yield [*words[1:], Word("SIGN", ",", 0, 0), words[0]], words[1]
     keyword, rest = keyword_of(words)
-    if not keyword or not rest or len(words) > _SHORT_LINE:
+    if not keyword or not rest or rest[0].kind == "NUMBER" or len(words) > _SHORT_LINE:
         return
     last = next((word for word in reversed(rest) if word.text not in PAUSES), rest[-1])
     for at in range(1, len(rest)):

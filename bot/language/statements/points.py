@@ -143,6 +143,8 @@ def _dates(context: Context, points: Sequence[Point]) -> list[float]:
     """Dates that may share their month (`Mar 1 to 15`) or their year (`Mar 1 to Jun 1 2040`)."""
     moment = context.moment
     texts = [_spelled_out(point, points) for point in points]
+    year = datetime.fromtimestamp(moment.now, UTC).year
+    texts = [re.sub(r"(?i)(?<=\w) next year$", f" {year + 1}", text) for text in texts]
     dated = [i for i, text in enumerate(texts) if _YEAR.search(text)]
     anchor = dated[-1] if dated else 0
     values = {anchor: _noon(texts[anchor], moment, anchor, len(texts))}

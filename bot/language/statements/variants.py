@@ -17,6 +17,7 @@ from bot.language.statements.units import in_question_scale, question_scale
 from bot.language.tokens.numbers import scale_of
 
 _DOTTED = re.compile(r"[1-9]\d{0,2}\.\d{3}")
+_SAME_SCALE = "Are those numbers all on the same scale?"
 _FAR_OFF, _NEAR = 2, 1
 """In orders of magnitude from the present answer."""
 
@@ -47,13 +48,19 @@ def _shared_scale(clause: Clause, amounts: list[Amount]) -> Variants | None:
     """`2 to 5 million` may start at two or at two million, unless the present answer settles it."""
     last = max(amounts, key=lambda each: abs(each.value))
     power = scale_of(last.digits)
+    if power and clause.has("spread") and last is amounts[1] and not scale_of(amounts[0].digits):  # `13 ± 1k`
+        return (
+            Variants(_SAME_SCALE, [_times_ten_to(clause, power, amounts[:1]), clause])
+            if amounts[0].value
+            else None
+        )
     bare = [a for a in amounts if not scale_of(a.digits) and 0 < abs(a.value) * 10**power < abs(last.value)]
     if not (power and bare and (clause.has("range") or clause.has("cases"))):
         return None
     shared, typical = _times_ten_to(clause, power, bare), clause.context.typical()
     if question_scale(clause) or (typical and _orders_apart(typical, last.value) < _NEAR):
         return Variants("", [shared])
-    return Variants(f"Is `{bare[0].digits}` on the same scale as `{last.digits}`?", [shared, clause])
+    return Variants(_SAME_SCALE, [shared, clause])
 
 
 def _count_of_cases(clause: Clause, amounts: list[Amount]) -> Variants | None:

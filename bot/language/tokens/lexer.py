@@ -15,6 +15,8 @@ _WORD = re.compile(
       | (?P<SIGN>\+\ ?/?\ ?- | -- | \.\.\.? | -+> | => | [<>]= | \S)""",
     re.VERBOSE | re.IGNORECASE,
 )
+_TO_A_NEGATIVE = re.compile(r"(-[\d.,]+%?)--(?=\d)")
+"""`-10--5`, where the two dashes are not one long one."""
 _SPELLINGS = {"--": "-", "×": "x", "…": "...", "≈": "~", "≤": "<=", "≥": ">="} | dict.fromkeys(
     ("→", "-->", "=>"), "->"
 )
@@ -38,6 +40,7 @@ def split(mask: str) -> list[Word]:
     >>> [word.text for word in split("Evidence 1.5k× +/-2 * Q6, given e2")]
     ['evidence', '1.5k', 'x', '±', '2', '*', 'q6', ',', 'given', 'e2']
     """
+    mask = _TO_A_NEGATIVE.sub(r"\1→-", mask) if "--" in mask else mask
     return [_word(match) for match in _WORD.finditer(mask)]
 
 
