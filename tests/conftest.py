@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 
 from bot import model
+from bot.model.base import find
 from bot.settings import Settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -11,8 +12,12 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True, scope="session")
-def _sentence_model():
-    assert model.load(Settings().oddsmith_model), "Run `oddsmith fetch-model` first."
+def model_folder():
+    """Loads the sentence model for every test, and gives the base model's folder."""
+    folder = find(Settings().oddsmith_model)
+    assert folder, "Run `oddsmith fetch-model` first."
+    model.load(folder.resolve())
+    return folder.resolve()
 
 
 @pytest.fixture

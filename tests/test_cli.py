@@ -17,10 +17,14 @@ ROOT = Path(__file__).parent.parent
 
 
 @pytest.fixture
-def env(slack, tmp_path, monkeypatch):
+def env(slack, model_folder, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     kept = {k: v for k, v in os.environ.items() if not k.startswith(("SLACK_", "ODDSMITH_"))}
-    return kept | {"SLACK_API_URL": slack.api_url, "PYTHONPATH": str(ROOT)}
+    return kept | {
+        "SLACK_API_URL": slack.api_url,
+        "ODDSMITH_MODEL": str(model_folder),
+        "PYTHONPATH": str(ROOT),
+    }
 
 
 @pytest.fixture

@@ -20,11 +20,12 @@ DATABASE = Path("oddsmith.db")
 
 
 @pytest.fixture(autouse=True)
-def folder(slack, tmp_path, monkeypatch):
+def folder(slack, model_folder, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name in [name for name in os.environ if name.startswith(("SLACK_", "ODDSMITH_"))]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("SLACK_API_URL", slack.api_url)
+    monkeypatch.setenv("ODDSMITH_MODEL", str(model_folder))
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ from training.network import Network
 from training.report import report
 
 parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
-parser.add_argument("--passes", type=int, default=8, help="how many times to go through the messages")
+parser.add_argument("--passes", type=int, default=7, help="how many times to go through the messages")
 parser.add_argument("--adapter", type=Path, default=ADAPTER, help="the file to write, for a trial")
 parser.add_argument("--without", metavar="WRITER", help="train without this writer, and measure on them")
 parser.add_argument("--measure", action="store_true", help="only measure the adapter that is there")

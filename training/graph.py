@@ -32,11 +32,11 @@ def _layer(name: str, vectors: str) -> list[onnx.NodeProto]:
         *(_linear(part, vectors) for part in parts),
         _fused("MultiHeadAttention", parts, f"{name}.attended", num_heads=HEADS),
         _linear(f"{name}.attention.output.dense", f"{name}.attended"),
-        _add_and_normalise(f"{name}.attention.output", vectors),
+        *_add_and_normalise(f"{name}.attention.output", vectors),
         _linear(f"{name}.intermediate.dense", f"{name}.attention.output.LayerNorm"),
         _fused("Gelu", [f"{name}.intermediate.dense"], f"{name}.activated"),
         _linear(f"{name}.output.dense", f"{name}.activated"),
-        _add_and_normalise(f"{name}.output", f"{name}.attention.output.LayerNorm"),
+        *_add_and_normalise(f"{name}.output", f"{name}.attention.output.LayerNorm"),
     ]
 
 
@@ -50,9 +50,9 @@ def _normalise(name: str, vectors: str) -> onnx.NodeProto:
     return onnx.helper.make_node("LayerNormalization", inputs, [name], epsilon=EPSILON)
 
 
-def _add_and_normalise(name: str, vectors: str) -> onnx.NodeProto:
-    inputs = [f"{name}.dense", vectors, f"{name}.LayerNorm.weight", f"{name}.LayerNorm.bias"]
-    return _fused("SkipLayerNormalization", inputs, f"{name}.LayerNorm", epsilon=EPSILON)
+def _add_and_normalise(name: str, vectors: str) -> list[onnx.NodeProto]:
+    added = onnx.helper.make_node("Add", [f"{name}.dense", vectors], [f"{name}.added"])
+    return [added, _normalise(f"{name}.LayerNorm", f"{name}.added")]
 
 
 def _fused(operator: str, inputs: list[str], output: str, **attributes: float) -> onnx.NodeProto:

@@ -13,10 +13,11 @@ from bot.model.inputs import Piece, Row, Vocabulary
 from bot.model.sorting import ACTS, LEANS
 from training.messages import MARKS, Figure, Message
 from training.network import Network, Scores
+from training.phrasings import phrased
 from training.variants import varied
 
 LEARNING_RATE = 1e-3
-BATCH_PIECES = 1400
+BATCH_PIECES = 1000
 WARM_UP = 0.06
 UNLABELLED = -100
 """The answer that `cross_entropy` leaves out."""
@@ -35,7 +36,7 @@ def learn(network: Network, vocabulary: Vocabulary, messages: list[Message], pas
     random, began = Random(0), time.monotonic()
     optimiser = torch.optim.AdamW(network.adapter.values(), weight_decay=0, fused=True)
     for number in range(passes):
-        batches, total = _batches(vocabulary, varied(messages, random)), 0.0
+        batches, total = _batches(vocabulary, varied(messages + phrased(messages, random), random)), 0.0
         random.shuffle(batches)
         for step, batch in enumerate(batches, start=1):
             done = (number + step / len(batches)) / passes
@@ -57,14 +58,15 @@ def calibrate(network: Network, vocabulary: Vocabulary, messages: list[Message])
     """Divide each head by the temperature that best fits these messages (Guo and others, 2017)."""
     batches = _batches(vocabulary, messages)
     scored = [network.scores(batch.ids, batch.roles) for batch in batches]
-    for head in Scores._fields:
+    for head in "act", "lean", "mark":
         scores = torch.cat([getattr(each, head).flatten(end_dim=-2) for each in scored])
         answers = torch.cat([getattr(batch.answers, head).flatten() for batch in batches])
         temperatures = torch.arange(0.5, 4, 0.05)
         losses = torch.stack([functional.cross_entropy(scores / each, answers) for each in temperatures])
         temperature = temperatures[losses.argmin()]
-        network.adapter[f"heads.{head}.weight"] /= temperature
-        network.adapter[f"heads.{head}.bias"] /= temperature
+        for name, tensor in network.adapter.items():
+            if name.startswith(f"heads.{head}."):
+                tensor /= temperature
         print(f"Temperature of the {head} head: {temperature:.2f}")
 
 
@@ -73,7 +75,8 @@ def _loss(scores: Scores, answers: Scores) -> Tensor:
     act = functional.cross_entropy(scores.act, answers.act, reduction="sum", label_smoothing=0.02)
     lean = functional.cross_entropy(scores.lean, answers.lean, reduction="sum")
     mark = functional.cross_entropy(scores.mark.transpose(1, 2), answers.mark, reduction="sum")
-    return (act + 0.5 * lean + 0.3 * mark) / 32
+    wish = functional.cross_entropy(scores.wish, answers.wish, reduction="sum", label_smoothing=0.02)
+    return (act + lean + 0.4 * mark + 0.3 * wish) / 32
 
 
 def _batches(vocabulary: Vocabulary, messages: list[Message]) -> list[Batch]:
@@ -87,16 +90,26 @@ def _batches(vocabulary: Vocabulary, messages: list[Message]) -> list[Batch]:
 
 
 def _batch(group: list[tuple[Row, Message]]) -> Batch:
-    ids, roles, acts, leans, marks = [], [], [], [], []
+    ids, roles, acts, leans, marks, wishes = [], [], [], [], [], []
     for row, message in group:
         ids.append([piece.id for piece in row.pieces])
         roles.append(row.roles)
         acts.append(ACTS.index(message.act))
         leans.append(LEANS.index(message.lean) if message.lean else UNLABELLED)
-        figures = message.figures
-        marks.append([UNLABELLED] * row.first + [_mark(piece, figures) for piece in row.pieces[row.first :]])
-    answers = Scores(torch.tensor(acts), torch.tensor(leans), _padded(marks, UNLABELLED))
+        marks.append(_marks(row, message))
+        wishes.append(LEANS.index(message.wish) if message.wish else UNLABELLED)
+    answers = Scores(
+        torch.tensor(acts), torch.tensor(leans), _padded(marks, UNLABELLED), torch.tensor(wishes)
+    )
     return Batch(_padded(ids, 0), _padded(roles, 0), answers)
+
+
+def _marks(row: Row, message: Message) -> list[int]:
+    """Talk teaches no marks, so a mark's chance is its chance given that the message states something."""
+    if message.act in ("talk", "aside"):
+        return [UNLABELLED] * len(row.pieces)
+    figures = message.figures
+    return [UNLABELLED] * row.first + [_mark(piece, figures) for piece in row.pieces[row.first :]]
 
 
 def _mark(piece: Piece, figures: list[Figure]) -> int:

@@ -9,9 +9,10 @@ from typing import NamedTuple
 from bot.model.sorting import ACTS
 
 FOLDER = Path(__file__).with_name("messages")
+TITLES = Path(__file__).with_name("titles.txt")
 MARKS = ("none", "same", "opposite", "total")
 
-_LINE = re.compile(rf"({'|'.join(ACTS)})([-+=]?) \| (.+)")
+LINE = re.compile(rf"({'|'.join(ACTS)})([-+=]?) \| (.+)")
 _MARKED = re.compile(r"\[!(?P<opposite>[^][{}]+)\]|\[(?P<same>[^][{}]+)\]|\{(?P<total>[^][{}]+)\}")
 
 
@@ -25,12 +26,16 @@ class Figure(NamedTuple):
 
 @dataclass(frozen=True)
 class Message:
-    """One labelled message, with its question. `marked` is its text with the brackets still in."""
+    """One labelled message, with its question. `marked` is its text with the brackets still in.
+
+    `wish` is "+" if people hope for a yes or a higher answer, "-" if they fear it, and "" if that is unknown.
+    """
 
     writer: str
     kind: str
     title: str
     options: tuple[str, ...]
+    wish: str
     after_aside: bool
     act: str
     lean: str
@@ -69,20 +74,22 @@ class Message:
 
 def read_messages() -> list[Message]:
     """Every message. A file's name, up to its last hyphen, says who wrote it."""
-    return [message for file in sorted(FOLDER.glob("*.txt")) for message in _read(file)]
+    wishes = {line[4:]: line[0] for line in TITLES.read_text("utf-8").splitlines()}
+    return [message for file in sorted(FOLDER.glob("*.txt")) for message in _read(file, wishes)]
 
 
-def _read(file: Path) -> list[Message]:
+def _read(file: Path, wishes: dict[str, str]) -> list[Message]:
     messages, writer = [], file.stem.rpartition("-")[0]
     for number, line in enumerate(file.read_text("utf-8").splitlines(), start=1):
         if line.startswith("# "):
             kind, title, *listed = line[2:].split(" | ")
             options = tuple(listed[0].split("; ")) if listed else ()
+            wish = "-" if kind == "date" else wishes.get(title, "")
             after_aside = False
-        elif found := _LINE.fullmatch(line):
+        elif found := LINE.fullmatch(line):
             act, lean, marked = found.groups()
             marked = marked.replace("\\n", "\n")
-            messages.append(Message(writer, kind, title, options, after_aside, act, lean, marked))
+            messages.append(Message(writer, kind, title, options, wish, after_aside, act, lean, marked))
             after_aside = act == "aside"
         elif line.strip():
             raise ValueError(f"{file}, line {number}, is neither a question nor a labelled message.")

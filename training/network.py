@@ -18,6 +18,16 @@ RANK = 56
 """The highest that keeps the adapter under 5 MB."""
 DROPOUT = 0.1
 
+_HEAD_SIZES = {
+    "attention": 1,
+    "wish": 2,
+    "act": len(ACTS),
+    "lean": len(LEANS),
+    "lean.turned": len(LEANS),
+    "mark": len(MARKS),
+    "mark.turned": len(MARKS),
+}
+
 
 class Scores(NamedTuple):
     """Scores before the softmax, or the right answers, for each head."""
@@ -25,6 +35,7 @@ class Scores(NamedTuple):
     act: Tensor
     lean: Tensor
     mark: Tensor
+    wish: Tensor
 
 
 class Network:
@@ -42,7 +53,7 @@ class Network:
                 outputs, inputs = tensor.shape
                 self.adapter[f"{name}.up"] = torch.zeros(outputs, RANK)
                 self.adapter[f"{name}.down"] = torch.randn(RANK, inputs) / inputs**0.5
-        for name, size in {"attention": 1, "act": len(ACTS), "lean": len(LEANS), "mark": len(MARKS)}.items():
+        for name, size in _HEAD_SIZES.items():
             self.adapter[f"heads.{name}.weight"] = torch.randn(size, WIDTH) * 0.02
             self.adapter[f"heads.{name}.bias"] = torch.zeros(size)
         for tensor in self.adapter.values():
@@ -59,7 +70,14 @@ class Network:
         in_question = (roles % 2 == 0).unsqueeze(-1)
         attention = self._head("attention", vectors).masked_fill(in_question, -torch.inf).softmax(dim=1)
         summary = _dropout((attention * vectors).sum(dim=1))
-        return Scores(self._head("act", summary), self._head("lean", summary), self._head("mark", vectors))
+        question = vectors.masked_fill(~in_question | (ids == 0).unsqueeze(-1), 0)
+        first = (roles % 2).argmax(dim=1, keepdim=True)
+        wish = self._head("wish", question.sum(dim=1) / first)
+        hoped, feared = wish.detach().softmax(dim=1).split(1, dim=1)
+        sign = hoped - feared
+        lean = self._head("lean", summary) + sign * self._head("lean.turned", summary)
+        mark = self._head("mark", vectors) + sign.unsqueeze(1) * self._head("mark.turned", vectors)
+        return Scores(self._head("act", summary), lean, mark, wish)
 
     def _layer(self, name: str, vectors: Tensor, padding: Tensor) -> Tensor:
         query, key, value = (
@@ -70,7 +88,7 @@ class Network:
         affinity = query @ key.transpose(2, 3) / (WIDTH / HEADS) ** 0.5
         attended = affinity.masked_fill(padding[:, None, None], -torch.inf).softmax(dim=-1) @ value
         change = self._linear(f"{name}.attention.output.dense", attended.transpose(1, 2).flatten(2))
-        vectors = self._normalise(f"{name}.attention.output.LayerNorm", vectors + _dropout(change))
+        vectors = self._normalise(f"{name}.attention.output.LayerNorm", vectors + change)
         activated = functional.gelu(self._linear(f"{name}.intermediate.dense", vectors))
         change = self._linear(f"{name}.output.dense", activated)
         return self._normalise(f"{name}.output.LayerNorm", vectors + _dropout(change))

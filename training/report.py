@@ -7,7 +7,9 @@ from bot.model.sorter import Sorter
 from bot.model.sorting import ACTS, Sorting
 from training.messages import Message
 
-THRESHOLDS = (0.5, 0.7, 0.8, 0.85, 0.9, 0.95)
+THRESHOLDS = (0.5, 0.7, 0.8, 0.9, 0.93, 0.95)
+LOW_THRESHOLDS = (0.1, 0.2, 0.3, 0.5)
+GROUPS = (("forecast", "guess"), ("class", "prior"), ("news",), ("outcome",))
 
 
 class Result(NamedTuple):
@@ -25,6 +27,10 @@ class Result(NamedTuple):
     def is_plain(self) -> bool:
         """Whether it is labelled as a forecast with no figure about the opposite event."""
         return self.message.act == "forecast" and "[!" not in self.message.marked
+
+    def reaches(self, group: tuple[str, ...], threshold: float) -> bool:
+        """Whether the model gives these acts, together, at least this chance."""
+        return sum(self.sorting.acts[act] for act in group) >= threshold
 
     def is_sure(self, threshold: float) -> bool:
         """Whether the model is this sure both of a forecast and of a figure about the question's event."""
@@ -52,6 +58,7 @@ def report(sorter: Sorter, messages: list[Message]) -> None:
     print(f"{len(results):,} messages, of which {_share(right)} are sorted as labelled.\n")
     _print_acts(results)
     _print_thresholds(results)
+    _print_recall(results)
 
 
 def _print_acts(results: list[Result]) -> None:
@@ -75,6 +82,21 @@ def _print_thresholds(results: list[Result]) -> None:
         passed = [result for result in results if result.is_sure(threshold)]
         wrong = sum(not (result.message.act == "forecast" and result.points_rightly) for result in passed)
         print(f"| {threshold} | {passing} | {wrong} ({wrong / len(results):.2%}) |")
+
+
+def _print_recall(results: list[Result]) -> None:
+    print(
+        "\n| Threshold | Forecasts and guesses | Classes and priors | News | Outcomes | Talk taken for one |"
+    )
+    print("|---|---|---|---|---|---|")
+    talk = [result for result in results if result.message.act in ("talk", "aside")]
+    for threshold in LOW_THRESHOLDS:
+        cells = [str(threshold)]
+        for group in GROUPS:
+            own = [result for result in results if result.message.act in group]
+            cells.append(_share([result.reaches(group, threshold) for result in own]))
+        cells.append(_share([any(result.reaches(group, threshold) for group in GROUPS) for result in talk]))
+        print(f"| {' | '.join(cells)} |")
 
 
 def _share(truths: list[bool]) -> str:

@@ -8,10 +8,20 @@ from random import Random
 from training.messages import Message
 
 _GENERIC_TITLES = {
-    "yesno": ("Will it happen?", "Will we make it?", "Will this work?", "Will it ship on time?"),
-    "number": ("How many?", "How much will it be?", "What will the number be?"),
-    "date": ("When will it happen?", "When will it be done?"),
+    ("yesno", "+"): ("Will it happen?", "Will we make it?", "Will this work?", "Will it ship on time?"),
+    ("yesno", "-"): ("Will it slip?", "Will it fail?", "Will we miss it?"),
+    ("number", "+"): ("How many?", "How much will it be?", "What will the number be?"),
+    ("date", "-"): ("When will it happen?", "When will it be done?"),
 }
+_HEDGES = {
+    *("i", "d", "m", "say", "think", "guess", "reckon", "at", "about", "around", "maybe", "probably", "like"),
+    *("roughly", "ish", "or", "so", "to", "and", "between", "somewhere", "hmm", "ok", "idk"),
+}
+_RARE_ACTS = ("prior", "outcome")
+_YES = ("it happens", "it does", "of a yes", "it's a yes", "the answer is yes", "this resolves yes")
+_NO = ("it doesn't happen", "it doesn't", "it won't", "of a no", "it's a no", "this resolves no")
+_WELL = ("we make it", "we pull it off", "it works out", "we're fine", "it all goes to plan", "of success")
+_BADLY = ("we miss", "we slip", "it falls through", "it goes wrong", "we don't make it", "of failure")
 _DEADLINE = re.compile(r" (by|before) (the end of )?(\w+ \d+|\d+ \w+|[A-Z]\w+)(, \d{4})?(?=\?$)")
 _DEADLINES = ("", "", " by Friday", " by March 31", " this quarter", " before 1 June 2027", " by 2027-09-30")
 _ENDINGS = (
@@ -25,30 +35,28 @@ _ENDINGS = (
 
 
 def varied(messages: list[Message], random: Random) -> list[Message]:
-    """A variant of each message."""
+    """A variant of each message, and two of the rare ones."""
     threads, titles = defaultdict(list), defaultdict(list)
     for message in messages:
         threads[message.title].append(message)
-        titles[message.kind].append(message.title)
+        titles[message.kind, message.wish].append(message.title)
     variants = []
-    for message in messages:
-        variant = _lengthened(message, threads[message.title], random)
+    for message in messages + [message for message in messages if message.act in _RARE_ACTS]:
+        variant = _with_its_event(message, random)
+        variant = _lengthened(variant, threads[message.title], random)
+        variant = _reversed(variant, random)
         variant = _after_an_aside(variant, random)
-        variant = _retitled(variant, titles[message.kind], random)
+        variant = _retitled(variant, titles[message.kind, message.wish], random)
         variants.append(_retyped(variant, random))
     return variants
 
 
 def _is_bare(message: Message) -> bool:
     """Whether it is a figure and little else, so that it could answer any question of its kind."""
-    rest = re.sub(r"\[.*?\]", "", message.marked)
-    short = len(re.findall(r"[^\W\d]+", rest)) <= 2 and not _echoes_title(message)
-    return (
-        message.act in ("forecast", "guess")
-        and short
-        and "[" in message.marked
-        and "[!" not in message.marked
-    )
+    if message.act not in ("forecast", "guess") or "[!" in message.marked or not message.figures:
+        return False
+    rest = re.sub(r"\[.*?\]", "", message.marked.lower())
+    return set(re.findall(r"[^\W\d]+", rest)) <= _HEDGES
 
 
 def _echoes_title(message: Message) -> bool:
@@ -56,6 +64,39 @@ def _echoes_title(message: Message) -> bool:
         return {word[:4] for word in re.findall(r"[a-z]{4,}", text.lower())} - {"will"}
 
     return bool(stems(message.title) & stems(message.text))
+
+
+def _with_its_event(message: Message, random: Random) -> Message:
+    """Have a bare percentage name the question's event, or its opposite."""
+    if message.kind != "yesno" or not _is_bare(message) or not message.marked.endswith("%]"):
+        return message
+    if not message.wish or random.random() > 0.4:
+        return message
+    same, opposite = (_WELL, _BADLY) if message.wish == "+" else (_BADLY, _WELL)
+    same, opposite = same + _YES, opposite + _NO
+    if found := re.match(r"Will we (?!be )([^?]+)", message.title):
+        event = _DEADLINE.sub("", f"{found[1]}?").rstrip("?")
+        same += (f"we {event}",) * 6
+        opposite += (f"we don't {event}", f"we won't {event}") * 3
+    marked, event = message.marked, random.choice(same)
+    if random.random() < 0.5:
+        marked, event = marked.replace("[", "[!"), random.choice(opposite)
+    joint = " chance " if event.startswith("of ") else random.choice((" ", " chance ", " that ", " sure "))
+    return replace(message, marked=marked + joint + event)
+
+
+def _reversed(message: Message, random: Random) -> Message:
+    """Ask whether we will fail instead, which turns news and classes round."""
+    can_turn = (
+        message.wish == "+" and message.title.startswith("Will we ") and message.act in ("news", "class")
+    )
+    if not can_turn or random.random() > 0.25:
+        return message
+    title = message.title.replace("Will we ", "Will we fail to ", 1)
+    if message.act == "news":
+        return replace(message, title=title, wish="-", lean="-" if message.lean == "+" else "+")
+    marked = re.sub(r"\[!?", lambda found: "[" if found[0] == "[!" else "[!", message.marked)
+    return replace(message, title=title, wish="-", marked=marked)
 
 
 def _lengthened(message: Message, thread: list[Message], random: Random) -> Message:
@@ -86,10 +127,10 @@ def _after_an_aside(message: Message, random: Random) -> Message:
 def _retitled(message: Message, titles: list[str], random: Random) -> Message:
     """Change the deadline, or the whole title where the label does not depend on it."""
     title, chance = message.title, random.random()
-    movable = message.kind != "choice" and (_is_bare(message) or message.act == "talk")
-    if movable and chance < 0.1:
-        title = random.choice(_GENERIC_TITLES[message.kind])
-    elif movable and chance < 0.3 and message.kind == "yesno":
+    generic = _GENERIC_TITLES.get((message.kind, message.wish))
+    if generic and chance < 0.12 and not _echoes_title(message):
+        title = random.choice(generic)
+    elif chance > 0.85 and message.kind == "yesno" and _is_bare(message):
         title = random.choice(titles)
     if random.random() < 0.4:
         title = _DEADLINE.sub(random.choice(_DEADLINES), title)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from bot.model.sorting import Sorting
 
 if TYPE_CHECKING:
-    from bot.model.likeness import Comparer
+    from bot.model.comparer import Comparer
     from bot.model.sorter import Sorter
 
 # Both libraries report their use to their makers, unless told not to before they are imported.
@@ -37,7 +37,7 @@ def load(folder: Path | None) -> bool:
     if base is None:
         return False
 
-    from bot.model.likeness import Comparer
+    from bot.model.comparer import Comparer
     from bot.model.sorter import Sorter
 
     _sorter, _comparer = Sorter(base), Comparer(base)

@@ -42,8 +42,9 @@ def _download_file(name: str, folder: Path | None) -> Path:
             REPOSITORY, name, revision=REVISION, local_dir=folder, force_download=True, token=False
         )
     except Exception as error:  # the library lets through the errors of whichever HTTP client it uses
+        reason = str(error.__cause__ or error).strip().partition("\n")[0]
         raise Refusal(
-            f"The sentence model could not be fetched ({error.__cause__ or error}). "
+            f"The sentence model could not be fetched ({reason}). "
             "Exact lines work without it. To try again, run `oddsmith fetch-model`."
         ) from None
     return Path(file)

@@ -53,6 +53,8 @@ class Encoder:
         self._values = [onnxruntime.OrtValue.ortvalue_from_numpy(tensor) for tensor in tensors.values()]
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # so there is no pool: each message runs in its caller's thread
+        # The graph is already as we want it. The optimiser would swap in a slower layer norm.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.add_external_initializers(list(tensors), self._values)
         self._session = onnxruntime.InferenceSession(GRAPH, options, providers=["CPUExecutionProvider"])
 

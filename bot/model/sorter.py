@@ -25,16 +25,25 @@ class Sorter:
     def sort(self, text: str, *, title: str, kind: str, options: Sequence[str], after_aside: bool) -> Sorting:
         """What a message says about a question."""
         row = self._vocabulary.row(text, title=title, kind=kind, options=options, after_aside=after_aside)
-        vectors = self._encoder.encode([piece.id for piece in row.pieces], row.roles)[row.first :]
+        encoded = self._encoder.encode([piece.id for piece in row.pieces], row.roles)
+        question, vectors = encoded[: row.first], encoded[row.first :]
+        hoped, feared = _softmax(self._head("wish", question.mean(axis=0)))
         summary = _softmax(self._head("attention", vectors)[:, 0]) @ vectors
         acts = _softmax(self._head("act", summary)).tolist()
-        leans = _softmax(self._head("lean", summary)).tolist()
-        marks = _softmax(self._head("mark", vectors)).tolist()
+        leans = _softmax(self._turned_head("lean", summary, hoped - feared)).tolist()
+        marks = _softmax(self._turned_head("mark", vectors, hoped - feared)).tolist()
         words = [
             MarkedWord(piece.start, piece.end, Marks(same, opposite, total))
             for piece, (_, same, opposite, total) in zip(row.pieces[row.first :], marks, strict=True)
         ]
         return Sorting(dict(zip(ACTS, acts, strict=True)), dict(zip(LEANS, leans, strict=True)), words)
+
+    def _turned_head(self, name: str, vectors: Array, sign: float) -> Array:
+        """Scores of which one part turns with the question: good news is for a launch, but against a delay.
+
+        `sign` runs from 1, if the question's event is hoped for, to -1 if it is feared.
+        """
+        return self._head(name, vectors) + sign * self._head(f"{name}.turned", vectors)
 
     def _head(self, name: str, vectors: Array) -> Array:
         return vectors @ self._heads[f"heads.{name}.weight"].T + self._heads[f"heads.{name}.bias"]

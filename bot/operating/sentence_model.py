@@ -10,9 +10,9 @@ from bot.model import base
 
 def missing_model(folder: Path | None) -> str:
     """What is wrong, and the cure."""
-    place = folder or "Hugging Face's cache"
+    place = f" in {folder}" if folder else ""
     return (
-        f"The sentence model in {place} is missing or damaged, so only exact lines are read. "
+        f"The sentence model{place} is missing or damaged, so only exact lines are read. "
         "Run `oddsmith fetch-model`, then start the bot again."
     )
 
