@@ -5,6 +5,7 @@ import pytest
 
 from bot.language.messages import lines_in
 from bot.language.questions.asking import read_question, read_questions
+from bot.language.questions.lists import outlines
 from bot.language.questions.titles import event_of
 from bot.language.reading import Context, Moment, Unsure
 from core.refusal import Refusal
@@ -117,6 +118,9 @@ def test_sign_and_unit(title, signed, unit):
         ("Will we ship before the year is out?", "2031-12-31"),
         ("Will we ship next Friday?", "2031-01-24"),
         ("Will we ship in two weeks?", "2031-01-29"),
+        ("Will we ship in 2 weeks and 3 days?", "2031-02-01"),
+        ("Will we ship in 1 year, 2 months &amp; 3 days?", "2032-03-18"),
+        ("Will we ship within 2 months and 2 weeks?", "2031-03-29"),
         ("Will we have an outage in the next 30 days?", "2031-02-14"),
         ("Will April sign by May?", "2031-05-31"),
         ("Will we ship version 2 March 31?", "2031-03-31"),
@@ -199,6 +203,8 @@ def test_no_clear_date_means_no_deadline(title):
         ("A / B / C", ("A", "B", "C")),
         ("A vs B", ("A", "B")),
         ("visible, hidden", ("visible", "hidden")),
+        ("go public, stay private", ("go public", "stay private")),
+        ("\n- Public\n- Private", ("Public", "Private")),
         ("\n• Acme\n• Globex", ("Acme", "Globex")),
     ],
 )
@@ -289,6 +295,9 @@ def test_settings_come_in_any_order_on_any_line():
         ("Will we renew? 70% because it is cheap hidden until Friday", True, "2031-01-17"),
         ("Will we renew? hidden until Friday", True, "2031-01-17"),
         ("Will we renew? visible", False, None),
+        ("Will we renew? 70%, please keep the forecasts secret until Friday", True, "2031-01-17"),
+        ("Will we renew? (the hidden fee)\nvisible", False, None),
+        ("Acme goes private by June", None, None),
         ("Will the bug stay hidden?", None, None),
         ("The bug stays hidden until March", None, None),
         ("Will we renew? 70% because the fee is hidden", None, None),
@@ -455,3 +464,65 @@ def test_the_first_length_of_time_is_recorded_in_a_thread():
     context = Context(ask("How long will the migration take?"), None, WEDNESDAY, direct=False)
     (line,) = lines_in("2 to 6 weeks", context)
     assert (line.meaning.belief.low, line.meaning.belief.high) == (14, 42)
+
+
+@pytest.mark.parametrize("words", ["hidden please", "hide forecasts", "private", "keep it hidden", "secret"])
+@pytest.mark.parametrize("opening", ["Will v2 ship? ", "Will v2 ship? 70% ", "Will v2 ship?\n"])
+def test_a_request_to_hide_in_other_words(opening, words):
+    question = asked(opening + words)[0]
+    assert (question.label, question.meaning.hidden) == ("Will v2 ship?", True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "private: Will v2 ship?",
+        "hidden\nWill v2 ship?",
+        "Will v2 ship (hidden)?",
+        "Will v2 ship? can you hide it?",
+        "Will v2 ship? 70% hide my number",
+        "Will v2 ship? don't hide forecasts",
+    ],
+)
+def test_what_may_be_a_request_to_hide_is_not_posted(text):
+    with pytest.raises(Refusal, match="`hidden` or `visible`"):
+        asked(text)
+    assert outlines(f"{text}\nhidden")[0].settings["hidden"] == "yes"
+
+
+@pytest.mark.parametrize("opening", ["Will 3/4 of users upgrade by", "Will 3/4 upgrade? closes:"])
+def test_only_the_date_is_rewritten(opening):
+    with pytest.raises(Unsure) as doubt:
+        asked(f"{opening} 3/4")
+    texts = [choice.text for choice in doubt.value.offer.suggestions]
+    assert texts == [f"{opening} March 4", f"{opening} April 3"]
+
+
+@pytest.mark.parametrize(
+    "shares",
+    [
+        "Acme 50%, Globex 30%, Other 20%",
+        "50% Acme, 30% Globex, 20% Other",
+        "Acme 50%, Globex 30% and Other 20%",
+    ],
+)
+def test_a_first_forecast_may_name_the_options(shares):
+    question, forecast = asked(f"Which vendor wins? {shares}")
+    assert question.meaning.options == ("Acme", "Globex", "Other")
+    assert forecast.meaning.belief.shares == pytest.approx((0.5, 0.3, 0.2))
+
+
+@pytest.mark.parametrize(
+    ("heading", "item", "last"),
+    [
+        ("2041 predictions", "Will A by March 31?", "2041-03-31"),
+        ("2041 predictions", "Will it ship in Q2?", "2041-06-30"),
+        ("2041 predictions", "Will A? closes: May 5", "2041-05-05"),
+        ("2041 predictions", "Will A by June 2042?", "2042-06-30"),
+        ("2041 predictions", "Will A by Friday?", "2031-01-17"),
+        ("Predictions for next year", "Will A by March 31?", "2032-03-31"),
+        ("Left over from 2020", "Will A by March 31?", "2031-03-31"),
+    ],
+)
+def test_a_date_with_no_year_takes_its_headings(heading, item, last):
+    assert last_day(ask(f"{heading}:\n- {item}").closes) == last

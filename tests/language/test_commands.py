@@ -14,7 +14,14 @@ from tests.language.speaking import MOMENT
         "Q3 revenue above 2M?",
         "Q3 2041 revenue above 2M?",
         "Q3 close rate above 20%?",
-        "Q4 launch is on time by Dec",
+        "Q4 launch is on time by Dec?",
+        "#1234 is merged by Friday",
+        "Rain?",
+        "Snow?",
+        "Test suite green by Friday",
+        "Report published by Friday",
+        "Sales forecast met?",
+        "Is the waiting list full?",
         "Search traffic doubles by June?",
         "Target 3 new markets by June?",
         "Score above 90 by June?",
@@ -102,6 +109,10 @@ def test_a_faulty_command_gets_an_example_that_works(text):
         ("this is a test", "help"),
         ("How do I resolve a question?", "help resolve"),
         ("share scores", "scores"),
+        ("create a poll for Friday", "help"),
+        ("huh?", "help"),
+        ("stats?", "scores"),
+        ("questions due by Friday", "list"),
         ("stats", "scores"),
         ("what are my scores?", "scores"),
         ("scroes last week", "scores last week"),
@@ -132,6 +143,7 @@ def test_what_is_no_question_gets_the_nearest_command_and_a_way_to_ask_it(text, 
         "Q1 70%\nQ12 80%",
         "Q1 70%; Q12 80%;",
         "Q1 70%, Q12 80%",
+        "#1 70%, #12 80%",
         "• Q1: 70%\n\n• q12 - 80%",
         "My forecasts:\nQ1 70%\nQ12 80%",
     ],
@@ -167,3 +179,53 @@ def test_what_is_no_question_is_posted_only_after_a_click(team):
     team.ana.click(team.ana.whispers[-1], "Ask it anyway")
     (card,) = team.slack.cards(team.channel)
     assert team.question(card).title.label == "Acme & Globex"
+
+
+@pytest.mark.parametrize(
+    ("text", "parts"),
+    [
+        ("Q5 prior 20%\nQ5 evidence 3x\nQ5 70%", {5: "prior 20%\nevidence 3x\n70%"}),
+        ("Q5 prior 20%; Q6 10%; Q5 70%", {5: "prior 20%\n70%", 6: "10%"}),
+        ("Q24 resolve yes, Q25 resolve no", {24: "resolve yes", 25: "resolve no"}),
+        ("Q24 resolve Acme and Q25 resolve Globex", {24: "resolve Acme", 25: "resolve Globex"}),
+        ("Q5 70% because of legal, Q6 80%", {5: "70% because of legal", 6: "80%"}),
+        ("Q1 70, Q2 80", {1: "70", 2: "80"}),
+        ("Q5 Acme 60%, Q6 Globex 30%", {5: "Acme 60%", 6: "Globex 30%"}),
+        ("Q12 Q1 70%; Q2 30%\nQ13 80%", {12: "Q1 70%; Q2 30%", 13: "80%"}),
+        ("Q5 70% because Q3 is busy", {5: "70% because Q3 is busy"}),
+        ("Q5 70%, Q3 was 5%", {5: "70%, Q3 was 5%"}),
+        ("Q7 between Q1 2041 and Q2 2041", {7: "between Q1 2041 and Q2 2041"}),
+        ("#12 70%", {12: "70%"}),
+    ],
+)
+def test_each_question_gets_one_part_with_all_of_its_lines(text, parts):
+    request = read_command(text, MOMENT)
+    assert [(part.question, part.text) for part in getattr(request, "parts", [request])] == [*parts.items()]
+
+
+def test_naming_a_question_again_keeps_its_earlier_lines(team):
+    card = team.ask("Will A ship?")
+    before = len(team.question(card).standing())
+    team.run(team.ben, "Q1 prior 20%\nQ1 evidence 3x; Q1 70%")
+    assert len(team.question(card).standing()) == before + 3
+
+
+@pytest.mark.parametrize(
+    "remark",
+    ["it will slip", "Acme will win", "we will make it, 80%", "by Friday", "launch is on time by Dec"],
+)
+def test_a_quarter_with_no_question_mark_is_offered_both_ways(remark):
+    with pytest.raises(Unsure) as caught:
+        read_command(f"Q2 {remark}", MOMENT)
+    assert [read_command(choice.text, MOMENT) for choice in caught.value.offer.suggestions] == [
+        requests.OnQuestion(question=2, text=remark),
+        requests.AskQuestions(text=f"ask: Q2 {remark}"),
+    ]
+
+
+@pytest.mark.parametrize("later", ["settings board off", "Will v2 ship by Friday?", "Q5 70%"])
+@pytest.mark.parametrize("first", ["settings hidden on", "nudges off", "search vendor"])
+def test_a_line_below_a_command_is_not_dropped(first, later):
+    with pytest.raises(Refusal, match="Nothing was done") as caught:
+        read_command(f"{first}\n{later}", MOMENT)
+    assert later in caught.value.cause

@@ -36,6 +36,8 @@ LAST_DAYS = {
     "2031-01-29": "in two weeks|in 2 weeks' time|a fortnight|a couple of weeks|2w|2 weeks from now",
     "2031-01-31": "EOM|this month|month-end|January|the 31st|Friday fortnight|Friday in two weeks"
     "|the Friday after next|a week from next Friday|Friday the week after next|the last Friday of the month",
+    "2031-02-01": "in 2 weeks and 3 days|within two weeks, three days|2 weeks plus 1 day from Friday",
+    "2032-07-15": "in 1 year and 6 months|a year and a half",
     "2031-02-05": "the 3rd business day of February|the first Wednesday of next month",
     "2031-02-14": "within 30 days|in the next 30 days",
     "2031-02-15": "in a month|in the next month|the first half of February|February fifteenth",
@@ -217,3 +219,8 @@ def test_zone_names(name, key):
 @pytest.mark.parametrize("name", ["", "Mars/Olympus", "America", "../zones", "UTC+99"])
 def test_unknown_zones(name):
     assert zone_named(name) is None
+
+
+@pytest.mark.parametrize("text", ["a week later", "2 days earlier", "one more week", "1 month and 6 weeks"])
+def test_a_shift_or_a_range_of_lengths_is_no_date(text):
+    assert deadline(text, WEDNESDAY) is None

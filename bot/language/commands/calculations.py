@@ -2,24 +2,17 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from itertools import takewhile
+from typing import NamedTuple
 
-from bot.language.commands.cursor import (
-    NO_QUESTION,
-    SEPARATORS,
-    Cursor,
-    in_first_unit,
-    spaced_list,
-    spaced_sum,
-)
+from bot.language.commands.cursor import NO_QUESTION, SEPARATORS, Cursor, in_first_unit
 from bot.language.examples import topics
 from bot.language.grammar.values import Amount, days_in
 from bot.language.statements.families import family
 from bot.language.statements.ranges import interval
 from bot.language.statements.strengths import strength
 from bot.language.tokens.english import NEGATIONS
-from bot.language.tokens.lexer import one_slip
+from bot.language.tokens.lexer import one_slip, split
 from bot.language.tokens.text import plain
 from core import limits
 from core.inference import FAMILIES, Distribution
@@ -30,29 +23,25 @@ from core.statements import Family, Likelihoods
 COMMAND = "/forecast calc "
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(NamedTuple):
     """One piece of evidence: its likelihood ratio, and the words that gave it."""
 
     ratio: float
     words: str
 
 
-@dataclass(frozen=True)
-class Bayes:
+class Bayes(NamedTuple):
     """A starting chance and the evidence that moves it."""
 
     prior: float
     steps: tuple[Step, ...]
 
 
-@dataclass(frozen=True)
-class Duobels:
+class Duobels(NamedTuple):
     """The table."""
 
 
-@dataclass(frozen=True)
-class Explain:
+class Explain(NamedTuple):
     """A total, and the independent parts that made it."""
 
     total: float
@@ -60,8 +49,7 @@ class Explain:
     names: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Shrink:
+class Shrink(NamedTuple):
     """Results that each have normal noise with the same standard deviation."""
 
     results: tuple[float, ...]
@@ -69,15 +57,13 @@ class Shrink:
     unit: str = ""
 
 
-@dataclass(frozen=True)
-class Fit:
+class Fit(NamedTuple):
     """Past cases."""
 
     cases: tuple[float, ...]
 
 
-@dataclass(frozen=True)
-class Sigma:
+class Sigma(NamedTuple):
     """An estimate with its spread in log10, what it feels worth, and the prior's median."""
 
     estimate: float
@@ -86,8 +72,7 @@ class Sigma:
     median: float
 
 
-@dataclass(frozen=True)
-class Wait:
+class Wait(NamedTuple):
     """A bus that is `due`, give or take `sd`, and has not been seen between `since` and `now`."""
 
     due: float
@@ -115,8 +100,7 @@ def read_calculation(text: str) -> Calculation:
     line = plain(text).strip('"')
     name = "".join(takewhile(str.isalpha, line)).lower()
     if name in _READERS:
-        reader = _READERS[name]
-        line = line[len(name) :].lstrip(" \n:")
+        reader, line = _READERS[name], line[len(name) :].lstrip(" \n:")
     elif line and name in ("", "prior"):
         reader = _bayes
     else:
@@ -165,9 +149,8 @@ def _bayes(cursor: Cursor) -> Bayes:
 
 def _pass_label(cursor: Cursor) -> None:
     """Pass the words that say what a step was, short of any that could change what it means."""
-    while cursor.next and cursor.next not in SEPARATORS | _NOT_IN_A_LABEL | {"+", "-", "x"}:
-        if cursor.words[cursor.at].kind == "NUMBER":
-            return
+    stops = SEPARATORS | _NOT_IN_A_LABEL | {"", "+", "-", "x"}
+    while cursor.next not in stops and cursor.words[cursor.at].kind != "NUMBER":
         cursor.at += 1
 
 
@@ -222,14 +205,12 @@ def _settings(cursor: Cursor, *names: str) -> Mapping[str, Amount]:
 
 
 def _shrink(cursor: Cursor) -> Shrink:
-    require(
-        sum(word.text == "±" for word in cursor.words) < 2, "Give one `±` for all the results, at the end."
-    )
+    signs = [word for word in cursor.words if word.text == "±"]
+    require(len(signs) < 2, "Give one `±` for all the results, at the end.")
     results = cursor.amounts()
     spread, deviations = cursor.spread()
-    require(
-        spread.unit != "%" or any(each.unit for each in results), "Give the `±` in the results' own units."
-    )
+    if spread.unit == "%":
+        require(any(each.unit for each in results), "Give the `±` in the results' own units.")
     (*values, noise), unit, _ = in_first_unit([*results, spread])
     return Shrink(tuple(values), noise / deviations, unit)
 
@@ -249,23 +230,44 @@ def _sigma(cursor: Cursor) -> Sigma:
 
 
 def _wait(cursor: Cursor) -> Wait:
-    require(
-        not re.search(r"\d:\d|\d ?[ap]?m\b", cursor.text),
-        "Give times as plain numbers, such as minutes after it is due.",
-    )
+    on_clock = re.search(r"\d:\d|\d ?[ap]?m\b", cursor.text)
+    require(not on_clock, "Give times as plain numbers, such as minutes after it is due.")
     due = cursor.amount("when the bus is due")
     spread, deviations = cursor.spread()
     given = _settings(cursor, "next", "now", "since")
     require("now" in given, "Say what time it is `now`, on the same clock.")
-    require(
-        "next" in given or "since" not in given,
-        "With `since` you may have missed it, so say when the `next` one comes.",
-    )
+    if "since" in given:
+        require("next" in given, "With `since` you may have missed it, so say when the `next` one comes.")
     (middle, sd, *values), unit, _ = in_first_unit([due, spread, *given.values()])
     times = dict(zip(given, values, strict=True))
-    return Wait(
-        middle, sd / deviations, times.get("next"), times["now"], times.get("since", times["now"]), unit
-    )
+    now = times["now"]
+    return Wait(middle, sd / deviations, times.get("next"), now, times.get("since", now), unit)
+
+
+def _spaced_list(text: str) -> str:
+    """A list in which commas alone part the numbers, with spaces put in so that `2,1` is not 2.1.
+
+    >>> _spaced_list("2,1,-1,8"), _spaced_list("1,5; 2,5"), _spaced_list("1,000 2,000")
+    ('2, 1, -1, 8', '1,5; 2,5', '1,000 2,000')
+    """
+    require(not re.search(r"\d-\.?\d", text), "A dash between two numbers could be a range or a minus.")
+    runs = [run.strip(",") for run in re.split(r"[\s;]+", re.split(r"±|\+ ?/? ?-", text)[0].strip())]
+    unclear = "I can't tell which commas part the numbers. Put a space after those that do, or use `;`."
+    if len(runs) > 1 and not any(word.text == "," for run in runs for word in split(run)):
+        require(";" in text or ", " not in text or not any("," in run[-3:] for run in runs), unclear)
+        return text
+    require(not any(re.search(r",0\d", run) for run in runs), unclear)
+    return re.sub(r",(?=\S)", ", ", text)
+
+
+def _spaced_sum(text: str) -> str:
+    """A sum in which `+ -3` cannot be read as `±3`, nor `(0,1)` as one number.
+
+    >>> _spaced_sum("normal(0,1) + -3 to 4")
+    'normal(0, 1) plus -3 to 4'
+    """
+    text = re.sub(r"\([-\d.,]+\)", lambda numbers: numbers[0].replace(",", ", "), text)
+    return re.sub(r"\+ -", "plus -", text)
 
 
 _READERS: dict[str, Callable[[Cursor], Calculation]] = {
@@ -278,4 +280,8 @@ _READERS: dict[str, Callable[[Cursor], Calculation]] = {
     "sigma": _sigma,
     "wait": _wait,
 }
-_SPACERS: dict[str, Callable[[str], str]] = {"shrink": spaced_list, "fit": spaced_list, "explain": spaced_sum}
+_SPACERS: dict[str, Callable[[str], str]] = {
+    "shrink": _spaced_list,
+    "fit": _spaced_list,
+    "explain": _spaced_sum,
+}

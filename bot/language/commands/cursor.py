@@ -1,6 +1,5 @@
 """Reading a calculator's line from left to right, where every word must be accounted for."""
 
-import re
 from collections.abc import Container, Sequence
 from statistics import NormalDist
 from typing import Any
@@ -46,8 +45,7 @@ class Cursor:
 
     def maybe(self, phrase: str) -> Any:
         """Pass a phrase of the grammar that threads use and give it, or None if there is none here."""
-        found = self._grammar.read(phrase, self.words, self.at)
-        if found is None:
+        if (found := self._grammar.read(phrase, self.words, self.at)) is None:
             return None
         self.at = found.stop
         return found.tree
@@ -108,38 +106,10 @@ class Cursor:
             raise self.stuck("the line to end")
 
 
-def spaced_list(text: str) -> str:
-    """A list in which commas alone part the numbers, with spaces put in so that `2,1` is not 2.1.
-
-    >>> spaced_list("2,1,-1,8"), spaced_list("1,5; 2,5"), spaced_list("1,000 2,000")
-    ('2, 1, -1, 8', '1,5; 2,5', '1,000 2,000')
-    """
-    require(not re.search(r"\d-\.?\d", text), "A dash between two numbers could be a range or a minus.")
-    runs = [run.strip(",") for run in re.split(r"[\s;]+", re.split(r"±|\+ ?/? ?-", text)[0].strip())]
-    unclear = "I can't tell which commas part the numbers. Put a space after those that do, or use `;`."
-    if len(runs) > 1 and not any(word.text == "," for run in runs for word in split(run)):
-        require(";" in text or ", " not in text or not any("," in run[-3:] for run in runs), unclear)
-        return text
-    require(not any(re.search(r",0\d", run) for run in runs), unclear)
-    return re.sub(r",(?=\S)", ", ", text)
-
-
-def spaced_sum(text: str) -> str:
-    """A sum in which `+ -3` cannot be read as `±3`, nor `(0,1)` as one number.
-
-    >>> spaced_sum("normal(0,1) + -3 to 4")
-    'normal(0, 1) plus -3 to 4'
-    """
-    text = re.sub(r"\([-\d.,]+\)", lambda numbers: numbers[0].replace(",", ", "), text)
-    return re.sub(r"\+ -", "plus -", text)
-
-
 def in_first_unit(amounts: Sequence[Amount]) -> Measured:
     """The values in the first unit named. Among several units, a bare number could be in any of them."""
     units = list(dict.fromkeys(amount.unit for amount in amounts if amount.unit))
     measured = in_one_unit(amounts, "".join(units[:1]))
-    require(
-        len(units) < 2 or all(amount.unit or not amount.value for amount in amounts),
-        f"That mixes {' and '.join(units)}, so give every number its unit.",
-    )
+    unclear = len(units) > 1 and any(amount.value and not amount.unit for amount in amounts)
+    require(not unclear, f"That mixes {' and '.join(units)}, so give every number its unit.")
     return measured

@@ -9,24 +9,33 @@ from bot.language.dates import is_date
 from bot.language.examples import topics
 from bot.language.questions.outlines import ASK, asks, has_setting
 from bot.language.questions.title_dates import time_limits
-from bot.language.questions.titles import BOUND, CLAIM, kind_of
+from bot.language.questions.titles import AUXILIARY, BOUND, CLAIM
 from bot.language.reading import Moment
 from bot.language.statements.lines import opens_a_statement
-from bot.language.tokens.english import any_of
+from bot.language.tokens.english import SMALL_WORDS, any_of, words_in
 from bot.language.tokens.lexer import one_slip, split
 from bot.language.tokens.text import Said
 
+KEYWORDS = words_in("help list search compare scores calc export priors settings digest nudges target")
 _FUTURE = re.compile(r"\b(?:will|won't|gonna|going to|\w+'ll)\b")
 _OWN_VIEW = re.compile(r"\W*(?:(?:i|i'd|i'm|my|maybe|probably|about|around|rule out|base rate)\b|[0-9])")
-_FORECAST = re.compile(r"(?:rule out|base rate) .*|(?:(?:i\S*|my|maybe|probably) .{0,16}?)?[0-9.]+ ?%.{0,9}")
+_FORECAST = re.compile(
+    r"(?:rule out|base rate) .*|resolve \S+(?: \S+)?|(?:(?:i\S*|my|maybe|probably) .{0,16}?)?[0-9.]+ ?%.{0,9}"
+    rf"|(?![^%]*(?:\b{AUXILIARY}|{CLAIM}))(?:[^\s%]+ ){{1,2}}[0-9.]+ ?%(?:,.*| because.*)?"
+)
 _REQUEST = re.compile(r"(?:please|remind|nudge|ping|notify|tell|snooze)\b|\w+ (?:me\b|my\b|@|q[0-9])")
+_ORDERS_ONE = re.compile(
+    r"(?:poll|vote) (?:for|on)\b|(?:create|make|start|open|add|post|set|schedule|run|new)(?: up| an?| new)*"
+    r" (?:poll|vote|survey|question|forecast|prediction|bet|card|reminder|digest)s?\b(?! by\b)"
+)
+_TO_THE_BOT = rf"(?!(?:is|are) the )(?:{AUXILIARY}|(?:wh\w+|how|hi|hey|hello|thanks?|this|that|it|any\w*)\b)"
 _ABOUT_THE_BOT = any_of(r"""
     your? oddsmith bot commands? syntax help list questions? forecasts? predictions? scores scoring my_score
     leaderboard brier digests? nudges? remind settings stats summary tutorial base_rates? priors? evidence
     q(?:[5-9]|[0-9]{2,}) (?:how|where)_(?:(?:do|can|should|would)_(?:i|we)|to) ^(?:can|could|am)_i(?!.*[0-9])
     (?:is|does|what's|use)_(?:this|that|it)(?:_thing|_work\w*|_on|_for|_do|_mean|_possible|\W*$) is_winning
     ^(?:this|that|it)(?:_is|'s) ^(?:is_)?(?:anyone|anything|nothing) (?:is|'s)_due trail
-    ^(?:hi|hey|hello|thanks|thank|ok|test|testing|due|closing|report|recap|status|thoughts|odds|update)
+    ^(?:hi|hey|hello|thanks|thank|ok) ^(?:test|testing|due|closing|report|recap|status|thoughts|odds|update)
 """)
 _COMMAND_FOR = {
     "help": "help tutorial guide manual docs usage instructions commands examples",
@@ -53,25 +62,42 @@ def reads_as_question(line: Said) -> bool:
     length, claims = len(text.split()), bool(re.search(CLAIM, text))
     if ASK.match(text) or has_setting(line):
         return True
-    if _REQUEST.match(text) and not asks(line):
+    if _ORDERS_ONE.match(text) or (_REQUEST.match(text) and not asks(line)):
         return False
     if _FUTURE.search(text):
         return length > 2 or text.endswith("?")
-    if re.search(rf"\b{_ABOUT_THE_BOT}(?!\w)", text):
-        named = any(not date.written.startswith(("this", "to")) for date in dates)
-        if "?" in text and not re.search(r"\b(?:my|me|you|i)\b", text):
-            return named or bool(re.search(BOUND, text))
-        return claims and any(date.is_deadline for date in dates)
+    if about_bot := re.search(rf"\b{_ABOUT_THE_BOT}(?!\w)", text):
+        personal, limited = re.search(r"\b(?:my|me|your?|i)\b", text), any(each.is_deadline for each in dates)
+        own = _own_words(text.replace(about_bot[0], ""))
+        worldly = re.search(r" |(?:ed|done|ready|met|sent)$", own) and not re.match(_TO_THE_BOT, text)
+        if "?" in text and not personal:
+            named = any(not date.written.startswith(("this", "to")) for date in dates)
+            return bool(named or worldly or re.search(BOUND, text))
+        return limited and (claims or bool(worldly and not personal))
     if asks(line):
-        return length > 2 or ("?" in text and (length > 1 or kind_of(text) != "yesno"))
+        return length > 2 or ("?" in text and (length > 1 or bool(_own_words(text))))
     dated = bool(dates) and not is_date(text)
     return dated or (claims and length > 1) or (text.startswith("we ") and length > 2)
 
 
-def opens_with_quarter(lines: list[Said], after: str, moment: Moment) -> bool:
+def _own_words(text: str) -> str:
+    """The words that are not small, of a date, or a command's, however it is spelt."""
+    known = SMALL_WORDS | words_in(" ".join(["next why how huh hmm resolved closed", *_COMMAND_FOR.values()]))
+    words = [word for word in re.findall(r"[^\W\d][\w']+", text) if word not in known and not is_date(word)]
+    return " ".join(word for word in words if not any(one_slip(word, name) for name in KEYWORDS))
+
+
+def plainly_asks(lines: list[Said]) -> bool:
+    """Whether a question mark, a setting or a heading's colon shows that these are new questions."""
+    return lines[0].mask.endswith(":") or any(asks(line) or has_setting(line) for line in lines)
+
+
+def opens_with_quarter(lines: list[Said], after: Said, moment: Moment) -> bool:
     """Whether Q1 to Q4 begins a title or a heading, as in "Q3 revenue?". `after` is the rest of its line."""
-    rest = re.sub(r"^20[0-9]{2}:? +(?!to |and |or )(?=[a-z])", "", Said.of(after).mask.lower().strip())
+    rest = re.sub(r"^20[0-9]{2}:? +(?!to |and |or )(?=[a-z])", "", after.mask.lower().strip())
     if not rest[:1].isalpha() or _OWN_VIEW.match(rest) or opens_a_statement(rest, moment):
+        return False
+    if len(split(lines[0].mask)) == 1 and not plainly_asks(lines):
         return False
     if "%" in rest.partition("?")[0] and not re.search(f"{CLAIM}|\\(%", rest):
         return False
@@ -105,15 +131,11 @@ def nearest_command(line: Said) -> str:
         return f"{reference[1]} {'' if re.match('(?i)show|open|view|see|wh[ae]', rest) else rest}".strip()
     if len(words) > 1 and words[0].text in ("find", "lookup"):
         return f"search {line.text[words[1].start :]}"
-    named = [
-        each.name for each in topics() if re.search(rf"\b(?:{'|'.join((each.name, *each.aliases))})\b", text)
-    ]
+    names = {topic.name: "|".join((topic.name, *topic.aliases)) for topic in topics()}
+    named = [name for name, spellings in names.items() if re.search(rf"\b(?:{spellings})\b", text)]
     if named and re.match(r"how (?:do|can|to)|what (?:is|are|does) (?!my|our|the)", text):
         return f"help {named[-1]}"
-    for command, names in _COMMAND_FOR.items():
-        if any(word.text in names.split() for word in words):
-            return command
-    slips = (
-        command for command, names in _COMMAND_FOR.items() if any(one_slip(text, n) for n in names.split())
-    )
-    return next(slips, f"help {named[-1]}" if named else "help")
+    commands = [(name, command) for command, names in _COMMAND_FOR.items() for name in names.split()]
+    exact = [command for name, command in commands if any(word.text == name for word in words)]
+    slips = [command for name, command in commands if one_slip(text, name)]
+    return next(iter(exact + slips), f"help {named[-1]}" if named else "help")

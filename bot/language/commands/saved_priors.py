@@ -46,8 +46,7 @@ def delete(text: str) -> requests.DeletePrior:
 
 
 def _named(text: str) -> tuple[str, str]:
-    found = NAME.match(text)
-    require(found, "Name the prior.")
-    assert found
+    if not (found := NAME.match(text)):
+        raise Refusal("Name the prior.")
     require(len(found[0]) <= limits.TAG_LENGTH, f"A name can have at most {limits.TAG_LENGTH} characters.")
     return found[0].casefold(), text[found.end() :].strip(" :=")

@@ -26,10 +26,8 @@ def schedule(parts: Sequence[Tree[Any]], zone: str | None) -> ScheduleDigest:
     (every,) = given.get("every", [implied])
     every = _EVERY.get(every, every)
     require(every in _EVERY.values(), "A digest is `daily`, `weekly`, `monthly` or `off`.")
-    require(
-        implied in ("", every) and not {"weekday", "day_of_month"} <= given.keys(),
-        f"That day does not fit a {every} digest.",
-    )
+    fits = implied in ("", every) and not {"weekday", "day_of_month"} <= given.keys()
+    require(fits, f"That day does not fit a {every} digest.")
     hour, minute = _time(given.get("time", ["9"]))
     fields = {"every": every, "day": _day(given), "hour": hour, "minute": minute, "zone": zone}
     return ScheduleDigest.model_validate(fields)
@@ -40,10 +38,8 @@ def _day(given: dict[str, list[str]]) -> int:
         return _WEEKDAYS.index(given["weekday"][0][:3]) + 1
     written = given.get("day_of_month", ["1"])
     day = _whole(written[0]) if written else ScheduleDigest.LAST_DAY
-    require(
-        1 <= day <= _DAYS_IN_EVERY_MONTH or day == ScheduleDigest.LAST_DAY,
-        f"Pick a day that every month has, from 1 to {_DAYS_IN_EVERY_MONTH}, or `last`.",
-    )
+    cause = f"Pick a day that every month has, from 1 to {_DAYS_IN_EVERY_MONTH}, or `last`."
+    require(1 <= day <= _DAYS_IN_EVERY_MONTH or day == ScheduleDigest.LAST_DAY, cause)
     return day
 
 

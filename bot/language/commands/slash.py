@@ -23,12 +23,14 @@ from bot.language.tokens.text import Said, quote, said, typed
 from core import limits
 from core.refusal import Refusal, require
 
-_KEYWORDS = "help list search compare scores calc export priors settings digest nudges target"
 _TAG = re.compile(r"(?:\btag(?:ged)?\b:? *#?|#)(\S+)", re.IGNORECASE)
 _AFTER_A_WORD = r"(?:[*_`]*[:,]|[*_`]+| +[-–—](?= ))?\s*"
-_REFERENCE = re.compile(rf"(?i)[\s*_`•-]*(?:[0-9]+[.)] +)?q([0-9]+)(?![^\W_]|['’/-]\S){_AFTER_A_WORD}")
+_REFERENCE = re.compile(rf"(?i)[\s*_`•-]*(?:[0-9]+[.)] +)?([q#])([0-9]+)(?![^\W_]|['’/-]\S){_AFTER_A_WORD}")
 _BELOW_A_HEADING = re.compile(r"(?i)\A[^\n?%]*(?::|forecasts|updates|numbers)[*_ ]*\n")
-_BETWEEN_PARTS = re.compile(r"(\n|(?<!&amp)(?<!&[lg]t);|(?<=%),? (?:and )?(?=[Qq][0-9]+:? [0-9.]+%))")
+_BETWEEN_PARTS = re.compile(
+    r"(?i)(\n|(?<!&amp)(?<!&[lg]t);|(?<=%) (?=[q#][0-9]+:? [0-9.]+%)"
+    r"|(?<!q[1-4])(?:[,.] *(?:and |then )?| and )(?=[q#][0-9]+:? (?!20[0-9]{2}\b)))"
+)
 _LONGEST_REFERENCE = 18
 _MOST_A_WEEK = 1000
 _OFF = ("off", "no", "false")
@@ -44,16 +46,20 @@ _PLAIN: dict[str, requests.Request] = {
 def read_command(text: str, moment: Moment) -> requests.Request:
     """The request in the text after the command, as Slack sent it."""
     if whole := _on_question(text, moment) or _on_question(_BELOW_A_HEADING.sub("", text), moment):
-        parts = _parts(whole, moment)
-        return requests.OnQuestions(parts=parts) if len(parts) > 1 else whole
-    lines = _lines(text)
-    if not lines:
+        return _in_parts(whole, moment)
+    if not (lines := _lines(text)):
         return requests.OpenForm()
     line = lines[0]
     if len(line.text) > limits.TITLE_LENGTH and not re.match("(?i)calc|prior", line.mask.strip()):
         return requests.AskQuestions(text=text)
     if request := _command(text, line, moment):
+        if len(lines) > 1 and not isinstance(request, requests.Calculate):
+            raise Refusal(f"Nothing was done: send {quote(line.text)} and {quote(lines[1].text)} separately.")
         return request
+    anyway = suggest_command("Ask it anyway", f"ask: {typed(text).strip()}")
+    if (quarter := _REFERENCE.match(text)) and quarter[1] != "#" and not intent.plainly_asks(lines):
+        remark = suggest_command(f"About Q{quarter[2]}", f"Q{quarter[2]}\n{typed(text[quarter.end() :])}")
+        raise Unsure(f"That may be about question Q{quarter[2]}, and not a new one.", remark, anyway)
     is_statement = intent.is_about_a_question(line, moment)
     if is_statement and not any(word.kind == "QUESTION" for word in split(line.mask)):
         cause = f"{quote(line.text)} is about a question. Put its number first, or reply in its thread."
@@ -61,11 +67,9 @@ def read_command(text: str, moment: Moment) -> requests.Request:
     if not is_statement and any(map(intent.reads_as_question, lines)):
         return requests.AskQuestions(text=text)
     nearest = _nearest(line)
-    raise Unsure(
-        f"{quote(line.text)} is neither a command nor a question to forecast. Did you mean {quote(nearest)}?",
-        suggest_command(f"Yes, {nearest}", nearest),
-        suggest_command("Ask it anyway", f"ask: {typed(text).strip()}"),
-    )
+    doubt = f"{quote(line.text)} is neither a command nor a question to forecast."
+    command = suggest_command(f"Yes, {nearest}", nearest)
+    raise Unsure(f"{doubt} Did you mean {quote(nearest)}?", command, anyway)
 
 
 def _lines(text: str) -> list[Said]:
@@ -73,34 +77,35 @@ def _lines(text: str) -> list[Said]:
     return [Said.of(line.text[: limits.LINE_LENGTH]) for line in lines[: limits.LINES_PER_MESSAGE]]
 
 
-def _on_question(text: str, moment: Moment) -> requests.OnQuestion | None:
-    """`Q12 70%`. Q1 to Q4 are also quarters, as in "Q3 revenue?"."""
-    reference = _REFERENCE.match(text)
-    if not reference:
+def _on_question(text: str, moment: Moment, *, in_sentence: bool = False) -> requests.OnQuestion | None:
+    """`Q12 70%`. Q1 to Q4 are also quarters. `#12`, or `Q12` in a sentence, needs a statement after it."""
+    if not (reference := _REFERENCE.match(text)):
         return None
-    question, rest = int(reference[1].lstrip("0")[:_LONGEST_REFERENCE] or 0), text[reference.end() :].rstrip()
-    after = typed(rest).partition("\n")[0][: limits.TITLE_LENGTH]
+    question, rest = int(reference[2].lstrip("0")[:_LONGEST_REFERENCE] or 0), text[reference.end() :].rstrip()
+    after = Said.of(typed(rest).partition("\n")[0][: limits.TITLE_LENGTH])
+    if (in_sentence or reference[1] == "#") and not intent.is_about_a_question(after, moment):
+        return None
     if 1 <= question <= 4 and intent.opens_with_quarter(_lines(text), after, moment):
         return None
     return requests.OnQuestion(question=question, text=rest)
 
 
-def _parts(whole: requests.OnQuestion, moment: Moment) -> tuple[requests.OnQuestion, ...]:
-    """`Q1 70%; Q2 80%`. In `Q12 Q1 70%; Q2 30%` the quarters are options, and nothing is parted."""
-    if _REFERENCE.match(whole.text):
-        return (whole,)
-    first, *pieces = _BETWEEN_PARTS.split(whole.text, maxsplit=limits.LINES_PER_MESSAGE)
-    questions, texts = [whole.question], [first]
+def _in_parts(whole: requests.OnQuestion, moment: Moment) -> requests.Request:
+    """`Q1 70%; Q2 80%`, as one part for each question. In `Q12 Q1 70%; Q2 30%` the quarters are options."""
+    first, *pieces = _BETWEEN_PARTS.split(whole.text, maxsplit=limits.LINES_OF_A_PASTE)
+    options = range(1, 5) if re.match(r"(?i)\W*q[1-4]\b", first) else ()
+    question, texts = whole.question, {whole.question: first}
     for separator, piece in zip(pieces[::2], pieces[1::2], strict=True):
-        if own := _on_question(piece, moment):
-            questions.append(own.question)
-            texts.append(own.text)
-        else:
-            texts[-1] += separator + piece if piece.strip() else ""
+        own = _on_question(piece, moment, in_sentence=separator not in ("\n", ";"))
+        if own and own.question not in options:
+            question = own.question
+            texts[question] = f"{texts.get(question, '')}\n{own.text}"
+        elif piece.strip():
+            texts[question] += separator + piece
     most = limits.QUESTIONS_PER_COMMAND
-    require(len(questions) <= most, f"One command can be about at most {most} questions.")
-    parts = zip(questions, texts, strict=True)
-    return tuple(requests.OnQuestion(question=question, text=text.strip()) for question, text in parts)
+    require(len(texts) <= most, f"One command can be about at most {most} questions.")
+    parts = tuple(requests.OnQuestion(question=number, text=text.strip()) for number, text in texts.items())
+    return requests.OnQuestions(parts=parts) if len(parts) > 1 else parts[0]
 
 
 def _parse(line: Said) -> tuple[list[Word], Phrase | None]:
@@ -118,7 +123,7 @@ def _nearest(line: Said) -> str:
     words, phrase = _parse(line)
     if phrase and phrase.tree.data != "me":
         return line.text[: words[phrase.stop - 1].end]
-    for keyword in _KEYWORDS.split():
+    for keyword in sorted(intent.KEYWORDS):
         if one_slip(words[0].text, keyword):
             corrected = Said.of(keyword + line.text[words[0].end :])
             words, phrase = _parse(corrected)
@@ -142,37 +147,30 @@ def _command(text: str, line: Said, moment: Moment) -> requests.Request | None:
     try:
         if rule == "calc":
             return requests.Calculate(text=re.sub(rf"(?is)^.*?calc[a-z]*{_AFTER_A_WORD}", "", text).rstrip())
-        return _with_words(phrase.tree, after, moment) or (
-            None if after.strip(".!? ") else _alone(phrase.tree)
-        )
+        return _request(phrase.tree, after, moment)
     except Refusal as refusal:
         raise Refusal(refusal.cause, refusal.example or command_like(words[0].text)) from None
 
 
-def _with_words(tree: Tree[Any], after: str, moment: Moment) -> requests.Request | None:
-    """The commands that read the words after their rule."""
-    match tree.data:
-        case "show_help":
-            return requests.Help(
-                topic=re.sub(r"^(?:(?:me|with|on|about)\b| )+", "", after.lower().strip("?.! "))
-            )
-        case "search":
+def _request(tree: Tree[Any], after: str, moment: Moment) -> requests.Request | None:
+    """The first few commands read the words after their rule. The rest must be the whole line."""
+    match tree.data, tree.children:
+        case "show_help", _:
+            topic = re.sub(r"^(?:(?:me|with|on|about)\b| )+", "", after.lower().strip("?.! "))
+            return requests.Help(topic=topic)
+        case "search", _:
             require(after.strip('"?'), "Say what to search for.")
             return requests.SearchQuestions(words=after.strip('"?'))
-        case "scores":
+        case "scores", _:
             return _scores(after, moment)
-        case "save_prior":
+        case "save_prior", _:
             return saved_priors.save(after, moment)
-        case "delete_prior":
+        case "delete_prior", _:
             return saved_priors.delete(after)
-        case "schedule_digest" if zone := dates.zone_named(after.removeprefix("in ").strip("(). ")):
-            return schedule(tree.children, zone.key)
-    return None
-
-
-def _alone(tree: Tree[Any]) -> requests.Request:
-    """The commands whose rule is the whole line."""
-    match tree.data, tree.children:
+        case "schedule_digest", parts if zone := dates.zone_named(after.removeprefix("in ").strip("(). ")):
+            return schedule(parts, zone.key)
+        case _ if after.strip(".!? "):
+            return None
         case "list_questions", filters:
             fields = {str(each.data): str(value) for each in filters for value in each.children}
             which = {"my": "mine"}.get(fields.get("which", ""), fields.get("which", "open"))
@@ -208,7 +206,6 @@ def _scores(after: str, moment: Moment) -> requests.Scores:
     if period.lower() in ("", "all", "all time"):
         return requests.Scores(tag=tag)
     since = period.lower().startswith("since ")
-    ends = dates.period(period[6:] if since else period, moment, past=True)
-    if ends is None:
+    if (ends := dates.period(period[6:] if since else period, moment, past=True)) is None:
         raise Refusal(f"{quote(period)} is not a period that I can read.")
     return requests.Scores(period=period, since=ends[0], until=None if since else ends[1], tag=tag)

@@ -7,8 +7,9 @@ from typing import Self
 from dateutil.relativedelta import relativedelta
 
 DAY = timedelta(days=1)
-_DAYS_IN = {"day": 1, "week": 7, "fortnight": 14}
 _MONTHS_IN = {"month": 1, "quarter": 3, "half": 6, "year": 12, "decade": 120}
+DAYS_IN = {"minute": 1 / 1440, "hour": 1 / 24, "workday": 1, "day": 1, "weekend": 7, "week": 7}
+DAYS_IN |= {"fortnight": 14} | {unit: 30 * months for unit, months in _MONTHS_IN.items()}
 
 
 @dataclass(frozen=True)
@@ -57,8 +58,7 @@ class Period:
 def later(when: datetime, count: float, unit: str) -> datetime:
     """That many units on. Hours and minutes are time elapsed; longer units keep the time on the clock."""
     if unit in ("hour", "minute"):
-        seconds = count * (3600 if unit == "hour" else 60)
-        return datetime.fromtimestamp(when.timestamp() + seconds, when.tzinfo)
+        return datetime.fromtimestamp(when.timestamp() + count * DAYS_IN[unit] * 86400, when.tzinfo)
     if unit == "workday":
         counted_from = min(when.weekday(), 4 if count > 0 else 5)
         weeks, weekday = divmod(counted_from + round(count), 5)
@@ -66,4 +66,4 @@ def later(when: datetime, count: float, unit: str) -> datetime:
     if unit in _MONTHS_IN:
         months = count * _MONTHS_IN[unit]
         return when + relativedelta(months=int(months), days=round(30 * (months - int(months))))
-    return when + round(count * _DAYS_IN["week" if unit == "weekend" else unit]) * DAY
+    return when + round(count * DAYS_IN[unit]) * DAY

@@ -6,8 +6,8 @@ ambiguous or does not exist is refused.
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from datetime import datetime, timedelta, tzinfo
+from typing import NamedTuple
 
 from bot.language.dates.periods import DAY, Period
 from bot.language.dates.rules import Seen, rule_for
@@ -32,8 +32,7 @@ _LENGTH_OF_TIME = re.compile(r"(?:in|within) (?:next )?[0-9.]* ?(?:hour|workday|
 _WEEKDAY_FIRST = re.compile(f"({'|'.join(WEEKDAYS)}) (?=.*[0-9])")
 
 
-@dataclass(frozen=True)
-class _Phrase:
+class _Phrase(NamedTuple):
     """A date taken apart: "by Friday 5pm PT" has a lead, a rule, a time and a zone."""
 
     rule: Callable[[Seen], Period]
@@ -44,9 +43,7 @@ class _Phrase:
     zone: tzinfo | None
 
     def span(self, seen: Seen) -> Period:
-        span = self.rule(seen)
-        if self.part:
-            span = span.part(self.part)
+        span = self.rule(seen).part(self.part) if self.part else self.rule(seen)
         if self.time is None:
             return span
         instant = span.part("end").start + self.time
@@ -70,8 +67,7 @@ def deadline(text: str, moment: Moment) -> float | None:
 
 def period(text: str, moment: Moment, *, past: bool = False) -> tuple[float, float] | None:
     """Its first instant and the first after it. With `past`, "March" and "90 days" look back."""
-    phrase = _take_apart(text)
-    if not phrase:
+    if not (phrase := _take_apart(text)):
         return None
     span = _nearest(phrase, text, moment, past=past)
     return span.start.timestamp(), span.end.timestamp()
@@ -79,8 +75,7 @@ def period(text: str, moment: Moment, *, past: bool = False) -> tuple[float, flo
 
 def day(text: str, moment: Moment, *, past: bool = False) -> float | None:
     """Its noon, in days since 1970 UTC. A period means its middle day, unless "by" or "before" it."""
-    phrase = _take_apart(text)
-    if not phrase:
+    if not (phrase := _take_apart(text)):
         return None
     span = _nearest(phrase, text, moment, past=past)
     named = span.part("end" if "by" in phrase.lead else "mid").start

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from dateutil.easter import easter
 
-from bot.language.dates.periods import DAY, Period, later
+from bot.language.dates.periods import DAY, DAYS_IN, Period, later
 from bot.language.dates.words import MONTHS, WEEKDAYS
 from core.refusal import Refusal
 
@@ -43,16 +43,26 @@ _DAY = "(?P<day>[0-9]{1,2})(?:th)?"
 _FULL_YEAR = "(?:19|2[0-9])[0-9]{2}"
 _YEAR = f"(?:in )?(?P<year>{_FULL_YEAR}|['’][0-9]{{2}}|(?:this|next|last) year)"
 _WHICH = "(?P<which>this|next|last|coming|past)"
-_UNIT = "(?P<unit>minute|hour|workday|day|weekend|week|fortnight|month|quarter|half|year|decade)"
-_LENGTH = rf"(?P<count>[0-9]{{1,9}}(?:\.[0-9]+)?) {_UNIT}"
+_UNIT = "(?:minute|hour|workday|day|weekend|week|fortnight|month|quarter|half|year|decade)"
+_PIECE = rf"[0-9]{{1,9}}(?:\.[0-9]+)? {_UNIT}"
+_LENGTH = f"(?P<length>{_PIECE}(?: (?:and )?{_PIECE})*)"
+_COUNT_AND_UNIT = re.compile("([0-9.]+) ([a-z]+)")
 _OTHER = "(?P<other>.+)"
 _NEAR_DAY = "(?P<other>(?:this |next |coming )?[a-z]+day|tomorrow)"
 _A_WEEK = "(?P<other>(?:this|next|last|coming) week|week .+)"
 _COUNTED = {name: [number] for number, name in enumerate(WEEKDAYS)}
 _COUNTED |= {"workday": [*range(5)], "weekend": [5], "week": [*range(7)], "day": [*range(7)]}
 _MONTH_NUMBERS = {name: number for number, name in enumerate(MONTHS, 1)}
-_STEPS = {"this": 0, "coming": 1, "next": 1, "last": -1, "past": -1}
-_DAYS_AWAY = {"yesterday": -1, "today": 0, "tomorrow": 1}
+_STEPS = {
+    "this": 0,
+    "coming": 1,
+    "next": 1,
+    "last": -1,
+    "past": -1,
+    "yesterday": -1,
+    "today": 0,
+    "tomorrow": 1,
+}
 _FIXED_HOLIDAYS = {"christmas": (12, 25), "new year": (1, 1), "new year eve": (12, 31), "halloween": (10, 31)}
 _FIXED_HOLIDAYS |= {"christmas eve": (12, 24)}
 
@@ -63,7 +73,7 @@ def rule_for(words: str) -> Callable[[Seen], Period] | None:
     A phrase may be built on an `other`, as "a week after Easter" is.
     """
     for pattern, rule in _RULES:
-        if match := re.fullmatch(pattern, words):
+        if (match := re.fullmatch(pattern, words)) and _is_one_length(match.groupdict().get("length") or ""):
             parts = {name: part for name, part in match.groupdict().items() if part}
             if "other" not in parts:
                 return partial(rule, **parts)
@@ -71,6 +81,18 @@ def rule_for(words: str) -> Callable[[Seen], Period] | None:
             if other_rule := rule_for(f"this {other}" if other in WEEKDAYS else other):
                 return partial(rule, other=other_rule, **parts)
     return None
+
+
+def _is_one_length(length: str) -> bool:
+    """A month and 2 weeks is one length of time. A month and 6 weeks are the ends of a range."""
+    days = [float(count) * DAYS_IN[unit] for count, unit in _COUNT_AND_UNIT.findall(length)]
+    return days == sorted(days, reverse=True)
+
+
+def _moved(when: datetime, length: str, *, back: bool) -> datetime:
+    for count, unit in _COUNT_AND_UNIT.findall(length):
+        when = later(when, -float(count) if back else float(count), unit)
+    return when
 
 
 def _reads(*patterns: str) -> Callable[[Rule], Rule]:
@@ -125,11 +147,6 @@ def _day_of_month(seen: Seen, day: str, which: str = "") -> Period:
     return Period.around(later(seen.now, _STEPS.get(which, seen.turn), "month").replace(day=int(day)))
 
 
-@_reads(f"(?P<name>{'|'.join(_DAYS_AWAY)})")
-def _nearby_day(seen: Seen, name: str) -> Period:
-    return Period.around(seen.now + _DAYS_AWAY[name] * DAY)
-
-
 @_reads(f"(?:{_WHICH} )?{_WEEKDAY}")
 def _weekday(seen: Seen, weekday: str, which: str = "") -> Period:
     ahead = WEEKDAYS.index(weekday) - seen.now.weekday()
@@ -138,33 +155,23 @@ def _weekday(seen: Seen, weekday: str, which: str = "") -> Period:
     return Period.around(seen.now + days.get(which, ahead + 7 * seen.turn) * DAY)
 
 
-@_reads(f"{_WEEKDAY} (?:in )?{_A_WEEK}", f"{_A_WEEK} (?:on )?{_WEEKDAY}")
-def _weekday_of_week(seen: Seen, weekday: str, other: Rule) -> Period:
-    return _first_from(other(seen).start, weekday)
-
-
-def _first_from(day: datetime, weekday: str) -> Period:
-    return Period.around(day + (WEEKDAYS.index(weekday) - day.weekday()) % 7 * DAY)
-
-
 @_reads(
     f"{_MONTH}(?: {_YEAR})?",
     f"{_WHICH} {_MONTH}",
     f"(?P<year>{_FULL_YEAR})[-/](?P<month>0[1-9]|1[0-2])",
     f"(?P<month>0?[1-9]|1[0-2])/(?P<year>{_FULL_YEAR})",
+    f"(?P<month>q[1-4]|h[12])(?: {_YEAR})?",
+    "(?P<month>q[1-4]|h[12]) (?:(?P<year>[0-9]{2})|year)",
+    f"(?:{_YEAR}|{_WHICH}) (?P<month>q[1-4]|h[12])",
 )
-def _month(seen: Seen, month: str, year: str = "", which: str = "") -> Period:
-    return _part_of_year(seen, _MONTH_NUMBERS.get(month) or int(month), "month", year, which)
-
-
-@_reads(
-    f"(?P<name>q[1-4]|h[12])(?: {_YEAR})?",
-    "(?P<name>q[1-4]|h[12]) (?:(?P<year>[0-9]{2})|year)",
-    f"(?:{_YEAR}|{_WHICH}) (?P<name>q[1-4]|h[12])",
-)
-def _quarter_or_half(seen: Seen, name: str, year: str = "", which: str = "") -> Period:
-    unit, months = ("quarter", 3) if name[0] == "q" else ("half", 6)
-    return _part_of_year(seen, months * (int(name[1]) - 1) + 1, unit, year, which)
+def _part_of_year(seen: Seen, month: str, year: str = "", which: str = "") -> Period:
+    """A month, or the quarter or half that stands in its place."""
+    unit, months = {"q": ("quarter", 3), "h": ("half", 6)}.get(month[0], ("month", 1))
+    first = months * ((_MONTH_NUMBERS.get(month) or int(month.lstrip("qh"))) - 1) + 1
+    if step := _STEPS.get(which):
+        present = Period.around(seen.now, unit).start.month
+        year = str(seen.now.year + (0 if (first - present) * step > 0 else step))
+    return _on_calendar(seen, year, first, unit=unit)
 
 
 @_reads(f"h(?P<half>[12]) (?:in )?(?P<other>(?:{'|'.join(MONTHS)}).*|(?:this |next )?month)")
@@ -174,22 +181,16 @@ def _half_of_month(seen: Seen, half: str, other: Rule) -> Period:
     return Period(month.start, middle) if half == "1" else Period(middle, month.end)
 
 
-def _part_of_year(seen: Seen, month: int, unit: str, year: str, which: str) -> Period:
-    if step := _STEPS.get(which):
-        present = Period.around(seen.now, unit).start.month
-        year = str(seen.now.year + (0 if (month - present) * step > 0 else step))
-    return _on_calendar(seen, year, month, unit=unit)
-
-
 @_reads(f"(?:year )?(?P<year>{_FULL_YEAR})(?P<decade>(?<=0)s)?")
 def _whole_year(seen: Seen, year: str, decade: str = "") -> Period:
     return _on_calendar(seen, year, 1, unit="decade" if decade else "year")
 
 
 @_reads(f"{_WHICH} (?P<unit>day|weekend|week|month|quarter|half|year|decade)(?P<end> end)?")
-def _nearby_period(seen: Seen, which: str, unit: str, end: str = "") -> Period:
+@_reads("(?P<which>yesterday|today|tomorrow)")
+def _nearby_period(seen: Seen, which: str, unit: str = "day", end: str = "") -> Period:
     if which == "past" and unit != "weekend":
-        return _window(seen, "1", unit, which)
+        return _window(seen, f"1 {unit}", which)
     steps = 0 if (which, unit) == ("coming", "weekend") else _STEPS[which]
     period = Period.around(later(seen.now, steps, unit), unit)
     return period.part("end") if end else period
@@ -201,18 +202,19 @@ def _present_period(seen: Seen, unit: str, after_next: str = "") -> Period:
 
 
 @_reads(f"(?P<which>next|coming|last|past) {_LENGTH}", f"(?P<which>within) {_LENGTH}")
-def _window(seen: Seen, count: str, unit: str, which: str) -> Period:
+def _window(seen: Seen, length: str, which: str) -> Period:
     if which in ("last", "past"):
-        return Period(later(seen.now, -float(count), unit), Period.around(seen.now).end)
-    return Period(Period.around(seen.now).start, _away(seen, count, unit, "later").end)
+        return Period(_moved(seen.now, length, back=True), Period.around(seen.now).end)
+    return Period(Period.around(seen.now).start, _away(seen, length, "from now").end)
 
 
-@_reads(f"{_LENGTH}(?: (?P<way>ago|later|time|out|from now|from today))?")
-def _away(seen: Seen, count: str, unit: str, way: str = "") -> Period:
+@_reads(f"{_LENGTH}(?: (?P<way>ago|time|out|from now|from today))?")
+def _away(seen: Seen, length: str, way: str = "") -> Period:
+    """Not "a week later" or "a week earlier", which count from a day that is not given."""
     if seen.past and not way:
-        return _window(seen, count, unit, "last")
-    when = later(seen.now, -float(count) if way == "ago" else float(count), unit)
-    return Period(when, when) if unit in ("hour", "minute") else Period.around(when)
+        return _window(seen, length, "last")
+    when = _moved(seen.now, length, back=way == "ago")
+    return Period(when, when) if length.endswith(("hour", "minute")) else Period.around(when)
 
 
 @_reads(
@@ -222,9 +224,9 @@ def _away(seen: Seen, count: str, unit: str, way: str = "") -> Period:
     f"{_NEAR_DAY} (?:in )?{_LENGTH}(?: time)?",
     f"{_NEAR_DAY} (?P<unit>week|fortnight)",
 )
-def _away_from_other(seen: Seen, other: Rule, unit: str, count: str = "1", before: str = "") -> Period:
-    day, units = (other(seen), -float(count)) if before else (other(seen).part("end"), float(count))
-    return Period.around(later(day.start, units, unit))
+def _away_from_other(seen: Seen, other: Rule, length: str = "", unit: str = "", before: str = "") -> Period:
+    day = other(seen) if before else other(seen).part("end")
+    return Period.around(_moved(day.start, length or f"1 {unit}", back=bool(before)))
 
 
 @_reads(f"{_WEEKDAY} after next", f"(?P<count>[1-9]) {_WEEKDAY} (?:from now|from today|time)")
@@ -233,9 +235,12 @@ def _later_weekday(seen: Seen, weekday: str, count: str = "") -> Period:
     return Period.around(later(_weekday(seen, weekday, first).start, weeks, "week"))
 
 
-@_reads(f"(?:1th )?{_WEEKDAY} (?:(?P<before>before)|after) {_OTHER}")
-def _weekday_beside_other(seen: Seen, weekday: str, other: Rule, before: str = "") -> Period:
-    return _first_from(other(seen).start - 7 * DAY if before else other(seen).end, weekday)
+@_reads(f"{_WEEKDAY} (?:in )?{_A_WEEK}", f"{_A_WEEK} (?:on )?{_WEEKDAY}")
+@_reads(f"(?:1th )?{_WEEKDAY} (?P<side>before|after) {_OTHER}")
+def _weekday_beside_other(seen: Seen, weekday: str, other: Rule, side: str = "") -> Period:
+    span = other(seen)
+    start = {"before": span.start - 7 * DAY, "after": span.end}.get(side, span.start)
+    return Period.around(start + (WEEKDAYS.index(weekday) - start.weekday()) % 7 * DAY)
 
 
 @_reads(f"(?:(?P<nth>[1-9][0-9]?)th )?(?P<last>last )?(?<=. )(?P<name>{'|'.join(_COUNTED)}) (?:in )?{_OTHER}")
@@ -279,7 +284,7 @@ def _holiday(seen: Seen, name: str, year: str = "") -> Period:
     if name == "easter":
         sunday = easter(_year(seen, year))
         return _on_calendar(seen, year, sunday.month, sunday.day)
-    thanksgiving = _nth_in_other(seen, "thursday", partial(_month, month="november", year=year), "4")
+    thanksgiving = _nth_in_other(seen, "thursday", partial(_part_of_year, month="november", year=year), "4")
     return thanksgiving if name == "thanksgiving" else Period.around(thanksgiving.end)
 
 

@@ -19,7 +19,7 @@ _SYNONYMS = """
     tomorrow:tmrw,tmr,tomorow,tommorow,tommorrow this:current coming:upcoming last:previous,final
     minute:min,mins hour:hr,hrs workday:weekday,weekdays week:wk,wks month:mo,mos quarter:qtr year:yr,yrs
     start:beginning,starting,commencing end:ending mid:middle noon:midday christmas:xmas 5pm:cob,eob
-    by:until,till,til,through,thru in:during
+    by:until,till,til,through,thru in:during and:plus,&
 """
 _SPELLING = (
     {name[:3]: name for name in MONTHS + WEEKDAYS}

@@ -8,9 +8,9 @@ from bot.language.dates import deadline
 from bot.language.dates.rules import AmbiguousDate
 from bot.language.messages import lines_in
 from bot.language.questions.lists import outlines
-from bot.language.questions.option_lists import options_in, options_in_title
+from bot.language.questions.option_lists import options_in, options_in_title, options_of
 from bot.language.questions.outlines import Outline, unquoted
-from bot.language.questions.title_dates import deadline_in
+from bot.language.questions.title_dates import deadline_in, seen_from
 from bot.language.questions.titles import check_length, is_signed, kind_of
 from bot.language.questions.units import scale_in, unit_of
 from bot.language.reading import Context, Line, Moment, Unsure, suggest_command
@@ -20,6 +20,8 @@ from core.refusal import Refusal, require
 from core.statements import Ask, Criteria, Forecast, KindName
 
 _EXAMPLE = "Will v2 ship by March 31?"
+_YEAR = r"(?i)\b(?:2[0-9]{3}|next year)\b"
+_BEFORE_A_DATE = r"(?i)\b(?:by|before|on|until|closes|deadline|due):? $"
 _UNIT_LENGTH = 20
 _NOTHING = ("none", "never", "no deadline", "no", "n/a", "-")
 _KINDS: dict[KindName, str] = {
@@ -38,12 +40,11 @@ def read_questions(text: str, moment: Moment) -> list[list[Line]]:
         try:
             questions.append(_question(outline, moment))
         except AmbiguousDate as date:
-            doubt = Unsure(
-                f"Which day is `{date.written}`?", *(suggest_command(day, day) for day in date.readings)
-            )
+            days = [suggest_command(day, day) for day in date.readings]
+            doubt = Unsure(f"Which day is `{date.written}`?", *days)
             raise _for_whole_command(doubt, date.written, text) from None
         except Unsure as doubt:
-            raise _for_whole_command(doubt, escape(outline.settings["forecast"]), text, once=True) from None
+            raise _for_whole_command(doubt, escape(outline.settings["forecast"]), text) from None
     return questions
 
 
@@ -60,15 +61,16 @@ def read_question(title: str, moment: Moment, *, settings: Mapping[str, str]) ->
         raise _as_refusal(doubt) from None
 
 
-def _for_whole_command(doubt: Unsure, part: str, command: str, *, once: bool = False) -> Unsure | Refusal:
-    """A click says its choice in place of the whole command, so each choice must be all of it."""
-    pieces = re.split(rf"(?<![\w/.-]){re.escape(part)}(?![\w/%]|[.-][0-9])", command)
-    if len(pieces) == 1 or (once and len(pieces) > 2):
+def _for_whole_command(doubt: Unsure, part: str, command: str) -> Unsure | Refusal:
+    """A click says its choice in place of the whole command, with that one part of it rewritten."""
+    places = list(re.finditer(rf"(?<![\w/.-]){re.escape(part)}(?![\w/%]|[.-][0-9]| of\b)", command))
+    if len(places) > 1:
+        places = [place for place in places if re.search(_BEFORE_A_DATE, command[: place.start()][-12:])]
+    if len(places) != 1:
         return _as_refusal(doubt)
-    return Unsure(
-        doubt.offer.question,
-        *(suggest_command(one.caption, one.text.join(pieces)) for one in doubt.offer.suggestions),
-    )
+    sides = command[: places[0].start()], command[places[0].end() :]
+    choices = [suggest_command(one.caption, one.text.join(sides)) for one in doubt.offer.suggestions]
+    return Unsure(doubt.offer.question, *choices)
 
 
 def _as_refusal(doubt: Unsure) -> Refusal:
@@ -102,7 +104,7 @@ def _ask(outline: Outline, moment: Moment) -> Ask:
     if not options and named in (None, "choice"):
         options = options_in_title(title)
     kind = named or ("choice" if options else kind_of(wording))
-    if kind == "choice" and not options:
+    if kind == "choice" and not (options := options or options_of(settings.get("forecast", ""))):
         cause = "That reads as a choice, so it needs options. If not, add `kind: number` or `kind: yes/no`."
         raise Refusal(cause, f"{title} options: Acme, Globex, Other")
     unit = unit_of(wording) if kind == "number" else ""
@@ -132,21 +134,19 @@ def _named_kind(name: str) -> KindName:
 
 
 def _closes(outline: Outline, moment: Moment) -> float | None:
-    """The deadline in its settings, or else in its title, or else its heading's."""
-    if written := outline.settings.get("closes"):
-        return (
-            None
-            if _plain(written).lower() in _NOTHING
-            else _time_to_come(written, moment, "closes: March 31")
-        )
-    own = deadline_in(_plain(outline.title), moment)
-    return _closes(outline.heading, moment) if outline.heading and not own else own
+    """The deadline in its settings, or else in its title, or else its heading's, which lends it a year."""
+    heading, year = outline.heading, ""
+    if heading and (named := re.findall(_YEAR, f"{heading.title} {heading.settings.get('closes', '')}")):
+        year = named[-1] if _closes(heading, moment) else ""
+    if not (written := _plain(outline.settings.get("closes", ""))):
+        own = deadline_in(_plain(outline.title), moment, year)
+        return _closes(heading, moment) if heading and not own else own
+    return None if written.lower() in _NOTHING else _time_to_come(written, moment, "closes: March 31", year)
 
 
-def _time_to_come(written: str, moment: Moment, setting: str) -> float:
+def _time_to_come(written: str, moment: Moment, setting: str, year: str = "") -> float:
     example = f"Will v2 ship? {setting}"
-    at = deadline(_plain(written), moment)
-    if at is None:
+    if (at := deadline(written, seen_from(year, written, moment))) is None:
         raise Refusal(f"`{written[:80]}` is not a date that I can read.", example)
     require(at > moment.now, f"`{written}` has already passed.", example)
     return at
@@ -172,9 +172,6 @@ def _criteria(written: str, kind: KindName) -> Line:
 
 def _first_forecast(written: str, title: str, ask: Ask, moment: Moment) -> Line:
     read = lines_in(escape(written), Context(ask, ask.closes, moment, direct=True, title=title))
-    require(
-        len(read) == 1 and isinstance(read[0].meaning, Forecast),
-        "Only a forecast can come with the question. Ask it first, then say the rest in its thread.",
-        f"{_EXAMPLE} 70%",
-    )
+    cause = "Only a forecast can come with the question. Ask it first, then say the rest in its thread."
+    require(len(read) == 1 and isinstance(read[0].meaning, Forecast), cause, f"{_EXAMPLE} 70%")
     return read[0]

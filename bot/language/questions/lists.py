@@ -5,14 +5,16 @@ from itertools import pairwise
 
 from bot.blocks import escape
 from bot.language.questions.option_lists import without_forecast
-from bot.language.questions.outlines import HASHTAG, Outline, asks, outline_of
+from bot.language.questions.outlines import HASHTAG, HIDING, LINK, Outline, asks, outline_of
 from bot.language.questions.titles import CLAIM, LIST, kind_of
 from bot.language.reading import Unsure, suggest_command
 from bot.language.tokens.text import quote, said, typed
 from core import limits
 from core.refusal import require
 
-_LINK = re.compile(r"(?:https?://|www\.)\S+")
+_MAY_ASK_TO_HIDE = re.compile(
+    rf"(?i)\?.*\b{HIDING}\b|[(\[,] ?{HIDING}(?: please)?[)\]?]|^\W*{HIDING}(?: question)?(?:[:\])]| will )"
+)
 _SET_APART = re.compile(r".*:[*_]*|#+ .*|[*_].*[*_]")
 
 
@@ -34,7 +36,7 @@ def outlines(slack_text: str) -> list[Outline]:
         if above and not asks(outline.line):
             follows_question = any(asks(each.line) and "?" in each.title for each in questions)
             in_list = outline.bulleted and (above.bulleted or above is heading)
-            if (follows_question and not in_list) or _LINK.fullmatch(outline.title):
+            if (follows_question and not in_list) or LINK.fullmatch(outline.title):
                 remarks.append(outline)
     if remarks:
         raise _criteria_or_questions(found, remarks)
@@ -89,6 +91,10 @@ def _finished(outline: Outline, heading: Outline | None) -> Outline:
         outline.settings, outline.heading = shared | settings | ({"tags": tags} if tags else {}), heading
     for key, value in outline.settings.items():
         require(value, f"`{key}:` needs something after it.", "Will v2 ship? closes: March 31  tags: launch")
+    if not {"hidden", "hidden until", "visible"} & outline.settings.keys():
+        forecast = re.split(r"\b(?:because|since)\b", settings.get("forecast", ""))[0]
+        words = LINK.sub("", f"{outline.title} ? {forecast} {heading.title if heading else ''}")
+        require(not _MAY_ASK_TO_HIDE.search(words), "Hide forecasts? Add a line: `hidden` or `visible`.")
     return outline
 
 
@@ -100,10 +106,10 @@ def _criteria_or_questions(found: list[Outline], remarks: list[Outline]) -> Unsu
         noted = separate = line
         if outline in remarks:
             noted = f"resolves as noted: {outline.line.text}"
-            separate = noted if _LINK.fullmatch(outline.title) else f"ask: {outline.line.text}"
+            separate = noted if LINK.fullmatch(outline.title) else f"ask: {outline.line.text}"
         as_criteria += [line if above in remarks else noted, *outline.more_lines]
         as_questions += [separate, *outline.more_lines]
     choices = [suggest_command("Make it the criteria", "\n".join(as_criteria))]
-    if not all(_LINK.fullmatch(remark.title) for remark in remarks):
+    if not all(LINK.fullmatch(remark.title) for remark in remarks):
         choices.append(suggest_command("Ask them separately", "\n".join(as_questions)))
     return Unsure(f"{quote(remarks[0].title)} is not a question. Does it belong to the one above?", *choices)

@@ -23,9 +23,10 @@ _LISTS_IN_A_CHOICE = (
 _AFTER_A_COLON = r"(?::| [-–—]) +([^?:]+ or [^?:]+)\??$"
 _ALL_OF_IT = r"(?i)^([^?:]+ (?:or|vs\.?) [^?:]+?)(?: (?:to|for|in|on|this|next|today|tomorrow)\b.*)?\?$"
 _NO_OPTION = r"(?i)^(?:yes|no|not|more|less|so|(?:by|before|as of|per|if|..cluding|according) .*)$|\bwill\b"
-_SHARE = re.compile(r"(?P<option>.*[^\s:0-9<>=-]):? +(?P<percent>[0-9.]{1,6}) ?%")
+_SHARES = re.compile(r"(?:[^,\n%]*[^\s:0-9<>=,%-]:? +[0-9.]{1,6} ?%(?:[,;\n]|$))++")
 _BOUND = re.compile(r"(?i)\b(?:under|over|above|below|than|to|least|most|up|down|by|about|exactly)$")
 _PERCENT = r"~?[0-9][0-9.,-]{0,12} ?%"
+_AROUND_A_SHARE = rf"\(?{_PERCENT}\)?,?(?: and )?"
 _LEAD_IN = r"(?:i(?:'d|’d| would)? (?:say|think|guess) )?"
 
 
@@ -64,13 +65,23 @@ def options_in_title(title: str) -> tuple[str, ...]:
     for place in places:
         if found := re.search(place, title):
             listed = re.sub(r'(?<=["”]) (?=["“])', ", ", found[1].rstrip(". "))
-            options = options_in(
-                listed if " or " in listed else re.sub(" and (?!.*(?: and |,))", ", ", listed)
-            )
+            options = options_in(re.sub("^(?!.* or )(.*) and ([^,]*)$", r"\1, \2", listed))
             sentence = asked != "choice" and re.search(f"{CLAIM}| by ", listed.lower())
             if len(options) > 1 and not sentence and not any(re.search(_NO_OPTION, each) for each in options):
                 return options
     return ()
+
+
+def options_of(forecast: str) -> tuple[str, ...]:
+    """The names in a forecast that gives each of several a share.
+
+    >>> options_of("Acme 60% and Globex 40% because of price"), options_of("60% Acme, 40% Globex")
+    (('Acme', 'Globex'), ('Acme', 'Globex'))
+    """
+    shares = re.sub(rf"(?i)^{_LEAD_IN}| (?:because|since)\b.*", "", forecast)
+    between = [part.strip(" ,;:=./|-\n") for part in re.split(_AROUND_A_SHARE, shares)]
+    names = tuple(between[:-1] if between[0] else between[1:])
+    return names if len(names) > 1 and all(names) and not any(map(_BOUND.search, names)) else ()
 
 
 def without_forecast(listed: str) -> tuple[str, str]:
@@ -79,10 +90,8 @@ def without_forecast(listed: str) -> tuple[str, str]:
     >>> without_forecast("Acme, Globex, Other Acme 50%"), without_forecast("under 5%, over 5%")
     (('Acme, Globex, Other', 'Acme 50%'), ('under 5%, over 5%', ''))
     """
-    parts = [part.strip() for part in re.split(r"[,\n]", listed.strip())]
-    shares = [share for part in parts if (share := _SHARE.fullmatch(part[: limits.OPTION_LENGTH + 10]))]
-    if len(shares) == len(parts) > 1 and not any(_BOUND.search(share["option"]) for share in shares):
-        return "\n".join(share["option"] for share in shares), ", ".join(parts)
+    if _SHARES.fullmatch(listed.strip()) and (names := options_of(listed)):
+        return "\n".join(names), listed.strip().replace("\n", ", ")
     percent = listed.find("%")
     for at in range(max(percent - 2 * limits.OPTION_LENGTH, 0), percent):
         before, after = listed[:at].rstrip(" ,;.-"), listed[at:].strip()

@@ -16,15 +16,21 @@ _KEYS = (
     | dict.fromkeys(("closes", "close", "closing", "deadline", "due", "ends"), "closes")
     | dict.fromkeys(("criteria", "resolves", "resolution"), "criteria")
     | {"tags": "tags", "tag": "tags", "kind": "kind", "type": "kind", "unit": "unit", "units": "unit"}
-    | {"hidden": "hidden", "hide": "hidden", "forecast": "forecast"}
+    | {"hidden": "hidden", "hide": "hidden", "private": "hidden", "forecast": "forecast"}
 )
+LINK = re.compile(r"(?:https?://|www\.)\S+")
+HIDING = r"(?:hid(?:den|e)|(?:private|secret|anonymous|confidential)(?:ly)?|blind|(?:do not|don'?t) show)"
+_FORECASTS = "(?:forecasts?|answers|votes|predictions|results|guesses|question)"
+_WHAT = rf"(?: (?:it|this|them|the|all|our|everyone's|{_FORECASTS}))*"
+_HIDE = rf"(?:please |pls |and |but )?(?:(?:keep|make|mark|with){_WHAT} |{_FORECASTS} )?{HIDING}{_WHAT}"
 _SETTING = re.compile(
     rf"(?<![^\s?,;(])(?:(?P<key>{'|'.join(_KEYS)}) *+[:=]"
     r"|(?P<criteria>(?=resolves? ++(?:if|iff|only|yes|no|when|once|to|as|by|on|per|according|based|using)\b))"
-    r"|(?P<flag>hidden ++until\b:?|closes(?= )"
-    r"|(?:hidden|visible)(?=[ ,;.)]*+(?:$|[0-9~#]|\w+ *[:=]|(?:hidden|visible|closes|resolves?|i)\b))))",
+    rf"|(?P<flag>{_HIDE} ++until\b:?|closes(?= )|(?:{_HIDE}(?:,? (?:please|pls|thanks|for now))*|visible)"
+    r"(?=[ ,;.!)]*+(?:$|[0-9~#]|\w+ *[:=]|(?:hidden|visible|closes|resolves?|i)\b))))",
     re.IGNORECASE,
 )
+_SURELY_HIDES = re.compile(rf"(?i).*\b(?:{_FORECASTS}|please|pls|(?<=\w )hidden)\b")
 _OPENS_QUESTION = re.compile(r"\W*(?:will|when|how|which|who|what|where|is|are|does|do|can)\b", re.IGNORECASE)
 ASK = re.compile(
     r"(?i)(?:ask|new|create|add|(?:(?:ask|new|create|add) )?(?:a )?(?:new )?(?:question|forecast|prediction))"
@@ -40,9 +46,8 @@ _OPENS_FORECAST = re.compile(
     re.IGNORECASE,
 )
 _COUNTS_THINGS = re.compile(r"[0-9]+ (?!because|since|percent|ish)[a-z]+(?: [a-z']+){2}(?!.*\bto [0-9])")
-_LEADS_TO_ADJECTIVE = re.compile(
-    r"(?i)(?:\b(?:is|are|was|were|be|been|stays?|remains?|kept|not|still|well|\w+ly)|'s|'re) +$"
-)
+_LINKING = r"is|are|was|were|be|been|stays?|remains?|kept|go|goes|went|or|to|not|still|well|\w+ly"
+_LEADS_TO_ADJECTIVE = re.compile(rf"(?i)(?:\b(?:{_LINKING})|'s|'re|n't) +$")
 _LAST_PERCENT = re.compile(r"(?<![^\s(])\(?(~?[0-9][0-9.,-]{0,12} ?%)\)? *$")
 _AN_AMOUNT = re.compile(r"[0-9./]+(?: (?:hour|day|week|month|year)s?)?")
 _YES_OR_NO = "(?i)yes|no|true|false|on|off|until"
@@ -71,17 +76,17 @@ class Outline:
     def take(self, line: Said) -> bool:
         """Take in a later line, unless it is a question or a heading of its own."""
         start = len(line.mask) - len(line.mask.lstrip())
-        setting = _SETTING.match(line.mask, start)
+        last, options = next(reversed(self.settings), ""), self.settings.get("options", "")
+        wants_options = not last and kind_of(self.title) == "choice" and not options_in_title(self.title)
+        lists_options = wants_options or (last == "options" and options[-1:] in "\n")
+        is_option = lists_options and re.fullmatch(rf"(?i)(?!hid){HIDING}", line.mask)
+        setting = None if is_option else _SETTING.match(line.mask, start)
         if (setting and (_key_of(setting) == "criteria" or not asks(line))) or _LAST_TAGS.match(line.mask):
             _add_settings(self, line, start)
             return True
         if asks(line) or line.mask.rstrip().endswith(":"):
             return False
-        last, options = next(reversed(self.settings), ""), self.settings.get("options", "")
-        wants_options = (
-            not self.settings and kind_of(self.title) == "choice" and not options_in_title(self.title)
-        )
-        if wants_options or (last == "options" and (not options or options.endswith("\n"))):
+        if lists_options:
             self.settings["options"] = f"{options}{line.text}\n"
         elif self._is_answered_by(line):
             _add_settings(self, line, start)
@@ -93,15 +98,13 @@ class Outline:
         return True
 
     def _is_answered_by(self, line: Said) -> bool:
-        if _LAST_PERCENT.match(line.mask):
-            return True
-        return self.title.endswith("?") and _is_forecast(line.mask, self) and not re.search(CLAIM, line.mask)
+        answers = self.title.endswith("?") and not re.search(CLAIM, line.mask)
+        return bool(_LAST_PERCENT.match(line.mask)) or (answers and _is_forecast(line.mask, self))
 
 
 def asks(line: Said) -> bool:
     """Whether a line has a question mark outside its links, or opens as a question does."""
-    outside_links = re.sub(r"(?:https?://|www\.)\S+", "", line.mask)
-    return "?" in outside_links or bool(_OPENS_QUESTION.match(line.mask) or ASK.match(line.mask))
+    return "?" in LINK.sub("", line.mask) or bool(_OPENS_QUESTION.match(line.mask) or ASK.match(line.mask))
 
 
 def has_setting(line: Said) -> bool:
@@ -134,7 +137,9 @@ def unquoted(text: str) -> str:
 
 
 def _key_of(setting: re.Match[str]) -> str:
-    flag = " ".join((setting["flag"] or "").lower().rstrip(":").split())
+    flag = (setting["flag"] or "").lower()
+    if re.search(HIDING, flag):
+        return "hidden until" if "until" in flag else "hidden"
     return _KEYS.get((setting["key"] or "").lower()) or flag or "criteria"
 
 
@@ -160,7 +165,8 @@ def _before_settings(mask: str) -> int:
     """With no question mark, "the bug stays hidden" is all title."""
     for setting in islice(_SETTING.finditer(mask), len(_KEYS)):
         title = mask[: setting.start()]
-        if setting["key"] or title.endswith(("  ", ", ", ". ", "% ")) or _ends_in_date(title):
+        is_plain = setting["key"] or (title and _SURELY_HIDES.match(setting[0]))
+        if is_plain or title.endswith(("  ", ", ", ". ", "% ")) or _ends_in_date(title):
             return setting.start()
     return len(mask)
 
@@ -182,16 +188,17 @@ def _add_settings(outline: Outline, line: Said, start: int) -> None:
 
 def _is_setting(setting: re.Match[str], open_key: str, so_far: str) -> bool:
     """A word such as "hidden" may just as well belong to a reason, an option or the criteria."""
-    if setting["key"]:
+    describes = _LEADS_TO_ADJECTIVE.search(so_far[-20:])
+    if setting["key"] or (_SURELY_HIDES.match(setting[0]) and not describes):
         return True
     if not setting["flag"]:
         return open_key != "criteria"
-    if open_key == "options":
-        ends_an_option = bool(so_far.strip()) and not so_far.rstrip().endswith((",", ";", " or"))
-        return ends_an_option and setting["flag"].islower()
+    ends_a_list = re.fullmatch(r"\D+, ", so_far) and re.fullmatch(f"(?!hid){HIDING}", setting[0])
+    if open_key == "options" or (ends_a_list and not open_key):
+        return so_far.rstrip()[-1:] not in ",;" and not describes and setting["flag"].islower()
+    if open_key in ("", "forecast") and _key_of(setting).startswith("hidden"):
+        return not describes
     if open_key in ("", "criteria", "forecast"):
-        if setting["flag"].lower().startswith("hidden") and open_key != "criteria":
-            return not _LEADS_TO_ADJECTIVE.search(so_far[-20:])
         return not so_far.strip() or bool(re.search(r"(?i)(?:[0-9%,;. ]|[0-9][km]) $", so_far[-3:]))
     return bool(so_far.strip()) or open_key != "tags"
 
@@ -222,26 +229,21 @@ def _add(outline: Outline, key: str, line: Said, start: int, end: int) -> None:
 
 
 def _add_unnamed(outline: Outline, value: str, mask: str) -> None:
-    if not mask.strip(".()"):
-        return
     _refuse_misspelt_key(mask)
     if tag := re.match(f"{HASHTAG} ", value):
         outline.set("tags", tag[0])
         _add_unnamed(outline, value[tag.end() :], mask[tag.end() :])
     elif _is_forecast(mask, outline):
         outline.set("forecast", value.lstrip("-–—: ") if re.match("[-:] ", mask) else value)
-    else:
+    elif mask.strip(".!()"):
         outline.title += f" {value}"
 
 
 def _is_forecast(mask: str, outline: Outline) -> bool:
     """Whether words after the question mark answer it. If not, they say more about what is asked."""
     words = mask.lstrip("-:( ")
-    kind = (
-        "choice"
-        if "options" in outline.settings or options_in_title(outline.title)
-        else kind_of(outline.title)
-    )
+    has_options = "options" in outline.settings or options_in_title(outline.title)
+    kind = "choice" if has_options else kind_of(outline.title)
     first_end = re.split(" (?:to|and|-) ", re.sub("(?i)^(?:between|from) ", "", words))[0]
     if is_date(first_end) and not _AN_AMOUNT.fullmatch(first_end):
         return kind == "date" and not mask.startswith("(")

@@ -24,6 +24,7 @@ _CONNECTIVES |= {"and", "to"}
 _DATED = rf"(?:{QUANTITY}\b|{LIST})"
 _DAY = "[0-9]{1,2}(?:st|nd|rd|th)?"
 _SHORT_MONTH = rf"\b(?:{'|'.join(f'{name[:3]}(?:{name[3:]})?' for name in MONTHS)}|sept)\b"
+_YEARLY = rf"(?!.*(?:this|next|coming)).*(?:{_MONTH}|[qh][1-4]|[0-9]/[0-9]|end year|christmas|easter|thanksg)"
 _TO = "(?: ?- ?| (?:to|and|through|until) )"
 _UNTIL = any_of("(?<!or_)before prior_to ahead_of")
 _BY = any_of("by before until till through thru within no_later_than prior_to ahead_of")
@@ -40,10 +41,10 @@ _ANYTHING = ""
 
 # Each row is a form of date, what must come before it and what after. Only the first form that fits counts.
 _USES: list[tuple[str, list[tuple[str, str]]]] = [
-    (r".*\b(?:fy|fiscal|financial|ago).*|[0-9]+\.[0-9]+\.[0-9]{2}|[0-9.]+ (?:minute|hour)", []),
+    (r".*\b(?:fy|fiscal|financial|ago).*|[0-9]+\.[0-9]+\.[0-9]{2}|[0-9.]+ (?:minute|hour)(?:.* minute)?", []),
     (r"(?:this|next|coming|today|tomorrow)\b.*|.* from (?:now|today)", [(_ANYTHING, _ANYTHING)]),
     (
-        rf"[0-9.]+ (?!{_MONTH}|[ap]m)[a-z]+(?: time)?",
+        rf"[0-9.]+ (?!{_MONTH}|[ap]m)[a-z]+(?:(?: and)? [0-9.]+ [a-z]+)*(?: time)?",
         [(r"\b(?:in|within|in (?:less than|under))$", rf"(?!before){_NO_NOUN}")],
     ),
     (
@@ -110,19 +111,24 @@ class TitleDate:
             return f"before {self.written}"
         return f"in the {self.written}" if self._follows("(?:in|within|over|for) the") else self.written
 
-    def end(self, moment: Moment, *, looks_back: bool) -> float:
+    def end(self, moment: Moment, year: str, *, looks_back: bool) -> float:
         """The deadline that it sets."""
-        if self.year_from and (earlier := period(self.year_from, moment)):
-            moment = replace(moment, now=earlier[0])
-        elif looks_back and (last := period(self.phrase, moment, past=True)):
+        year = self.year_from or year
+        if looks_back and not year and (last := period(self.phrase, moment, past=True)):
             return last[1]
-        return deadline(self.phrase, moment) or 0
+        return deadline(self.phrase, seen_from(year, self.written, moment)) or 0
 
     def _follows(self, lead: str) -> bool:
         return bool(re.search(rf"\b{lead}{_THE}", self.before[-30:]))
 
 
-def deadline_in(title: str, moment: Moment) -> float | None:
+def seen_from(year: str, written: str, moment: Moment) -> Moment:
+    """The moment from which to read a date, so that "March 31" falls in that year. "Friday" stays near."""
+    start = period(year, moment) if re.match(_YEARLY, respell(written)) else None
+    return replace(moment, now=start[0]) if start else moment
+
+
+def deadline_in(title: str, moment: Moment, year: str = "") -> float | None:
     """The deadline that a plain title names, unless it has passed. Of equally firm ones, the latest.
 
     >>> from zoneinfo import ZoneInfo
@@ -133,7 +139,7 @@ def deadline_in(title: str, moment: Moment) -> float | None:
     found = time_limits(title)
     looks_back = bool(re.match(r"(?i)(?:how \w+ (?:\w+ )?|what |who )?(?:did|was|were)\b", title))
     for rank in sorted({date.rank for date in found}, reverse=True):
-        latest = max(date.end(moment, looks_back=looks_back) for date in found if date.rank == rank)
+        latest = max(date.end(moment, year, looks_back=looks_back) for date in found if date.rank == rank)
         if latest > moment.now:
             return latest
     return None
@@ -156,8 +162,9 @@ def time_limits(title: str) -> list[TitleDate]:
                 first = found[-1] if link == "or" else found.pop()
                 before = re.sub("(?:from|between)$", "by", first.before)
             borrows = link in ("to", "-") or before.endswith(("(", "["))
-            year_from = with_year if borrows and re.search(_SHORT_MONTH, written.lower()) else ""
-            found.append(TitleDate(before, written, " ".join(words[end : end + 3]), year_from))
+            found.append(
+                TitleDate(before, written, " ".join(words[end : end + 3]), with_year if borrows else "")
+            )
             last_end, with_year = end, written if re.search("[0-9]{4}", written) else with_year
         at = max(end, at + 1)
     return [date for date in found if _is_a_time_limit(date)]
@@ -168,7 +175,9 @@ def _words(title: str) -> list[str]:
 
     "In the 30 days before June" is only "before June".
     """
-    text = re.sub(r'"[^"]*"|https?://\S+|[.:]+(?= |$)(?<!\b[ap]\.m\.)(?! [0-9])', " ; ", title)
+    text = re.sub(
+        r'"[^"]*"|https?://\S+|[.:]+(?= |$)(?<!\b[ap]\.m\.)(?! [0-9])', " ; ", title.replace(" & ", " and ")
+    )
     text = re.sub(rf"\b{_WINDOW} (?=before )", "", re.sub(rf"\b{_WINDOW} end(?:ing|ed)(?: on)?", "by", text))
     days = rf"({_DAY}){_TO}({_DAY})"
     text = re.sub(rf"(?i)({_SHORT_MONTH}) {days}(?= 20|$|[,?)]| {_CLAUSE_GOES_ON})", r"\1 \2 - \1 \3", text)

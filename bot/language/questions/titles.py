@@ -10,7 +10,7 @@ from core import limits
 from core.refusal import require
 from core.statements import KindName
 
-_AUXILIARY = r"(?:will|won't|would|is|are|was|were|do|does|did|can|could|should|shall|may|might|has|have)\b"
+AUXILIARY = r"(?:will|won't|would|is|are|was|were|do|does|did|can|could|should|shall|may|might|has|have)\b"
 QUANTITY = any_of(r"""
     number count total amount percent(?:age)? share fraction proportion rate ratio price cost value valuation
     size score revenue sales profits? earnings margin churn retention conversions? growth lift uplift change
@@ -39,23 +39,21 @@ _NO_AMOUNT = any_of(r"""
 """)
 _ENDS_A_NOUN = r"(?:\W*$| ?[(\[,?]| (?:of|in|on|at|for|by|per|from|during|as|this|next|today|q[1-4]|20..)\b)"
 _NO_QUANTITY = r"(?:name|colou?r|theme|outcome|result|winner|decision|verdict|next|weather|cause|biggest|top)"
+_NO_MEASURING = "(?:cause|drive|happen|we (?:name|call|do))"
 _OPENINGS: list[tuple[str, KindName]] = [
     (r"how (?:likely|probable|confident|sure)\b", "yesno"),
     (r"what(?:'?s| is| are)?(?: the| our)? (?:chances?|odds|probability|likelihood)\b", "yesno"),
-    (rf"when(?:'s\b|'ll\b|\?|$| (?:exactly |in \S+ )?{_AUXILIARY})", "date"),
+    (rf"when(?:'s\b|'ll\b|\?|$| (?:exactly |in \S+ )?{AUXILIARY})", "date"),
     (r"(?:what|which) (?:date|day|week|month|quarter|year)\b", "date"),
     (r"how soon\b|how (?:much )?long(?:er)? (?:until|till|before)\b", "date"),
     (r"what(?:'s| is| will)(?: be)? (?:the|our) (?:\S+ ){0,2}date\b|(?:\S+ )?date of\b|eta\b", "date"),
-    (rf"(?!{_AUXILIARY}|wh|how)(?:\S+ ){{1,3}}(?:date|eta)(?:\?|$| for\b)", "date"),
-    (rf"how (?!{_AUXILIARY})\w|(?:number|percentage|share|total|count) of\b(?!.*\bwill\b)", "number"),
-    (
-        rf"what\b(?! (?:will|would) (?:cause|drive|happen|we (?:name|call|do))\b).*(?:\b{QUANTITY}\b|%)",
-        "number",
-    ),
-    (rf"what {_AUXILIARY}.*\b(?:worth|close at|trade at|weigh|earn|raise|pay|charge)\b", "number"),
+    (rf"(?!{AUXILIARY}|wh|how)(?:\S+ ){{1,3}}(?:date|eta)(?:\?|$| for\b)", "date"),
+    (rf"how (?!{AUXILIARY})\w|(?:number|percentage|share|total|count) of\b(?!.*\bwill\b)", "number"),
+    (rf"what\b(?! (?:will|would) {_NO_MEASURING}\b).*(?:\b{QUANTITY}\b|%)", "number"),
+    (rf"what {AUXILIARY}.*\b(?:worth|close at|trade at|weigh|earn|raise|pay|charge)\b", "number"),
     (rf"what (?:will|would)(?!.*\b{_NO_QUANTITY}\b).* be\b(?! \w+ed\b)", "number"),
-    (rf"(?:which|whom?|whose|what|why)\b|(?:where|how) {_AUXILIARY}", "choice"),
-    (_AUXILIARY, "yesno"),
+    (rf"(?:which|whom?|whose|what|why)\b|(?:where|how) {AUXILIARY}", "choice"),
+    (AUXILIARY, "yesno"),
 ]
 _CHANGE = (
     r"\b(?:(?:up)?lift|changes?|delta|difference|effect|impact|increase|decrease|grow|growth|shrink|gain|drop"
@@ -111,20 +109,16 @@ def is_signed(title: str) -> bool:
     words = title.lower()
     if re.search(_COMPARISON, words):
         return True
-    counts = re.search(_AN_AMOUNT, words)
     asked_for = re.split(r"\b(?:after|before|if|once|when|following|given|despite)\b(?<!^if)", words)[0]
-    return not counts and bool(
-        re.search(_CHANGE, re.sub(r"^if [^,]*,|\b(?:this|next|in|by) fall\b", "", asked_for))
-    )
+    asked_for = re.sub(r"^if [^,]*,|\b(?:this|next|in|by) fall\b", "", asked_for)
+    return bool(re.search(_CHANGE, asked_for)) and not re.search(_AN_AMOUNT, words)
 
 
 def check_length(title: str) -> None:
     """Refuse a title that is too long to the eye. Slack spells 🎉 as `:tada:`, but it is one character."""
     seen = _EMOJI.sub("e", _PART_OF_AN_EMOJI.sub("", title[: limits.LINE_LENGTH]))
-    require(
-        len(seen) <= limits.TITLE_LENGTH and len(title) <= limits.LINE_LENGTH,
-        f"A title can have at most {limits.TITLE_LENGTH} characters.",
-    )
+    fits = len(seen) <= limits.TITLE_LENGTH and len(title) <= limits.LINE_LENGTH
+    require(fits, f"A title can have at most {limits.TITLE_LENGTH} characters.")
 
 
 def event_of(title: str) -> str:
@@ -133,11 +127,8 @@ def event_of(title: str) -> str:
     >>> event_of("Will we launch on time, by December 31?"), event_of("Will Northwind churn at renewal?")
     ('launch on time', 'Northwind churn at renewal')
     """
-    question = title.partition("?")[0].strip(' "“”*_.')
-    event = re.sub(
-        rf"(?i)^(?:.*?[,:] )??(?:{_AUXILIARY} (?:{_PRONOUN} )?|{_PRONOUN} (?:will )?)", "", question
-    )
-    words = event.split()
+    opening = rf"(?i)^(?:.*?[,:] )??(?:{AUXILIARY} (?:{_PRONOUN} )?|{_PRONOUN} (?:will )?)"
+    words = re.sub(opening, "", title.partition("?")[0].strip(' "“”*_.')).split()
     for start in range(1, len(words)):
         if re.fullmatch(_BEFORE_A_DEADLINE, words[start]):
             ends = [end for end in range(start + 2, len(words) + 1) if is_date(" ".join(words[start:end]))]

@@ -15,6 +15,8 @@ _SCALES = {"k": "thousands?|'?000'?s?|k", "M": "millions?|mm|mn|mio|m", "bn": "b
 _SCALE_NAMES = {"k": "thousands", "M": "millions", "bn": "billions"}
 _LEAD = r"(?:\b(?:in|what|how many|how much|as a|the) |[(\[]|, |^)"
 _TIME = "seconds|minutes|hours|days|weeks|months|quarters|years"
+_ASKS_FOR = r"(?:(?:how many|number of) (?:[a-z]+ )??|[(\[](?:in )?|, in |how long.* in )"
+_IN_TIME = re.compile(rf"{_ASKS_FOR}({_TIME})\b(?!-)")
 _MEASURE = re.compile(
     r"(?i)(?:[(\[](?:in )?|, in )(ms|secs?|mins?|hrs?|[kmgt]i?b|[km]g|[kcm]m|m|[kmg]wh?|°[cf]|[brqf]ps"
     r"|mph|lbs|ftes?|pts|points|tonnes|tons|miles|metres|meters|litres|liters|units|users|people)(?:[)\]]|\??$)"
@@ -34,12 +36,9 @@ def unit_of(title: str) -> str:
     ('€M', '')
     """
     words = title.lower()
-    time = re.search(
-        rf"(?:(?:how many|number of) (?:[a-z]+ )??|[(\[](?:in )?|, in |how long.* in )({_TIME})\b(?!-)", words
-    )
     if named := scale_in(title) or _sign_in(words):
         return named
-    if measure := time or _MEASURE.search(title):
+    if measure := _IN_TIME.search(words) or _MEASURE.search(title):
         return measure[1]
     return "days" if "how long" in words and not re.search(_NOT_IN_DAYS, words) else ""
 
@@ -54,16 +53,13 @@ def scale_in(title: str) -> str:
             if re.search(rf"(?:{_LEAD}| )(?<![0-9] )(?:{either_way})(?![\w,.]?\w)", words):
                 return sign + scale
         name = _SCALE_NAMES[scale]
-        if re.search(rf"(?:\bin |[(\[]|, ){name}\b|(?:how many |[(\[]){name}?\b", words) or re.search(
-            rf"[(\[](?:in )?(?!mm?\b)(?i:{names})[)\]]", title
-        ):
+        in_brackets = re.search(rf"[(\[](?:in )?(?!mm?\b)(?i:{names})[)\]]", title)
+        if in_brackets or re.search(rf"(?:\bin |[(\[]|, ){name}\b|(?:how many |[(\[]){name}?\b", words):
             sign = _sign_in(words)
             return sign + scale if sign in ("$", "€", "£") else name
     return ""
 
 
 def _sign_in(words: str) -> str:
-    named = (
-        sign for sign, names in _SIGNS.items() if re.search(rf"{_LEAD}(?:{names})(?![\w$]| [0-9])", words)
-    )
-    return next(named, "")
+    patterns = {sign: rf"{_LEAD}(?:{names})(?![\w$]| [0-9])" for sign, names in _SIGNS.items()}
+    return next((sign for sign, pattern in patterns.items() if re.search(pattern, words)), "")
