@@ -208,8 +208,8 @@ class Question:
         """A resolution with its scoring window, which no later method rewrites. Any other entry as it is."""
         if type(entry.statement) is not s.Resolve:
             return entry
-        until = deadlines.scored_until(self.entries, deadlines.known_at(self.ask, entry))
-        return replace(entry, statement=entry.statement.model_copy(update={"scored_until": until}))
+        before = [earlier for earlier in self.entries if earlier.position < entry.position]
+        return deadlines.with_window(before, self.ask, self.owner, entry)
 
 
 def _marks(entries: Iterable[AnyEntry]) -> list[int]:

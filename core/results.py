@@ -15,8 +15,8 @@ from core.odds import to_bits
 from core.options import catch_all
 from core.question import VIEWS, Question
 from core.refusal import Refusal
-from core.scores import Score, Stand, brier, score
-from core.statements import Forecast, Outcome, Retract, Shares
+from core.scores import LEAST_WEIGHT, Score, Stand, brier, score
+from core.statements import Forecast, Outcome, Resolve, Retract, Shares
 from core.trail import Trail
 
 TEAM, TRAIL = "#team", "#trail"
@@ -154,12 +154,39 @@ def _ratings(question: Question, yes: bool) -> dict[str, tuple[float, float, boo
     return found
 
 
+def _outside(stands: list[Stand], pauses: Sequence[tuple[float, float]]) -> list[Stand]:
+    """What is left of some stands without the pauses."""
+    for start, end in pauses:
+        before = [stand._replace(end=min(stand.end, start)) for stand in stands if stand.start < start]
+        after = [stand._replace(start=max(stand.start, end)) for stand in stands if stand.end > end]
+        stands = before + after
+    return stands
+
+
+def _points(result: Result) -> float:
+    return result.score.points if result.score else math.inf
+
+
 def results(question: Question) -> dict[str, Result]:
-    """Everyone's result. There are none unless the question is resolved, and not as ambiguous."""
-    if not question.resolution or (outcome := question.resolution.statement.outcome) == "ambiguous":
+    """Everyone's result. There are none unless the question is resolved, and not as ambiguous.
+
+    Whoever moved the deadline gets no more than they would have had it stayed.
+    """
+    if not question.resolution or (resolve := question.resolution.statement).outcome == "ambiguous":
         return {}
-    known = known_at(question)
-    closes = question.resolution.statement.scored_until or question.closes
+    found = _results(question, resolve, resolve.scored_until or question.closes, resolve.pauses)
+    if resolve.first_until and (movers := deadlines.movers(question.entries)):
+        unmoved = _results(question, resolve, resolve.first_until, ())
+        for who in movers & found.keys() & unmoved.keys():
+            found[who] = min(found[who], unmoved[who], key=_points)
+    return found
+
+
+def _results(
+    question: Question, resolve: Resolve, closes: float | None, pauses: Sequence[tuple[float, float]]
+) -> dict[str, Result]:
+    """Everyone's result over one window. A question that outlasted its first deadline counts in full."""
+    outcome, known = resolve.outcome, known_at(question)
     ended = known if closes is None else min(known, closes)
     spells = [spell for spell in _spells(question) if spell[0] <= ended]
     options = {"yesno": 2, "choice": len(question.ask.options)}.get(question.ask.kind)
@@ -167,6 +194,7 @@ def results(question: Question) -> dict[str, Result]:
         stands = _discrete_stands(question, spells, _happened(outcome))
     else:
         stands = _density_stands(question, spells, outcome)
+    stands = _outside(stands, pauses)
     scores = score(
         [stand for stand in stands if stand.who not in (TEAM, TRAIL)],
         rivals=[stand for stand in stands if stand.who in (TEAM, TRAIL)],
@@ -174,6 +202,7 @@ def results(question: Question) -> dict[str, Result]:
         closes=closes,
         known_at=known,
         options=options,
+        least_weight=1 if known > (resolve.first_until or math.inf) else LEAST_WEIGHT,
     )
     meant = {entry.author for _, end, entry in spells if end >= ended}
     meant |= {who for who, own in scores.items() if own.presence >= _FLEETING}

@@ -90,11 +90,12 @@ def score(
     known_at: float,
     options: int | None,
     rivals: Sequence[Stand] = (),
+    least_weight: float = LEAST_WEIGHT,
 ) -> dict[str, Score]:
     """Score everyone who had a forecast between the opening and the close or the outcome, if sooner.
 
     `options` is None where `p` is a density. `rivals`, such as the Team and the Trail, are compared with
-    the people, and change nobody else's score.
+    the people, and change nobody else's score. On a board it counts as at least `least_weight` of a question.
 
     >>> stands = [Stand("ana", 0, math.inf, 0.9), Stand("ben", 0, math.inf, 0.1)]
     >>> ana = score(stands, opened=0, closes=10, known_at=5, options=2)["ana"]
@@ -118,6 +119,7 @@ def score(
             lead=sum(leads[row] for row in own),
             contested=sum(contested[row] for row in own),
             lived=lived,
+            stake=max(lived, least_weight),
             options=options,
         )
         for who, own in rows.items()
@@ -142,7 +144,9 @@ def _within(stands: Sequence[Stand], opened: float, ended: float) -> list[Stand]
     return kept[::-1]
 
 
-def _total(own: list[Stand], *, lead: float, contested: float, lived: float, options: int | None) -> Score:
+def _total(
+    own: list[Stand], *, lead: float, contested: float, lived: float, stake: float, options: int | None
+) -> Score:
     """Add up one forecaster's stands; `lived` is the share of its scheduled window that the question ran."""
     presence = sum(s.end - s.start for s in own)
     briers = [(s.end - s.start) * s.brier for s in own if s.brier is not None]
@@ -152,7 +156,6 @@ def _total(own: list[Stand], *, lead: float, contested: float, lived: float, opt
         baseline = 100 * gain * lived
     # Rounding keeps a tie a tie, and adding zero drops the sign of −0.0.
     peer = round((50 if options is None else 100) * lead, 9) + 0.0
-    stake = max(lived, LEAST_WEIGHT)
     return Score(
         peer=peer * lived,
         baseline=baseline,

@@ -67,13 +67,57 @@ def test_moving_the_deadline_does_not_shrink_a_loss(team, ask, days, move):
     assert score(team, moved).points == pytest.approx(score(team, honest).points, rel=1e-3)
 
 
-def test_bringing_the_deadline_forward_does_not_change_a_score(team):
+@pytest.mark.parametrize("joined", [False, True])
+@pytest.mark.parametrize("days", [0, 80])
+def test_an_extension_never_erases_a_loss(team, joined, days):
+    honest, moved = (contested(team, "Will v2 ship by Jan 17?") for _ in range(2))
+    team.wait(10)
+    team.talk(moved, "ana: closes Dec 31 2099", "ana: 1%")
+    if joined:
+        team.talk(moved, "ben: 1%")
+    team.wait(days)
+    for card in honest, moved:
+        team.talk(card, "ana: resolve no")
+    assert score(team, moved).points == pytest.approx(-207.9, abs=0.1)
+    if not joined:
+        assert score(team, moved, "U0BEN").points == pytest.approx(207.9, abs=0.1)
+    assert score(team, moved, "U0BEN").weight == pytest.approx(1, abs=0.06)
+
+
+@pytest.mark.parametrize("outcome", ["yes", "no"])
+def test_bringing_the_deadline_forward_does_not_improve_a_score(team, outcome):
     honest, moved = contested(team), contested(team)
     team.talk(moved, "ana: closes Jan 10")
     team.wait(40)
     for card in honest, moved:
-        team.talk(card, "ana: resolve yes")
-    assert score(team, moved).points == pytest.approx(score(team, honest).points, rel=1e-3)
+        team.talk(card, f"ana: resolve {outcome}")
+    assert score(team, moved).points <= score(team, honest).points + 0.01
+
+
+@pytest.mark.parametrize(
+    ("shut", "opened"),
+    [("closes Jan 18 12:01", "hello"), ("closes Jan 18 12:01", "closes Mar 31"), ("resolve yes", "reopen")],
+)
+def test_time_in_which_nobody_could_forecast_is_not_scored(team, shut, opened):
+    fair, frozen = contested(team), contested(team)
+    team.wait(10)
+    team.talk(fair, "ana: 1%", "ben: 1%")
+    team.talk(frozen, "ana: 1%", f"ana: {shut}")
+    team.wait(60)
+    team.talk(frozen, f"ana: {opened}")
+    for card in fair, frozen:
+        team.talk(card, "ana: resolve no")
+    for who in "U0ANA", "U0BEN":
+        assert score(team, frozen, who).points == pytest.approx(score(team, fair, who).points, rel=1e-3)
+
+
+@pytest.mark.parametrize(("who", "coverage"), [("ben", 1), ("ana", 2.5 / 82.5)])
+def test_only_the_askers_date_outcome_backdates(team, who, coverage):
+    card = team.ask("When will v2 ship? closes: Mar 31")
+    team.talk(card, "ana: Jan 20 to Feb 20", "ben: Mar 1 to Mar 20")
+    team.wait(90)
+    team.talk(card, f"{who}: resolve Jan 10")
+    assert score(team, card).coverage == pytest.approx(coverage, rel=1e-2)
 
 
 def test_an_extension_that_others_forecast_under_counts_once_the_first_deadline_is_outlasted(team):
@@ -82,7 +126,7 @@ def test_an_extension_that_others_forecast_under_counts_once_the_first_deadline_
     team.talk(card, "ana: closes Feb 16", "ben: 25%")
     team.wait(15)
     team.talk(card, "ana: closes Dec 31 2099", "ben: 30%", "ana: resolve no")
-    assert score(team, card).coverage == pytest.approx(20 / 39.5, rel=1e-3)
+    assert score(team, card, "U0BEN").coverage == pytest.approx(20 / 39.5, rel=1e-3)
 
 
 def test_a_deadline_corrected_before_any_forecast_is_forgotten(team):
@@ -100,7 +144,8 @@ def test_a_resolution_from_the_first_release_keeps_its_score(team, tmp_path):
     export = json.loads(Database(tmp_path, team.store).export())
     new, old = Database(tmp_path / "new"), Database(tmp_path / "old")
     new.take(json.dumps(export))
-    del export["questions"][0]["entries"][-1]["statement"]["scored_until"]
+    for field in "scored_until", "first_until", "pauses":
+        del export["questions"][0]["entries"][-1]["statement"][field]
     old.take(json.dumps(export))
     assert results(new.store.questions.get(1))["U0ANA"].score.coverage == pytest.approx(40 / 82.5, rel=1e-3)
     assert results(old.store.questions.get(1))["U0ANA"].score.coverage == pytest.approx(40 / 25194, rel=1e-3)
@@ -169,10 +214,19 @@ def test_a_wild_rating_is_refused(team, ask, prior, evidence, rating):
     assert team.trail(card) == before
 
 
-def test_a_rating_may_be_as_strong_as_its_entry(team):
+def test_the_writer_of_an_arrowed_message_cannot_rate_it_wildly(team):
     card = team.ask()
-    team.talk(card, "ana: prior 50%", "ben: evidence 1000x", "cy: e2 1000x against")
-    assert team.trail(card) == pytest.approx(0.5)
+    team.ben.react(team.talk(card, "ana: prior 20%", "cy: Lemur"), "arrow_up_small")
+    team.talk(card, "cy: e2 1e50x against")
+    assert "at most 100× either way" in team.told(team.cy)
+
+
+def test_an_edit_leaves_no_wild_rating_behind(team):
+    card = team.ask()
+    evidence = team.talk(card, "ana: prior 50%", "cy: evidence 1e50x")
+    team.talk(card, "ben: e2 1e50x against")
+    evidence.edit("evidence 2x")
+    assert team.trail(card) == pytest.approx(2 / 3)
 
 
 @pytest.mark.parametrize("line", ["retract ratings of e2", "remove e2 ratings"])

@@ -6,7 +6,7 @@ from bot.store.outbox import TERMINAL
 from bot.store.people import is_slack_id
 from bot.usecases.turn import Turn
 from bot.views.figures import last_day, times
-from core import arrows, evidence, limits, quantity
+from core import arrows, limits, quantity
 from core import statements as s
 from core.entry import DAY, AnyEntry
 from core.fitting import KIND_NAMES, require_fit
@@ -98,21 +98,16 @@ def _check_line(question: Question, line: s.TrailLine, number: int) -> None:
             )
 
 
-def _stated_ratio(line: s.Statement) -> float:
-    """How strong a piece of evidence says that it is, whichever way it points."""
-    if isinstance(line, s.ChoiceEvidence):
-        return max(line.likelihoods) / min(line.likelihoods)
-    assert isinstance(line, s.Evidence | s.NumberEvidence)
-    return math.exp2(abs(evidence.stated_bits(line)))
+def _check_rating(question: Question, rating: s.Rating) -> None:
+    """The median of two ratings is their mean, so without a limit one person could overwhelm an entry.
 
-
-def _check_rating(turn: Turn, question: Question, rating: s.Rating) -> None:
-    """The median of two ratings is their mean, so without a limit one person could overwhelm an entry."""
-    line = require_line(question, rating.target, s.Rateable, "evidence, so it has no strength to rate")
-    most, ratio = max(limits.RATING, _stated_ratio(line.statement)), rating.strength.ratio
+    The limit does not depend on the entry, which can be edited after it has been rated.
+    """
+    require_line(question, rating.target, s.Rateable, "evidence, so it has no strength to rate")
+    ratio = rating.strength.ratio
     require(
-        turn.person.id == line.author or max(ratio, 1 / ratio) <= most * (1 + 1e-9),
-        f"A rating of e{rating.target} can be at most {times(most)} either way. "
+        max(ratio, 1 / ratio) <= limits.RATING * (1 + 1e-9),
+        f"A rating of e{rating.target} can be at most {times(limits.RATING)} either way. "
         "If you know something stronger, add it as evidence of your own.",
     )
 
@@ -193,7 +188,7 @@ def check(turn: Turn, question: Question, statement: s.Statement, number: int | 
         case s.TrailLine():
             _check_line(question, statement, number or 0)
         case s.Rating():
-            _check_rating(turn, question, statement)
+            _check_rating(question, statement)
         case s.Trust():
             require_line(question, statement.target, s.Estimate, "an estimate")
         case s.Resolve():

@@ -140,14 +140,17 @@ class Reveal(Model):
 class Resolve(Model):
     """`resolve yes on Mar 3`. `known_at` is the end of that day; None means as of this entry.
 
-    `scored_until` is the end of the scoring window, worked out as the entry is made. Without it, as in the
-    first release, the window ends at the question's deadline.
+    The rest is worked out as the entry is made. `scored_until` is the end of the scoring window; without it,
+    as in the first release, that is the question's deadline. `first_until` is where it would end had the
+    deadline never moved. `pauses` are the stretches of it in which nobody could forecast.
     """
 
     type: Literal["resolve"] = "resolve"
     outcome: Outcome
     known_at: float | None = None
     scored_until: float | None = None
+    first_until: float | None = None
+    pauses: tuple[tuple[float, float], ...] = ()
 
     def __eq__(self, other: object) -> bool:
         """Whether two resolutions say the same. Nobody says the window."""
