@@ -59,7 +59,7 @@ def test_json_round_trips_whole_with_its_timers(busy, fresh):
         assert other.store.questions.get(id).entries == busy.store.questions.get(id).entries
     timers = "select task, subject, due from timers where task != 'nudge'"
     assert other.store.db.run(timers).fetchall() == busy.store.db.run(timers).fetchall()
-    assert not other.store.db.one("select count(*) from outbox")
+    assert other.store.db.column("select distinct json_extract(job, '$.type') from outbox") == ["update card"]
 
 
 def test_a_restored_bot_catches_up_and_doubles_nothing(busy, fresh, team):

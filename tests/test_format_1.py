@@ -74,6 +74,7 @@ def test_those_words_leave_the_file_and_the_posts_that_quote_them(upgraded):
     )
     assert b"Lemurword" in on_disk
     assert not any(word in on_disk for word in (b"Zebraword", b"Okapiword", b"Tapirword"))
-    redrawn = {Post.model_validate_json(job).look.source for job in store.db.column("select job from outbox")}
+    jobs = store.db.column("select job from outbox where json_extract(job, '$.type') = 'post'")
+    redrawn = {Post.model_validate_json(job).look.source for job in jobs}
     undone = {entry.source for entry in store.questions.get(1).entries if entry.number in (3, 4)}
     assert redrawn >= undone != set()

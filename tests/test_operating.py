@@ -176,7 +176,7 @@ def test_a_backup_made_while_serving_is_restored_past_a_stale_log_and_catches_up
     team.stop()
     Path("log").rename("oddsmith.db-wal")  # as a crash leaves it
     oddsmith("restore", "copy.db")
-    assert sql("select author from entries where type = 'forecast'") == [(team.ana.id,)]
+    assert sql("select author from entries where type = 'forecast'") == [(team.ana.id,), (team.ben.id,)]
     assert any(name.startswith("oddsmith.db.replaced-") for name in files())
     team.start()
     assert team.forecasts(card) == {"ana": 0.7, "ben": 0.4}

@@ -40,6 +40,7 @@ class Dispatcher:
         """Take up whatever an earlier run left, and read the threads for what was missed meanwhile."""
         with self._store.write():
             self._store.outbox.recover()
+            self._store.gaps.close(self._store.clock())
             routine.catch_up(self._store)
         for thread in self._threads:
             thread.start()

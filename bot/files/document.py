@@ -144,6 +144,14 @@ class PostRecord(Record):
     shows: list[Annotated[str, Field(max_length=1000)]]
 
 
+class TraceRecord(Record):
+    """The salted hash of someone who has been forgotten."""
+
+    salt: Key
+    digest: Key
+    at: float
+
+
 class Workspace(Record):
     """The Slack workspace that the export came from."""
 
@@ -161,6 +169,7 @@ class Document(Record):
     people: list[PersonRecord] = []
     messages: list[Any] = []
     posts: list[Any] = []
+    forgotten: list[TraceRecord] = []
 
 
 def checked(model: type[M], data: object, where: str) -> M:

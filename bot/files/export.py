@@ -28,6 +28,7 @@ def write_json(store: Store, out: TextIO) -> None:
             people=(_person(store, id) for id in archive.people()),
             messages=archive.marks(),
             posts=archive.posts(),
+            forgotten=(trace._asdict() for trace in store.forgotten.traces()),
         )
 
 

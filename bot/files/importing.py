@@ -28,6 +28,7 @@ _MOST_LISTED = 30
 _REMARKS = {
     "known": "Already here: {:,} of the file's forecasts.",
     "known questions": "Already here: {:,} of the file's questions.",
+    "deleted": "Questions left out, because they were deleted here after the file was made: {:,}.",
     "late": "Not counted, because made at or after the close or the resolution: {:,}.",
     "repeated": "Left out, because they repeat another row: {:,}.",
     "hidden": "Left out, because Fatebook hid them from whoever exported the file: {:,}.",

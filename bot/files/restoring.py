@@ -9,13 +9,15 @@ from bot.files.document import MALFORMED, Document, MarkRecord, PostRecord, Ques
 from bot.store import Store
 from bot.store.archive import Archive, Beginning
 from bot.store.arrows import Arrow
-from bot.store.erasing import redraw, taken_back
+from bot.store.erasing import redraw, words_to_erase
+from bot.store.forgetting import forget_again
+from bot.store.forgotten import Trace
 from bot.store.jobs import UpdateCard
 from bot.store.messages import Mark
 from bot.store.people import Person
 from bot.store.posts import about, words_of
 from bot.store.staging import Staging
-from bot.usecases import routine
+from bot.usecases import resuming, routine
 from bot.views.audience import Audience
 from core import limits
 from core.entry import AnyEntry
@@ -34,11 +36,14 @@ class Restore:
         self._stored: dict[tuple[str, str, float], list[Beginning]] = defaultdict(list)
         for beginning in Archive(store.db).beginnings():
             self._stored[beginning.channel, beginning.source, beginning.written].append(beginning)
-        self._changed: dict[int, tuple[QuestionRecord, Question]] = {}
+        self._changed: list[QuestionRecord] = []
         self._twins: set[int] = set()
         self._erased: list[tuple[int, int]] = []
         self.tally: Counter[str] = Counter()
         self.moved: dict[int, int] = {}
+        self._deleted = self._deleted_since()
+        self._traces = {Trace(**record.model_dump()) for record in document.forgotten}
+        self._forgotten_since = set(store.forgotten.traces()) - self._traces
         teams = {store.workspace("team"), document.workspace.team}
         self.foreign = len(teams - {None}) > 1
         """Whether it is from another workspace, so that its cards and threads mean nothing here."""
@@ -50,22 +55,46 @@ class Restore:
             record = checked(QuestionRecord, data, f"questions[{index}]")
             require(record.id not in seen, f"Two questions are numbered Q{record.id}.")
             seen.add(record.id)
-            self._stage(record, self._without_words_taken_back(soundness.question(record)))
+            self._stage(record, self._without_erased_words(soundness.question(record)))
             document.questions[index] = None  # it is staged, and need not be held twice
             progress(index + 1, len(document.questions))
-        if not self.foreign and (self._staging.authors or not self._twins):
+        is_new_here = not (self._twins or self.tally["deleted"])
+        if not self.foreign and (self._staging.authors or is_new_here):
             self._stage_places()
+        forget_again(self._staging.scratch, self._forgotten_since, {})
         with self._staging.landing(document.last_question) as numbers:
             self.moved = {old: new for old, new in numbers.items() if old != new and old not in self._twins}
             self._restore_people()
             self._restore_channels()
             if not self.foreign:
                 self._restore_cards(numbers)
-                redraw(self._store, [words_of(numbers[id], position) for id, position in self._erased])
+                erased = [place for place in self._erased if place[0] in numbers]
+                redraw(self._store, [words_of(numbers[id], position) for id, position in erased])
 
-    def _without_words_taken_back(self, question: Question) -> Question:
+    def _deleted_since(self) -> set[tuple[str, int]]:
+        """The questions that are gone from here, and to which something was done that the file lacks."""
+        archive = Archive(self._store.db)
+        if not (gone := archive.deleted_questions()):
+            return set()
+        marks = (
+            checked(MarkRecord, data, f"messages[{n}]") for n, data in enumerate(self._document.messages)
+        )
+        known = {(mark.channel, mark.key) for mark in marks}
+        later = (mark for mark in archive.marks() if (mark["channel"], mark["key"]) not in known)
+        return gone & {(mark["channel"], mark["question"]) for mark in later}
+
+    def _was_deleted(self, question: Question) -> bool:
+        """The mark of the message that asked it shows that it was here, perhaps under another number."""
+        mark = self._store.messages.get(question.channel, question.entries[0].source)
+        numbers = (mark.question, question.id) if mark else ()
+        return any((question.channel, number) in self._deleted for number in numbers)
+
+    def _is_forgotten(self, id: str) -> bool:
+        return any(trace.is_of(id) for trace in self._forgotten_since)
+
+    def _without_erased_words(self, question: Question) -> Question:
         """The first release kept, and exported, words that had been edited out or undone."""
-        if not (gone := taken_back(question)):
+        if not (gone := words_to_erase(question)):
             return question
         self._erased += [(question.id, position) for position in gone]
         entries = [replace(e, text="", label="") if e.position in gone else e for e in question.entries]
@@ -79,6 +108,9 @@ class Restore:
             if question.entries == stored.entries:
                 self.tally["known questions"] += 1
                 return self._staging.same(record.id, twin)
+        elif self._was_deleted(question):
+            self.tally["deleted"] += 1
+            return None
         try:
             soundness.try_out(Audience(self._staging.scratch, [question.channel], None, ""), question)
             self._staging.add(question, replacing=twin, number=record.id)
@@ -86,8 +118,10 @@ class Restore:
             raise Refusal(f"Q{record.id} could not be shown or scored. {soundness.cause(error)}") from None
         self.tally["updated" if stored else "questions"] += 1
         self.tally["entries"] += len(question.entries) - (len(stored.entries) if stored else 0)
+        for ts, arrows in record.arrows.items():
+            self._staging.scratch.arrows.put(record.id, ts, [Arrow(*arrow) for arrow in arrows])
         if record.card or record.threads:
-            self._changed[record.id] = record.model_copy(update={"entries": []}), question
+            self._changed.append(record.model_copy(update={"entries": []}))
 
     def _twin(self, question: Question) -> tuple[Beginning | None, Question | None]:
         """The stored question that began with the same message. One message can ask several."""
@@ -115,8 +149,11 @@ class Restore:
         """An export that is here already brings nobody back who has been forgotten since."""
         known = set(Archive(self._store.db).people())
         for record in self._document.people:
-            if record.id not in known and (record.id in self._staging.authors or not self._twins):
+            wanted = record.id in self._staging.authors or not self._twins
+            if wanted and record.id not in known and not self._is_forgotten(record.id):
                 self._store.people.put(Person(**record.model_dump()))
+        for trace in self._traces:
+            self._store.forgotten.put(trace)
 
     def _restore_channels(self) -> None:
         store, known = self._store, set(Archive(self._store.db).channels())
@@ -138,17 +175,21 @@ class Restore:
                     routine.schedule_digest(store, record.id, plan, plan.zone or "UTC")
 
     def _restore_cards(self, numbers: dict[int, int]) -> None:
-        store = self._store
-        for record, question in self._changed.values():
-            id = question.id = numbers[record.id]
+        store, copied = self._store, Archive(self._staging.scratch.db).last_touched()
+        for record in self._changed:
+            question = store.questions.get(id := numbers[record.id])
+            assert question
             for ts in [*record.threads, record.card]:
                 other = ts and store.questions.in_thread(question.channel, ts)
                 require(other in (None, id), f"Q{record.id} has the same card in Slack as Q{other}.")
                 store.questions.set_card(id, ts)
             for person, position in record.nudged.items():
-                store.people.note_nudge(person, id, position)
-            for ts, arrows in record.arrows.items():
-                store.arrows.put(id, ts, store.arrows.on(id, ts) or [Arrow(*arrow) for arrow in arrows])
+                if not self._is_forgotten(person):
+                    store.people.note_nudge(person, id, position)
+            for ts, arrows in self._staging.scratch.arrows.by_message(record.id).items():
+                store.arrows.put(id, ts, store.arrows.on(id, ts) or arrows)
+            if record.id not in self._twins:
+                resuming.resume(store, question, copied=copied, now=store.clock())
             if record.card:
                 self._resume(question, outdated=id != record.id or record.id in self._twins)
 
@@ -175,7 +216,7 @@ def _merged(question: Question, stored: Question) -> Question:
     require(
         here.keys() <= there.keys(),
         f"The file's Q{question.id} is Q{stored.id} here, and each has entries that the other lacks. "
-        f"Take it out of the file, or delete Q{stored.id} to import it afresh.",
+        "Take it out of the file, or import the file into a new database.",
     )
     entries = []
     for mark, entry in there.items():

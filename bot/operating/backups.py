@@ -10,14 +10,16 @@ from bot.operating.carrying import carry_over
 from bot.operating.opening import beside, copy_checked, require_database, trial_copy, without_a_server
 from bot.store import Store
 from bot.store.archive import Archive
-from bot.store.jobs import UpdateCard
-from bot.store.outbox import TERMINAL
+from bot.usecases.resuming import resume
 from core.refusal import Refusal, require
 
 SQLITE_SUFFIXES = ("", "-wal", "-shm", "-journal")
-_CARRIED = "Whatever that database shows to have been deleted, erased or forgotten stays so."
+_CARRIED = (
+    "The questions that both hold keep their later entries, and whatever that database shows to have been "
+    "deleted, erased or forgotten stays so."
+)
 _NOT_CARRIED = (
-    "There was no readable database to learn from, so words that were erased since the backup may be back. "
+    "There was no readable database to learn from, so what was erased or undone since may be back. "
     "Run `oddsmith forget` again for anyone who was forgotten since."
 )
 
@@ -50,38 +52,33 @@ def restore(backup: Path, database: Path) -> str:
     real, aside = database.resolve(), beside(database, f".replaced-{time.time_ns() // 1000}")
     with without_a_server(database), TemporaryDirectory(dir=real.parent) as scratch:
         with trial_copy(backup) as store:
-            vouched = _learn_from(database, store)
-            _prepare(store, vouched or set())
+            current = _learn_from(database, store)
+            _prepare(store, current or set())
             store.db.back_up(copy := Path(scratch, "copy.db"))
         for suffix in SQLITE_SUFFIXES:
             if (old := beside(real, suffix)).exists():
                 old.rename(beside(aside, suffix))
         copy.rename(real)
     moved = f" The database that it replaces is now {aside}." if aside.exists() else ""
-    return f"Restored {backup}.{moved}\n{_NOT_CARRIED if vouched is None else _CARRIED}"
+    return f"Restored {backup}.{moved}\n{_NOT_CARRIED if current is None else _CARRIED}"
 
 
 def _learn_from(database: Path, store: Store) -> set[int] | None:
-    """Carry a database's erasures over. Gives the questions that it vouches for, or None if unreadable."""
+    """Carry over what a database knows. Gives the questions taken from it, or None if it is unreadable."""
     if database.exists():
-        with suppress(sqlite3.DatabaseError, Refusal, ValueError), trial_copy(database) as replaced:
-            with store.write():
-                shared = carry_over(store, replaced)
-            return {id for id in shared if not replaced.questions.is_unconfirmed(id)}
+        unreadable = suppress(sqlite3.DatabaseError, Refusal, ValueError)
+        with unreadable, trial_copy(database) as replaced, store.write():
+            return carry_over(store, replaced)
     return None
 
 
-def _prepare(store: Store, vouched: set[int]) -> None:
-    """Have the other questions' cards checked, drop stale private answers, and wipe what has been erased."""
+def _prepare(store: Store, current: set[int]) -> None:
+    """Resume the questions that may be out of date, drop stale private answers, and wipe what was erased."""
     with store.write():
-        for beginning in Archive(store.db).beginnings():
-            if (
-                beginning.id not in vouched
-                and beginning.channel != TERMINAL
-                and store.questions.threads(beginning.id)
-            ):
-                store.questions.doubt(beginning.id)
-                store.outbox.add(beginning.channel, UpdateCard(question=beginning.id))
+        copied = Archive(store.db).last_touched()
+        for id in set(store.catalogue.find(None)) - current:
+            if question := store.questions.get(id):
+                resume(store, question, copied=copied, now=None)
         store.db.run(
             "delete from outbox where json_valid(job) and json_extract(job, '$.type') in ('tell', 'show')"
         )

@@ -1,43 +1,50 @@
-"""What a backup must learn from the database that it replaces, so that nothing erased comes back."""
+"""What a backup takes from the database that it replaces, so that no question's record is wound back."""
+
+import json
 
 from bot.store import Store
 from bot.store.archive import Archive
 from bot.store.erasing import delete_question, replace_words
-from bot.store.forgetting import forget, is_alias
-from bot.store.jobs import Post, UpdateCard
+from bot.store.forgetting import forget_again, is_alias
+from bot.store.jobs import Post, place
 from bot.store.messages import DELETED, Mark
-from bot.usecases import replies
 from core import statements as s
 from core.entry import AnyEntry
 from core.question import Question
 
+_OF_A_QUESTION = (
+    *("entries", "words", "threads", "messages", "scores"),
+    *("nudged", "arrows", "unconfirmed", "gaps"),
+)
+_JOB_ID = ("outbox", "id")
+_AMONG = "in (select value from json_each(?))"
+_JOBS_QUESTION = "iif(json_valid(job), json_extract(job, '$.question'), null)"
+
 
 def carry_over(backup: Store, replaced: Store) -> set[int]:
-    """Repeat in a backup what has been erased since. Returns the questions that both of them hold.
+    """Bring a backup's questions up to date, and repeat in it what has been erased. Returns those updated.
 
     The two may be unrelated, or the backup may be the newer, so mere absence never counts as deletion.
     """
     Archive(backup.db).reserve_numbers(Archive(replaced.db).last_number())
-    related, deleted = _are_related(backup, replaced), Archive(replaced.db).deleted_questions()
-    shared, recorded, aliases = set(), set[str](), dict[str, str]()
+    if not _are_related(backup, replaced):
+        return set()
+    deleted, current, aliases = Archive(replaced.db).deleted_questions(), set(), dict[str, str]()
     for question in filter(None, map(backup.questions.get, backup.catalogue.find(None))):
-        later = replaced.questions.get(question.id)
-        if later and _identity(later.entries[0]) == _identity(question.entries[0]):
-            shared.add(question.id)
-            aliases |= _forgotten(question, later)
-            _follow_card(backup, replaced, question, later)
-            _repeat_erasures(backup, replaced, question, later)
-            recorded |= {entry.source for entry in later.entries}
-        elif related and (question.channel, question.id) in deleted:
+        other = replaced.questions.get(question.id)
+        if other and _identity(other.entries[0]) == _identity(question.entries[0]):
+            aliases |= _aliases(question, other)
+            if set(map(_identity, other.entries)) < set(map(_identity, question.entries)):
+                _repeat_erasures(backup, replaced, question, other)
+            else:
+                current.add(question.id)
+        elif (question.channel, question.id) in deleted:
             delete_question(backup, question)
-    for id, alias in aliases.items():
-        forget(backup, backup.people.get(id), alias)
-    if related:
-        _copy_marks(backup, replaced, deleted, shared, recorded)
-        _copy_posts(backup, replaced, shared)
-        _copy_nameless_arrows(backup, replaced, shared)
-        _drop_profiles(backup, replaced)
-    return shared
+    forget_again(backup, replaced.forgotten.traces(), aliases)
+    _copy_questions(backup, replaced, current)
+    _copy_marks(backup, replaced, deleted)
+    _copy_channel_posts(backup, replaced)
+    return current
 
 
 def _are_related(backup: Store, replaced: Store) -> bool:
@@ -48,34 +55,29 @@ def _are_related(backup: Store, replaced: Store) -> bool:
 
 
 def _identity(entry: AnyEntry) -> tuple[object, ...]:
-    """What tells an entry in any copy. Its position may differ, and its author may have been forgotten."""
-    return entry.source, entry.written, entry.at, entry.statement.type, entry.number
+    """What tells an entry in any copy. Its number may differ, and its author may have been forgotten."""
+    return entry.source, entry.at, entry.statement.type
 
 
-def _forgotten(question: Question, later: Question) -> dict[str, str]:
-    """The aliases that people in a question have been given since."""
-    twins, names = {_identity(entry): entry for entry in later.entries}, []
+def _aliases(question: Question, other: Question) -> dict[str, str]:
+    """The aliases that people in a question have in its other copy."""
+    twins, names = {_identity(entry): entry for entry in other.entries if not _is_shared(entry)}, {}
     for entry in question.entries:
-        if twin := twins.get(_identity(entry)):
-            names.append((entry.author, twin.author))
-            if isinstance(entry.statement, s.Owner) and isinstance(twin.statement, s.Owner):
-                names.append((entry.statement.user, twin.statement.user))
-    return {was: now for was, now in names if is_alias(now) and not is_alias(was)}
+        twin = twins.get(_identity(entry))
+        if twin and is_alias(twin.author) and not is_alias(entry.author):
+            names[entry.author] = twin.author
+    return names
 
 
-def _follow_card(backup: Store, replaced: Store, question: Question, later: Question) -> None:
-    """Take over any newer card, and have it redrawn unless it is known to show what the backup holds."""
-    id, update = question.id, UpdateCard(question=question.id)
-    for ts in sorted(set(replaced.questions.threads(id)) - set(backup.questions.threads(id))):
-        backup.questions.set_card(id, ts)
-    differs = later.entries != question.entries or replaced.outbox.waiting(update, question.channel)
-    if differs and backup.questions.card(id):
-        backup.outbox.add(question.channel, update)
+def _is_shared(entry: AnyEntry) -> bool:
+    """Whether several people's entries may have this one's identity, as the arrows on one message do."""
+    return isinstance(entry.statement, s.Rating | s.Retract)
 
 
-def _repeat_erasures(backup: Store, replaced: Store, question: Question, later: Question) -> None:
-    twins = {_identity(entry): entry for entry in later.entries}
-    kept = {(entry.source, entry.text, entry.label) for entry in later.entries}
+def _repeat_erasures(backup: Store, replaced: Store, question: Question, other: Question) -> None:
+    """The backup has more entries, but words may have been erased from the other copy since."""
+    twins = {_identity(entry): entry for entry in other.entries}
+    kept = {(entry.source, entry.text, entry.label) for entry in other.entries}
     for entry in question.entries:
         twin = twins.get(_identity(entry))
         if twin and (entry.text or entry.label) and (entry.source, entry.text, entry.label) not in kept:
@@ -84,44 +86,49 @@ def _repeat_erasures(backup: Store, replaced: Store, question: Question, later: 
             )
             if not (ours and theirs and theirs.seen < ours.seen):
                 replace_words(backup, question.id, entry.position, twin.text, twin.label)
-    for entry in later.entries:
-        if isinstance(entry.statement, s.Retract) and entry.statement.cause == "deleted":
-            replies.deleted(backup, question.channel, entry.source, None, entry.at)
 
 
-def _copy_marks(
-    backup: Store, replaced: Store, deleted: set[tuple[str, int]], shared: set[int], recorded: set[str]
-) -> None:
-    """Erased messages and talk are then not read again, and the next restore learns of the same deletions."""
+def _copy(backup: Store, replaced: Store, table: str, where: str, *values: object) -> None:
+    """Put some of a table's rows in place of the backup's. A job gets a new place in the queue."""
+    names = [column.name for column in backup.db.tables[table].columns if (table, column.name) != _JOB_ID]
+    backup.db.run(f"delete from {table} where {where}", *values)
+    backup.db.tables.conn.executemany(
+        f"insert or replace into {table} ({', '.join(names)}) values ({', '.join('?' * len(names))})",
+        replaced.db.run(f"select {', '.join(names)} from {table} where {where}", *values),
+    )
+
+
+def _copy_questions(backup: Store, replaced: Store, questions: set[int]) -> None:
+    """Take questions whole: their entries, the messages that were read, and what is or will be posted."""
+    ids = json.dumps(sorted(questions))
+    _copy(backup, replaced, "questions", f"id {_AMONG}", ids)
+    for table in _OF_A_QUESTION:
+        _copy(backup, replaced, table, f"question {_AMONG}", ids)
+    theirs = f"{_JOBS_QUESTION} {_AMONG}"
+    _copy(backup, replaced, "posts", theirs, ids)
+    _copy(backup, replaced, "quotes", f"post in (select key from posts where {theirs})", ids)
+    _copy(backup, replaced, "outbox", theirs, ids)
+    _copy(backup, replaced, "timers", f"task in ('deadline', 'reveal') and subject + 0 {_AMONG}", ids)
+    for person in replaced.timers.subjects("nudge"):
+        if timer := replaced.timers.get("nudge", person):
+            backup.timers.set(timer)
+
+
+def _copy_marks(backup: Store, replaced: Store, deleted: set[tuple[str, int]]) -> None:
+    """Erased messages are then not read again, and the next restore learns of the same deletions."""
     for row in Archive(replaced.db).marks():
         channel, key, mark = row.pop("channel"), row.pop("key"), Mark(**row)
-        is_talk = mark.question in shared and key not in recorded and not backup.messages.get(channel, key)
         is_gone = (channel, mark.question) in deleted and not backup.questions.get(mark.question or 0)
-        if mark.seen == DELETED or is_talk or is_gone:
+        if mark.seen == DELETED or is_gone:
             backup.messages.put(channel, key, mark)
 
 
-def _copy_posts(backup: Store, replaced: Store, shared: set[int]) -> None:
-    """Replies that are read again then get no second receipt, and later erasures reach the first."""
+def _copy_channel_posts(backup: Store, replaced: Store) -> None:
+    """Later erasures then reach the summaries, reminders and announcements that were posted since."""
     for post in Archive(replaced.db).posts():
         job = Post.model_validate(post["job"])
-        if (job.question is None or job.question in shared) and not backup.posts.ts(job.key):
+        if job.question is None:
             backup.posts.put(post["channel"], post["ts"], job, set(post["shows"]) - {job.key})
+            backup.db.run("delete from outbox where key = ?", place(job, post["channel"])[1])
             if replaced.outbox.waiting(job, post["channel"]):
                 backup.outbox.add(post["channel"], job)
-
-
-def _copy_nameless_arrows(backup: Store, replaced: Store, shared: set[int]) -> None:
-    """Slack still names whoever gave them. Unless they are known, they would be recorded in that name."""
-    for id in shared:
-        for ts, arrows in replaced.arrows.by_message(id).items():
-            known = backup.arrows.on(id, ts)
-            backup.arrows.put(id, ts, known + [a for a in arrows if is_alias(a.person) and a not in known])
-
-
-def _drop_profiles(backup: Store, replaced: Store) -> None:
-    """Someone who has been forgotten may have had only a profile when the backup was made."""
-    for id in set(Archive(backup.db).people()) - set(Archive(replaced.db).people()):
-        backup.db.run(
-            "delete from people where id = ? and not exists (select 1 from entries where author = ?)", id, id
-        )

@@ -9,6 +9,8 @@ from bot.store.boxes import Boxes
 from bot.store.catalogue import Catalogue
 from bot.store.channels import Channels
 from bot.store.database import Database
+from bot.store.forgotten import Forgotten
+from bot.store.gaps import Gaps
 from bot.store.messages import Messages
 from bot.store.outbox import Outbox
 from bot.store.people import People
@@ -32,6 +34,8 @@ class Store:
         self.boxes = Boxes(db)
         self.channels = Channels(db)
         self.people = People(db)
+        self.forgotten = Forgotten(db)
+        self.gaps = Gaps(db)
         self.scores = Scores(db, self.questions)
         self.outbox = Outbox(db, clock)
         self.posts = Posts(db)

@@ -41,6 +41,10 @@ class Archive:
         """When the file was first made, to the microsecond. Its backups have the same."""
         return str(self._db.one("select applied_at from _sqlite_migrations where name = 'm001_first'"))
 
+    def last_touched(self) -> float:
+        """When the newest entry was made."""
+        return self._db.one("select max(touched) from questions") or 0
+
     def deleted_questions(self) -> set[tuple[str, int]]:
         """The channel and number of each question that is gone, though something was done to it here."""
         return set(

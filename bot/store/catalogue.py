@@ -8,6 +8,7 @@ from typing import NamedTuple
 from bot.store.database import Database
 
 _IN_CHANNELS = "channel in (select value from json_each(?))"
+_CONFIRMED = "id not in (select question from unconfirmed)"
 _TAGGED = "exists (select 1 from json_each(tags) where value = ?)"
 
 
@@ -37,9 +38,9 @@ class Catalogue:
         involving: str = "",
         resolved_since: float | None = None,
     ) -> list[int]:
-        """Questions, newest first, in some channels or with None in all. `involving` is a person."""
+        """Questions, newest first, that some channels list, or with None all. `involving` is a person."""
         tests: list[tuple[bool, str, tuple[object, ...]]] = [
-            (channels is not None, _IN_CHANNELS, (json.dumps(list(channels or ())),)),
+            (channels is not None, f"{_IN_CHANNELS} and {_CONFIRMED}", (json.dumps(list(channels or ())),)),
             (resolved is not None, "resolved is not null" if resolved else "resolved is null", ()),
             (bool(tag), _TAGGED, (tag,)),
             (resolved_since is not None, "resolved >= ?", (resolved_since,)),
@@ -59,7 +60,7 @@ class Catalogue:
         missing: dict[int, set[str]] = {}
         for id, text in self._db.run(
             "select id, label || ' ' || tags from questions join entries e on e.question = id"
-            " join words using (question, position) where channel = ?"
+            f" join words using (question, position) where channel = ? and {_CONFIRMED}"
             " and (position = title_position or number is not null or type = 'criteria')",
             channel,
         ):
@@ -99,7 +100,7 @@ class Catalogue:
         rows = self._db.run(
             f"select {', '.join(Listing._fields)} from questions"
             f" where {_IN_CHANNELS} and (resolved is null{''.join(also)})"
-            " and id not in (select question from unconfirmed) order by closes nulls last, id",
+            f" and {_CONFIRMED} order by closes nulls last, id",
             *(json.dumps(list(channels)), *also.values()),
         )
         return [Listing(*row) for row in rows]

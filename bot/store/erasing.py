@@ -20,7 +20,7 @@ def redraw(store: Store, subjects: Sequence[str]) -> None:
         store.outbox.add(channel, post)
 
 
-def taken_back(question: Question) -> set[int]:
+def words_to_erase(question: Question) -> set[int]:
     """The positions of entries that still have words which must go.
 
     Those are the words that were edited out, and retracted words whose writer has no message to delete.

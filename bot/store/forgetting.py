@@ -3,9 +3,11 @@
 import json
 import re
 import secrets
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from bot.store import Store
+from bot.store.forgotten import Trace
 from bot.store.jobs import UpdateCard
 from bot.store.messages import DELETED
 from bot.store.people import Person
@@ -13,9 +15,10 @@ from bot.store.posts import about, words_of
 from core.refusal import require
 
 _ALIAS = "former-"
+_MENTION = re.compile(r"@(\w+(?:[.-]\w+)*)")
 
 
-class Forgotten(NamedTuple):
+class Erased(NamedTuple):
     """What was erased. `untitled` questions have lost their titles; others' words in `naming` ones stay."""
 
     lines: int
@@ -42,11 +45,7 @@ def same_words(stored: str, written: str) -> bool:
 def person_called(store: Store, typed: str) -> Person:
     """The one person with this ID or name. `id:` before it means the ID alone."""
     wanted = typed.strip().strip("<>").removeprefix("@").partition("|")[0]
-    ids = store.db.column(
-        "select id from people union select author from entries union select owner from questions"
-        " union select person from arrows"
-    )
-    people = [store.people.get(id) for id in ids if id]
+    people = [store.people.get(id) for id in _participants(store)]
     found = [person for person in people if wanted and wanted.casefold() in _names(person)]
     if typed.startswith("id:"):
         found = [person for person in people if person.id == typed.removeprefix("id:")]
@@ -58,12 +57,43 @@ def person_called(store: Store, typed: str) -> Person:
     return found[0]
 
 
+def _participants(store: Store) -> list[str]:
+    ids = store.db.column(
+        "select id from people union select author from entries union select owner from questions"
+        " union select person from arrows"
+    )
+    return [id for id in ids if id]
+
+
 def _names(person: Person) -> tuple[str, str]:
     return person.id.casefold(), person.name.casefold()
 
 
-def forget(store: Store, person: Person, alias: str = "") -> Forgotten:
+def forget(store: Store, person: Person) -> Erased:
     """Erase someone's words and name in one transaction, and queue the redrawing of all that showed them."""
+    with store.write():
+        store.forgotten.add(person.id, store.clock())
+        return _erase(store, person, "")
+
+
+def forget_again(copy: Store, traces: Collection[Trace], aliases: Mapping[str, str]) -> None:
+    """Erase from an older copy those who left these traces since, and those known to have these aliases."""
+    new, ids = set(traces) - set(copy.forgotten.traces()), set(aliases)
+    if new:
+        texts = copy.db.run(
+            "select text || ' ' || label from words union all select job from posts"
+            " union all select statement from entries where instr(statement, '@')"
+            " union all select '@' || json_extract(statement, '$.user') from entries where type = 'owner'"
+        )
+        named = {id for (text,) in texts for id in _MENTION.findall(text)}
+        ids |= {id for id in {*_participants(copy), *named} if any(trace.is_of(id) for trace in new)}
+    for id in ids:
+        _erase(copy, copy.people.get(id), aliases.get(id, ""))
+    for trace in new:
+        copy.forgotten.put(trace)
+
+
+def _erase(store: Store, person: Person, alias: str) -> Erased:
     db, id, alias = store.db, person.id, alias or _ALIAS + secrets.token_hex(4)
     mention = re.compile(rf"(?<!\w)@{re.escape(id)}(?![\w-]|\.\w)", re.IGNORECASE)
     db.tables.conn.create_function("unnamed", 1, lambda text: text and mention.sub(f"@{alias}", text))
@@ -85,7 +115,7 @@ def forget(store: Store, person: Person, alias: str = "") -> Forgotten:
         _redraw(store, questions, [id, *(words_of(*place) for place in erased + reworded)])
         db.run("update quotes set subject = ? where subject = ?", alias, id)
         db.erased()
-        return Forgotten(len(erased), len(questions), untitled, _naming(store, person.name or id))
+        return Erased(len(erased), len(questions), untitled, _naming(store, person.name or id))
 
 
 def _close_messages(store: Store, id: str) -> None:

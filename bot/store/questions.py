@@ -150,10 +150,10 @@ class Questions:
             )
 
     def is_unconfirmed(self, id: int) -> bool:
-        """Whether a restored question may have been deleted since its backup, so that nothing is posted."""
+        """Whether a restored question may have been deleted since, so that it is not listed or posted."""
         return bool(self._db.one("select 1 from unconfirmed where question = ?", id))
 
-    def doubt(self, id: int) -> None:
+    def unconfirm(self, id: int) -> None:
         """Make a question unconfirmed."""
         self._db.run("insert or ignore into unconfirmed values (?)", id)
 

@@ -57,8 +57,18 @@ def m006_guests_and_boxes(db: Database) -> None:
     db.execute("alter table questions add column box integer not null default 0")
 
 
+@migrations()
+def m007_older_copies(db: Database) -> None:
+    """Note who has been forgotten, as a salted hash, and where a restore may have lost entries."""
+    db.execute("create table forgotten (salt text primary key, digest text not null, at real not null)")
+    db.execute(
+        "create table gaps (question integer primary key references questions on delete cascade,"
+        " last_number integer not null, until real)"
+    )
+
+
 _ERASURE = """
-create temp table taken_back as
+create temp table to_erase as
     select e.question, e.position from entries r
     join entries e on (e.question, e.position) = (r.question, json_extract(r.statement, '$.position'))
     join words w on (w.question, w.position) = (e.question, e.position)
@@ -70,9 +80,9 @@ create temp table taken_back as
     end;
 insert or ignore into outbox (lane, key, channel, job, created)
     select channel, 'post ' || key, channel, job, strftime('%s') from posts where key in
-    (select post from quotes where subject in (select 'Q' || question || '.' || position from taken_back));
-delete from words where (question, position) in (select question, position from taken_back);
-drop table taken_back;
+    (select post from quotes where subject in (select 'Q' || question || '.' || position from to_erase));
+delete from words where (question, position) in (select question, position from to_erase);
+drop table to_erase;
 create table unconfirmed ( -- restored from a backup, and perhaps deleted since
     question integer primary key references questions on delete cascade
 )

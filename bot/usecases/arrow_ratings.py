@@ -43,7 +43,7 @@ class ArrowRatings:
         self._thread, self._ts, self._writer, self._words = thread, ts, writer, words
         self._quiet = quiet
         mark = store.messages.get(question.channel, ts)
-        self._erased = mark is not None and mark.seen == DELETED
+        self._erased = (mark is not None and mark.seen == DELETED) or store.forgotten.since(writer, float(ts))
 
     @property
     def entries(self) -> arrows.MessageEntries:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from bot.language.reading import Line
 from bot.requests import Request, RetractLine, StillMyView, Undo
-from bot.store.erasing import erase_words, taken_back
+from bot.store.erasing import erase_words, words_to_erase
 from bot.usecases import rules
 from bot.usecases.turn import Turn
 from core import arrows
@@ -153,7 +153,7 @@ class Draft:
         store, question = self.turn.store, self.before.extended(self.entries)
         store.questions.append(question, len(self.entries))
         retracts = any(isinstance(entry.statement, s.Retract) for entry in self.entries)
-        if retracts and (positions := taken_back(question)):
+        if retracts and (positions := words_to_erase(question)):
             erase_words(store, question.id, positions)
             return store.questions.get(question.id) or question
         return question

@@ -9,7 +9,7 @@ from bot.store import Store
 from bot.store.erasing import delete_question, redraw
 from bot.store.jobs import Post, PostCard, React, ReadArrows, UpdateCard
 from bot.store.posts import receipt_key
-from bot.usecases import confirming, edits, routine, rules
+from bot.usecases import confirming, edits, resuming, routine, rules
 from bot.usecases.announcing import announce_deletion
 from bot.usecases.draft import Draft
 from bot.usecases.turn import Turn
@@ -54,14 +54,13 @@ def record(
     Their writer has been `warned` if a form has said already what a hidden question does not hide.
     """
     draft = Draft(turn, question)
-    if not turn.thread:
-        turn.store.questions.confirm(question.id)
     follow_edit(turn, question)
     earlier = [entry for entry in earlier if not arrows.is_arrowed(entry)]
     if earlier:
         if edits.says_the_same(lines, earlier):
             return
         lines = edits.revise(draft, lines, earlier)
+    resuming.take_up(turn, question, lines)
     draft.say(lines)
     confirming.ask_first(turn, question, lines, warned=warned)
     posted = False

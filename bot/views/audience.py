@@ -51,15 +51,16 @@ class Audience:
         """Those of these questions that the audience may see, as they may see them."""
         for id in ids:
             question = self.store.questions.get(id)
-            if question and question.channel in self.channels:
+            if question and question.channel in self.channels and not self.store.questions.is_unconfirmed(id):
                 yield question.seen_by(self.viewer, self.now)
 
     def question(self, id: int) -> Question:
-        """One question, or a refusal."""
-        for question in self.questions([id]):
-            self.subjects.add(about(id))
-            return question
-        raise no_such_question(id)
+        """One question, or a refusal. Only here, by its number, is an unconfirmed one found."""
+        question = self.store.questions.get(id)
+        if question is None or question.channel not in self.channels:
+            raise no_such_question(id)
+        self.subjects.add(about(id))
+        return question.seen_by(self.viewer, self.now)
 
     def name(self, who: str) -> str:
         """Someone's name, as plain text that notifies nobody."""

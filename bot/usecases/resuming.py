@@ -1,0 +1,59 @@
+"""Taking up a question from an older copy of the record, when nothing tells what has happened to it since."""
+
+from collections.abc import Sequence
+
+from bot.language.reading import Line, Meaning
+from bot.requests import RetractLine, Undo
+from bot.store import Store
+from bot.store.jobs import UpdateCard
+from bot.store.outbox import TERMINAL
+from bot.usecases.turn import Turn
+from core import statements as s
+from core.entry import DAY
+from core.question import Question
+from core.refusal import require
+
+_KEPT_BY_FREE_SLACK = 90 * DAY
+
+
+def resume(store: Store, question: Question, *, copied: float, now: float | None) -> None:
+    """Keep a question out of sight until its card is found, since it may have been deleted.
+
+    An old resolved one stays in sight: age would explain a missing card, and it never gets another.
+    `now` is None if the bot is stopped.
+    """
+    threads = store.questions.threads(question.id)
+    if question.channel == TERMINAL or not threads:
+        return
+    store.gaps.open(question.id, question.last_number, now)
+    card = store.questions.card(question.id)
+    if question.resolution and (not card or float(card) < copied - _KEPT_BY_FREE_SLACK):
+        return
+    store.questions.unconfirm(question.id)
+    store.outbox.add(question.channel, UpdateCard(question=question.id))
+
+
+def take_up(turn: Turn, question: Question, lines: Sequence[Line]) -> None:
+    """Anything new that is said to a question confirms it. A reply from the gap must not guess at entries."""
+    last_sure = turn.store.gaps.last_sure_number(question.id, turn.at) if turn.thread else None
+    if last_sure is None:
+        if lines:
+            turn.store.questions.confirm(question.id)
+        return
+    for line in lines:
+        require(
+            not isinstance(line.meaning, Undo) and all(n <= last_sure for n in _cited(line.meaning)),
+            f"I was restored from an older copy, so I cannot be sure which entry `{line.text}` meant, and "
+            "have not recorded that message. Check the numbers with `why`, and say it again.",
+        )
+
+
+def _cited(meaning: Meaning) -> list[int]:
+    """The entry numbers that a line refers to."""
+    match meaning:
+        case RetractLine(number=number) | s.Rating(target=number) | s.Trust(target=number):
+            return [number]
+        case s.TrailLine():
+            others = (*meaning.given, *meaning.overlaps) if isinstance(meaning, s.Evidence) else ()
+            return [*others, meaning.replaces or 0]
+    return []
