@@ -100,13 +100,16 @@ class Sentence:
             yield self.figure(chance, at, reached)._replace(marks=self.figure(None, at, at + 1).marks)
 
     def leaves_no_doubt(self, chosen: Sequence[Figure]) -> bool:
-        """Whether the model surely means these figures and no others, and nothing after them changes them."""
+        """Whether the model surely means these figures and no others, and nothing round them changes them.
+
+        A figure after a question may answer that, and not the card.
+        """
         inside = {at for figure in chosen for at in range(figure.at, figure.stop)}
         numbers = [at for at, word in enumerate(self.words) if word.kind == "NUMBER" and at not in inside]
         if any(self.figure(None, at, at + 1).weight > 1 - SURELY for at in numbers):
             return False
         following = self.words[chosen[-1].stop :]
-        is_asked = any(word.text == "?" for word in following[:3])
+        is_asked = any(word.text == "?" for word in self.words[: chosen[-1].stop + 3])
         is_changed = gate.straight_after(following) or gate.condition_in(following)
         is_pasted = any(line and not any(map(str.isalpha, line)) for line in self.said.mask.split("\n")[1:])
         return all(figure.marks.same >= SURELY for figure in chosen) and not (
