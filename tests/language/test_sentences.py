@@ -222,6 +222,32 @@ def test_after_an_aside_nothing_is_recorded():
     assert not recorded("I'd say 30%", after_aside=True) and not recorded("for me it's 30%", after_aside=True)
 
 
+@pytest.mark.parametrize(
+    ("line", "first", "second"),
+    [
+        ("QA signed off early. you'd see that 3x as often when we're on track", "3x", "3x against"),
+        ("the load test failed, which is twice as likely if we're going to slip", "2x against", "2x"),
+        (
+            "staging is green. that happens 90% of the time when we ship on time and maybe 30% when we don't",
+            "90% vs 30%",
+            "30% vs 90%",
+        ),
+        (
+            "they cut two features. 70% of on-time releases did that vs 20% of late ones",
+            "70% vs 20%",
+            "20% vs 70%",
+        ),
+    ],
+)
+def test_news_with_its_strength_is_offered_as_that_evidence(line, first, second):
+    assert {each.caption for each in reading(line).suggestions} == {f"evidence {first}", f"evidence {second}"}
+
+
+@pytest.mark.parametrize("line", ["even odds", "it's a coin flip imo", "honestly a toss-up"])
+def test_even_odds_are_a_figure(line):
+    assert chances(within_a_click(line))[0] == 0.5
+
+
 def test_said_to_the_bot_a_figure_is_never_talk():
     assert one("70% QA is behind", direct=True).meaning.belief.p == 0.7
     assert 0.7 in chances(within_a_click("ben said 70%", direct=True))

@@ -8,6 +8,7 @@ from bot.language.tokens.numbers import LONGEST_IN_WORDS, in_words, number, powe
 
 _COUNTS = {"couple": 2, "few": 3, "once": 1, "twice": 2}
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "sixth": 6, "eighth": 8, "tenth": 10}
+_EVEN = [each.split() for each in ("even odds", "evens", "coin flip", "coin toss", "toss up", "toss - up")]
 _SCALES = ("k", "grand", "thousand", "mil", "million", "billion")
 
 
@@ -75,7 +76,9 @@ def _whole(texts: list[str]) -> tuple[float, int] | None:
 
 
 def _fraction(texts: list[str]) -> tuple[float, int] | None:
-    """The percentage in "half", "a third" or "three-quarters"."""
+    """The percentage in "half", "a third", "three-quarters" or "a coin flip"."""
+    if even := next((each for each in _EVEN if texts[: len(each)] == each), None):
+        return 50, len(even)
     count, length = (1, 1) if texts[0] == "a" else in_words(texts[:1]) or (1, 0)
     length += length > 0 and texts[1:2] == ["-"]
     part = "".join(texts[length : length + 1])

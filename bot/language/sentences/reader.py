@@ -7,12 +7,10 @@ from bot.blocks import clip
 from bot.language.examples import example_like
 from bot.language.questions.titles import event_of
 from bot.language.reading import Context, Line, Meaning, Mistake, Offer, Reading, Suggestion, Talk, Understood
-from bot.language.sentences import choice, quantity, yesno
+from bot.language.sentences import choice, news, quantity, yesno
 from bot.language.sentences.sentence import Found, Sentence
-from bot.language.statements.choice import for_each
 from bot.language.statements.printing import suggestion
-from bot.language.statements.strengths import impression
-from bot.language.tokens.text import Said, links
+from bot.language.tokens.text import Said
 from core import statements as s
 from core.refusal import Refusal
 
@@ -50,17 +48,22 @@ def read(said: Said, context: Context) -> Reading:
 def decide(sentence: Sentence) -> Reading:
     """The reading of a sentence that the model has sorted."""
     context, kind = sentence.context, _KINDS[sentence.context.ask.kind]
-    text, news = " ".join(sentence.said.text.split()), sentence.chance_of("news") >= _FOR_ARROWS
+    text, is_news = " ".join(sentence.said.text.split()), sentence.chance_of("news") >= _FOR_ARROWS
     label = clip(text, _LONGEST_LABEL)
     if sentence.chance_of("outcome") >= _TO_RESOLVE and (outcome := _tried(kind.outcome, sentence)).meanings:
         question = "That sounds like the answer. Resolve this question?"
-        return Offer(question, suggestions(outcome.meanings, "", context), news, outcome=True)
+        return Offer(question, suggestions(outcome.meanings, "", context), is_news, outcome=True)
+    if (
+        sentence.chance_of("news", "class") > _TO_OFFER
+        and (weighed := _tried(news.weighed, sentence)).meanings
+    ):
+        return Offer(weighed.question, suggestions(weighed.meanings, label, context), is_news)
     acts = [
         (sentence.chance_of("forecast", "guess"), kind.forecast),
         (sentence.chance_of("class", "prior"), kind.start),
     ]
     acts.sort(key=lambda act: act[0], reverse=True)
-    has_figures = context.direct and not news and any(word.kind == "NUMBER" for word in sentence.words)
+    has_figures = context.direct and not is_news and any(word.kind == "NUMBER" for word in sentence.words)
     tried = [act for at, (chance, act) in enumerate(acts) if chance >= _TO_OFFER or (has_figures and at == 0)]
     own_view = sentence.chance_of("forecast", "guess")
     found = [each for act in tried if (each := _tried(act, sentence)).meanings]
@@ -68,14 +71,15 @@ def decide(sentence: Sentence) -> Reading:
     if not found:
         if own_view >= _TO_RECORD and not context.after_aside:
             return Mistake(_NO_FIGURES, example_like("", context.ask))
-        if context.direct and news:
-            return Offer("Count that as evidence?", suggestions(_impressions(sentence), label, context))
-        return Talk(news, aside=sentence.chance_of("aside") >= _AN_ASIDE)
+        if context.direct and is_news:
+            unweighed = news.unweighed(sentence)
+            return Offer(unweighed.question, suggestions(unweighed.meanings, label, context))
+        return Talk(is_news, aside=sentence.chance_of("aside") >= _AN_ASIDE)
     best = found[0].meanings[0]
     if found[0].plain and sentence.chance_of("forecast") >= _TO_RECORD and not context.after_aside:
         return Understood((Line(best, text, label, interpreted=True),))
     meanings = [meaning for each in found for meaning in each.meanings][:_MOST_SUGGESTIONS]
-    return Offer(found[0].question or question_for(meanings), suggestions(meanings, label, context), news)
+    return Offer(found[0].question or question_for(meanings), suggestions(meanings, label, context), is_news)
 
 
 def _tried(act: Callable[[Sentence], Found], sentence: Sentence) -> Found:
@@ -106,16 +110,3 @@ def suggestions(meanings: Sequence[Meaning], label: str, context: Context) -> tu
         else button
         for button, meaning in zip(buttons, meanings, strict=True)
     )
-
-
-def _impressions(sentence: Sentence) -> list[Meaning]:
-    """For news that is told to the bot itself, where there is no message to put arrows on."""
-    ask, leans = sentence.context.ask, sentence.sorting.leans
-    if ask.options:
-        ratio, count = impression("moderate").ratio, len(ask.options)
-        return [s.ChoiceEvidence(likelihoods=for_each({each: ratio}, 1, count)) for each in range(count)]
-    sides = (False, True) if leans["+"] >= leans["-"] else (True, False)
-    ratios = [impression(name, against=against) for against in sides for name in ("weak", "strong")]
-    if ask.kind == "yesno":
-        return [s.Evidence(strength=each, links=links(sentence.said.text)) for each in ratios]
-    return [s.NumberEvidence(ratio=each.ratio) for each in ratios]

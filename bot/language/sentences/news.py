@@ -1,0 +1,55 @@
+"""Evidence in a sentence: the strength that its writer gives, or some strengths to pick from."""
+
+import re
+
+from bot.language.sentences.sentence import Found, Sentence
+from bot.language.statements.choice import for_each
+from bot.language.statements.strengths import impression
+from bot.language.tokens.numbers import number
+from bot.language.tokens.text import links
+from core import statements as s
+
+_FIGURE = r"(?<!\S)(\d+(?:\.\d+)?)"
+_RATIO = re.compile(rf"{_FIGURE} (?:x |times )?(?:likelier|(?:as|more|less) (?:likely|often|common))")
+_LIKELIHOODS = re.compile(
+    rf"{_FIGURE} % (?:of the time|of .*\b(?:vs|versus|against|compared)\b)\D*{_FIGURE} %"
+)
+
+
+def weighed(sentence: Sentence) -> Found:
+    """The strength in "three times as likely if…" or "80% of the time if…, and 20% if not", both ways."""
+    if sentence.context.ask.kind != "yesno":
+        return Found()
+    words = " ".join(word.text for word in sentence.words)
+    strengths: list[s.Ratio | s.Likelihoods] = []
+    if (found := _RATIO.search(words)) and number(found[1]) > 1:
+        strengths = [s.Ratio(ratio=number(found[1]) ** power) for power in _leaning(sentence)]
+    elif found := _LIKELIHOODS.search(words):
+        chances = [number(figure, -2) for figure in found.groups()]
+        if all(0 < chance <= 1 for chance in chances) and chances[0] != chances[1]:
+            strengths = [s.Likelihoods(if_yes=yes, if_no=no) for yes, no in (chances, chances[::-1])]
+    cited = links(sentence.said.text)
+    return Found(
+        [s.Evidence(strength=each, links=cited) for each in strengths],
+        question="Count that as evidence? Pick the way that it points.",
+    )
+
+
+def unweighed(sentence: Sentence) -> Found:
+    """For news that is told to the bot itself, where there is no message to put arrows on."""
+    ask, question = sentence.context.ask, "Count that as evidence?"
+    if ask.options:
+        ratio, count = impression("moderate").ratio, len(ask.options)
+        favours = [s.ChoiceEvidence(likelihoods=for_each({each: ratio}, 1, count)) for each in range(count)]
+        return Found(favours, question=question)
+    ratios = [impression(name, against=way < 0) for way in _leaning(sentence) for name in ("weak", "strong")]
+    if ask.kind == "yesno":
+        cited = links(sentence.said.text)
+        return Found([s.Evidence(strength=each, links=cited) for each in ratios], question=question)
+    return Found([s.NumberEvidence(ratio=each.ratio) for each in ratios], question=question)
+
+
+def _leaning(sentence: Sentence) -> tuple[int, int]:
+    """For (1) and against (-1), the likelier first."""
+    leans = sentence.sorting.leans
+    return (1, -1) if leans["+"] >= leans["-"] else (-1, 1)
