@@ -43,6 +43,7 @@ class Team:
         self.ana, self.ben, self.cy, self.dee = map(slack.person, ("ana", "ben", "cy", "dee"))
         self.server = self.store = None
         self.patient = True
+        self.machine_error = 0  # seconds by which the bot's machine is ahead of Slack
         slack.after_delivery = self._after_delivery
 
     def settings(self):
@@ -58,7 +59,7 @@ class Team:
         )
 
     def start(self):
-        self.store = Store(self.path, self.clock)
+        self.store = Store(self.path, lambda: self.clock() + self.machine_error)
         self.server = Server(self.settings(), self.store, "127.0.0.1", 0, self.gaps).__enter__()
         if self.transport == "socket":
             self.slack.wait_for_socket()
@@ -92,6 +93,8 @@ class Team:
         if until:
             self.clock.set(until)
         self.clock.offset += days * DAY
+        if self.server:
+            self.server.check_clock()
         routine.run_due(self.store)
         self.settle()
 

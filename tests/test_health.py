@@ -135,3 +135,26 @@ def test_an_untrusted_certificate_is_not_blamed_on_the_token(slack, tmp_path):
         Server(team.settings(), store, "127.0.0.1", 0)
     assert "does not trust the certificate" in diagnosis(team)
     secured.stop()
+
+
+@pytest.mark.parametrize("error", ["missing_scope", "no_permission"])
+def test_a_missing_permission_is_reported_and_loses_nothing(team, error):
+    card = team.ask()
+    team.patient = False
+    team.slack.fail("chat.postMessage", error, times=9999)
+    team.talk(card, "ben: prior 20%", "ana: resolve yes")
+    team.cy.command(team.channel, "Will it rain?")
+    until_healthz_says(team, f"503 Slack refuses the bot's messages ({error})")
+    team.slack.wait_for(lambda: "Resolved" in card.text)
+    assert error in healthz(team) and error in diagnosis(team)
+    team.slack.server.failures.clear()
+    until_healthz_says(team, "200 ok")
+    team.slack.wait_for(lambda: len(team.receipts(card)) == len(team.slack.cards(team.channel)) == 2)
+
+
+def test_a_verdict_waits_while_its_channel_is_read_only(team):
+    card = team.ask()
+    team.slack.fail("chat.postMessage", "restricted_action_read_only_channel")
+    team.talk(card, "ana: resolve yes")
+    team.restart()
+    assert len(team.receipts(card)) == 1

@@ -2,6 +2,9 @@
 
 import pytest
 
+from bot.store.urgency import Urgency
+from bot.usecases.replies import card_lost
+
 UP = "arrow_up_small"
 REPLACED = "earlier card is no longer in Slack"
 
@@ -83,3 +86,48 @@ def test_a_resolved_question_keeps_its_words_and_gets_no_new_card(team):
     team.slack.age_out(team.channel)
     team.restart()
     assert team.store.questions.get(1).entries == before and not team.slack.messages(team.channel)
+
+
+def test_questions_that_close_together_without_cards_get_one_reminder(team):
+    for part in range(5):
+        team.ask(f"Will part {part} ship by Jan 10?")
+    team.slack.age_out(team.channel)
+    team.wait(3)
+    (reminder,) = team.slack.messages(team.channel)
+    assert "5 questions to resolve" in reminder.words
+
+
+def test_a_lone_reminder_brings_its_card_back(team):
+    team.ask("Will it ship by Jan 10?")
+    team.run(team.ana, "digest off")
+    team.wait(3)
+    team.slack.age_out(team.channel)
+    team.restart()
+    team.wait(4)
+    (card,) = team.slack.cards(team.channel)
+    assert len(team.receipts(card)) == 1
+
+
+def test_a_replacement_that_nobody_waits_for_goes_behind_a_new_card(team):
+    card = team.ask()
+    team.server.dispatcher.stop()
+    card_lost(team.store, 1, card.ts)
+    (queued,) = team.store.outbox.ready(float("inf"), [], 1)
+    assert queued.urgency == Urgency.ROUTINE
+
+
+@pytest.mark.parametrize("outcome", ["hello", "resolve yes"])
+def test_asking_for_a_card_that_has_aged_out_posts_it(team, outcome):
+    card, _ = argued(team)
+    team.talk(card, f"ana: {outcome}")
+    team.slack.age_out(team.channel)
+    team.run(team.cy, "Q1")
+    (new,) = team.slack.cards(team.channel)
+    assert REPLACED in new.words
+
+
+def test_a_chart_is_not_said_to_be_in_a_thread_that_has_gone(team):
+    argued(team)
+    team.slack.age_out(team.channel)
+    assert team.run(team.cy, "Q1 chart") == "It is in the channel."
+    assert len(team.slack.cards(team.channel)) == 1

@@ -10,7 +10,7 @@ from bot import requests as r
 from bot.blocks import say
 from bot.delivery.headroom import Headroom
 from bot.delivery.health import Health
-from bot.delivery.messenger import Later, Messenger, Rejected, Unfamiliar, Unreachable
+from bot.delivery.messenger import Forbidden, Later, Messenger, Rejected, Unfamiliar, Unreachable
 from bot.delivery.pace import CARD_GAPS
 from bot.delivery.sender import Note, Sender
 from bot.logs import log_fault
@@ -28,6 +28,8 @@ UNFAMILIAR_TRIES = 40
 TRIES_BEFORE_TELLING = 5
 ANSWER_LIFE = 1800.0
 """A private answer that could not be sent in this many seconds is no longer wanted."""
+_MESSAGES = PostCard, UpdateCard, Post, Unpost, Tell, ShowLook
+"""The jobs that wait for a missing permission. Reactions can be done without, and readings come again."""
 
 
 class Courier:
@@ -69,6 +71,9 @@ class Courier:
         except sqlite3.OperationalError:
             return [self._postponing(queued, Later("database_busy", unsure=True))]
         except Rejected as rejected:
+            if isinstance(rejected, Forbidden) and isinstance(job, _MESSAGES):
+                self.health.job_forbidden(queued.id, str(rejected))
+                return self._putting_off(queued, Later(str(rejected)))
             if isinstance(rejected, Unreachable) and self._is_owed(job):
                 return [partial(self.store.outbox.park, queued, time.time() + PARKED_FOR)]
             log.warning("Gave up a %s job in %s: %s", job.type, queued.channel, rejected)

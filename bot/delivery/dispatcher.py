@@ -3,6 +3,7 @@
 import sqlite3
 import threading
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 from bot.delivery.courier import Courier
@@ -22,7 +23,8 @@ SWEEP_EVERY = 6 * 3600
 class Dispatcher:
     """Hands each lane's first job to a worker."""
 
-    def __init__(self, courier: Courier) -> None:
+    def __init__(self, courier: Courier, check_clock: Callable[[], None]) -> None:
+        self._check_clock = check_clock
         self._courier, self._store = courier, courier.store
         self.health = courier.health
         self._woken, self._stopping = threading.Event(), threading.Event()
@@ -86,6 +88,7 @@ class Dispatcher:
     def _keep_time(self) -> None:
         while not self._stopping.wait(TICK):
             try:
+                self._check_clock()
                 routine.run_due(self._store)
                 if time.monotonic() >= self._sweep_at:
                     routine.catch_up(self._store)

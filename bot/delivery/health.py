@@ -17,6 +17,7 @@ class Health:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._faults: dict[str, float] = {}
+        self._forbidden: dict[int, str] = {}
         self._failures, self._last_error = 0, ""
         self._progress_at = monotonic()
 
@@ -27,6 +28,10 @@ class Health:
     def job_failed(self, error: str) -> None:
         """A job must be tried again."""
         self._failures, self._last_error = self._failures + 1, error
+
+    def job_forbidden(self, id: int, error: str) -> None:
+        """A job waits for a permission. That is a trouble for as long as it waits, however others fare."""
+        self._forbidden[id] = error
 
     def write_failed(self, error: Exception) -> None:
         """The database refused a write."""
@@ -41,6 +46,9 @@ class Health:
 
     def probe(self) -> None:
         """Write something, so that a database that would refuse is noticed before a person needs it."""
+        for id, error in self._forbidden.copy().items():
+            if not self._store.outbox.is_held_up(id, error):
+                del self._forbidden[id]
         if not self._store.outbox.backlog().waiting:
             self._failures = 0
         if not self._store.outbox.expects_progress():
@@ -52,7 +60,12 @@ class Health:
         """What keeps the bot from its work, with the cures. This does not touch the database."""
         now = monotonic()
         found = [words for words, at in self._faults.copy().items() if now - at < REMEMBERED_FOR]
-        if self._failures >= FAILURES_IN_A_ROW:
+        if errors := sorted(set(self._forbidden.copy().values())):
+            found.append(
+                f"Slack refuses the bot's messages ({', '.join(errors)}). They are kept. "
+                "Have a workspace admin give the app its permissions, and reinstall it."
+            )
+        elif self._failures >= FAILURES_IN_A_ROW:
             found.append(f"Delivery has stopped ({self._last_error}). Check the network and Slack's status.")
         elif now - self._progress_at > STALLED_AFTER:
             found.append("Delivery has stopped: jobs are waiting, and none gets done. Restart the bot.")

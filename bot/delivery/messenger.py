@@ -30,7 +30,11 @@ class Gone(Rejected):
 
 
 class Unreachable(Rejected):
-    """The bot is not in the channel, or it is archived."""
+    """The bot is not in the channel or may not post there, or it is archived."""
+
+
+class Forbidden(Rejected):
+    """The app lacks a permission, until an admin grants it."""
 
 
 class Messenger(Protocol):

@@ -6,7 +6,7 @@ from contextlib import suppress
 from bot import requests as r
 from bot.blocks import Attachment, Message, say
 from bot.delivery import pages
-from bot.delivery.messenger import Gone, Later, Messenger, Rejected, Unreachable
+from bot.delivery.messenger import Forbidden, Gone, Later, Messenger, Rejected, Unreachable
 from bot.delivery.pace import Pace
 from bot.store import Store
 from bot.store.jobs import (
@@ -22,7 +22,8 @@ from bot.store.jobs import (
     Unpost,
     UpdateCard,
 )
-from bot.store.outbox import Queued
+from bot.store.outbox import TERMINAL, Queued
+from bot.store.urgency import Urgency
 from bot.usecases import replies, rereading
 from bot.views import absences, answers
 from bot.views.audience import Audience
@@ -46,7 +47,7 @@ class Sender:
             case PostCard():
                 return self._post_card(queued, job)
             case UpdateCard():
-                self._update_card(job.question)
+                self._update_card(job.question, awaited=queued.urgency == Urgency.AWAITED)
             case Post():
                 return self._post(queued, job)
             case Unpost():
@@ -70,7 +71,7 @@ class Sender:
         try:
             self._messenger.delete(channel, ts)
         except Rejected as rejected:
-            if isinstance(rejected, Unreachable):
+            if isinstance(rejected, Unreachable | Forbidden):
                 raise
 
     def telling(self, channel: str, route: Route, message: Message) -> Note:
@@ -108,7 +109,7 @@ class Sender:
         try:
             ts = self._publish(queued, question.channel, None, self._card(question), key)
         except Rejected as rejected:
-            if job.asker is None:
+            if job.asker is None or isinstance(rejected, Forbidden):
                 raise
             typed = [entry.text for entry in question.entries if entry.author == job.asker.person]
             message = answers.invitation(typed, id, channel=question.channel, error=str(rejected))
@@ -129,7 +130,7 @@ class Sender:
 
         return note
 
-    def _update_card(self, id: int) -> None:
+    def _update_card(self, id: int, *, awaited: bool = False) -> None:
         if wait := self._pace.wait(id):
             raise Later(None, wait)
         question, ts = self.store.questions.get(id), self.store.questions.card(id)
@@ -138,7 +139,7 @@ class Sender:
                 self._messenger.update(question.channel, ts, self._card(question))
             except Gone:  # or past editing, and then it must not linger with old numbers and words
                 self._remove(question.channel, ts)
-                replies.card_lost(self.store, id, ts)
+                replies.card_lost(self.store, id, ts, awaited=awaited)
             else:
                 if self.store.questions.is_unconfirmed(id):
                     with self.store.write(durable=False):
@@ -177,7 +178,7 @@ class Sender:
             except Gone:
                 if not job.question or not thread or job.thread:
                     raise
-                replies.card_lost(store, job.question, thread)
+                replies.card_lost(store, job.question, thread, awaited=True)
                 raise Later("card_gone") from None
 
         def note() -> None:
@@ -196,15 +197,37 @@ class Sender:
             return job.thread
         if card := self.store.questions.card(job.question):
             return card
+        if (
+            isinstance(job.look, r.Reminder)
+            and not queued.attempts
+            and self.store.questions.threads(job.question)
+        ):
+            with self.store.write():  # the card has aged out, and the reminder needs a thread
+                self.store.outbox.add(queued.channel, PostCard(question=job.question), awaited=True)
         if self.store.outbox.waiting(PostCard(question=job.question), queued.channel):
             raise Later("card_not_posted_yet")
         if isinstance(job.look, r.Verdict) and self.store.questions.threads(job.question):
             return None  # a resolved question gets no new card, so its outcome goes in the channel
         raise Rejected("no_card")
 
+    def _has_lost_card(self, channel: str, id: int) -> bool:
+        """Look for a card that someone needs now, since no event says that it has aged out."""
+        if channel == TERMINAL or not (ts := self.store.questions.card(id)):
+            return False
+        try:
+            self._messenger.fetch(channel, ts)
+        except Gone:
+            replies.card_lost(self.store, id, ts, awaited=True)
+        except (Later, Rejected):
+            return False
+        return self.store.questions.card(id) != ts
+
     def _show(self, queued: Queued, job: ShowLook) -> Note | None:
         channel, person, messenger = queued.channel, job.route.person, self._messenger
         for_all = isinstance(job.look, r.Chart)
+        if isinstance(job.look, r.Show) and job.question and self._has_lost_card(channel, job.question):
+            card = PostCard(question=job.question, asker=job.route)
+            return lambda: self.store.outbox.add(channel, card)
         try:
             page = pages.draw(
                 job.look, self._audience(channel, None if for_all else person, job.look), job.question
@@ -222,8 +245,10 @@ class Sender:
         return None
 
     def _share(self, channel: str, job: ShowLook, attachment: Attachment) -> Note | None:
-        """A question's picture goes in its thread. Any other file is for one person, and goes to their DM."""
-        thread = job.route.thread or (self.store.questions.card(job.question) if job.question else None)
+        """A question's picture goes in its thread, if it has one. Any other file goes to one person's DM."""
+        thread = job.route.thread
+        if job.question and not thread and not self._has_lost_card(channel, job.question):
+            thread = self.store.questions.card(job.question)
         try:
             if job.question:
                 self._messenger.upload(channel, thread, attachment)
@@ -232,7 +257,9 @@ class Sender:
         except Rejected as rejected:
             return self.telling(channel, job.route, say(f"Slack would not take the file: {rejected}."))
         if job.route.response_url:
-            where = f"the thread of Q{job.question}" if job.question else "your DM with me"
+            where = "your DM with me"
+            if job.question:
+                where = f"the thread of Q{job.question}" if thread else "the channel"
             return self.telling(channel, job.route, say(f"It is in {where}."))
         return None
 

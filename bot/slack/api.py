@@ -4,6 +4,7 @@ import http.client
 import logging
 import time
 from collections.abc import Callable, Iterator
+from email.utils import parsedate_to_datetime
 from typing import Any
 
 from slack_sdk import WebClient
@@ -36,10 +37,20 @@ class Api:
 
     def call(self, method: str, **arguments: Any) -> Json:
         """Call the client's method of this name. Raises `Later` or `Rejected`."""
+        answer: Json = self._request(method, **arguments).data
+        return answer
+
+    def time(self) -> float | None:
+        """The time by Slack's clock, to the second, if its answer is dated."""
+        headers = self._request("auth_test").headers
+        date = next((value for name, value in headers.items() if name.lower() == "date"), None)
+        return parsedate_to_datetime(date).timestamp() + 0.5 if date else None
+
+    def _request(self, method: str, **arguments: Any) -> Any:
         if (wait := self._blocked_until.get(method, 0) - time.monotonic()) > 0:
             raise Later(None, wait)
         try:
-            answer: Json = getattr(self.client, method)(**arguments).data
+            response = getattr(self.client, method)(**arguments)
         except SlackApiError as error:
             raise self._failure(method, error.response) from None
         except (OSError, http.client.HTTPException, SlackClientError) as error:
@@ -50,7 +61,7 @@ class Api:
         if self._offline:
             self.reconnected()
         self._offline, self.trouble = False, None
-        return answer
+        return response
 
     def _report(self, trouble: str) -> None:
         """Note, and log once, what only the operator can mend."""

@@ -6,7 +6,7 @@ little and a lost verdict cannot be had back.
 
 import ssl
 
-from bot.delivery.messenger import Gone, Later, Rejected, Unfamiliar, Unreachable
+from bot.delivery.messenger import Forbidden, Gone, Later, Rejected, Unfamiliar, Unreachable
 
 DEAD_TOKEN = {"invalid_auth", "token_revoked", "token_expired", "account_inactive", "not_authed"}
 
@@ -19,7 +19,15 @@ UNTRUSTED_CURE = (
 )
 
 _GONE = {"message_not_found", "thread_not_found", "edit_window_closed"}
-_UNREACHABLE = {"not_in_channel", "channel_not_found", "is_archived", "is_inactive"}
+_UNREACHABLE = {
+    *("not_in_channel", "channel_not_found", "is_archived", "is_inactive", "restricted_action"),
+    *("restricted_action_read_only_channel", "posting_to_channel_denied"),
+    *("restricted_action_thread_only_channel", "posting_to_general_channel_denied"),
+}
+_FORBIDDEN = {
+    *("missing_scope", "no_permission", "access_denied", "not_allowed_token_type"),
+    *("team_access_not_granted", "enterprise_is_restricted"),
+}
 _NOT_NOW = {
     *("ratelimited", "rate_limited", "message_limit_exceeded", "update_failed", "service_unavailable"),
     *("org_login_required", "team_added_to_org", "external_channel_migrating", "request_timeout"),
@@ -27,12 +35,11 @@ _NOT_NOW = {
 }
 _PERHAPS_DONE = {"internal_error", "fatal_error"}
 _FINAL = {
-    *("access_denied", "no_permission", "not_allowed_token_type", "posting_to_general_channel_denied"),
     *("already_reacted", "no_reaction", "not_reactable", "thread_locked", "no_text", "block_mismatch"),
     *("user_not_found", "user_not_in_channel", "user_not_visible", "user_disabled", "messages_tab_disabled"),
     *("expired_trigger_id", "exchanged_trigger_id", "hash_conflict", "not_found", "not_enabled"),
     *("push_limit_reached", "unknown_method", "method_not_supported_for_channel_type"),
-    *("storage_limit_reached", "blocked_file_type", "posting_to_channel_denied"),
+    *("storage_limit_reached", "blocked_file_type"),
 }
 _FINAL_STARTS = (
     *("invalid_", "missing_", "cant_", "cannot_", "too_many_"),
@@ -47,6 +54,8 @@ def failure_named(error: str) -> Later | Rejected:
         return Gone(error)
     if error in _UNREACHABLE:
         return Unreachable(error)
+    if error in _FORBIDDEN:
+        return Forbidden(error)
     if error in _NOT_NOW:
         return Later(error)
     if error in _PERHAPS_DONE:

@@ -1,8 +1,8 @@
 """The running bot: the Bolt app, the outbox's threads, and Socket Mode or HTTP."""
 
 import logging
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
 from typing import Self
 
 from slack_bolt import App, BoltResponse
@@ -16,6 +16,7 @@ from bot.delivery.pace import CARD_GAPS
 from bot.logs import log_fault
 from bot.settings import Settings
 from bot.slack.api import Api
+from bot.slack.clock import Clock
 from bot.slack.directory import Directory
 from bot.slack.door import Door
 from bot.slack.errors import DEAD_TOKEN, UNTRUSTED, UNTRUSTED_CURE
@@ -48,19 +49,22 @@ class Server:
         self._socket: SocketMode | None = None
         token, url = settings.slack_bot_token.get_secret_value(), settings.slack_api_url
         self._api, quick = Api(token, url, timeout=15), Api(token, url, timeout=1)
+        self._quick, self._clock = quick, Clock(store.clock)
         bot_user = self._identify()["user_id"]
+        store.clock = store.outbox.clock = self._clock
         door = Door(store, quick, self._api, Directory(store, quick, bot_user), settings.oddsmith_command)
         self.dispatcher = Dispatcher(
-            Courier(store, SlackMessenger(self._api, door.directory), door.command, gaps)
+            Courier(store, SlackMessenger(self._api, door.directory), door.command, gaps), self.check_clock
         )
         self._api.reconnected = self.dispatcher.missed_something
         self.listeners = Listeners(door, SlackMessenger(quick, door.directory), bot_user)
         self._app = self._bolt_app()
 
     def _identify(self) -> Json:
-        """Check the token, and that this database is this workspace's."""
+        """Check the token, the clock, and that this database is this workspace's."""
         try:
             identity = self._api.call("auth_test")
+            self._clock.set(self._api.time())
         except (Later, Rejected) as error:
             require(str(error) != UNTRUSTED, UNTRUSTED_CURE)
             if isinstance(error, Later) and error.error not in DEAD_TOKEN:
@@ -78,6 +82,15 @@ class Server:
             self._store.set_workspace("user", identity["user_id"])
         return identity
 
+    def check_clock(self) -> None:
+        """If the machine's clock has leapt, ask Slack for the time. Without an answer, the doubt stays."""
+        if leap := self._clock.leap():
+            with suppress(Later, Rejected):
+                self._clock.set(self._quick.time())
+                if leap < 0:
+                    with self._store.write():
+                        self._store.outbox.recover()  # retries are timed by the machine's clock
+
     def _bolt_app(self) -> App:
         secret = self._settings.slack_signing_secret
         app = App(
@@ -90,6 +103,11 @@ class Server:
             raise_error_for_unhandled_request=True,
         )
         self.listeners.register(app)
+
+        @app.use
+        def on_time(next_: Callable[[], None]) -> None:
+            self.check_clock()
+            next_()
 
         @app.error
         def failed(error: Exception, body: Json) -> BoltResponse:

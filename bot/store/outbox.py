@@ -58,7 +58,7 @@ class Outbox:
     """The queue. A job leaves it only when it is done or given up."""
 
     def __init__(self, db: Database, clock: Callable[[], float]) -> None:
-        self._db, self._clock = db, clock
+        self._db, self.clock = db, clock
 
     def add(self, channel: str, job: Job, *, awaited: bool = False) -> None:
         """Queue a job. If its twin is waiting it collapses into that; if running, that runs again.
@@ -73,12 +73,16 @@ class Outbox:
             " due = iif(error = ? or excluded.urgency < urgency, 0, due),"
             " lane = iif(excluded.urgency < urgency, excluded.lane, lane),"
             " urgency = min(urgency, excluded.urgency)",
-            *(lane, place(job, channel)[1], urgency, channel, job.model_dump_json(), self._clock(), _PARKED),
+            *(lane, place(job, channel)[1], urgency, channel, job.model_dump_json(), self.clock(), _PARKED),
         )
 
     def waiting(self, job: Job, channel: str) -> bool:
         """Whether this job's twin is in the queue."""
         return bool(self._db.one("select 1 from outbox where key = ?", place(job, channel)[1]))
+
+    def is_held_up(self, id: int, error: str) -> bool:
+        """Whether a job is still in the queue, with this as its last error."""
+        return bool(self._db.one("select 1 from outbox where id = ? and error = ?", id, error))
 
     def ready(self, now: float, busy: Collection[str], most: int, only: str | None = None) -> list[Queued]:
         """The first job of each lane that is due and not busy: for `only` one channel, or else for Slack."""
@@ -107,7 +111,7 @@ class Outbox:
             self._db.run(
                 "update outbox set lane = 'aside ' || id, key = null, due = 0, created = ?, error = ?,"
                 " job = iif(json_valid(job), job, json_quote(cast(job as text))) where id = ?",
-                *(self._clock(), _UNREADABLE, id),
+                *(self.clock(), _UNREADABLE, id),
             )
             if card := re.fullmatch(r"update card (\d+)", str(key)):
                 self.add(channel, UpdateCard(question=int(card[1])))
@@ -119,7 +123,7 @@ class Outbox:
 
     def drop_old_unreadable(self) -> None:
         """They may hold someone's words, so they are not kept for ever."""
-        since = self._clock() - UNREADABLE_KEPT_DAYS * 86400
+        since = self.clock() - UNREADABLE_KEPT_DAYS * 86400
         with self._db.write(durable=False):
             if self._db.run(
                 "delete from outbox where error = ? and created < ?", _UNREADABLE, since

@@ -71,7 +71,7 @@ def deleted(store: Store, channel: str, ts: str, thread: str | None, at: float) 
     """Withdraw a deleted message's entries and erase its words. If it was a card, post another."""
     mark = store.messages.get(channel, ts)
     if id := store.questions.in_thread(channel, ts):
-        return card_lost(store, id, ts)
+        return card_lost(store, id, ts, awaited=True)
     id = mark.question if mark else store.questions.in_thread(channel, thread) if thread else None
     if id is None:
         return
@@ -97,13 +97,18 @@ def _withdraw(store: Store, question: Question, reply: Reply) -> None:
     redraw(store, [receipt_key(question.id, reply.ts), *(words_of(question.id, e.position) for e in said)])
 
 
-def card_lost(store: Store, id: int, ts: str) -> None:
-    """Replace a card that was deleted or has aged out, unless its question is over."""
+def card_lost(store: Store, id: int, ts: str, *, awaited: bool = False) -> None:
+    """Replace a card that was deleted or has aged out, unless its question is resolved.
+
+    Unless somebody has just acted on it, so that it is `awaited`, the new card waits behind people's own
+    requests, and a closed question gets none.
+    """
     with store.write():
         if store.questions.card(id) == ts and (question := store.questions.get(id)):
             store.questions.set_card(id, None)
-            if not question.resolution:
-                refresh_card(store, question)
+            status = question.status(store.clock())
+            if status == "open" or (status == "closed" and awaited):
+                store.outbox.add(question.channel, PostCard(question=id), awaited=awaited)
 
 
 def caught_up(

@@ -81,6 +81,10 @@ class Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(data)
 
+    def date_time_string(self, timestamp=None):
+        """Dates each answer by the fake's clock."""
+        return super().date_time_string(self.server.slack.clock())
+
     def log_message(self, *_):
         """Keeps requests out of the tests' output."""
 
