@@ -6,13 +6,17 @@ from typing import Any
 
 from rich.emoji import Emoji
 
-LONGEST_ADDRESS = 300
+LONGEST_ADDRESS = 3000
+"""Slack takes no longer one in a link."""
 
-PERSON = re.compile(r"(?<![\w/])@(?P<person>[UW](?=[A-Z]*\d)[A-Z0-9]+)(?![\w…])")
+PERSON = re.compile(r"(?<![\w/])@(?P<person>[UW](?=[A-Z]*\d|[A-Z]{8})[A-Z0-9]+)(?![\w…])")
 CHANNEL = re.compile(r"(?<![\w/])#(?P<channel>[CG](?=[A-Z]*\d)[A-Z0-9]{4,})(?![\w…])")
 SHORTCODE = re.compile(r":(?:[a-z]|\d{1,3}[a-z]{2})[a-z0-9_+'-]{0,80}:|(?<!\d):(?:[+-]1|100|1234):")
+_ENDINGS = "com|org|net|io|app|dev|ai|co|edu|gov|uk|de|fr|eu"
+"""What makes a bare name such as `linear.app` an address. Any other address is stored with its `http://`."""
 _ADDRESS = (
-    r"(?<![\w./@-])(?i:https?://[\w.:-]+|www\.[\w.-]+|(?:[a-z0-9-]{1,63}\.){1,4}(?:com|org|net|io)\b)"
+    r"(?<![\w./@-])(?i:https?://[\w.:-]+|www\.[\w.-]+|"
+    rf"(?:[a-z0-9-]{{1,63}}\.){{1,4}}(?:{_ENDINGS})(?![\w-]|\.\w))"
     r"(?:[/?#@…][^\s<>\"“”`]*)?"
 )
 _MARKUP = re.compile(
@@ -32,6 +36,11 @@ def whole_up_to(text: str, most: int, *, addresses: bool = False) -> int:
             if addresses and len(found[0]) <= LONGEST_ADDRESS:
                 return found.end()
     return most
+
+
+def is_address(text: str) -> bool:
+    """Whether the whole of some text would be drawn as a link."""
+    return bool(re.fullmatch(_ADDRESS, text))
 
 
 def with_emoji(text: str) -> str:
@@ -58,7 +67,7 @@ def _pieces(text: str) -> Iterator[str | dict[str, Any]]:
             piece = {"type": "emoji", "name": found[0].strip(":")}
         elif found["channel"]:
             piece = {"type": "channel", "channel_id": found["channel"]}
-        elif found["address"] and not _NOT_AS_IT_READS.search(found[0]):
+        elif found["address"] and len(found[0]) <= LONGEST_ADDRESS and not _NOT_AS_IT_READS.search(found[0]):
             address = _without_punctuation(found[0])
             piece, end = {"type": "link", "url": address}, found.start() + len(address)
             if not address.lower().startswith(("http://", "https://")):

@@ -91,3 +91,30 @@ def test_cutting_never_splits_a_mention_or_an_emoji():
 def test_the_terminal_shows_emoji_and_addresses():
     (line,) = lines(rows(["Go :rocket: https://x.org/a"]), lambda button: 0)
     assert line.plain == "Go 🚀 https://x.org/a"
+
+
+def test_a_member_id_needs_no_digit(team):
+    zed = team.slack.people.pop(team.slack.person("zed").id)
+    zed.id = "UBQLPXKTS"
+    team.slack.people[zed.id] = zed
+    card = team.ask()
+    team.ana.reply(card, "title Will <@UBQLPXKTS> reach @WAREHOUSE?", raw=True)
+    assert "Will @zed reach @WAREHOUSE?" in card.text
+
+
+@pytest.mark.parametrize("address", ["linear.app", "bbc.co.uk/news", "abc.com.au", "notion.so", "x.museum/a"])
+def test_whatever_slack_linked_can_be_clicked(team, address):
+    card = team.ask()
+    team.ben.reply(card, f"evidence 2x see <http://{address}|{address}>", raw=True)
+    assert [link["url"] for link in of_type(card, "link")] == [f"http://{address}"]
+
+
+@pytest.mark.parametrize("length", [400, 2500])
+def test_long_addresses_can_be_clicked_and_never_overfill_a_message(team, length):
+    card = team.ask()
+    for number in range(10):
+        address = f"https://x.org/{'a' * length}{number}"
+        team.ben.reply(card, f"evidence 2x <{address}>", raw=True)
+        assert any(link["url"][:-1] == address[:-1] for link in of_type(card, "link"))
+    team.run(team.ben, "Q1 why")
+    assert any(link["url"].startswith("https://x.org/a") for link in of_type(team.ben.whispers[-1], "link"))

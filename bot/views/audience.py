@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator
 
 from bot.blocks import Span, clip, mention
-from bot.markup import PERSON, whole_up_to, with_emoji
+from bot.markup import LONGEST_ADDRESS, PERSON, whole_up_to, with_emoji
 from bot.store import Store
 from bot.store.people import Person, is_slack_id
 from bot.store.posts import about, receipt_key, words_of
@@ -12,6 +12,7 @@ from core.question import Question
 from core.refusal import Refusal
 from core.results import TEAM, TRAIL
 
+_SHORT_ADDRESS = 200
 ERASED_TITLE = "(title erased)"
 
 
@@ -40,6 +41,7 @@ class Audience:
         self.store, self.channels, self.viewer, self.command = store, channels, viewer, command
         self.now = store.clock()
         self.subjects: set[str] = set()
+        self._long_quotes: set[str] = set()
 
     @property
     def channel(self) -> str:
@@ -87,7 +89,18 @@ class Audience:
         self.subjects |= {about(question.id), words_of(question.id, entry.position)}
         words = " ".join(words.split())
         end = whole_up_to(words, most - 1, addresses=True)
-        return clip(words, most) if end < most else words[:end] + (" …" if words[end:] else "")
+        if end < most or not self._has_room_for(words[most:end]):
+            return clip(words, most)
+        return words[:end] + (" …" if words[end:] else "")
+
+    def _has_room_for(self, overhang: str) -> bool:
+        """Whether the rest of an address can be shown. Long ones share one message, of limited size."""
+        if len(overhang) <= _SHORT_ADDRESS:
+            return True
+        if sum(map(len, self._long_quotes | {overhang})) > LONGEST_ADDRESS:
+            return False
+        self._long_quotes.add(overhang)
+        return True
 
     def label(self, question: Question, entry: AnyEntry, most: int = 80) -> str:
         """An entry's free words."""

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from bot.markup import SHORTCODE
+from bot.markup import SHORTCODE, is_address
 
 _TOKEN_OR_ENTITY = re.compile(
     r"<((?:[@#!]|[a-z][a-z0-9+.-]{1,20}:)[^<>|\n]*)(?:\|([^<>\n]*))?>|&(amp|lt|gt);"
@@ -181,5 +181,5 @@ def _as_typed(match: re.Match[str]) -> str:
     if scheme in ("tel", "mailto"):
         return label or address
     if label in (target, address.removeprefix("//")):
-        return label
+        return label if is_address(label) else target
     return f"{label} ({target})" if label else target
