@@ -186,3 +186,65 @@ def test_a_post_that_is_drawn_while_an_erasure_is_uncommitted_can_tell_afterward
             seen, drawn = sender.submit(lambda: (questions.erasures, questions.get(1).latest.label)).result()
         assert drawn == "Okapiword"
         assert sender.submit(lambda: questions.erasures).result() != seen
+
+
+@pytest.mark.parametrize("end", ["closed", "resolved"])
+def test_undo_erases_only_the_words_once_the_number_is_fixed(team, end):
+    card = team.ask()
+    for line in "70% because Zebraword", "60% because Okapiword":
+        team.ben.type_in(card, line)
+    if end == "closed":
+        team.wait(days=90)
+    else:
+        team.talk(card, "ana: resolve yes")
+    for word in "Okapiword", "Zebraword":
+        assert word in everywhere(team)
+        assert f"Q1 is {end}, so the number stays" in team.run(team.ben, "Q1 undo")
+        assert word not in everywhere(team)
+    assert "erased" not in team.run(team.ben, "Q1 undo")
+    assert team.forecasts(card) == {"ben": 0.6}
+
+
+def test_undo_erases_the_words_of_a_reply_that_has_aged_out(team):
+    team.talk(team.ask(), "ana: prior 20%", "ben: evidence 3x Zebraword")
+    team.slack.age_out(team.channel)
+    team.run(team.ben, "Q1 undo")
+    assert "Zebraword" not in everywhere(team)
+
+
+def test_edited_out_tags_are_gone(team):
+    card = team.ask()
+    team.ana.reply(card, "tags zebraword, launch").edit("tags launch")
+    assert "zebraword" not in everywhere(team)
+    assert team.question(card).tags == ("launch",)
+
+
+def test_a_title_and_criteria_that_cannot_come_back_are_gone(team):
+    card = team.ask("Will Zebraword ship?")
+    team.ana.reply(card, "title Will Lemurword ship?").delete()
+    assert "Zebraword" in card.text
+    for line in "title Will it ship?", "resolves if Okapiword says so", "resolves if they say so":
+        team.run(team.ana, f"Q1 {line}")
+    assert not any(word in everywhere(team) for word in ("Zebraword", "Okapiword"))
+    assert any("changed the question to “Will it ship?”" in receipt for receipt in team.receipts(card))
+    assert "Q1" not in team.run(team.cy, "search Okapiword")
+
+
+@pytest.mark.parametrize("opening", ["evidence 3x", "resolves if"])
+def test_a_refused_edit_erases_only_the_words_that_it_took_out(team, opening):
+    card = team.ask()
+    message = team.talk(card, "ana: prior 20%", f"ana: {opening} the vendor Zebraword signed on Tuesday")
+    team.talk(card, "ana: resolve yes")
+    message.edit(f"{opening} the vendor signed on Tuesday")
+    assert "Zebraword" not in everywhere(team)
+    assert team.question(card).entries[2].label.endswith("the vendor … signed on Tuesday")
+
+
+def test_a_mention_that_is_left_in_the_edit_form_stays_a_mention(team):
+    card = team.ask("Will @ben ship by March 31?")
+    team.ana.click(card, "Edit…")
+    team.ana.modal.fill("Tags", "launch").submit()
+    assert team.question(card).title.position == 0
+    team.ana.click(card, "Edit…")
+    team.ana.modal.fill("Question", "Will @ben really ship by March 31?").submit()
+    assert team.question(card).title.label == f"Will @{team.ben.id} really ship by March 31?"

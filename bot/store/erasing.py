@@ -1,17 +1,15 @@
 """Erasing words and questions, from the record and from the bot's posts."""
 
-import re
 from collections.abc import Collection, Sequence
 
 from bot.store import Store
 from bot.store.jobs import Unpost
+from bot.store.messages import is_timestamp
 from bot.store.outbox import TERMINAL
 from bot.store.posts import about, words_of
 from core.entry import AnyEntry
 from core.question import Question
-from core.statements import Retract
-
-_TIMESTAMP = re.compile(r"[0-9]+\.[0-9]+")
+from core.statements import Ask, Criteria, Retract, Title
 
 
 def redraw(store: Store, subjects: Sequence[str]) -> None:
@@ -37,8 +35,16 @@ def words_to_erase(question: Question) -> set[int]:
 
 
 def _is_in_slack(question: Question, entry: AnyEntry) -> bool:
-    """A message is known by its timestamp. The box, a form and a command are known by a trigger's ID."""
-    return question.channel != TERMINAL and bool(_TIMESTAMP.fullmatch(entry.source))
+    return question.channel != TERMINAL and is_timestamp(entry.source)
+
+
+def replaced_for_good(question: Question, new: AnyEntry) -> set[int]:
+    """The titles or criteria that a new entry puts an end to. One with a message to delete ends none."""
+    if not isinstance(new.statement, Title | Criteria) or _is_in_slack(question, new):
+        return set()
+    sort = Criteria if isinstance(new.statement, Criteria) else Ask | Title
+    earlier = (entry for entry in question.entries if entry.position < new.position)
+    return {entry.position for entry in earlier if isinstance(entry.statement, sort) and entry.label}
 
 
 def erase_words(store: Store, id: int, positions: Collection[int]) -> None:

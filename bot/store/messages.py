@@ -1,5 +1,6 @@
 """Wordless marks for the messages and commands that have been seen, so that repeats change nothing."""
 
+import re
 from typing import NamedTuple
 
 from bot.store.database import Database
@@ -7,6 +8,11 @@ from bot.store.posts import about
 
 DELETED = 1e18
 """The version of a deleted message, which nothing can follow."""
+
+
+def is_timestamp(key: str) -> bool:
+    """A message is known by its timestamp. The box, a form and a command are known by a trigger's ID."""
+    return bool(re.fullmatch(r"[0-9]+\.[0-9]{6}", key))
 
 
 class Mark(NamedTuple):

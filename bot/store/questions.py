@@ -122,6 +122,12 @@ class Questions:
         for position in positions:
             self._db.run("insert into words values (?, ?, ?, ?)", id, position, words, words)
 
+    def restate(self, id: int, position: int, statement: Statement) -> None:
+        """Erase names from an entry's statement. They must be ones on which no number depends."""
+        sql = "update entries set statement = ? where question = ? and position = ?"
+        self._db.run(sql, statement.model_dump_json(), id, position)
+        self.erase(id, [])
+
     def delete(self, id: int) -> None:
         """Remove a question with all that was said about it. Its number is not used again."""
         self._db.run("delete from questions where id = ?", id)

@@ -74,12 +74,12 @@ def find(turn: Turn, id: int, replies: Sequence[Reply], profiles: Profiles) -> F
 
 def _is_settled(question: Question, ts: str) -> bool:
     """Whether a message is recorded already, or was and has been retracted."""
-    taken_back = {
+    superseded = {
         entry.statement.position
         for entry in question.entries
         if isinstance(entry.statement, s.Retract) and entry.statement.cause != "retracted"
     }
-    own = (entry for entry in question.entries if entry.source == ts and entry.position not in taken_back)
+    own = (entry for entry in question.entries if entry.source == ts and entry.position not in superseded)
     return any(not isinstance(entry.statement, s.Retract) for entry in own)
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from bot.language.reading import Line
 from bot.requests import Request, RetractLine, StillMyView, Undo
-from bot.store.erasing import erase_words, words_to_erase
+from bot.store.erasing import erase_words, replaced_for_good, words_to_erase
 from bot.usecases import rules
 from bot.usecases.turn import Turn
 from core import arrows
@@ -23,6 +23,8 @@ class Draft:
         turn.question = question.id
         self.turn, self.before = turn, question
         self.entries: list[AnyEntry] = []
+        self.silenced: list[AnyEntry] = []
+        """The entries that were undone too late, so that they lose only their words."""
         self._question, self._folded = question, 0
         self._freed: list[AnyEntry] = []
 
@@ -113,7 +115,7 @@ class Draft:
             self._append(s.Retract(position=line.position, cause="unarrowed"))
 
     def _undo(self, line: Line) -> None:
-        """Take back this person's last act. That their message got arrows was not their doing."""
+        """Take back this person's last act, or only words if it is too late. Arrows were not their doing."""
         own = [
             entry
             for entry in self.question.standing()
@@ -124,10 +126,21 @@ class Draft:
         ]
         require(own, f"You have nothing to undo on Q{self.before.id}.")
         last = max(own, key=lambda entry: entry.recency)
+        worded = [e for e in own if e.label and e not in self.silenced and self._is_fixed(e)]
+        if worded and self._is_fixed(last) and not self.turn.is_edit:
+            self.silenced.append(max(worded, key=lambda entry: entry.recency))
+            return
         rules.require_changeable(self.turn, self.question, last.statement)
         self._append(s.Retract(position=last.position), line=line)
         if ts := arrows.message_of(last):
             self.drop_if_unsupported(ts)
+
+    def _is_fixed(self, entry: AnyEntry) -> bool:
+        try:
+            rules.require_changeable(self.turn, self.question, entry.statement)
+        except Refusal:
+            return True
+        return False
 
     def _retraction(self, number: int) -> s.Retract:
         rules.require_unresolved(self.turn, self.question)
@@ -152,8 +165,25 @@ class Draft:
         """Store the lines, unless their numbers refuse them, and erase the words that they take back."""
         store, question = self.turn.store, self.before.extended(self.entries)
         store.questions.append(question, len(self.entries))
-        retracts = any(isinstance(entry.statement, s.Retract) for entry in self.entries)
-        if retracts and (positions := words_to_erase(question)):
+        if positions := self._words_to_erase(question):
             erase_words(store, question.id, positions)
             return store.questions.get(question.id) or question
         return question
+
+    def _words_to_erase(self, question: Question) -> set[int]:
+        retractions = [entry.statement for entry in self.entries if isinstance(entry.statement, s.Retract)]
+        positions = words_to_erase(question) if retractions else set()
+        for retraction in retractions:
+            entry = question.at_position(retraction.position)
+            if entry and retraction.cause == "retracted" and self._may_be_out_of_reach(entry):
+                positions.add(entry.position)
+        for entry in self.entries:
+            positions |= replaced_for_good(question, entry)
+        return positions
+
+    def _may_be_out_of_reach(self, entry: AnyEntry) -> bool:
+        """Whether this person's own reply may have aged out of Slack, where they could have deleted it."""
+        turn, mark = self.turn, self.turn.store.messages.get(self.turn.channel, entry.source)
+        if entry.author != turn.person.id or mark is None or arrows.is_arrowed(entry):
+            return False
+        return not mark.thread == turn.thread == turn.store.questions.card(self.before.id)

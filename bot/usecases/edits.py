@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from bot.language.reading import Line
 from bot.language.tokens.text import typed
 from bot.requests import RetractLine, Undo
-from bot.store.erasing import replace_words
+from bot.store.erasing import redraw, replace_words
 from bot.store.jobs import UpdateCard
+from bot.store.posts import about
 from bot.usecases import rules
 from bot.usecases.draft import Draft
 from bot.usecases.turn import Turn
@@ -108,8 +109,8 @@ def _as_typed(number: int, earlier: Sequence[AnyEntry]) -> s.Statement | None:
 def erase_edited_out(turn: Turn, id: int, text: str) -> None:
     """Erase the words that a message no longer has from the entries that outlast its edit.
 
-    Those are its deeds, its retracted lines, and all of its lines if the edit was refused. A title or
-    criteria that could not be changed stay, since they are what everyone forecasts on.
+    Those are its deeds, its retracted lines, and all of its lines if the edit was refused. A former
+    owner cannot cut words out of the title or criteria that everyone forecasts on.
     """
     store, left = turn.store, _words(typed(text))
     with store.write():
@@ -119,10 +120,28 @@ def erase_edited_out(turn: Turn, id: int, text: str) -> None:
         for entry in question.entries:
             if entry.source != turn.key or entry.at == turn.at or arrows.is_arrowed(entry):
                 continue
-            if not _words(entry.text) <= left and not isinstance(entry.statement, s.Title | s.Criteria):
-                label = entry.label if _words(entry.label) <= left else ""
-                replace_words(store, id, entry.position, label, label)
+            manages = turn.person.id == question.owner or turn.person.admin
+            if entry in (question.title, question.criteria) and not manages:
+                continue
+            if not _words(entry.text) <= left:
+                replace_words(store, id, entry.position, _only(left, entry.text), _only(left, entry.label))
                 store.outbox.add(turn.channel, UpdateCard(question=id))
+            if isinstance(entry.statement, s.Tags) and entry.statement.tags != question.tags:
+                tags = tuple(tag for tag in entry.statement.tags if _words(tag) <= left)
+                if tags != entry.statement.tags:
+                    store.questions.restate(id, entry.position, s.Tags(tags=tags))
+                    redraw(store, [about(id)])
+
+
+def _only(left: set[str], text: str) -> str:
+    """Text with a gap for each run of words that are not `left`.
+
+    >>> _only({"they", "signed"}, "They have not signed"), _only({"they"}, "Acme signed")
+    ('They … signed', '')
+    """
+    runs = groupby(text.split(), key=lambda word: word != "…" and _words(word) <= left)
+    shown = " ".join(" ".join(words) if kept else "…" for kept, words in runs)
+    return shown if _words(shown) else ""
 
 
 def _words(text: str) -> set[str]:

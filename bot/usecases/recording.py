@@ -6,7 +6,7 @@ from bot.blocks import BUTTON_LABEL, actions, clip, command_button, message, say
 from bot.language.reading import Line
 from bot.requests import Amend, Chart, DeleteQuestion, Look, Receipt, Show, Verdict, WhatIf
 from bot.store import Store
-from bot.store.erasing import delete_question, redraw
+from bot.store.erasing import delete_question, erase_words, redraw
 from bot.store.jobs import Post, PostCard, React, ReadArrows, UpdateCard
 from bot.store.posts import receipt_key
 from bot.usecases import confirming, edits, resuming, routine, rules
@@ -69,6 +69,8 @@ def record(
         refresh_card(turn.store, question)
         posted = _acknowledge(turn, question, draft.entries, lines, edited=bool(earlier))
         _follow_up(turn, draft, question)
+    if draft.silenced:
+        _silence(turn, question, draft.silenced)
     if any(isinstance(line.meaning, DeleteQuestion) for line in lines):
         _delete(turn, question)
     elif looks := {line.meaning: line.text for line in lines if isinstance(line.meaning, Look)}:
@@ -76,6 +78,17 @@ def record(
         _look(turn, question, first, privately=posted)
         if others:
             _offer_looks(turn, question, [looks[look] for look in others])
+
+
+def _silence(turn: Turn, question: Question, entries: Sequence[AnyEntry]) -> None:
+    """Erase the words of entries whose numbers can no longer be taken back, and say so."""
+    erase_words(turn.store, question.id, [entry.position for entry in entries])
+    refresh_card(turn.store, question)
+    state = "resolved" if question.resolution else "closed"
+    names = dict.fromkeys(f"e{e.number}" if e.number else f"your {e.statement.type}" for e in entries)
+    turn.tell(
+        say(f"Q{question.id} is {state}, so the number stays. I erased the words of {', '.join(names)}.")
+    )
 
 
 def follow_edit(turn: Turn, question: Question) -> None:

@@ -1,10 +1,11 @@
 """Names in place of the member IDs that people's words hold. They are text, so they notify nobody."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
 from bot.blocks import BUTTON_LABEL, Json, Message, clip
-from bot.markup import CHANNEL
+from bot.markup import CHANNEL, PERSON
 from bot.views.audience import Audience
 
 
@@ -26,6 +27,23 @@ def named_in(audience: Audience, node: Json) -> Json:
         else:
             shown[key] = _within(audience, value)
     return shown
+
+
+def unnamed(audience: Audience, typed: str, prefilled: str) -> str:
+    """What a box holds, with a member ID again for each name that stood for one when it was filled in."""
+    ids: dict[str, list[str]] = {}
+    for mention in PERSON.finditer(prefilled):
+        ids.setdefault(audience.named(mention[0]), []).append(mention[0])
+    if not ids:
+        return typed
+
+    def mention_for(name: re.Match[str]) -> str:
+        """People who share a name are taken in the order in which they were mentioned."""
+        alike = ids[name[0]]
+        return alike.pop(0) if len(alike) > 1 else alike[0]
+
+    names = "|".join(map(re.escape, sorted(ids, key=len, reverse=True)))
+    return re.sub(rf"(?<![\w/])(?:{names})(?!\w)", mention_for, typed)
 
 
 def _within(audience: Audience, value: Any) -> Any:

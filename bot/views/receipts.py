@@ -150,7 +150,8 @@ def _announcement(audience: Audience, question: Question, entry: AnyEntry, befor
     match statement := entry.statement:
         case s.Title():
             old, new = audience.title(before, 300), audience.title(question, 300)
-            return f"changed the question from “{old}” to “{new}”"
+            was = f" from “{old}”" if before.title.label else ""
+            return f"changed the question{was} to “{new}”"
         case s.Criteria():
             return f"set the criteria: resolves {audience.label(question, entry, 600)}"
         case s.Closes(at=at):

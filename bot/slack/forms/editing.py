@@ -74,8 +74,11 @@ def edit(sheet: Sheet) -> Form:
     closes = last_day(question.closes, question.zone, audience.now) if question.closes else ""
     title = audience.title(question, limits.TITLE_LENGTH)
 
+    def is_changed(name: str, new: str) -> bool:
+        return one_line(sheet.prefilled[name]) not in (new, one_line(audience.named(new)))
+
     def submit(turn: Turn, values: Values) -> None:
-        changed = [name for name, new in values.items() if new != one_line(sheet.prefilled[name])]
+        changed = [name for name, new in values.items() if is_changed(name, new)]
         if "closes" not in changed:
             values = {**values, "closes": ""}
         context, draft, lines = context_for(turn, question, direct=True), Draft(turn, question), []

@@ -10,7 +10,7 @@ from bot.slack.forms.sources import Source
 from bot.store.jobs import Route
 from bot.usecases.preview import preview
 from bot.views.forms.modal import modal, previewed
-from bot.views.mentions import named_in
+from bot.views.mentions import named_in, unnamed
 from core.refusal import Refusal
 from core.statements import Model
 
@@ -86,6 +86,13 @@ class Visit:
             blocks += previewed(*self._preview())
         return named_in(self._audience, modal(form.title, blocks, form.verb, self.origin.model_dump_json()))
 
+    def _meant(self) -> Values:
+        """What was entered. A box shows a mention as a name, which stays a mention if it is left in."""
+        prefilled = {each.id: each.element.get("initial_value", "") for each in self.form.fields}
+        return {
+            id: unnamed(self._audience, text, prefilled.get(id, "")) for id, text in self._entered.items()
+        }
+
     def _preview(self) -> tuple[list[Row], str]:
         """The numbers are enough for a preview: the other fields can be filled in afterwards."""
         form, origin = self.form, self.origin
@@ -98,7 +105,7 @@ class Visit:
         try:
             turn = self._door.turn(origin.route, origin.channel, "preview")
             with blaming(""):
-                line = form.line(turn, lenient.values(self._entered))
+                line = form.line(turn, lenient.values(self._meant()))
                 return preview(self._audience, origin.question, [line]), line.text
         except Mistakes as mistakes:
             return [prose(cause) for cause in dict.fromkeys(mistakes.causes.values())], ""
@@ -109,6 +116,6 @@ class Visit:
 
         def work() -> None:
             with blaming(self.form.fields[0].name):
-                self.form.submit(turn, self.form.values(self._entered))
+                self.form.submit(turn, self.form.values(self._meant()))
 
         turn.take(work)
