@@ -1,12 +1,10 @@
 """Keeping what is said now after what was said before, even if a wrong clock dated that in the future."""
 
-import re
-
+from bot.store.messages import is_timestamp
 from core.entry import AnyEntry
 from core.question import Question
 
 _STEP = 1.0
-_TIMESTAMP = re.compile(r"\d+\.\d{6}")
 
 
 def in_order(question: Question, key: str, sent: float, now: float, *, in_thread: bool) -> float:
@@ -16,7 +14,7 @@ def in_order(question: Question, key: str, sent: float, now: float, *, in_thread
             return entry.written  # an edit keeps its message's place
 
     def came_before(entry: AnyEntry) -> bool:
-        if in_thread and _TIMESTAMP.fullmatch(entry.source):
+        if in_thread and is_timestamp(entry.source):
             return float(entry.source) <= sent  # both are by Slack's clock
         return entry.sent <= sent or entry.sent > now
 
