@@ -268,6 +268,7 @@ def test_an_older_copy_does_not_show_a_deleted_question(team, way):
         import_afresh(team, export)
     else:
         restore(team, damaged=True)
+    team.run(team.ben, "Q1 why")
     team.wait(days=7)
     team.wait(days=14)
     shown = [team.run(team.ben, "list"), team.run(team.ben, "search buy")]
@@ -286,3 +287,13 @@ def test_an_import_does_not_bring_back_a_forgotten_person(team):
     forget(team.store, team.store.people.get(team.ben.id))
     assert "Imported 1 question" in Database(team.path.parent, team.store).take(export)
     assert not any(word in record(team) for word in ("Okapiword", team.ben.id))
+
+
+def test_a_summary_that_was_sent_since_the_backup_is_not_sent_again(team):
+    team.ask("Will it ship by Jan 10? 30%")
+    back_up(team)
+    team.wait(days=7)
+    posted = len(team.slack.messages(team.channel))
+    restore(team)
+    team.wait()
+    assert len(team.slack.messages(team.channel)) == posted

@@ -44,6 +44,7 @@ def carry_over(backup: Store, replaced: Store) -> set[int]:
     _copy_questions(backup, replaced, current)
     _copy_marks(backup, replaced, deleted)
     _copy_channel_posts(backup, replaced)
+    _copy_routines(backup, replaced)
     return current
 
 
@@ -109,8 +110,16 @@ def _copy_questions(backup: Store, replaced: Store, questions: set[int]) -> None
     _copy(backup, replaced, "quotes", f"post in (select key from posts where {theirs})", ids)
     _copy(backup, replaced, "outbox", theirs, ids)
     _copy(backup, replaced, "timers", f"task in ('deadline', 'reveal') and subject + 0 {_AMONG}", ids)
+
+
+def _copy_routines(backup: Store, replaced: Store) -> None:
+    """Summaries and nudges that have been sent since are then not sent again."""
     for person in replaced.timers.subjects("nudge"):
         if timer := replaced.timers.get("nudge", person):
+            backup.timers.set(timer)
+    for channel in backup.timers.subjects("digest"):
+        same_plan = backup.channels.settings(channel).digest == replaced.channels.settings(channel).digest
+        if same_plan and (timer := replaced.timers.get("digest", channel)):
             backup.timers.set(timer)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.language.reading import Line, Meaning
-from bot.requests import RetractLine, Undo
+from bot.requests import Look, RetractLine, Show, Undo
 from bot.store import Store
 from bot.store.jobs import UpdateCard
 from bot.store.outbox import TERMINAL
@@ -37,7 +37,7 @@ def take_up(turn: Turn, question: Question, lines: Sequence[Line]) -> None:
     """Anything new that is said to a question confirms it. A reply from the gap must not guess at entries."""
     last_sure = turn.store.gaps.last_sure_number(question.id, turn.at) if turn.thread else None
     if last_sure is None:
-        if lines:
+        if any(turn.thread or not _is_a_private_look(line.meaning) for line in lines):
             turn.store.questions.confirm(question.id)
         return
     for line in lines:
@@ -46,6 +46,10 @@ def take_up(turn: Turn, question: Question, lines: Sequence[Line]) -> None:
             f"I was restored from an older copy, so I cannot be sure which entry `{line.text}` meant, and "
             "have not recorded that message. Check the numbers with `why`, and say it again.",
         )
+
+
+def _is_a_private_look(meaning: Meaning) -> bool:
+    return isinstance(meaning, Look) and not isinstance(meaning, Show)
 
 
 def _cited(meaning: Meaning) -> list[int]:
