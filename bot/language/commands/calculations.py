@@ -87,6 +87,7 @@ Calculation = Bayes | Duobels | Explain | Shrink | Fit | Sigma | Wait
 
 _ABSENT = frozenset({"not", "negative", "absent"})
 _NOT_IN_A_LABEL = NEGATIONS | _ABSENT | {"against", "vs", "versus", "doubt", "overlaps", "given", "false"}
+_ENDS_A_LABEL = SEPARATORS | _NOT_IN_A_LABEL | {"", "+", "-", "x"}
 
 
 def read_calculation(text: str) -> Calculation:
@@ -106,7 +107,9 @@ def read_calculation(text: str) -> Calculation:
     else:
         raise _unknown(name)
     try:
-        cursor = Cursor(_SPACERS.get(name, str)(line))
+        if name in ("shrink", "fit"):
+            line = _spaced_list(line)
+        cursor = Cursor(_spaced_sum(line) if name == "explain" else line)
         found = reader(cursor)
         cursor.finish()
     except Refusal as refusal:
@@ -140,18 +143,13 @@ def _bayes(cursor: Cursor) -> Bayes:
         raise Refusal("Begin with the chance before any evidence.")
     start, steps = prior.p, list[Step]()
     while True:
-        _pass_label(cursor)
+        # Pass the words that say what a step was, short of any that could change what it means.
+        while cursor.next not in _ENDS_A_LABEL and cursor.words[cursor.at].kind != "NUMBER":
+            cursor.at += 1
         cursor.skip(SEPARATORS | {"evidence"})
         if not cursor.next:
             return Bayes(start, tuple(steps))
         steps.append(_step(cursor))
-
-
-def _pass_label(cursor: Cursor) -> None:
-    """Pass the words that say what a step was, short of any that could change what it means."""
-    stops = SEPARATORS | _NOT_IN_A_LABEL | {"", "+", "-", "x"}
-    while cursor.next not in stops and cursor.words[cursor.at].kind != "NUMBER":
-        cursor.at += 1
 
 
 def _step(cursor: Cursor) -> Step:
@@ -279,9 +277,4 @@ _READERS: dict[str, Callable[[Cursor], Calculation]] = {
     "fit": _fit,
     "sigma": _sigma,
     "wait": _wait,
-}
-_SPACERS: dict[str, Callable[[str], str]] = {
-    "shrink": _spaced_list,
-    "fit": _spaced_list,
-    "explain": _spaced_sum,
 }

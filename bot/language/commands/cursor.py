@@ -9,7 +9,7 @@ from bot.language.grammar.parser import grammar
 from bot.language.grammar.values import Amount
 from bot.language.reading import Context, Moment
 from bot.language.statements.points import Measured, in_one_unit
-from bot.language.tokens.lexer import split
+from bot.language.tokens.lexer import split, text_at
 from bot.language.tokens.text import quote
 from core.refusal import Refusal, require
 from core.statements import Ask
@@ -30,7 +30,7 @@ class Cursor:
     @property
     def next(self) -> str:
         """The next word, or nothing at the end."""
-        return self.words[self.at].text if self.at < len(self.words) else ""
+        return text_at(self.words, self.at)
 
     def take(self, keywords: Container[str]) -> str:
         """Pass the next word and give it, if it is one of these."""

@@ -43,8 +43,8 @@ _DAY = "(?P<day>[0-9]{1,2})(?:th)?"
 _FULL_YEAR = "(?:19|2[0-9])[0-9]{2}"
 _YEAR = f"(?:in )?(?P<year>{_FULL_YEAR}|['’][0-9]{{2}}|(?:this|next|last) year)"
 _WHICH = "(?P<which>this|next|last|coming|past)"
-_UNIT = "(?:minute|hour|workday|day|weekend|week|fortnight|month|quarter|half|year|decade)"
-_PIECE = rf"[0-9]{{1,9}}(?:\.[0-9]+)? {_UNIT}"
+_PERIOD = "(?P<unit>day|weekend|week|month|quarter|half|year|decade)"
+_PIECE = rf"[0-9]{{1,9}}(?:\.[0-9]+)? (?:{'|'.join(DAYS_IN)})"
 _LENGTH = f"(?P<length>{_PIECE}(?: (?:and )?{_PIECE})*)"
 _COUNT_AND_UNIT = re.compile("([0-9.]+) ([a-z]+)")
 _OTHER = "(?P<other>.+)"
@@ -186,7 +186,7 @@ def _whole_year(seen: Seen, year: str, decade: str = "") -> Period:
     return _on_calendar(seen, year, 1, unit="decade" if decade else "year")
 
 
-@_reads(f"{_WHICH} (?P<unit>day|weekend|week|month|quarter|half|year|decade)(?P<end> end)?")
+@_reads(f"{_WHICH} {_PERIOD}(?P<end> end)?")
 @_reads("(?P<which>yesterday|today|tomorrow)")
 def _nearby_period(seen: Seen, which: str, unit: str = "day", end: str = "") -> Period:
     if which == "past" and unit != "weekend":
@@ -196,12 +196,12 @@ def _nearby_period(seen: Seen, which: str, unit: str = "day", end: str = "") -> 
     return period.part("end") if end else period
 
 
-@_reads("(?P<unit>day|weekend|week|month|quarter|half|year|decade)(?P<after_next> after next)?")
+@_reads(f"{_PERIOD}(?P<after_next> after next)?")
 def _present_period(seen: Seen, unit: str, after_next: str = "") -> Period:
     return Period.around(later(seen.now, 2 if after_next else seen.turn, unit), unit)
 
 
-@_reads(f"(?P<which>next|coming|last|past) {_LENGTH}", f"(?P<which>within) {_LENGTH}")
+@_reads(f"(?P<which>next|coming|last|past|within) {_LENGTH}")
 def _window(seen: Seen, length: str, which: str) -> Period:
     if which in ("last", "past"):
         return Period(_moved(seen.now, length, back=True), Period.around(seen.now).end)

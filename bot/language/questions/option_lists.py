@@ -25,8 +25,8 @@ _ALL_OF_IT = r"(?i)^([^?:]+ (?:or|vs\.?) [^?:]+?)(?: (?:to|for|in|on|this|next|t
 _NO_OPTION = r"(?i)^(?:yes|no|not|more|less|so|(?:by|before|as of|per|if|..cluding|according) .*)$|\bwill\b"
 _SHARES = re.compile(r"(?:[^,\n%]*[^\s:0-9<>=,%-]:? +[0-9.]{1,6} ?%(?:[,;\n]|$))++")
 _BOUND = re.compile(r"(?i)\b(?:under|over|above|below|than|to|least|most|up|down|by|about|exactly)$")
-_PERCENT = r"~?[0-9][0-9.,-]{0,12} ?%"
-_AROUND_A_SHARE = rf"\(?{_PERCENT}\)?,?(?: and )?"
+PERCENT = r"~?[0-9][0-9.,-]{0,12} ?%"
+_AROUND_A_SHARE = rf"\(?{PERCENT}\)?,?(?: and )?"
 _LEAD_IN = r"(?:i(?:'d|’d| would)? (?:say|think|guess) )?"
 
 
@@ -97,6 +97,6 @@ def without_forecast(listed: str) -> tuple[str, str]:
         before, after = listed[:at].rstrip(" ,;.-"), listed[at:].strip()
         if listed[at].isspace() and len(options := options_in(before)) > 1:
             name = f"(?:{'|'.join(map(re.escape, options))})"
-            if re.match(rf"(?i){_LEAD_IN}(?:{name}(?::| at)? +{_PERCENT}|{_PERCENT} {name}(?!\w))", after):
+            if re.match(rf"(?i){_LEAD_IN}(?:{name}(?::| at)? +{PERCENT}|{PERCENT} {name}(?!\w))", after):
                 return before, after
     return listed, ""

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from itertools import islice, pairwise
 
 from bot.language.dates import is_date
-from bot.language.questions.option_lists import options_in_title
+from bot.language.questions.option_lists import PERCENT, options_in_title
 from bot.language.questions.titles import CLAIM, kind_of
 from bot.language.tokens.text import Said
 from core.refusal import Refusal, require
@@ -48,7 +48,7 @@ _OPENS_FORECAST = re.compile(
 _COUNTS_THINGS = re.compile(r"[0-9]+ (?!because|since|percent|ish)[a-z]+(?: [a-z']+){2}(?!.*\bto [0-9])")
 _LINKING = r"is|are|was|were|be|been|stays?|remains?|kept|go|goes|went|or|to|not|still|well|\w+ly"
 _LEADS_TO_ADJECTIVE = re.compile(rf"(?i)(?:\b(?:{_LINKING})|'s|'re|n't) +$")
-_LAST_PERCENT = re.compile(r"(?<![^\s(])\(?(~?[0-9][0-9.,-]{0,12} ?%)\)? *$")
+_LAST_PERCENT = re.compile(rf"(?<![^\s(])\(?({PERCENT})\)? *$")
 _AN_AMOUNT = re.compile(r"[0-9./]+(?: (?:hour|day|week|month|year)s?)?")
 _YES_OR_NO = "(?i)yes|no|true|false|on|off|until"
 _LAST_TAGS = re.compile(rf"(?:{HASHTAG}[ ,]*)+$")

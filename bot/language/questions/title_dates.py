@@ -12,14 +12,13 @@ from bot.language.dates import deadline, is_date, period
 from bot.language.dates.words import MONTHS, WEEKDAYS, could_be_in_date, respell
 from bot.language.questions.titles import LIST, QUANTITY
 from bot.language.reading import Moment
-from bot.language.tokens.english import any_of
+from bot.language.tokens.english import any_of, words_in
 
 _LONGEST_DATE = 9
 _MOST_TRIES = 12
 _MONTH = f"(?:{'|'.join(MONTHS)})"
 _WEEKDAY = f"(?:{'|'.join(WEEKDAYS)})"
-_CONNECTIVES = {",", "the", "of", "on", "in", "at", "by", "from", "after", "before", "around", "about"}
-_CONNECTIVES |= {"and", "to"}
+_CONNECTIVES = words_in(", the of on in at by from after before around about and to")
 
 _DATED = rf"(?:{QUANTITY}\b|{LIST})"
 _DAY = "[0-9]{1,2}(?:st|nd|rd|th)?"
