@@ -224,3 +224,9 @@ def test_unknown_zones(name):
 @pytest.mark.parametrize("text", ["a week later", "2 days earlier", "one more week", "1 month and 6 weeks"])
 def test_a_shift_or_a_range_of_lengths_is_no_date(text):
     assert deadline(text, WEDNESDAY) is None
+
+
+@pytest.mark.parametrize("text", ["March 30-2", "28-3 March"])
+def test_a_run_of_days_into_another_month_is_not_turned_round(text):
+    with pytest.raises(Refusal, match="month"):
+        deadline(text, WEDNESDAY)

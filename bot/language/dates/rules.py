@@ -14,7 +14,7 @@ from dateutil.easter import easter
 
 from bot.language.dates.periods import DAY, DAYS_IN, Period, later
 from bot.language.dates.words import MONTHS, WEEKDAYS
-from core.refusal import Refusal
+from core.refusal import Refusal, require
 
 
 class AmbiguousDate(Refusal):
@@ -264,8 +264,8 @@ def _nth_in_other(seen: Seen, name: str, other: Rule, nth: str = "1", last: str 
     f"{_DAY}-(?P<last>[0-9]{{1,2}}) {_MONTH}(?: {_YEAR})?",
 )
 def _run_of_days(seen: Seen, month: str, day: str, last: str, year: str = "") -> Period:
-    earlier, latest = sorted((day, last), key=int)
-    return Period(_date(seen, month, earlier, year).start, _date(seen, month, latest, year).end)
+    require(int(day) <= int(last), "Those days run backwards. Give each day its month.", "March 31")
+    return Period(_date(seen, month, day, year).start, _date(seen, month, last, year).end)
 
 
 @_reads(
