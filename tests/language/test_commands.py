@@ -229,3 +229,22 @@ def test_a_line_below_a_command_is_not_dropped(first, later):
     with pytest.raises(Refusal, match="Nothing was done") as caught:
         read_command(f"{first}\n{later}", MOMENT)
     assert later in caught.value.cause
+
+
+@pytest.mark.parametrize(
+    ("text", "which"),
+    [
+        ("list my open questions", "mine"),
+        ("list all my questions", "mine"),
+        ("list resolved all", "resolved"),
+    ],
+)
+def test_a_list_keeps_the_narrower_of_two_filters(text, which):
+    assert read_command(text, MOMENT) == requests.ListQuestions(which=which)
+
+
+@pytest.mark.parametrize("text", ["list my resolved questions", "list open resolved", "list tag a tag b"])
+def test_a_filter_that_a_list_cannot_apply_is_not_dropped(text):
+    with pytest.raises(Refusal, match="not both") as caught:
+        read_command(text, MOMENT)
+    assert isinstance(read_command(caught.value.example, MOMENT), requests.ListQuestions)

@@ -172,10 +172,7 @@ def _request(tree: Tree[Any], after: str, moment: Moment) -> requests.Request | 
         case _ if after.strip(".!? "):
             return None
         case "list_questions", filters:
-            fields = {str(each.data): str(value) for each in filters for value in each.children}
-            which = {"my": "mine"}.get(fields.get("which", ""), fields.get("which", "open"))
-            page = page_number(fields.get("page", "1"))
-            return requests.ListQuestions.model_validate(fields | {"which": which, "page": page})
+            return _listing(filters)
         case "compare", references:
             questions = tuple(dict.fromkeys(int(str(reference)[1:]) for reference in references))
             most = limits.QUESTIONS_PER_COMMAND
@@ -198,6 +195,19 @@ def _request(tree: Tree[Any], after: str, moment: Moment) -> requests.Request | 
             require(digits.isdecimal() and float(digits) <= _MOST_A_WEEK, cause)
             return requests.SetTarget(forecasts=int(digits))
     return _PLAIN[tree.data]
+
+
+def _listing(filters: Sequence[Tree[Any]]) -> requests.ListQuestions:
+    """Of two filters of one kind, the narrower holds: `mine` are all open. Any other two are refused."""
+    fields: dict[str, str] = {}
+    for name, word in [(str(each.data), str(word)) for each in filters for word in each.children]:
+        value = "mine" if (name, word) == ("which", "my") else word
+        both = {value, fields.get(name, value)}
+        if name == "which" and len(both) > 1:
+            both.discard("open" if both == {"mine", "open"} else "all")
+        require(len(both) == 1, f"I can list {' or '.join(map(quote, sorted(both)))}, but not both at once.")
+        fields[name] = both.pop()
+    return requests.ListQuestions.model_validate(fields | {"page": page_number(fields.get("page", "1"))})
 
 
 def _scores(after: str, moment: Moment) -> requests.Scores:
