@@ -14,6 +14,7 @@ from core.statements import Ask, KindName
 OPTIONS = ("Acme", "Globex", "Other")
 """The options that the choice examples are written for."""
 _LONGEST_NAME = 40
+_SIMILAR = {"evidence": "estimate", "estimate": "evidence", "weak": "strong", "moderate": "strong"}
 
 
 @dataclass(frozen=True)
@@ -100,9 +101,7 @@ def example_like(line: str, ask: Ask) -> str:
     """A line that works on this question, and opens as the given one does if any can."""
     fitting = [each.line for topic in topics() for each in topic.examples if each.kind == ask.kind]
     opening = _opening(line)
-    similar = {"evidence": "estimate", "estimate": "evidence", "weak": "strong", "moderate": "strong"}.get(
-        opening
-    )
+    similar = _SIMILAR.get(opening)
     alike = (each for word in (opening, similar) for each in fitting if word and _opening(each) == word)
     return with_options(next(alike, fitting[0]), ask)
 

@@ -115,11 +115,8 @@ def _what_if(text: str, context: Context) -> Reading:
     """`what if evidence 3x`, but not "what if we slip?". A preview needs no confirming."""
     overheard, line = parsed(Said.of(text), context), parsed(Said.of(text), replace(context, direct=True))
     if not line.clause or line.clause.rule == "what_if" or read_line(*overheard, context) == Talk():
-        return (
-            Mistake(_PREVIEWS, f"what if {example_like(text, context.ask)}", text)
-            if context.direct
-            else Talk()
-        )
+        example = f"what if {example_like(text, context.ask)}"
+        return Mistake(_PREVIEWS, example, text) if context.direct else Talk()
     if layout.cut_apart(line):
         return Mistake("`what if` previews one statement at a time.", "what if undo", text)
     reading = read_line(*line, line.clause.context)

@@ -61,7 +61,7 @@ class Grammar:
                 parser.feed_token(step[0])
                 fed.append(step)
                 at = step[1]
-            if "$END" in parser.choices() and _ends_a_word(words, at):
+            if "$END" in parser.choices() and ends_a_word(words, at):
                 return Phrase(parser.feed_eof(), at)
         except UnexpectedToken:
             pass
@@ -75,7 +75,7 @@ class Grammar:
             try:
                 for token, _ in fed[:count]:
                     parser.feed_token(token)
-                if "$END" in parser.choices() and _ends_a_word(words, stop):
+                if "$END" in parser.choices() and ends_a_word(words, stop):
                     return Phrase(parser.feed_eof(), stop)
             except UnexpectedToken:
                 continue
@@ -116,7 +116,8 @@ def _spelled_number(words: Sequence[Word], at: int) -> tuple[str, int] | None:
     return None
 
 
-def _ends_a_word(words: Sequence[Word], stop: int) -> bool:
+def ends_a_word(words: Sequence[Word], stop: int) -> bool:
+    """Whether a phrase may stop here, and not halfway through `v2` or `5kg`."""
     return stop == len(words) or not joined(words[stop - 1], words[stop])
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bot.language.reading import Context
+from bot.language.statements.families import FAMILIES
 from bot.language.statements.options import listed, stranger_in, unknown
 from bot.language.statements.parsing import UNMISTAKABLE, keyword_of
 from bot.language.tokens.english import SMALL_WORDS, words_in
@@ -11,7 +12,6 @@ from bot.language.tokens.text import Said
 from core.refusal import require
 from core.statements import Ask
 
-_FAMILIES = words_in("normal student uniform beta lognormal pareto lomax")
 _IN_A_FIGURE = words_in("x to vs of in bit bits")
 
 
@@ -38,15 +38,9 @@ def refuse_attempt(said: Said, words: Sequence[Word], context: Context) -> None:
     if keyword in UNMISTAKABLE:
         has_figures = _opens_with_figures(rest) or (stranger_in(rest) and texts.count("%") > 1)
         require(not has_figures, f"I can't read its numbers. {takes(ask)}")
-    require(
-        not (
-            keyword == "prior"
-            and text_at(rest, 0) in _FAMILIES
-            and len(rest) < 8
-            and SMALL_WORDS.isdisjoint(texts)
-        ),
-        f"That distribution needs each of its parameters, with a number. {takes(ask)}",
-    )
+    if keyword == "prior" and text_at(rest, 0) in FAMILIES:
+        is_a_sentence = len(rest) >= 8 or not SMALL_WORDS.isdisjoint(texts)
+        require(is_a_sentence, f"That distribution needs each of its parameters, with a number. {takes(ask)}")
     only_figures = all(word.kind in ("NUMBER", "SIGN") or word.text in _IN_A_FIGURE for word in rest)
     is_statement = (keyword and ((only_figures and "of" not in texts) or "±" in texts[:4])) or (
         only_figures and texts[1:] == ["%"]

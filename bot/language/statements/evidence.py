@@ -50,16 +50,15 @@ def absent_sign(clause: Clause, tree: Tree[Any]) -> Built:
 @builders.add
 def impression_of(clause: Clause, tree: Tree[Any], leaning: Token | None) -> Built:
     """`strong evidence against: vendor is late`, or `strong evidence for no`."""
-    if leaning is None:
-        return _evidence(clause, strength(tree), strength(tree, against=True), doubt=_WHICH_WAY)
+    against = leaning == "against"
+    stated, turned = strength(tree, against=against), strength(tree, against=not against)
     answer, following = text_at(clause.words, clause.stop), clause.words[clause.stop + 1 :]
-    if answer not in ("yes", "no"):
-        return _evidence(clause, strength(tree, against=leaning == "against"))
-    against = (leaning == "against") != (answer == "no")
-    if following and following[0].kind == "WORD":  # "for no outages"
-        ways = strength(tree, against=leaning == "against"), strength(tree, against=leaning != "against")
-        return _evidence(clause, *ways, doubt=_WHICH_WAY)
-    built = _evidence(clause, strength(tree, against=against))
+    is_an_answer = answer in ("yes", "no")
+    if leaning is None or (is_an_answer and following and following[0].kind == "WORD"):  # "for no outages"
+        return _evidence(clause, stated, turned, doubt=_WHICH_WAY)
+    if not is_an_answer:
+        return _evidence(clause, stated)
+    built = _evidence(clause, turned if answer == "no" else stated)
     return built._replace(used=built.used | {clause.words[clause.stop]})
 
 

@@ -8,7 +8,7 @@ from bot.language.grammar.values import Amount, days_in
 from core.refusal import require
 from core.statements import Family
 
-_EXAMPLES: dict[str, dict[str, float]] = {
+FAMILIES: dict[str, dict[str, float]] = {
     "normal": {"mean": 0, "sd": 1},
     "student": {"df": 3, "loc": 0, "scale": 1},
     "uniform": {"lo": 0, "hi": 10},
@@ -17,13 +17,13 @@ _EXAMPLES: dict[str, dict[str, float]] = {
     "pareto": {"median": 1, "alpha": 2},
     "lomax": {"median": 1, "alpha": 2},
 }
+"""The parameters of each family, in order, with values for an example."""
 _OTHER_NAMES = {"gaussian": "normal", "student's": "student"}
-_SIDES = {"low": "lo", "min": "lo", "a": "lo", "high": "hi", "max": "hi", "b": "hi"}
 _CENTRES = ("mean", "mu", "μ", "loc", "median")
 _OTHER_PARAMETERS = {
     "normal": dict.fromkeys(_CENTRES, "mean") | dict.fromkeys(("std", "stdev", "sigma", "σ", "scale"), "sd"),
     "student": dict.fromkeys(_CENTRES, "loc"),
-    "uniform": _SIDES,
+    "uniform": {"low": "lo", "min": "lo", "a": "lo", "high": "hi", "max": "hi", "b": "hi"},
     "beta": {"alpha": "a", "α": "a", "beta": "b"},
     "lognormal": {"σ": "sigma"},
     "pareto": {"α": "alpha"},
@@ -41,8 +41,8 @@ def family(tree: Tree[Any], unit: str = "") -> Family:
     spelled, *parts = (part for part in tree.children if isinstance(part, Tree))
     name = "".join(str(word) for word in spelled.children if word not in ("-", "t"))
     name = _OTHER_NAMES.get(name, name)
-    require(name in _EXAMPLES, f"The families are {', '.join(f'`{each}`' for each in _EXAMPLES)}.")
-    wanted = _EXAMPLES[name]
+    require(name in FAMILIES, f"The families are {', '.join(f'`{each}`' for each in FAMILIES)}.")
+    wanted = FAMILIES[name]
     example = f"prior {name} " + " ".join(f"{key} {value}" for key, value in wanted.items())
     given = _parameters(name, parts)
     require(
@@ -63,7 +63,7 @@ def family(tree: Tree[Any], unit: str = "") -> Family:
 
 def _parameters(name: str, parts: list[Any]) -> list[tuple[str, Amount]]:
     if parts[0].data == "positional":
-        keys = list(_EXAMPLES[name])
+        keys = list(FAMILIES[name])
         return [(keys[i % len(keys)], amount) for i, amount in enumerate(parts[0].children)]
     other = _OTHER_PARAMETERS[name]
     return [(other.get(key, str(key)), amount) for key, amount in (part.children for part in parts)]

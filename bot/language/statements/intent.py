@@ -42,19 +42,18 @@ class _Followed(NamedTuple):
 
 _COMMANDS = words_in("why table chart sensitivity undo still_my_view reveal delete_question catch_up")
 _DEEDS = words_in("withdraw reopen owner")
+_ONLY_ALONE = words_in("strength_alone bare_factor chance_between")
+_BEFORE_A_REMARK = words_in(
+    "forecast point_forecast trust unsigned_bits change_kind evidence_without_strength evidence_without_x"
+)
 _WITHOUT_A_KEYWORD = words_in("bare_bits rating bare_evidence_about impression_of even_prior add_option")
 _FOLLOWED = {
-    rule: followed
-    for rules, followed in (
-        (_COMMANDS | {"strength_alone", "bare_factor", "chance_between"}, _Followed(MEANT, TALK, TALK)),
-        (_DEEDS, _Followed(MEANT, UNSURE, TALK)),
-        (words_in("forecast point_forecast trust unsigned_bits change_kind"), _Followed(MEANT, MEANT, TALK)),
-        (words_in("evidence_without_strength evidence_without_x"), _Followed(MEANT, MEANT, TALK)),
-        (words_in("resolved loose_rating"), _Followed(UNSURE, UNSURE, TALK)),
-        ({"impression_of"}, _Followed(MEANT, MEANT, UNSURE)),
-        ({"not_yet"}, _Followed(UNSURE, TALK, TALK)),
-    )
-    for rule in rules
+    **dict.fromkeys(_COMMANDS | _ONLY_ALONE, _Followed(MEANT, TALK, TALK)),
+    **dict.fromkeys(_DEEDS, _Followed(MEANT, UNSURE, TALK)),
+    **dict.fromkeys(_BEFORE_A_REMARK, _Followed(MEANT, MEANT, TALK)),
+    **dict.fromkeys(("resolved", "loose_rating"), _Followed(UNSURE, UNSURE, TALK)),
+    "impression_of": _Followed(MEANT, MEANT, UNSURE),
+    "not_yet": _Followed(UNSURE, TALK, TALK),
 }
 """Any other rule opens with a keyword that a label may run straight on from."""
 _SENTENCE_GOES_ON = VERBS | COMPARATIVES | words_in("of to though if when")
@@ -133,9 +132,8 @@ def _as_a_label(clause: Clause, rest: Rest) -> Intent:
             return TALK
         return UNSURE if rest.next in SMALL_WORDS - _NEW_SUBJECTS else MEANT
     if clause.rule == "resolve":  # "resolve no conflicts by hand", "resolve 3 tickets first"
-        counts = isinstance(clause.parts[0], Amount) and clause.stop + 1 < len(clause.words) + (
-            clause.stop > 2
-        )
+        words_after = len(clause.words) - clause.stop
+        counts = isinstance(clause.parts[0], Amount) and words_after > (1 if clause.stop <= 2 else 0)
         return TALK if counts or clause.parts[0] == "no" else UNSURE
     if clause.rule == "decomposed" and rest.next in VERBS | _PROGRESS:
         return TALK

@@ -97,13 +97,9 @@ def _read(clause: Clause) -> Reading:
         for built in ways.built
         for meaning in built.meanings
     ]
-    return Offer(doubt or question_about(best.meanings[0]), tuple(suggestions))
-
-
-def question_about(meaning: Meaning) -> str:
-    """What to ask before recording something."""
+    meaning = best.meanings[0]
     usual = "Add this to the trail?" if isinstance(meaning, s.TrailLine) else "Did you mean this?"
-    return _QUESTIONS.get(type(meaning), usual)
+    return Offer(doubt or _QUESTIONS.get(type(meaning), usual), tuple(suggestions))
 
 
 def _rest(clause: Clause, used: frozenset[Word]) -> Rest:

@@ -3,9 +3,10 @@
 from collections.abc import Container, Sequence
 from functools import lru_cache
 
+from bot.language.grammar.parser import ends_a_word
 from bot.language.statements.modifiers import BETWEEN_SHARES
 from bot.language.tokens.english import REASONS, SMALL_WORDS
-from bot.language.tokens.lexer import Word, joined, split_keeping
+from bot.language.tokens.lexer import Word, split_keeping
 from bot.language.tokens.text import EMOJI, Said, quote
 from core.refusal import Refusal
 
@@ -54,7 +55,7 @@ class Options:
     ) -> tuple[int, int]:
         """How many words match, and how well: 3 in full, 2 from the start, 1 from a later word."""
         said = [word.text.casefold() for word in words[at : at + len(name)]]
-        if tuple(said) == name and _ends(words, at + len(name)):
+        if tuple(said) == name and ends_a_word(words, at + len(name)):
             return len(name), 3
         if not abbreviated or words[at].kind == "SIGN":
             return 0, 0
@@ -65,7 +66,7 @@ class Options:
                 (len(text) >= self._shortest or words[at].kind == "EMOJI")
                 and text not in SMALL_WORDS
                 and not text.isdigit()
-                and _ends(words, at + length)
+                and ends_a_word(words, at + length)
             ):
                 return length, 1 if skipped else 2
         return 0, 0
@@ -76,10 +77,6 @@ def _shared(name: tuple[str, ...], said: list[str], words: Sequence[Word]) -> in
         if part != text:
             return count + (words[count].kind == "WORD" and part.startswith(text))
     return min(len(name), len(said))
-
-
-def _ends(words: Sequence[Word], stop: int) -> bool:
-    return stop >= len(words) or not joined(words[stop - 1], words[stop])
 
 
 def position(token: str, names: tuple[str, ...]) -> int:

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from bot.language.grammar.parser import Grammar, Phrase, Spotter, grammar
 from bot.language.reading import Context
 from bot.language.statements.clause import Clause
 from bot.language.statements.modifiers import Modifier, modifiers
 from bot.language.statements.options import Options, emoji_in
-from bot.language.statements.points import DateSpotter
+from bot.language.statements.points import spot_date
 from bot.language.tokens.english import PAUSES, SMALL_WORDS, words_in
 from bot.language.tokens.lexer import Word, joined, one_slip, split_keeping
 from bot.language.tokens.text import Said
@@ -89,7 +90,7 @@ def _opening(said: Said, words: Sequence[Word], at: int, context: Context) -> Ph
 def spotter(said: Said, context: Context) -> Spotter | None:
     """What finds the question's dates or options among a line's words."""
     if context.ask.kind == "date":
-        return DateSpotter(said.mask, context.moment.now)
+        return partial(spot_date, said.mask, context.moment.now)
     return Options(context.ask.options, direct=False).spot if context.ask.options else None
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Container, Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
@@ -38,32 +37,26 @@ class Measured(NamedTuple):
     origin: float = 0
 
 
-@dataclass(frozen=True)
-class DateSpotter:
-    """Finds where a date ends. Which day it is can wait, so talk never needs the writer's time zone."""
-
-    mask: str
-    now: float
-
-    def __call__(
-        self, words: Sequence[Word], at: int, allowed: Container[str], keyword: bool
-    ) -> tuple[str, str, int] | None:
-        """The longest date that starts here."""
-        if "DATE" not in allowed or (keyword and words[at].kind != "NUMBER"):
-            return None
-        reach = words[at : at + _LONGEST_DATE]
-        length = next((i for i, word in enumerate(reach) if word.text in _NEVER_IN_A_DATE), len(reach))
-        for stop in range(at + length, at, -1):
-            text = self.mask[words[at].start : words[stop - 1].end]
-            if _could_be_one_date(words[at:stop]) and self._is_date(text):
-                return "DATE", text, stop
+def spot_date(
+    mask: str, now: float, words: Sequence[Word], at: int, allowed: Container[str], keyword: bool
+) -> tuple[str, str, int] | None:
+    """The longest date that starts here. Which day it is can wait, so talk never needs a time zone."""
+    if "DATE" not in allowed or (keyword and words[at].kind != "NUMBER"):
         return None
+    reach = words[at : at + _LONGEST_DATE]
+    length = next((i for i, word in enumerate(reach) if word.text in _NEVER_IN_A_DATE), len(reach))
+    for stop in range(at + length, at, -1):
+        text = mask[words[at].start : words[stop - 1].end]
+        if _could_be_one_date(words[at:stop]) and _is_date(text, now):
+            return "DATE", text, stop
+    return None
 
-    def _is_date(self, text: str) -> bool:
-        try:
-            return dates.period(text, Moment(self.now, lambda: ZoneInfo("UTC"))) is not None
-        except Refusal:
-            return True
+
+def _is_date(text: str, now: float) -> bool:
+    try:
+        return dates.period(text, Moment(now, lambda: ZoneInfo("UTC"))) is not None
+    except Refusal:
+        return True
 
 
 def _could_be_one_date(words: Sequence[Word]) -> bool:

@@ -1,6 +1,7 @@
 """Any statement as the line that would say it. Buttons and forms show this, so they do what they say."""
 
 import re
+from collections.abc import Callable
 from datetime import datetime
 
 from bot import requests
@@ -16,6 +17,7 @@ from core.entry import DAY
 from core.quantity import half_width
 
 _PERIODS = ("year", "month", "week", "day")
+_DIRECTIONS = {"number": ("higher", "lower"), "date": ("later", "sooner")}
 _CURRENCIES = ("$", "€", "£")
 
 
@@ -75,8 +77,8 @@ def percent(p: float) -> str:
     return f"{tail if p < 0.5 else 100 - tail:.12g}%"
 
 
-def _optional(keyword: str, value: float, usual: float, text: str = "") -> str:
-    return "" if value == usual else keyword.format(text or digits(value))
+def _optional(wording: str, value: float, usual: float, show: Callable[[float], str] = digits) -> str:
+    return "" if value == usual else wording.format(show(value))
 
 
 def _duration(days: float) -> str:
@@ -117,7 +119,7 @@ class _Printer:
                 return [f"e{meaning.target}", _times(ratio), self._direction(ratio)]
             case s.Search():
                 where = "" if meaning.option is None else self._ask.options[meaning.option]
-                detection = _optional("detect {}", meaning.detection, 1, percent(meaning.detection))
+                detection = _optional("detect {}", meaning.detection, 1, percent)
                 return ["searched", where, percent(meaning.share), detection]
             case s.Estimate():
                 return self._estimate(meaning)
@@ -153,10 +155,8 @@ class _Printer:
             case s.AddOption():
                 return ["add option", meaning.name]
             case s.ChangeKind():
-                return [
-                    f"kind: {meaning.kind}",
-                    f"options: {', '.join(meaning.options)}" if meaning.options else "",
-                ]
+                options = f"options: {', '.join(meaning.options)}" if meaning.options else ""
+                return [f"kind: {meaning.kind}", options]
             case requests.RetractLine(ratings=True):
                 return [f"retract ratings of e{meaning.number}"]
             case requests.RetractLine():
@@ -176,12 +176,11 @@ class _Printer:
             case s.Tally():
                 return [self._by_option([digits(count) for count in source.counts])]
             case s.Counts():
+                counts = f"{digits(source.successes)} of {digits(source.trials)}"
                 return [
-                    f"tag {source.tag}"
-                    if source.tag
-                    else f"{digits(source.successes)} of {digits(source.trials)}",
+                    f"tag {source.tag}" if source.tag else counts,
                     _optional("excluding {}", source.excluding, 0),
-                    _optional("first guess {}", source.first_guess, 0.5, percent(source.first_guess)),
+                    _optional("first guess {}", source.first_guess, 0.5, percent),
                     _optional("over {} tries", source.tries, 1),
                 ]
             case s.Rate():
@@ -200,10 +199,8 @@ class _Printer:
             case s.Family() if source.saved_as:
                 return ["named", source.saved_as]
             case s.Family():
-                return [
-                    source.name,
-                    *(f"{name} {digits(value)}" for name, value in source.parameters.items()),
-                ]
+                parameters = [f"{name} {digits(value)}" for name, value in source.parameters.items()]
+                return [source.name, *parameters]
 
     def _range(self, range: s.Range) -> list[str]:
         points = [each for each in (range.low, range.median, range.high) if each is not None]
@@ -211,7 +208,7 @@ class _Printer:
         return [
             " to ".join(self._point(each, range.unit) for each in points),
             "" if range.log == usually_log else "lognormal" if range.log else "normal",
-            _optional("never {}", range.never, 0, percent(range.never)),
+            _optional("never {}", range.never, 0, percent),
         ]
 
     def _evidence(self, evidence: s.Evidence) -> list[str]:
@@ -224,7 +221,7 @@ class _Printer:
         for keyword, entries in ("given", evidence.given), ("overlaps", evidence.overlaps):
             parts.append(f"{keyword} {', '.join(f'e{each}' for each in entries)}" if entries else "")
         parts.append("" if evidence.overlap is None else percent(evidence.overlap))
-        parts.append(_optional("doubt {}", evidence.doubt, 0, percent(evidence.doubt)))
+        parts.append(_optional("doubt {}", evidence.doubt, 0, percent))
         return [*parts, "independent" if evidence.independent else ""]
 
     def _ratio(self, ratio: float, *, in_words: bool) -> list[str]:
@@ -234,10 +231,8 @@ class _Printer:
         return ["evidence", _times(ratio), self._direction(ratio)]
 
     def _direction(self, ratio: float) -> str:
-        words = {"number": ("higher", "lower"), "date": ("later", "sooner")}.get(
-            self._ask.kind, ("", "against")
-        )
-        return words[ratio < 1]
+        up, down = _DIRECTIONS.get(self._ask.kind, ("", "against"))
+        return down if ratio < 1 else up
 
     def _likelihoods(self, likelihoods: tuple[float, ...]) -> str:
         singled_out = {ratio for ratio in likelihoods if ratio != 1}
@@ -260,9 +255,7 @@ class _Printer:
             f"{digits(width)} oom" if estimate.oom else self._amount(width, unit),
             f"{percent(estimate.level)} CI" if estimate.level else "",
             f"df {digits(estimate.df)}" if estimate.df else "",
-            _optional("doubt {}", estimate.doubt, 0.05, percent(estimate.doubt))
-            if estimate.doubt
-            else "trusted",
+            _optional("doubt {}", estimate.doubt, 0.05, percent) if estimate.doubt else "trusted",
         ]
 
     def _outcome(self, outcome: s.Outcome) -> str:

@@ -1,6 +1,6 @@
 """The trail of a number or a date question, from the rules of `grammar/quantity.lark`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Literal, NoReturn
 
 from lark import Token, Tree
@@ -87,7 +87,7 @@ def past_cases(context: Context, amounts: Sequence[Amount], *, trend: bool = Fal
 @builders.add
 def evidence(clause: Clause, tree: Tree[Any]) -> Built:
     """`evidence 3x higher`, or `strong evidence sooner`."""
-    return _pointing(clause, [s.NumberEvidence(ratio=each.ratio) for each in _ratios(clause, tree)])
+    return _pointing(clause, tree, lambda stated: s.NumberEvidence(ratio=stated.ratio))
 
 
 builders["impression_of"] = evidence
@@ -96,21 +96,16 @@ builders["impression_of"] = evidence
 @builders.add
 def rating(clause: Clause, entry: Token, tree: Tree[Any]) -> Built:
     """`e3 2x lower`."""
-    target = int(entry[1:])
-    return _pointing(clause, [s.Rating(target=target, strength=each) for each in _ratios(clause, tree)])
+    return _pointing(clause, tree, lambda stated: s.Rating(target=int(entry[1:]), strength=stated))
 
 
-def _ratios(clause: Clause, tree: Tree[Any]) -> list[s.Ratio]:
+def _pointing(clause: Clause, tree: Tree[Any], meaning: Callable[[s.Ratio], s.Statement]) -> Built:
     """The ratio in the direction that the line gives, or else in both."""
-    direction = next(iter(clause.every("higher", "lower")), None)
-    ways = [direction.name == "lower"] if direction else [False, True]
-    return [as_ratio(strength(tree, against=against)) for against in ways]
-
-
-def _pointing(clause: Clause, meanings: Sequence[s.Statement]) -> Built:
-    if len(meanings) > 1:
-        return clause.in_doubt("Which way does that evidence point?", meanings)
-    return Built(tuple(meanings), clause.used().union(clause.every("higher", "lower")[0].words))
+    if directions := clause.every("higher", "lower"):
+        stated = as_ratio(strength(tree, against=directions[0].name == "lower"))
+        return Built((meaning(stated),), clause.used().union(directions[0].words))
+    both = [meaning(as_ratio(strength(tree, against=against))) for against in (False, True)]
+    return clause.in_doubt("Which way does that evidence point?", both)
 
 
 @builders.add

@@ -48,12 +48,9 @@ def _shared_scale(clause: Clause, amounts: list[Amount]) -> Variants | None:
     """`2 to 5 million` may start at two or at two million, unless the present answer settles it."""
     last = max(amounts, key=lambda each: abs(each.value))
     power = scale_of(last.digits)
-    if power and clause.has("spread") and last is amounts[1] and not scale_of(amounts[0].digits):  # `13 ± 1k`
-        return (
-            Variants(_SAME_SCALE, [_times_ten_to(clause, power, amounts[:1]), clause])
-            if amounts[0].value
-            else None
-        )
+    only_the_spread = clause.has("spread") and last is amounts[1] and not scale_of(amounts[0].digits)
+    if power and only_the_spread and amounts[0].value:  # `13 ± 1k`
+        return Variants(_SAME_SCALE, [_times_ten_to(clause, power, amounts[:1]), clause])
     bare = [a for a in amounts if not scale_of(a.digits) and 0 < abs(a.value) * 10**power < abs(last.value)]
     if not (power and bare and (clause.has("range") or clause.has("cases"))):
         return None
