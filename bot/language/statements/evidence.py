@@ -8,7 +8,7 @@ from lark import Token, Tree
 
 from bot.language.statements.clause import Builders, Built, Clause
 from bot.language.statements.strengths import as_ratio, impression, strength
-from bot.language.tokens.lexer import text_at
+from bot.language.tokens.lexer import Word, text_at
 from bot.language.tokens.numbers import number
 from bot.language.tokens.text import links
 from core.refusal import require
@@ -37,7 +37,7 @@ builders["bare_bits"] = evidence
 @builders.add
 def leaning_evidence(clause: Clause, leaning: Token, tree: Tree[Any]) -> Built:
     """`evidence against 3x`."""
-    return _evidence(clause, strength(tree, against=leaning == "against"))
+    return _evidence(clause, strength(tree, against=_leans_against(clause, leaning)))
 
 
 @builders.add
@@ -50,7 +50,7 @@ def absent_sign(clause: Clause, tree: Tree[Any]) -> Built:
 @builders.add
 def impression_of(clause: Clause, tree: Tree[Any], leaning: Token | None) -> Built:
     """`strong evidence against: vendor is late`, or `strong evidence for no`."""
-    against = leaning == "against"
+    against = _leans_against(clause, leaning)
     stated, turned = strength(tree, against=against), strength(tree, against=not against)
     answer, following = text_at(clause.words, clause.stop), clause.words[clause.stop + 1 :]
     is_an_answer = answer in ("yes", "no")
@@ -100,7 +100,7 @@ def evidence_without_strength(clause: Clause, leaning: Token) -> Built:
 def rating(clause: Clause, entry: Token, tree: Tree[Any]) -> Built:
     """`e3 2x against`, or `e3 is more like 2x`."""
     ratio = as_ratio(strength(tree, against=_against(clause)))
-    return clause.built(Rating(target=int(entry[1:]), strength=ratio), "against", "supporting", "lone_for")
+    return Built((Rating(target=int(entry[1:]), strength=ratio),), _with_direction(clause))
 
 
 builders["loose_rating"] = rating
@@ -109,6 +109,19 @@ builders["loose_rating"] = rating
 def _against(clause: Clause) -> bool:
     """Whether the words after a ratio turn it toward no. "Less likely if no" turns it twice."""
     return len({each.words[0].text == "less" for each in clause.every("against")}) == 1
+
+
+def _leans_against(clause: Clause, leaning: Token | None) -> bool:
+    """Whether the word before a strength is `against`. The words straight after must not contradict it."""
+    is_turned = _against(clause) and any(each.first for each in clause.every("against"))
+    require(not (leaning == "for" and is_turned), "That points both for and against. Keep one.")
+    return leaning == "against"
+
+
+def _with_direction(clause: Clause) -> frozenset[Word]:
+    """The rule's words, and those that say which way it points. A later "in favour" is part of the label."""
+    supporting = [each.words for each in clause.every("supporting", "lone_for") if each.first]
+    return clause.used("against").union(*supporting)
 
 
 def _evidence(clause: Clause, *strengths: Ratio | Likelihoods, doubt: str = "") -> Built:
@@ -130,11 +143,10 @@ def _evidence(clause: Clause, *strengths: Ratio | Likelihoods, doubt: str = "") 
         )
         for each in strengths
     )
-    used = set(clause.used("doubt", "given", "overlaps", "against"))
-    for each in clause.every("supporting", "lone_for", "independent"):
-        if each.ends_clause if each.name == "independent" else each.first:  # "independent audit" is a label
-            used.update(each.words)
-    return Built(meanings, frozenset(used), doubt)
+    # "independent audit" is a label
+    stated = [each.words for each in clause.every("independent") if each.ends_clause]
+    used = _with_direction(clause).union(clause.used("doubt", "given", "overlaps"), *stated)
+    return Built(meanings, used, doubt)
 
 
 def _entries(lists: Iterable[Any]) -> tuple[int, ...]:

@@ -115,12 +115,16 @@ def ways_to_build(clause: Clause, build: Callable[[Clause], Built] | None = None
         clauses += [
             replace(each, modifiers=[m for m in each.modifiers if not m.doubtful]) for each in clauses
         ]
+    # An "against" that turns nothing, as in `evidence 0.5x the board voted against`, stays in the label.
+    prefer_label = {each.name for each in doubtful} == {"against"}
     found: dict[str, Built] = {}
     refusals = []
     for each in clauses:
         try:
             built = (build or _build)(each)
-            found.setdefault(repr(built.meanings) if len(clauses) > 1 else "", built)
+            key = repr(built.meanings) if len(clauses) > 1 else ""
+            if key not in found or prefer_label:
+                found[key] = built
         except Refusal as refusal:
             refusals.append(refusal)
     if not found:
