@@ -217,3 +217,52 @@ def test_an_offer_for_an_earlier_version_says_that_it_has_lapsed(team, card, edi
     message.edit(edited)
     team.ben.click(offer, "70%")
     assert team.forecasts(card) == {} and "edited or deleted" in team.told(team.ben)
+
+
+@pytest.mark.parametrize(
+    "text", ["4 customers complained so I'm at 35%", "3 of our last 10 slipped so I'm at 35%"]
+)
+def test_a_count_that_opens_a_sentence_to_the_bot_is_not_the_forecast(team, card, text):
+    mention(team, card, f"@bot {text}")
+    assert team.forecasts(card) == {}
+    assert buttons(team.ben)[0].startswith("35%")
+
+
+def test_past_cases_said_to_the_bot_are_offered_as_a_base_rate(team, card):
+    mention(team, card, "@bot 3 of our last 10 launches slipped")
+    assert buttons(team.ben)[0].startswith("base rate 7 of 10")
+
+
+def test_a_button_lapses_when_the_options_change(team):
+    card = team.ask(ASKS["choice"])
+    team.talk(card, "ana: It's official, we signed with Acme today")
+    offer = team.ana.whispers[-1]
+    team.talk(card, "ana: kind: choice options: Red, Green, Acme")
+    team.ana.click(offer, "resolve Acme")
+    assert team.question(card).resolution is None
+    assert "options have changed" in team.ana.whispers[-1].words
+
+
+def test_an_old_offer_does_not_claim_to_replace_a_later_forecast(team, card):
+    team.talk(card, "ben: 20% chance we slip")
+    offer = team.ben.whispers[-1]
+    team.talk(card, "ben: 30%")
+    team.ben.click(offer, "80%")
+    assert [e.statement.belief.p for e in team.question(card).entries[1:]] == [0.3]
+    assert "forecast since" in team.ben.whispers[-1].words
+
+
+def test_an_edit_keeps_a_base_rate_that_was_clicked_beside_an_exact_line(team, card):
+    text = "evidence 3x demo\nalso, 3 of our last 10 launches slipped"
+    message = team.ben.reply(card, text)
+    team.ben.click(team.ben.whispers[-1], "7 of 10")
+    message.edit(f"{text}, fwiw")
+    assert team.trail(card) == pytest.approx(6 / 7)
+
+
+def test_the_owners_button_lapses_with_the_report(team, card):
+    message = team.talk(card, "ben: It shipped! We launched this morning, right on schedule")
+    offer = team.ana.whispers[-1]
+    message.delete()
+    team.ana.click(offer, "resolve yes")
+    assert team.question(card).resolution is None

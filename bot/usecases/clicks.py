@@ -3,13 +3,16 @@
 from dataclasses import replace
 
 from bot.blocks import Message, escape
+from bot.language.reading import Line
 from bot.requests import Amend, Command
 from bot.usecases.commands import command
-from bot.usecases.hearing import Heard, listen, respond, say
+from bot.usecases.hearing import FOR_THE_OWNER, Heard, listen, respond, say
 from bot.usecases.recording import amend, open_question, refresh_card
 from bot.usecases.turn import Turn
 from bot.views import answers
-from bot.views.offers import unpack
+from bot.views.offers import Origin, shape_of, unpack
+from core.question import VIEWS
+from core.refusal import require
 
 _DISMISSED = Message("")
 _NEXT_VERSION = 1e-6
@@ -72,10 +75,27 @@ def _accept(click: Turn, value: str) -> None:
         version=origin.version + _NEXT_VERSION,
         confirmed=confirms,
     )
-    turn.if_silent, mark = _DISMISSED, click.store.messages.get(click.channel, origin.key)
+    turn.if_silent, mark = (
+        _DISMISSED,
+        click.store.messages.get(click.channel, origin.key.removesuffix(FOR_THE_OWNER)),
+    )
     if mark and mark.seen > turn.version:
         click.take(lambda: click.tell(answers.OFFER_LAPSED))
     elif isinstance(lines[0].meaning, Command):
         command(turn, escape(lines[0].meaning.text))
     else:
-        turn.take(lambda: say(turn, open_question(turn, origin.question or 0), lines))
+        turn.take(lambda: _record(turn, origin, lines))
+
+
+def _record(turn: Turn, origin: Origin, lines: tuple[Line, ...]) -> None:
+    question = open_question(turn, origin.question or 0)
+    require(
+        shape_of(question) == origin.shape, "The question's options have changed since. Please say it again."
+    )
+    views = [e for e in question.standing() if e.author == turn.person.id and isinstance(e.statement, VIEWS)]
+    is_overtaken = any(view.written > turn.written and view.source != turn.key for view in views)
+    require(
+        not (is_overtaken and all(isinstance(line.meaning, VIEWS) for line in lines)),
+        "You have forecast since, and that forecast stands. To change it, say so again.",
+    )
+    say(turn, question, lines)

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from bot.language.commands.slash import read_command
@@ -14,12 +15,15 @@ from bot.usecases import arrows, edits, rules
 from bot.usecases.recording import follow_edit, open_question, record
 from bot.usecases.turn import Turn
 from bot.views import answers
-from bot.views.offers import Origin
+from bot.views.offers import Origin, shape_of
 from core import quantity
 from core.arrows import is_arrowed
 from core.entry import Interval
 from core.question import Question
 from core.refusal import Refusal, require
+
+FOR_THE_OWNER = " outcome"
+"""Follows a message's key in an offer to someone else, whose click is no version of that message."""
 
 
 class Heard(NamedTuple):
@@ -94,8 +98,9 @@ def respond(turn: Turn, heard: Heard) -> None:
             _offer_to_resolve(turn, question, offer)
         case Offer() as offer:
             if offer.settled:
-                say(turn, question, offer.settled)
-                turn.replaces_entries = False
+                taken = _taken_before(turn, question, offer)
+                say(turn, question, taken or offer.settled)
+                turn.replaces_entries = bool(taken)
             follow_edit(turn, question)
             turn.offer(offer)
         case Talk() if context.direct and turn.thread:
@@ -118,6 +123,12 @@ def say(turn: Turn, question: Question, lines: tuple[Line, ...]) -> None:
         turn.tell(answers.catch_up(question.id))
 
 
+def _taken_before(turn: Turn, question: Question, offer: Offer) -> tuple[Line, ...]:
+    """The lines of the button, if any, that was clicked for an earlier version of this message."""
+    standing = [entry.statement for entry in question.standing() if entry.source == turn.key]
+    return next((each.lines for each in offer.suggestions if each.lines[-1].meaning in standing), ())
+
+
 def _offer_to_resolve(turn: Turn, question: Question, offer: Offer) -> None:
     """Anyone may report the answer. The button goes to them if they may resolve, and else to the owner."""
     try:
@@ -126,7 +137,10 @@ def _offer_to_resolve(turn: Turn, question: Question, offer: Offer) -> None:
         require(turn.thread and not question.resolution, "Only the asker or an admin can resolve this, once.")
         if not turn.unanswered:
             route = Route(person=question.owner, channel=turn.channel, thread=turn.thread)
-            origin = Origin(question.id, f"{turn.key} outcome", None, 0)
+            origin = Origin(question.id, turn.key + FOR_THE_OWNER, None, turn.version, shape_of(question))
+            offer = replace(
+                offer, question="A reply in this thread sounds like the answer. Resolve this question?"
+            )
             turn.store.outbox.add(turn.channel, Tell(route=route, message=answers.offer(offer, origin)))
     else:
         turn.offer(offer)

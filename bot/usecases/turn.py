@@ -16,7 +16,7 @@ from bot.store.messages import Mark
 from bot.store.people import Person
 from bot.usecases.ordering import in_order
 from bot.views import answers
-from bot.views.offers import Origin
+from bot.views.offers import Origin, shape_of
 from core.refusal import Refusal
 
 Read = TypeVar("Read")
@@ -97,7 +97,8 @@ class Turn:
 
     def offer(self, offer: Offer) -> None:
         """Ask this person what they meant. Their click counts as the next version of the message."""
-        origin = Origin(self.question, self.key, self.thread, self.version)
+        shape = shape_of(self.store.questions.get(self.question or 0))
+        origin = Origin(self.question, self.key, self.thread, self.version, shape)
         self.answers.append(answers.offer(offer, origin, earlier_stands=self.replaces_entries))
         self.answered = self._offered = True
 

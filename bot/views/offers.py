@@ -13,17 +13,27 @@ from pydantic import TypeAdapter
 
 from bot import requests
 from bot.language.reading import Line, Meaning
+from core.question import Question
 from core.refusal import Refusal
 from core.statements import Statement
 
 
 class Origin(NamedTuple):
-    """The question, and the version of a message or command, that drew an offer."""
+    """The question, and the version of a message or command, that drew an offer.
+
+    Statements give options by their places, so `shape` says which options the question had.
+    """
 
     question: int | None
     key: str
     thread: str | None
     version: float
+    shape: int
+
+
+def shape_of(question: Question | None) -> int:
+    """A checksum of a question's kind and options."""
+    return zlib.crc32(json.dumps([question.ask.kind, question.ask.options]).encode()) if question else 0
 
 
 class Accepted(NamedTuple):

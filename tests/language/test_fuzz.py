@@ -41,7 +41,7 @@ def check_line(text, kind, direct):
         case Offer(suggestions=suggestions):
             assert suggestions
             for each in suggestions:
-                clicked = Accepted(Origin(1, "key", None, 0), False, each.lines)
+                clicked = Accepted(Origin(1, "key", None, 0, 0), False, each.lines)
                 assert [line.meaning for line in unpack(pack(clicked)).lines] == [
                     line.meaning for line in each.lines
                 ]

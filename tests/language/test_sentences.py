@@ -248,6 +248,25 @@ def test_even_odds_are_a_figure(line):
     assert chances(within_a_click(line))[0] == 0.5
 
 
+@pytest.mark.parametrize(
+    ("kind", "line", "fields"),
+    [
+        ("yesno", "I'm at half a percent on this", {"belief.p": 0.005}),
+        ("number", "I think we land between 12 and 15 hundred", {"belief.low": 1200, "belief.high": 1500}),
+        ("choice", "I'd put Acme and Globex at 40% each", {"belief.shares": (0.4, 0.4, 0.2)}),
+        ("choice", "Acme won 5 of our last 10 and Globex won 3", {"source.counts": (5, 3, 2)}),
+        ("date", "It shipped last Friday!", {"outcome": TODAY - 5}),
+        ("date", "It shipped two days ago!", {"outcome": TODAY - 2}),
+    ],
+)
+def test_the_words_round_a_figure_are_part_of_its_value(kind, line, fields):
+    assert_fields(within_a_click(line, kind)[0], fields)
+
+
+def test_a_share_for_either_of_two_options_is_not_recorded_for_one():
+    assert not recorded("I'd put Acme or Globex at 90%", "choice")
+
+
 def test_said_to_the_bot_a_figure_is_never_talk():
     assert one("70% QA is behind", direct=True).meaning.belief.p == 0.7
     assert 0.7 in chances(within_a_click("ben said 70%", direct=True))

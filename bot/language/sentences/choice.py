@@ -9,7 +9,7 @@ from bot.language.sentences.sentence import MARKED, Figure, Found, Sentence
 from bot.language.statements import choice
 from bot.language.statements.options import Options
 from bot.language.tokens.english import SMALL_WORDS
-from bot.language.tokens.lexer import Word
+from bot.language.tokens.lexer import Word, text_at
 from core.statements import ChoiceStart, Forecast, Resolve
 
 _FAVOURITE = (0.6, 0.8)
@@ -42,7 +42,10 @@ def start(sentence: Sentence) -> Found:
     options, (ways, _) = len(sentence.context.ask.options), _pairings(sentence, _marked(sentence))
     if not ways:
         return Found()
-    given = ways[0]
+    given, totals = ways[0], [each for each in sentence.chances() if each.marks.total > MARKED]
+    if totals and all(each.form == "single" and not each.percent for each in given.values()):
+        total = totals[-1].value.first
+        given = {option: each._replace(joint="of", second=total) for option, each in given.items()}
     if sentence.chance_of("prior") > sentence.chance_of("class"):
         return Found([ChoiceStart(role="prior", source=choice.shares(choice.chances(given), options))])
     source = choice.tally(given, options) or choice.shares(choice.chances(given), options)
@@ -122,6 +125,7 @@ def _pairings(sentence: Sentence, figures: Sequence[Figure]) -> tuple[list[dict[
     ways: list[dict[int, Spelled]] = []
     for side in sides if len(sides[0]) == len(sides[1]) else sides[:1]:
         given = {option: figures[index].value for option, (index, _) in side.items()}
+        given |= _given_to_each(sentence, figures, mentions)
         left = [each.value for index, each in enumerate(figures) if index not in dict(side.values())]
         unnamed = [option for option in range(options) if option not in given and option != rest_on]
         if (
@@ -130,7 +134,21 @@ def _pairings(sentence: Sentence, figures: Sequence[Figure]) -> tuple[list[dict[
         ):
             ways.append(way)
     is_named = len(sides[0]) == len(figures) and all(gap < 3 for _, gap in sides[0].values())
-    return [way for way in ways if way], is_named and len(ways) == 1
+    is_whole = len(ways) == 1 and all(each.value in ways[0] for each in mentions if each.value != choice.REST)
+    return [way for way in ways if way], is_named and is_whole
+
+
+def _given_to_each(
+    sentence: Sentence, figures: Sequence[Figure], mentions: Sequence[Figure]
+) -> dict[int, Spelled]:
+    """The options in "Acme and Globex at 40% each"."""
+    return {
+        mention.value: figure.value
+        for since, figure in zip([0, *(each.stop for each in figures)], figures, strict=False)
+        if text_at(sentence.words, figure.stop) in ("each", "apiece")
+        for mention in mentions
+        if since <= mention.at < figure.at and mention.value != choice.REST
+    }
 
 
 def _beside(figures: Sequence[Figure], mentions: Sequence[Figure], step: int) -> dict[int, tuple[int, int]]:

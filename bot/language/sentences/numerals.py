@@ -4,11 +4,14 @@ from collections.abc import Sequence
 
 from bot.language.grammar.values import days_in
 from bot.language.tokens.lexer import Word, text_at
-from bot.language.tokens.numbers import LONGEST_IN_WORDS, in_words, number, power_of
+from bot.language.tokens.numbers import LONGEST_IN_WORDS, NUMBER_WORDS, in_words, number, power_of
 
 _COUNTS = {"couple": 2, "few": 3, "once": 1, "twice": 2}
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "sixth": 6, "eighth": 8, "tenth": 10}
 _EVEN = [each.split() for each in ("even odds", "evens", "coin flip", "coin toss", "toss up", "toss - up")]
+_GROUPS = {"dozen": 12, "hundred": 100, "lakh": 10**5, "lakhs": 10**5, "crore": 10**7, "crores": 10**7}
+_JOINTS = ("to", "and", "or", "-")
+_AND_A_HALF = ["and", "a", "half"]
 _SCALES = ("k", "grand", "thousand", "mil", "million", "billion")
 
 
@@ -18,13 +21,24 @@ def with_digits(words: Sequence[Word], *, fractions: bool) -> list[Word]:
     at = 0
     while at < len(words):
         word, texts = words[at], [each.text for each in words[at : at + LONGEST_IN_WORDS]]
-        share = _fraction(texts) if fractions and not (word.text == "half" and _whole(texts)) else None
-        if spelled := share or _whole(texts):
+        whole = _part_of_one(texts)
+        share = _fraction(texts) if fractions and not whole else None
+        if spelled := whole or share or _whole(texts):
             value, length = spelled
             end = words[at + length - 1].end
+            _share_group(found, value, texts[length - 1])
             found.append(Word("NUMBER", _in_digits(value, texts[length - 1]), word.start, end))
             found += [Word("SIGN", "%", end, end)] if share else []
             at += length
+            continue
+        if (
+            texts[:3] == _AND_A_HALF
+            and len(found) > 1
+            and found[-2].text.isdigit()
+            and days_in(found[-1].text)
+        ):
+            found[-2] = found[-2]._replace(text=f"{found[-2].text}.5")
+            at += len(_AND_A_HALF)
             continue
         if word.text == "cent" and text_at(words, at - 1) == "per":
             found[-1] = word._replace(kind="SIGN", text="%")
@@ -32,6 +46,14 @@ def with_digits(words: Sequence[Word], *, fractions: bool) -> list[Word]:
             found.append(word)
         at += 1
     return found
+
+
+def _share_group(found: list[Word], value: float, last_word: str) -> None:
+    """In "two to three hundred", the hundred is for both numbers."""
+    if last_word in _GROUPS and len(found) > 1 and found[-1].text in _JOINTS and found[-2].kind == "NUMBER":
+        first = number(found[-2].text) * _GROUPS[last_word]
+        if first < value:
+            found[-2] = found[-2]._replace(text=f"{first:.15g}")
 
 
 def _in_digits(value: float, last_word: str) -> str:
@@ -51,28 +73,46 @@ def _says_nothing(figure: Word, word: Word, texts: list[str]) -> bool:
 
 def _whole(texts: list[str]) -> tuple[float, int] | None:
     """The number that some words open with, unless it is in digits already, and how many words it takes."""
-    first, second, third = [*texts, "", ""][:3]
-    if first == "half" and second in ("a", "an") and (days_in(third) or third in _SCALES):
-        return (0.5, 2) if days_in(third) else (0.5 * 10 ** power_of(third), 3)
+    first, second = [*texts, ""][:2]
     article = int(first == "a")
     if texts[article : article + 1] and texts[article] in _COUNTS:
         value, length = float(_COUNTS[texts[article]]), article + 1
         length += texts[length : length + 1] == ["of"]
-        if texts[length : length + 1] == ["hundred"]:
-            value, length = 100 * value, length + 1
     elif spelled := in_words([first.removesuffix("ish"), *texts[1:]]):
         value, length = spelled
     elif first in ("a", "an") and (days_in(second) or second in _SCALES):
         value, length = 1, 1
-    elif first.isdigit() and len(first) < 4 and texts[1:4] == ["and", "a", "half"]:
+    elif (
+        first.replace(".", "", 1).isdecimal()
+        and len(first) < 5
+        and (second in _GROUPS or texts[1:4] == _AND_A_HALF)
+    ):
         value, length = number(first), 1
     else:
         return None
-    if texts[length : length + 3] == ["and", "a", "half"]:
-        value, length = value + 0.5, length + 3
+    if texts[length : length + 3] == _AND_A_HALF:
+        last = texts[length - 1]
+        value, length = (
+            value + (NUMBER_WORDS[last] if last in ("million", "billion", "thousand", "dozen") else 1) / 2,
+            length + 3,
+        )
+    if texts[length : length + 1] and texts[length] in _GROUPS:
+        value, length = value * _GROUPS[texts[length]], length + 1
     if texts[length : length + 1] and texts[length] in _SCALES:
         value, length = value * 10 ** power_of(texts[length]), length + 1
     return value, length
+
+
+def _part_of_one(texts: list[str]) -> tuple[float, int] | None:
+    """The number in "half a percent", "a quarter of a million" or "half a day"."""
+    percent, length = _fraction(texts) or (0, 0)
+    length += texts[length : length + 1] == ["of"]
+    one, unit = [*texts[length:], "", ""][:2]
+    if not percent or one not in ("a", "an", "one", "1"):
+        return None
+    if unit in _SCALES or unit in _GROUPS:
+        return percent / 100 * (_GROUPS.get(unit) or 10 ** power_of(unit)), length + 2
+    return (percent / 100, length + 1) if unit in ("percent", "per", "%") or days_in(unit) else None
 
 
 def _fraction(texts: list[str]) -> tuple[float, int] | None:

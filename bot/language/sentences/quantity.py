@@ -72,12 +72,20 @@ def outcome(sentence: Sentence) -> Found:
     figures = sorted(_points(sentence), key=lambda figure: figure.weight, reverse=True)
     results = [figure.value for figure in figures[:1]]
     if sentence.context.ask.kind == "date":
+        results = [each for each in results if isinstance(each, Token)] + _days(sentence)
         results.append(Token("DATE", "today"))
     for result in results:
         with suppress(Refusal):
             clause = Clause(Said.of(""), sentence.context, sentence.words[:1], "resolve", [result], 1)
             return Found(ways_to_build(clause).meanings)
     return Found()
+
+
+def _days(sentence: Sentence) -> list[Token]:
+    """Every date that is named, whether or not the model marks it."""
+    parser, spot = grammar("date", starts=("point",)), spotter(sentence.said, sentence.context)
+    phrases = (parser.read("point", sentence.words, at, spot) for at in range(len(sentence.words)))
+    return [phrase.tree for phrase in phrases if phrase and isinstance(phrase.tree, Token)]
 
 
 def _points(sentence: Sentence, *, lengths: bool = False) -> list[Figure]:

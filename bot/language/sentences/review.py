@@ -6,17 +6,19 @@ The model can turn an entry into an offer, but never change one.
 
 from bot.language.reading import Context, Line, Meaning, Mistake, Offer, Reading, Talk, Understood
 from bot.language.sentences.reader import decide, question_for, suggestions
-from bot.language.sentences.sentence import Sentence
+from bot.language.sentences.sentence import MARKED, Sentence
 from bot.language.sentences.yesno import either_way, opposite
 from bot.language.statements.clause import Clause
 from bot.language.statements.intent import Rest
 from bot.language.statements.parsing import FORECASTS
 from bot.language.tokens.english import REASONS
 from bot.language.tokens.text import Said
+from bot.model.sorting import Marks
 from core import statements as s
 
 _OPPOSITE = 0.4
 _OWN_FORECAST = 0.5
+_WHICH = "That opens with a figure, which may not be your forecast. What should I record?"
 _AFTER_AN_ASIDE = "Is that your forecast on this card's question, and not an answer to the message above?"
 
 
@@ -27,7 +29,9 @@ def review(clause: Clause, reading: Reading) -> Reading:
     if is_forecast and not isinstance(reading, Understood):
         if context.after_aside and rest.alone:
             return Talk()
-        return reading if rest.alone else _with_other_figures(clause, reading)
+        return (
+            reading if rest.alone else _with_other_figures(clause, reading, Sentence.of(clause.said, context))
+        )
     if isinstance(reading, Offer) and len(reading.suggestions) == 1:
         (line,) = reading.suggestions[0].lines
     elif isinstance(reading, Understood):
@@ -47,6 +51,10 @@ def review(clause: Clause, reading: Reading) -> Reading:
         return _both_ways(line, 1, 0, context) if is_forecast and source and not rest.set_off else reading
     figure = next((word for word in sentence.words if word.kind == "NUMBER"), clause.words[0])
     marks = sentence.sorting.marks(figure.start, figure.end)
+    if is_forecast and source and _opens_a_sentence(clause, rest, marks):
+        return _with_other_figures(
+            clause, Offer(_WHICH, suggestions([line.meaning], line.label, context)), sentence
+        )
     if source and marks.opposite > _OPPOSITE and source != opposite(source):
         return _both_ways(line, marks.same, marks.opposite, context)
     return _unless_disowned(reading, sentence) if is_forecast and isinstance(reading, Understood) else reading
@@ -60,6 +68,13 @@ def review_among_talk(reading: Reading, message: Said, context: Context) -> Read
         return reading
     sentence = Sentence.of(message, context)
     return _unless_disowned(reading, sentence) if sentence else reading
+
+
+def _opens_a_sentence(clause: Clause, rest: Rest, marks: Marks) -> bool:
+    """Whether the figure may only count something, as in "4 customers complained, so I'm at 35%"."""
+    has_no_sign = all(word.text != "%" for word in clause.words[: clause.stop])
+    has_a_rival = any(word.kind == "NUMBER" for word in rest.words)
+    return not rest.set_off and ((has_no_sign and has_a_rival) or marks.same + marks.opposite < MARKED)
 
 
 def _unless_disowned(reading: Understood, sentence: Sentence) -> Reading:
@@ -89,9 +104,8 @@ def _both_ways(line: Line, same: float, other: float, context: Context) -> Readi
     return Offer(question, suggestions(meanings, line.label, context))
 
 
-def _with_other_figures(clause: Clause, reading: Reading) -> Reading:
+def _with_other_figures(clause: Clause, reading: Reading, sentence: Sentence | None) -> Reading:
     """Where the gate or a builder has stopped a forecast, the model may point at what was meant."""
-    sentence = Sentence.of(clause.said, clause.context)
     spoken = decide(sentence) if sentence else None
     if isinstance(spoken, Understood):
         (line,) = spoken.lines
