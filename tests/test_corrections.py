@@ -39,7 +39,7 @@ def test_talk_can_be_edited_into_a_forecast_and_back(team):
     message = team.ben.reply(card, "let me think")
     message.edit("60%")
     assert (team.forecasts(card), message.reactions) == ({"ben": 0.6}, ["white_check_mark"])
-    message.edit("no idea really")
+    message.edit("never mind, wrong thread")
     assert (team.forecasts(card), message.reactions) == ({}, [])
 
 

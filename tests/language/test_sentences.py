@@ -255,7 +255,8 @@ def test_even_odds_are_a_figure(line):
         ("number", "I think we land between 12 and 15 hundred", {"belief.low": 1200, "belief.high": 1500}),
         ("choice", "I'd put Acme and Globex at 40% each", {"belief.shares": (0.4, 0.4, 0.2)}),
         ("choice", "Acme won 5 of our last 10 and Globex won 3", {"source.counts": (5, 3, 2)}),
-        ("date", "It shipped last Friday!", {"outcome": TODAY - 5}),
+        ("date", "It shipped last Friday!", {"outcome": TODAY - 2}),
+        ("date", "It shipped on Monday", {"outcome": TODAY - 6}),
         ("date", "It shipped two days ago!", {"outcome": TODAY - 2}),
     ],
 )

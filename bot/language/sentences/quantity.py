@@ -3,6 +3,7 @@
 The figures that the model marks are put to the exact reader's builders, as if they had been typed alone.
 """
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -11,6 +12,7 @@ from lark import Token, Tree
 
 from bot.language.grammar.parser import grammar
 from bot.language.grammar.values import Amount
+from bot.language.reading import Meaning
 from bot.language.sentences.sentence import MARKED, Figure, Found, Sentence
 from bot.language.statements.clause import Clause
 from bot.language.statements.lines import Ways, ways_to_build
@@ -22,7 +24,9 @@ from core.refusal import Refusal
 from core.statements import Forecast
 
 _SPREADS = ("±", "give or take", "plus or minus", "plus minus", "plus / minus", "either", "each way")
+_WEEKDAY = re.compile(r"(?i)(?:on )?(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*")
 _WIDEST = 100
+_MOST_OUTCOMES = 3
 _OF_A_RANGE = ("level", "never", "never_after")
 
 
@@ -68,24 +72,30 @@ def start(sentence: Sentence) -> Found:
 
 
 def outcome(sentence: Sentence) -> Found:
-    """The number that is reported, or the day, which is today unless another is named."""
+    """The number that is reported, or each day that is named and then today."""
     figures = sorted(_points(sentence), key=lambda figure: figure.weight, reverse=True)
     results = [figure.value for figure in figures[:1]]
     if sentence.context.ask.kind == "date":
-        results = [each for each in results if isinstance(each, Token)] + _days(sentence)
-        results.append(Token("DATE", "today"))
+        days = _days(sentence)
+        gone_by = [f"last {day.split()[-1]}" for day in days if _WEEKDAY.fullmatch(day)]
+        results = [Token("DATE", day) for day in (*days, *gone_by, "today")]
+    meanings: list[Meaning] = []
     for result in results:
         with suppress(Refusal):
             clause = Clause(Said.of(""), sentence.context, sentence.words[:1], "resolve", [result], 1)
-            return Found(ways_to_build(clause).meanings)
-    return Found()
+            meanings += ways_to_build(clause).meanings
+    return Found(list(dict.fromkeys(meanings))[:_MOST_OUTCOMES])
 
 
 def _days(sentence: Sentence) -> list[Token]:
     """Every date that is named, whether or not the model marks it."""
     parser, spot = grammar("date", starts=("point",)), spotter(sentence.said, sentence.context)
-    phrases = (parser.read("point", sentence.words, at, spot) for at in range(len(sentence.words)))
-    return [phrase.tree for phrase in phrases if phrase and isinstance(phrase.tree, Token)]
+    days, at = [], 0
+    while at < len(sentence.words):
+        phrase = parser.read("point", sentence.words, at, spot)
+        days += [phrase.tree] if phrase and isinstance(phrase.tree, Token) else []
+        at = phrase.stop if phrase else at + 1
+    return days
 
 
 def _points(sentence: Sentence, *, lengths: bool = False) -> list[Figure]:
