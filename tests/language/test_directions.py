@@ -26,3 +26,8 @@ def test_a_direction_that_could_turn_the_evidence_is_asked_about():
 @pytest.mark.parametrize("line", ["evidence for 3x against", "strong evidence for, against"])
 def test_evidence_cannot_point_both_ways(line):
     assert "Keep one" in refused(line).cause
+
+
+def test_a_missing_sign_must_point_the_way_that_its_line_says():
+    assert one("evidence not 70% vs 20% against").meaning.strength.absent
+    assert "says against" in refused("evidence not 20% vs 70% against").cause

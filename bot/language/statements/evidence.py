@@ -44,7 +44,12 @@ def leaning_evidence(clause: Clause, leaning: Token, tree: Tree[Any]) -> Built:
 def absent_sign(clause: Clause, tree: Tree[Any]) -> Built:
     """`evidence not 70% vs 20%`."""
     chances: list[Any] = tree.children
-    return _evidence(clause, Likelihoods(if_yes=chances[0].p, if_no=chances[1].p, absent=True))
+    if_yes, if_no = chances[0].p, chances[1].p
+    require(
+        not _against(clause) or if_yes >= if_no,
+        "The first chance is the one if yes, so not seeing it points to yes, but the line says against.",
+    )
+    return _evidence(clause, Likelihoods(if_yes=if_yes, if_no=if_no, absent=True))
 
 
 @builders.add
