@@ -18,9 +18,10 @@ from core.refusal import Refusal
 # than a quiet offer.
 _TO_RECORD = 0.9
 _TO_OFFER = 0.1
+_TO_OFFER_A_PERCENTAGE = 0.05
 _TO_ASK = 0.5
 _FOR_ARROWS = 0.15
-_TO_RESOLVE = 0.5
+_TO_RESOLVE = 0.2
 _AN_ASIDE = 0.25
 _MOST_SUGGESTIONS = 4
 _LONGEST_LABEL = 500
@@ -62,9 +63,13 @@ def decide(sentence: Sentence) -> Reading:
         (sentence.chance_of("forecast", "guess"), kind.forecast),
         (sentence.chance_of("class", "prior"), kind.start),
     ]
-    acts.sort(key=lambda act: act[0], reverse=True)
+    acts.sort(key=lambda act: max(act[0], _TO_OFFER), reverse=True)
     has_figures = context.direct and not is_news and any(word.kind == "NUMBER" for word in sentence.words)
-    tried = [act for at, (chance, act) in enumerate(acts) if chance >= _TO_OFFER or (has_figures and at == 0)]
+    least = _TO_OFFER_A_PERCENTAGE if any(word.text == "%" for word in sentence.words) else _TO_OFFER
+    is_any_tried = (
+        has_figures or sentence.chance_of("prior") >= _TO_OFFER
+    )  # a first forecast is much like a prior
+    tried = [act for chance, act in acts if chance >= least or is_any_tried]
     own_view = sentence.chance_of("forecast", "guess")
     found = [each for act in tried if (each := _tried(act, sentence)).meanings]
     found = [each for each in found if own_view >= _TO_ASK or not each.vague]

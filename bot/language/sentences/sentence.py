@@ -12,6 +12,7 @@ from bot.language.reading import Context, Meaning
 from bot.language.sentences.numerals import with_digits
 from bot.language.statements import gate
 from bot.language.statements.parsing import words_of
+from bot.language.tokens.english import JOKING
 from bot.language.tokens.lexer import Word, joined, text_at
 from bot.language.tokens.text import Said
 from bot.model.sorting import Act, Marks, Sorting
@@ -110,8 +111,9 @@ class Sentence:
             return False
         following = self.words[chosen[-1].stop :]
         is_asked = any(word.text == "?" for word in self.words[: chosen[-1].stop + 3])
+        is_a_joke = any(word.text in JOKING for word in following)
         is_changed = gate.straight_after(following) or gate.condition_in(following)
         is_pasted = any(line and not any(map(str.isalpha, line)) for line in self.said.mask.split("\n")[1:])
         return all(figure.marks.same >= SURELY for figure in chosen) and not (
-            is_asked or is_changed or is_pasted
+            is_asked or is_a_joke or is_changed or is_pasted
         )

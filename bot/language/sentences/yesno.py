@@ -91,6 +91,7 @@ def start(sentence: Sentence) -> Found:
         chance: Spelled = figure.value
         if figure.weight > MARKED / 2 and (is_prior or not chance.unmarked):
             ways = either_way(Chance(p=_probability(chance)), figure.marks.same, figure.marks.opposite)
+            ways = ways[:1] if is_prior else ways  # so the same figure as a forecast can come second
     return Found([Start(role="prior" if is_prior else "base rate", source=each) for each in ways])
 
 

@@ -29,6 +29,7 @@ _CORRECTION = (
     r"\b(?:wait|actually|edit|correction|sorry|i mean|make (?:that|it))(?: \S+){0,2} (?:N|O|yes|no)\b"
 )
 _CONDITION = rf"^[^:.!]*?\b((?:{'|'.join(CONDITIONS)}|long as|subject to)\b)|^\W*((?:once|when)\b)"
+_ANOTHER_EVENT = r"^\W*((?:that (?:we|they|it|he|she)|by|before|within)\b)"
 _ANOTHER = rf"(?:[,;.(-]|\b(?:but|and|or)) (?:no |(?!(?:{'|'.join(SMALL_WORDS)}) )\S+ ){{0,3}}"
 _ANOTHER_CHANCE = rf"{_ANOTHER}N (?:%|/ N)(?: \w+)?{_END}"
 _ANOTHER_RANGE = rf"{_ANOTHER}N (?:\S+ )?(?:to|-) (?:\S )?N(?: %)?(?: \w+)?{_END}"
@@ -117,7 +118,7 @@ def _telltales(meaning: Meaning, kind: s.KindName) -> list[str]:
     of_a_range = [_ANOTHER_RANGE, _OTHER_START if kind == "date" else _SCALE]
     match meaning:
         case s.Forecast(belief=s.Chance()):
-            return [_CONDITION, _ANOTHER_CHANCE]
+            return [_CONDITION, _ANOTHER_CHANCE, _ANOTHER_EVENT]
         case s.Forecast(belief=s.Range()):
             return [_CONDITION, *of_a_range]
         case s.Forecast() | s.ChoiceStart():

@@ -17,7 +17,16 @@ from bot.language.statements.gate import straight_after
 from bot.language.statements.options import stranger_in
 from bot.language.statements.points import is_weekday
 from bot.language.statements.units import foreign_unit
-from bot.language.tokens.english import COMPARATIVES, PAUSES, PRONOUNS, REASONS, SMALL_WORDS, VERBS, words_in
+from bot.language.tokens.english import (
+    COMPARATIVES,
+    JOKING,
+    PAUSES,
+    PRONOUNS,
+    REASONS,
+    SMALL_WORDS,
+    VERBS,
+    words_in,
+)
 from bot.language.tokens.lexer import Word, text_at
 
 
@@ -59,7 +68,6 @@ _FOLLOWED = {
 _SENTENCE_GOES_ON = VERBS | COMPARATIVES | words_in("of to though if when")
 _NEW_SUBJECTS = words_in("we we're they they're he she the")
 _PROGRESS = words_in("done complete completed finished left remaining now next")
-_JOKING = words_in("lol lmao haha jk kidding")
 _CLOCK = re.compile(r"(?i)\d ?[ap]m\b|\d:\d\d|\bnoon")
 
 
@@ -161,7 +169,7 @@ def _by_tone(clause: Clause, rest: Rest) -> Intent:
     is_asked = rest.questioned or (not rest.words and clause.words[-1].text == "?")
     if is_asked and clause.rule != "chance_of":
         return TALK if clause.rule in _COMMANDS | _DEEDS | {"resolved", "not_yet"} else UNSURE
-    is_a_joke = clause.words[-1].text in _JOKING and rest.next not in REASONS
+    is_a_joke = clause.words[-1].text in JOKING and rest.next not in REASONS
     return UNSURE if clause.lead_in == "hedged" or is_a_joke else MEANT
 
 
@@ -177,7 +185,8 @@ def _by_figures(clause: Clause, rest: Rest) -> Intent:
             return UNSURE
     if kind in ("number", "date"):
         return _quantity(clause, rest)
-    if clause.rule == "forecast" and len(chances) == 1 and not clause.lead_in and not stranger_in(rest.words):
+    is_bare = len(chances) == 1 and (not clause.lead_in or chances[0].joint == ":")
+    if clause.rule == "forecast" and is_bare and not stranger_in(rest.words):
         found = _bare_chance(chances[0])
     elif clause.rule == "decomposed" and _numbers_a_step(clause):
         return TALK

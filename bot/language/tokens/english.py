@@ -32,4 +32,5 @@ COMPARATIVES = words_in("""
     more less fewer higher lower faster slower louder quieter bigger smaller larger better worse longer
     shorter cheaper stronger weaker gain growth drop increase decrease
 """)
+JOKING = words_in("lol lmao haha jk kidding joking")
 PAUSES = words_in(', ; : - . ... ! ( ) "')
