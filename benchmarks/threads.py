@@ -2,8 +2,9 @@
 
     python -m benchmarks.threads FILE... [--show]
 
-Each file is a JSON list of labelled threads, shaped like `tests/data/threads.json`. A statement is caught
-if it is recorded rightly, or is on one of an offer's first two buttons. News is caught if it gets arrows.
+Each file is a JSON list of labelled threads, shaped like `tests/data/threads.json`, or single messages shaped
+like `tests/data/terse.jsonl`. A statement is caught if it is recorded rightly, or is on one of an offer's
+first two buttons. News is caught if it gets arrows.
 """
 
 import json
@@ -29,6 +30,23 @@ from core import statements as s
 Json = dict[str, Any]
 MOMENT = Moment(datetime(2031, 1, 8, 12, tzinfo=UTC).timestamp(), lambda: ZoneInfo("UTC"))
 BUTTONS = 2
+
+
+def threads_in(file: Path) -> list[Json]:
+    """A file's threads. A single message is a thread by itself, under a yes/no question."""
+    text = file.read_text("utf-8")
+    if file.suffix == ".json":
+        return list(json.loads(text))
+    messages = [
+        {
+            "text": row["text"],
+            "is": "talk" if row["label"] is None else "forecast",
+            "p": row["label"],
+            "plain": True,
+        }
+        for row in map(json.loads, text.splitlines())
+    ]
+    return [{"ask": "Will v2 ship on time?", "kind": "yesno", "messages": [each]} for each in messages]
 
 
 def readings(thread: Json) -> Iterator[tuple[Json, Reading]]:
@@ -136,7 +154,7 @@ def main(files: tuple[Path, ...], show: bool) -> None:
     """Read labelled threads and print each measure."""
     if not model.load(Settings().oddsmith_model):
         raise click.ClickException("Run `oddsmith fetch-model` first.")
-    threads = [thread for file in files for thread in json.loads(file.read_text("utf-8"))]
+    threads = [thread for file in files for thread in threads_in(file)]
     for name, (met, counted) in measure(threads, show=show).items():
         click.echo(f"{name}: {met} of {counted} ({met / counted:.1%})")
 

@@ -254,6 +254,7 @@ def test_even_odds_are_a_figure(line):
         ("yesno", "I'm at half a percent on this", {"belief.p": 0.005}),
         ("number", "I think we land between 12 and 15 hundred", {"belief.low": 1200, "belief.high": 1500}),
         ("choice", "I'd put Acme and Globex at 40% each", {"belief.shares": (0.4, 0.4, 0.2)}),
+        ("choice", "I'd say Acme 60, and 20 each for the rest", {"belief.shares": (0.6, 0.2, 0.2)}),
         ("choice", "Acme won 5 of our last 10 and Globex won 3", {"source.counts": (5, 3, 2)}),
         ("date", "It shipped last Friday!", {"outcome": TODAY - 2}),
         ("date", "It shipped on Monday", {"outcome": TODAY - 6}),

@@ -120,6 +120,8 @@ def _pairings(sentence: Sentence, figures: Sequence[Figure]) -> tuple[list[dict[
     mentions, options = _named(sentence), len(sentence.context.ask.options)
     if (rest_on := _rest_on(sentence)) is not None:
         mentions = [each for each in mentions if each.value not in (choice.REST, rest_on)]
+    if each_of_the_rest := figures and _is_for_each(sentence, figures[-1]):
+        mentions = [each for each in mentions if each.value != choice.REST]
     sides = [_beside(figures, mentions, step) for step in (-1, 1)]
     sides.sort(key=lambda side: (-len(side), sum(gap for _, gap in side.values())))
     ways: list[dict[int, Spelled]] = []
@@ -128,6 +130,7 @@ def _pairings(sentence: Sentence, figures: Sequence[Figure]) -> tuple[list[dict[
         given |= _given_to_each(sentence, figures, mentions)
         left = [each.value for index, each in enumerate(figures) if index not in dict(side.values())]
         unnamed = [option for option in range(options) if option not in given and option != rest_on]
+        left = left * len(unnamed) if each_of_the_rest and left == [figures[-1].value] else left
         if (
             len(left) in (0, len(unnamed))
             and (way := given | dict(zip(unnamed, left, strict=False))) not in ways
@@ -138,17 +141,20 @@ def _pairings(sentence: Sentence, figures: Sequence[Figure]) -> tuple[list[dict[
     return [way for way in ways if way], is_named and is_whole
 
 
+def _is_for_each(sentence: Sentence, figure: Figure) -> bool:
+    return text_at(sentence.words, figure.stop) in ("each", "apiece")
+
+
 def _given_to_each(
     sentence: Sentence, figures: Sequence[Figure], mentions: Sequence[Figure]
 ) -> dict[int, Spelled]:
     """The options in "Acme and Globex at 40% each"."""
-    return {
-        mention.value: figure.value
-        for since, figure in zip([0, *(each.stop for each in figures)], figures, strict=False)
-        if text_at(sentence.words, figure.stop) in ("each", "apiece")
-        for mention in mentions
-        if since <= mention.at < figure.at and mention.value != choice.REST
-    }
+    given: dict[int, Spelled] = {}
+    for since, figure in zip([0, *(each.stop for each in figures)], figures, strict=False):
+        named = {each.value for each in mentions if since <= each.at < figure.at} - {choice.REST}
+        if len(named) > 1 and _is_for_each(sentence, figure):
+            given |= dict.fromkeys(named, figure.value)
+    return given
 
 
 def _beside(figures: Sequence[Figure], mentions: Sequence[Figure], step: int) -> dict[int, tuple[int, int]]:

@@ -79,12 +79,18 @@ def decide(sentence: Sentence) -> Reading:
         if context.direct and is_news:
             unweighed = news.unweighed(sentence)
             return Offer(unweighed.question, suggestions(unweighed.meanings, label, context))
-        return Talk(is_news, aside=sentence.chance_of("aside") >= _AN_ASIDE)
+        return Talk(is_news, aside=_is_an_aside(sentence))
     best = found[0].meanings[0]
     if found[0].plain and sentence.chance_of("forecast") >= _TO_RECORD and not context.after_aside:
         return Understood((Line(best, text, label, interpreted=True),))
     meanings = [meaning for each in found for meaning in each.meanings][:_MOST_SUGGESTIONS]
     return Offer(found[0].question or question_for(meanings), suggestions(meanings, label, context), is_news)
+
+
+def _is_an_aside(sentence: Sentence) -> bool:
+    """Whether a figure in the next message may only answer this one, as it would "is it 20% or 25%?"."""
+    texts = [word.text if word.kind != "NUMBER" else "N" for word in sentence.words]
+    return sentence.chance_of("aside") >= _AN_ASIDE or (texts.count("N") > 1 and {"or", "?"} <= set(texts))
 
 
 def _tried(act: Callable[[Sentence], Found], sentence: Sentence) -> Found:
