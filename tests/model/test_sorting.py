@@ -11,7 +11,6 @@ from bot.model.encoder import TRAINED
 
 LAUNCH = "Will the new ferry timetable launch on time?"
 DELAY = "Will the new ferry timetable be delayed?"
-KNOWN_MISTAKE = pytest.mark.xfail(reason="the shipped adapter gets this wrong")
 
 
 def sort(text, title=LAUNCH, kind="yesno", after_aside=False):
@@ -34,7 +33,7 @@ def mark(text, figure, **setting):
     ("text", "act"),
     [
         ("Spoke with the harbour and I'm at 80% now", "forecast"),
-        pytest.param("after talking to the harbour I'd say 70%", "forecast", marks=KNOWN_MISTAKE),
+        ("after talking to the harbour I'd say 70%", "forecast"),
         ("seems pretty unlikely to me", "guess"),
         ("only 3 of our last 10 timetables went out on time", "class"),
         ("my prior would be about 40%", "prior"),
@@ -42,7 +41,7 @@ def mark(text, figure, **setting):
         ("It launched this morning, on schedule!", "outcome"),
         ("separately, how many people are coming to lunch?", "aside"),
         ("CPU is at 90% again", "talk"),
-        pytest.param("my phone is on 5%, back in a bit", "talk", marks=KNOWN_MISTAKE),
+        ("my phone is on 5%, back in a bit", "talk"),
     ],
 )
 def test_each_act_is_told_apart(text, act):

@@ -16,12 +16,12 @@ from core.refusal import Refusal
 
 # How likely the model must find an act. A wrong entry is worse than a missed one, and a missed one is worse
 # than a quiet offer.
-_TO_RECORD = 0.9
-_TO_OFFER = 0.1
+_TO_RECORD = 0.95
+_TO_OFFER = 0.15
 _TO_OFFER_A_PERCENTAGE = 0.05
 _TO_ASK = 0.5
-_FOR_ARROWS = 0.15
-_TO_RESOLVE = 0.2
+_FOR_ARROWS = 0.2
+_TO_RESOLVE = 0.3
 _AN_ASIDE = 0.25
 _MOST_SUGGESTIONS = 4
 _LONGEST_LABEL = 500

@@ -20,7 +20,7 @@ from core import limits
 
 MARKED = 0.4
 """The chance from which a figure is taken to be part of the statement."""
-SURELY = 0.9
+SURELY = 0.93
 """The chance from which it surely is. One that is under `1 - SURELY` surely is not."""
 
 

@@ -1,5 +1,6 @@
 """Forecasts, reference classes and outcomes in a sentence about a yes/no question."""
 
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 
@@ -19,6 +20,8 @@ _EMPHATIC = words_in(
 )
 _NONE = words_in("none no zero neither never nobody")
 _ALL = words_in("all every each both always")
+_NOT_YET_A_VIEW = re.compile(r"(?:\b(?:the|our|their)(?: [a-z]+){1,2}|\bi'll update) to$")
+"""Before a figure, "raising the cap to" sets something else, and "I'll update to" may lie ahead."""
 _WORTH_A_BUTTON = 0.02
 _MOST = 4
 
@@ -48,7 +51,12 @@ def forecast(sentence: Sentence) -> Found:
             in_doubt = marks.opposite > _WORTH_A_BUTTON * figure.weight
             ways += either_way(chance, marks.same, marks.opposite) if in_doubt else [chance]
     best: Spelled = figures[0].value
-    is_odd = best.unmarked and best.numbers[-1] in (1, 100)
+    lead = " ".join(word.text for word in sentence.words[: figures[0].at])
+    is_odd = (
+        best.numbers == [100]
+        or (best.unmarked and best.numbers[-1] in (1, 100))
+        or _NOT_YET_A_VIEW.search(lead)
+    )
     plain = sentence.leaves_no_doubt(figures[:1]) and not is_odd and (best.form != "odds" or bool(best.side))
     beliefs = [Forecast(belief=each) for each in dict.fromkeys(ways) if isinstance(each, Chance)]
     return Found(beliefs[:_MOST], plain)
