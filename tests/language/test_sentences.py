@@ -262,6 +262,9 @@ def test_even_odds_are_a_figure(line):
         ("choice", "Acme won 5 of our last 10 and Globex won 3", {"source.counts": (5, 3, 2)}),
         ("date", "It shipped last Friday!", {"outcome": TODAY - 2}),
         ("date", "It shipped on Monday", {"outcome": TODAY - 6}),
+        ("date", "3rd to 28th March", {"belief.low": TODAY + 48, "belief.high": TODAY + 73}),
+        ("date", "March 3rd to 28th", {"belief.low": TODAY + 48, "belief.high": TODAY + 73}),
+        ("date", "I'm expecting between the 3rd and the 28th of March", {"belief.low": TODAY + 48}),
         ("date", "It shipped two days ago!", {"outcome": TODAY - 2}),
     ],
 )

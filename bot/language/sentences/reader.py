@@ -16,7 +16,7 @@ from core.refusal import Refusal
 
 # How likely the model must find an act. A wrong entry is worse than a missed one, and a missed one is worse
 # than a quiet offer.
-_TO_RECORD = 0.95
+_TO_RECORD = 0.93
 _TO_OFFER = 0.15
 _TO_OFFER_A_PERCENTAGE = 0.05
 _TO_ASK = 0.5
@@ -72,7 +72,7 @@ def decide(sentence: Sentence) -> Reading:
     tried = [act for chance, act in acts if chance >= least or is_any_tried]
     own_view = sentence.chance_of("forecast", "guess")
     found = [each for act in tried if (each := _tried(act, sentence)).meanings]
-    found = [each for each in found if own_view >= _TO_ASK or not each.vague]
+    found = [each for each in found if own_view * sentence.strongest_mark >= _TO_ASK or not each.vague]
     if not found:
         if own_view >= _TO_RECORD and not context.after_aside:
             return Mistake(_NO_FIGURES, example_like("", context.ask))

@@ -79,6 +79,11 @@ class Sentence:
         """The chance that it does one of these things."""
         return sum(self.sorting.acts[act] for act in acts)
 
+    @property
+    def strongest_mark(self) -> float:
+        """How surely the model points at any word at all."""
+        return max((word.marks.same + word.marks.opposite for word in self.sorting.words), default=0)
+
     def figure(self, value: Any, at: int, stop: int) -> Figure:
         """A value with the marks of the words that it was read from."""
         return Figure(value, at, stop, self.sorting.marks(self.words[at].start, self.words[stop - 1].end))

@@ -23,6 +23,7 @@ _NEVER_IN_A_DATE = frozenset(
     {"to", "until", "and", "or", "±", "%", "never", "median", "most", "because", "..", "...", "->", "(", ":"}
 )
 _YEAR = re.compile(r"\b(?:19|2\d)\d\d\b")
+_ORDINAL = re.compile(r"(?i)(?:the )?(\d\d?)(?:st|nd|rd|th)")
 _DAY_OF_MONTH = re.compile(r"(?<![\w/.-])\d\d?(?:st|nd|rd|th)?(?![\w/.-])")
 _JUST_PASSED_DAYS = 30
 _HALF_A_YEAR = 183
@@ -170,13 +171,25 @@ def _in_the_year_beside(text: str, beside: float, step: int, moment: Moment) -> 
 
 def _spelled_out(point: Point, points: Sequence[Point]) -> str:
     if not isinstance(point, Amount):
-        return str(point)
+        return _in_the_month_beside(point, points)
     if days_in(point.unit):
         return f"in {point.digits} {point.unit}"
     date = next(str(each) for each in points if not isinstance(each, Amount))
     text, count = _DAY_OF_MONTH.subn(point.digits, date)
     require(count == 1 and not (point.unit or point.sign), f"`{point.digits}` is not a date that I can read.")
     return text
+
+
+def _in_the_month_beside(point: Token, points: Sequence[Point]) -> str:
+    """In `3rd to 28th March`, the 3rd is in March. In `28th to 3rd March` the 28th is not."""
+    ordinal = _ORDINAL.fullmatch(point)
+    for other in points:
+        day = (
+            _DAY_OF_MONTH.search(other) if isinstance(other, str) and not _ORDINAL.fullmatch(other) else None
+        )
+        if ordinal and day and (int(ordinal[1]) < int(day[0].rstrip("stndrh"))) == (point is points[0]):
+            return day.string.replace(day[0], ordinal[1], 1)
+    return str(point)
 
 
 def _noon(text: str, moment: Moment, place: int, count: int) -> float:
