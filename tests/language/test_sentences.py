@@ -286,7 +286,8 @@ def test_single_messages_give_no_wrong_entry_and_few_are_missed(name):
     assert short_of({"no wrong entry": 1, "forecasts caught": 0.9}, name) == {}
 
 
-def test_whole_threads_get_no_worse():
+@pytest.mark.parametrize("name", ["threads.json", "held_out_threads.json"])
+def test_whole_threads_get_no_worse(name):
     floors = {
         "no wrong entry": 0.997,
         "forecasts caught": 0.82,
@@ -295,7 +296,7 @@ def test_whole_threads_get_no_worse():
         "news caught": 0.83,
         "talk left alone": 0.84,
     }
-    assert short_of(floors, "threads.json") == {}
+    assert short_of(floors, name) == {}
 
 
 def short_of(floors, name):
