@@ -39,10 +39,16 @@ def forecast(sentence: Sentence) -> Found:
 
 def start(sentence: Sentence) -> Found:
     """How often each option has won before."""
-    options, (ways, _) = len(sentence.context.ask.options), _pairings(sentence, _marked(sentence))
+    options, figures = len(sentence.context.ask.options), _marked(sentence)
+    totals: list[Figure] = []
+    for figure in sentence.chances():
+        if figure.marks.total > MARKED > figure.weight:  # but the 5 of "Acme won 5" is Acme's
+            is_a_count = any(0 <= figure.at - each.stop <= 1 for each in _named(sentence))
+            (figures if is_a_count else totals).append(figure)
+    ways, _ = _pairings(sentence, sorted(figures, key=lambda figure: figure.at))
     if not ways:
         return Found()
-    given, totals = ways[0], [each for each in sentence.chances() if each.marks.total > MARKED]
+    given = ways[0]
     if totals and all(each.form == "single" and not each.percent for each in given.values()):
         total = totals[-1].value.first
         given = {option: each._replace(joint="of", second=total) for option, each in given.items()}

@@ -113,6 +113,11 @@ def condition_in(words: Sequence[Word]) -> Sequence[Word]:
     return _first_match([_CONDITION], words, ())
 
 
+def another_event_in(words: Sequence[Word]) -> Sequence[Word]:
+    """An event or a deadline that a chance is given for: "70% that we miss", or "70%, by June"."""
+    return _first_match([_ANOTHER_EVENT], words, ())
+
+
 def _telltales(meaning: Meaning, kind: s.KindName) -> list[str]:
     """What could belong to this sort of statement, even deep in its label."""
     of_a_range = [_ANOTHER_RANGE, _OTHER_START if kind == "date" else _SCALE]

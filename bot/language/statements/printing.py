@@ -7,7 +7,7 @@ from datetime import datetime
 from bot import requests
 from bot.language.grammar.values import Duration, days_in
 from bot.language.reading import Context, Line, Meaning, Suggestion
-from bot.language.statements.gate import straight_after
+from bot.language.statements.gate import another_event_in, straight_after
 from bot.language.statements.managing import WORDS_ALONE
 from bot.language.statements.parsing import modifiers_after, words_of
 from bot.language.statements.strengths import IMPRESSION_BITS
@@ -34,9 +34,8 @@ def _could_be_misread(label: str, context: Context) -> bool:
     said = Said.of(label)
     words = words_of(said, context)
     has_figure = any(word.kind == "NUMBER" for word in words)
-    return bool(
-        has_figure or straight_after(words) or "*" in label or modifiers_after(said, words, 0, context)
-    )
+    is_held = straight_after(words) or another_event_in(words)
+    return bool(has_figure or is_held or "*" in label or modifiers_after(said, words, 0, context))
 
 
 def suggestion(meaning: Meaning, label: str, context: Context) -> Suggestion:

@@ -96,7 +96,7 @@ def _forecast(text: str, asked: Line, moment: Moment) -> Line:
     match read_line(*parsed(Said.of(text), context), context):
         case Understood((Line(Forecast() as forecast, label=""),)):
             return line_for(forecast, "", context)
-        case Offer(question, suggestions):
+        case Offer(question, suggestions) if not suggestions[0].lines[0].label:
             raise Refusal(f"{question} Write {' or '.join(f'`{each.text}`' for each in suggestions)}.")
         case Mistake(cause):
             raise Refusal(cause)
