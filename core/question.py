@@ -127,6 +127,10 @@ class Question:
         """The team's answer, or the trail's until someone forecasts."""
         return self.latest.trail if self.latest.team is None else self.latest.team
 
+    def views_of(self, person: str) -> list[AnyEntry]:
+        """A person's forecasts and withdrawals that stand."""
+        return [e for e in self.standing() if e.author == person and isinstance(e.statement, VIEWS)]
+
     def standing(self) -> list[AnyEntry]:
         """The entries that could still be taken back, oldest first."""
         live = (entry for entry in self.entries if entry.position not in self.retracted)

@@ -20,7 +20,7 @@ from bot.usecases.turn import Turn
 from bot.views.catching_up import Choice, Finding, Findings, directions, recorded
 from core import limits
 from core import statements as s
-from core.question import VIEWS, Question
+from core.question import Question
 from core.refusal import require
 
 _MOST_FINDINGS = 50
@@ -113,7 +113,7 @@ def _is_for_the_trail(line: Line) -> bool:
 
 def _would_stand(turn: Turn, question: Question, writer: str, ts: str) -> bool:
     """Whether a forecast in this message would be its writer's latest, on a question that still takes one."""
-    views = (e for e in question.standing() if e.author == writer and isinstance(e.statement, VIEWS))
+    views = question.views_of(writer)
     return question.status(turn.at) == "open" and all(view.written < float(ts) for view in views)
 
 

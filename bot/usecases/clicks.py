@@ -75,10 +75,8 @@ def _accept(click: Turn, value: str) -> None:
         version=origin.version + _NEXT_VERSION,
         confirmed=confirms,
     )
-    turn.if_silent, mark = (
-        _DISMISSED,
-        click.store.messages.get(click.channel, origin.key.removesuffix(FOR_THE_OWNER)),
-    )
+    turn.if_silent = _DISMISSED
+    mark = click.store.messages.get(click.channel, origin.key.removesuffix(FOR_THE_OWNER))
     if mark and mark.seen > turn.version:
         click.take(lambda: click.tell(answers.OFFER_LAPSED))
     elif isinstance(lines[0].meaning, Command):
@@ -92,7 +90,7 @@ def _record(turn: Turn, origin: Origin, lines: tuple[Line, ...]) -> None:
     require(
         shape_of(question) == origin.shape, "The question's options have changed since. Please say it again."
     )
-    views = [e for e in question.standing() if e.author == turn.person.id and isinstance(e.statement, VIEWS)]
+    views = question.views_of(turn.person.id)
     is_overtaken = any(view.written > turn.written and view.source != turn.key for view in views)
     require(
         not (is_overtaken and all(isinstance(line.meaning, VIEWS) for line in lines)),

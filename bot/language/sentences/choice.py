@@ -24,10 +24,9 @@ def forecast(sentence: Sentence) -> Found:
     options, figures = len(sentence.context.ask.options), _marked(sentence)
     if figures:
         ways, is_clear = _pairings(sentence, figures)
-        beliefs = [
-            Forecast(belief=choice.shares(choice.chances(way), options, _rest_on(sentence))) for way in ways
-        ]
-        is_whole = _rest_on(sentence) is not None or all(word.text != "rest" for word in sentence.words)
+        rest_on = _rest_on(sentence)
+        beliefs = [Forecast(belief=choice.shares(choice.chances(way), options, rest_on)) for way in ways]
+        is_whole = rest_on is not None or all(word.text != "rest" for word in sentence.words)
         return Found(beliefs, is_clear and is_whole and sentence.leaves_no_doubt(figures))
     named = list(dict.fromkeys(each.value for each in _named(sentence) if each.value != choice.REST))
     picks = [{named[0]: p} for p in _FAVOURITE] if named else []

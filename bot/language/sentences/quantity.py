@@ -73,12 +73,13 @@ def start(sentence: Sentence) -> Found:
 
 def outcome(sentence: Sentence) -> Found:
     """The number that is reported, or each day that is named and then today."""
-    figures = sorted(_points(sentence), key=lambda figure: figure.weight, reverse=True)
-    results = [figure.value for figure in figures[:1]]
     if sentence.context.ask.kind == "date":
         days = _days(sentence)
         gone_by = [f"last {day.split()[-1]}" for day in days if _WEEKDAY.fullmatch(day)]
         results = [Token("DATE", day) for day in (*days, *gone_by, "today")]
+    else:
+        figures = sorted(_points(sentence), key=lambda figure: figure.weight, reverse=True)
+        results = [figure.value for figure in figures[:1]]
     meanings: list[Meaning] = []
     for result in results:
         with suppress(Refusal):

@@ -59,18 +59,14 @@ def decide(sentence: Sentence) -> Reading:
         and (weighed := _tried(news.weighed, sentence)).meanings
     ):
         return Offer(weighed.question, suggestions(weighed.meanings, label, context), is_news)
-    acts = [
-        (sentence.chance_of("forecast", "guess"), kind.forecast),
-        (sentence.chance_of("class", "prior"), kind.start),
-    ]
+    own_view = sentence.chance_of("forecast", "guess")
+    acts = [(own_view, kind.forecast), (sentence.chance_of("class", "prior"), kind.start)]
     acts.sort(key=lambda act: max(act[0], _TO_OFFER), reverse=True)
     has_figures = context.direct and not is_news and any(word.kind == "NUMBER" for word in sentence.words)
     least = _TO_OFFER_A_PERCENTAGE if any(word.text == "%" for word in sentence.words) else _TO_OFFER
-    is_any_tried = (
-        has_figures or sentence.chance_of("prior") >= _TO_OFFER
-    )  # a first forecast is much like a prior
-    tried = [act for chance, act in acts if chance >= least or is_any_tried]
-    own_view = sentence.chance_of("forecast", "guess")
+    # A first forecast reads much like a prior.
+    tries_both = has_figures or sentence.chance_of("prior") >= _TO_OFFER
+    tried = [act for chance, act in acts if chance >= least or tries_both]
     found = [each for act in tried if (each := _tried(act, sentence)).meanings]
     found = [each for each in found if own_view * sentence.strongest_mark >= _TO_ASK or not each.vague]
     if not found:

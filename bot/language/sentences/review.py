@@ -39,7 +39,7 @@ def review(clause: Clause, reading: Reading) -> Reading:
     else:
         return reading
     if is_forecast and context.after_aside:
-        return Offer(_AFTER_AN_ASIDE, suggestions([line.meaning], line.label, context))
+        return _offered(line, context, _AFTER_AN_ASIDE)
     source, has_words = (
         _turnable(line.meaning),
         line.label and any(word.kind == "WORD" for word in rest.words),
@@ -52,9 +52,7 @@ def review(clause: Clause, reading: Reading) -> Reading:
     figure = next((word for word in sentence.words if word.kind == "NUMBER"), clause.words[0])
     marks = sentence.sorting.marks(figure.start, figure.end)
     if is_forecast and source and _opens_a_sentence(clause, rest, marks):
-        return _with_other_figures(
-            clause, Offer(_WHICH, suggestions([line.meaning], line.label, context)), sentence
-        )
+        return _with_other_figures(clause, _offered(line, context, _WHICH), sentence)
     if source and marks.opposite > _OPPOSITE and source != opposite(source):
         return _both_ways(line, marks.same, marks.opposite, context)
     return _unless_disowned(reading, sentence) if is_forecast and isinstance(reading, Understood) else reading
@@ -81,7 +79,12 @@ def _unless_disowned(reading: Understood, sentence: Sentence) -> Reading:
     (line,) = reading.lines
     if sentence.chance_of("forecast", "guess") >= _OWN_FORECAST:
         return reading
-    return Offer(question_for([line.meaning]), suggestions([line.meaning], line.label, sentence.context))
+    return _offered(line, sentence.context)
+
+
+def _offered(line: Line, context: Context, question: str = "") -> Offer:
+    """One button, for a line that would otherwise have been recorded."""
+    return Offer(question or question_for([line.meaning]), suggestions([line.meaning], line.label, context))
 
 
 def _turnable(meaning: Meaning) -> s.Chance | s.Counts | None:
@@ -109,7 +112,7 @@ def _with_other_figures(clause: Clause, reading: Reading, sentence: Sentence | N
     spoken = decide(sentence) if sentence else None
     if isinstance(spoken, Understood):
         (line,) = spoken.lines
-        spoken = Offer(question_for([line.meaning]), suggestions([line.meaning], line.label, clause.context))
+        spoken = _offered(line, clause.context)
     if not isinstance(spoken, Offer) or spoken.outcome:
         return reading
     if not isinstance(reading, Offer):
