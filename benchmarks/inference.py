@@ -37,8 +37,8 @@ from core.inference import (
 )
 from core.inference.posterior import _bulk
 from core.refusal import Refusal
-from tests.inference.cases import LEVELS, Answer, Problem, answer, error, worked_cases
-from tests.inference.drawn import drawn
+from tests.core.inference.cases import LEVELS, Answer, Problem, answer, error, worked_cases
+from tests.core.inference.drawn import drawn
 
 DRAWS = 100_000
 # quad calls its integrand one float at a time, where numpy's functions would slow it several times over.

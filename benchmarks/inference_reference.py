@@ -23,7 +23,7 @@ from core.inference import (
     Uniform,
 )
 from core.inference.bells import Bell
-from tests.inference.cases import Answer, Problem
+from tests.core.inference.cases import Answer, Problem
 
 Wide = NDArray[np.longdouble]
 Curve = Callable[[Any], Any]

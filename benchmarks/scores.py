@@ -16,7 +16,7 @@ from typing import IO, Any
 
 import click
 
-from core.scores import Stand, score
+from core.scores import HeldForecast, score
 
 TOLERANCE = 1e-7
 Case = dict[str, Any]
@@ -45,11 +45,11 @@ def window(case: Case) -> dict[str, Any]:
     }
 
 
-def flat(case: Case) -> Stand:
+def flat(case: Case) -> HeldForecast:
     """Return the flat forecast that Metaculus's baseline for a number question compares with."""
     inner, bounds = len(case["forecasts"][0]["cdf"]) - 1, case["open_bounds"]
     p = (1 - 0.05 * bounds) / inner if 0 < case["resolution_bucket"] <= inner else 0.05
-    return Stand("flat", -math.inf, math.inf, p)
+    return HeldForecast("flat", -math.inf, math.inf, p)
 
 
 def errors(case: Case, rule: str) -> Iterator[float]:
@@ -61,7 +61,7 @@ def errors(case: Case, rule: str) -> Iterator[float]:
     for who, forecast in enumerate(case["forecasts"]):
         p, options = chance_given(forecast, case["resolution_bucket"])
         end = math.inf if forecast["end_day"] is None else forecast["end_day"]
-        stands.append(Stand(str(who), forecast["start_day"], end, p))
+        stands.append(HeldForecast(str(who), forecast["start_day"], end, p))
     duel = rule == "baseline" and options is None
     for stand, expected in zip(stands, case["expected"], strict=True):
         field = [stand, flat(case)] if duel else stands
@@ -74,7 +74,9 @@ def report_speed() -> None:
     """Print the time to score a usual question and a crowded one."""
     dice = random.Random(0)
     for size, people in ((20, 8), (5000, 200)):
-        stands = [Stand(str(n % people), dice.random(), math.inf, dice.random() ** 4) for n in range(size)]
+        stands = [
+            HeldForecast(str(n % people), dice.random(), math.inf, dice.random() ** 4) for n in range(size)
+        ]
         for kind, options in (("yes/no", 2), ("number", None)):
             run = partial(score, stands, opened=0, closes=1, known_at=1, options=options)
             seconds = min(timeit.repeat(run, number=1, repeat=10))

@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests import storm
+from tests.support import storm
 
 
 def main(seed: int) -> bool:

@@ -14,9 +14,9 @@ from bot.usecases.commands import command
 from bot.usecases.turn import Turn
 from core import limits
 from core.entry import DAY
-from tests.fake_slack import FakeSlack
-from tests.fake_slack.surfaces import BOT, BOT_USER
-from tests.storm import Process
+from tests.support.fake_slack import FakeSlack
+from tests.support.fake_slack.surfaces import BOT, BOT_USER
+from tests.support.storm import Process
 
 OPTIONS = [f"Vendor{letter}" for letter in "ABCDEFGHIJKLMNOPQRST"]
 ASKS = {

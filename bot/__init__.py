@@ -1,1 +1,1 @@
-"""Everything around the mathematics: language, use cases, storage, views and the doors to them."""
+"""Everything around the mathematics: language, use cases, storage, views, Slack and the terminal."""

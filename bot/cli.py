@@ -78,7 +78,7 @@ def serve(host: str, port: int) -> None:
 @click.option("--format", "form", type=click.Choice(["json", "csv"]), default="json", show_default=True)
 def export(form: str) -> None:
     """Write every channel's questions to standard output."""
-    from bot.files.export import write_csv, write_json
+    from bot.files.exports.export import write_csv, write_json
     from bot.operating.opening import store_or_empty
     from bot.settings import Settings
 

@@ -9,45 +9,45 @@ class Request(Model):
     """Anything typed that is not a statement."""
 
 
-class Look(Request):
+class PageRequest(Request):
     """A request to see something. It changes nothing, and is drawn after Slack has had its answer.
 
     Looks are stored by class name, in the outbox and beside the bot's posts: renaming one needs a migration.
     """
 
 
-class Show(Look):
+class Show(PageRequest):
     """`Q12` alone: the card, as this person may see it."""
 
 
-class Why(Look):
+class Why(PageRequest):
     """`why`, `why 2`."""
 
     page: int = 1
 
 
-class WhatIf(Look):
+class WhatIf(PageRequest):
     """`what if <line>`. The line is read again when the preview is drawn."""
 
     text: str
 
 
-class Table(Look):
+class Table(PageRequest):
     """`table`."""
 
 
-class Chart(Look):
+class Chart(PageRequest):
     """`chart`."""
 
 
-class ChanceOf(Look):
+class ChanceOf(PageRequest):
     """`chance above 30`, `chance before Apr 1`. Dates are in days, as in statements."""
 
     side: Literal["below", "above"]
     bound: float
 
 
-class Sensitivity(Look):
+class Sensitivity(PageRequest):
     """`sensitivity`."""
 
 
@@ -110,13 +110,13 @@ class OpenForm(Request):
     """The bare command."""
 
 
-class Help(Look):
+class Help(PageRequest):
     """`help`, `help evidence`."""
 
     topic: str = ""
 
 
-class ListQuestions(Look):
+class ListQuestions(PageRequest):
     """`list`, `list resolved`, `list mine`, `list tag launch`, `list all page 2`."""
 
     which: Literal["open", "resolved", "mine", "all"] = "open"
@@ -124,19 +124,19 @@ class ListQuestions(Look):
     page: int = 1
 
 
-class SearchQuestions(Look):
+class SearchQuestions(PageRequest):
     """`search vendor`."""
 
     words: str
 
 
-class Compare(Look):
+class Compare(PageRequest):
     """`compare Q3 Q4 Q5`."""
 
     questions: tuple[int, ...]
 
 
-class Scores(Look):
+class Scores(PageRequest):
     """`scores`, `scores last quarter`, `scores 2027 tag launch`. `period` names the span for the heading."""
 
     period: str = ""
@@ -145,23 +145,23 @@ class Scores(Look):
     tag: str = ""
 
 
-class Me(Look):
+class Me(PageRequest):
     """`me`."""
 
 
-class Calculate(Look):
+class Calculate(PageRequest):
     """`calc …`. `text` is as Slack sent it."""
 
     text: str
 
 
-class Export(Look):
+class Export(PageRequest):
     """`export`, `export json`."""
 
     format: Literal["csv", "json"] = "csv"
 
 
-class ListPriors(Look):
+class ListPriors(PageRequest):
     """`priors`."""
 
 
@@ -186,7 +186,7 @@ class DeletePrior(Request):
     name: str
 
 
-class ShowSettings(Look):
+class ShowSettings(PageRequest):
     """`settings`, and `digest` alone."""
 
 
@@ -197,7 +197,7 @@ class ChangeSetting(Request):
     on: bool
 
 
-class DigestNow(Look):
+class DigestNow(PageRequest):
     """`digest now`."""
 
 
@@ -229,51 +229,51 @@ class SetTarget(Request):
     forecasts: int
 
 
-class Card(Look):
+class Card(PageRequest):
     """A question's card, for the whole channel."""
 
 
-class Receipt(Look):
+class Receipt(PageRequest):
     """What the bot made of one message. With `spelled_out`, it was not in the thread, so it is quoted."""
 
     source: str
     spelled_out: bool = False
 
 
-class Verdict(Look):
+class Verdict(PageRequest):
     """The outcome, who called it, and which evidence helped. `position` is the resolution's."""
 
     position: int
 
 
-class Announcement(Look):
+class Announcement(PageRequest):
     """Who changed something for the whole channel. `text` is the bot's own, and mentions them by ID."""
 
     text: str
 
 
-class Reminder(Look):
+class Reminder(PageRequest):
     """Asks a question's owner to resolve it."""
 
 
-class Reminders(Look):
+class Reminders(PageRequest):
     """Asks the owners of several questions to resolve them."""
 
     questions: tuple[int, ...]
 
 
-class Digest(Look):
+class Digest(PageRequest):
     """A channel's summary of the time between two instants."""
 
     since: float
     until: float
 
 
-class Nudge(Look):
+class Nudge(PageRequest):
     """Asks one person to look again at their forecasts on these questions."""
 
     questions: tuple[int, ...]
 
 
-class Home(Look):
+class Home(PageRequest):
     """A person's Home tab."""

@@ -15,7 +15,7 @@ from core.odds import to_bits
 from core.options import catch_all
 from core.question import VIEWS, Question
 from core.refusal import Refusal
-from core.scores import LEAST_WEIGHT, Score, Stand, brier, score
+from core.scores import LEAST_WEIGHT, HeldForecast, Score, brier, score
 from core.statements import Forecast, Outcome, Resolve, Retract, Shares
 from core.trail import Trail
 
@@ -106,10 +106,10 @@ def support(question: Question, trail: Trail) -> float | None:
     return None if value is None else _shares(value)[_happened(outcome)]
 
 
-def _discrete_stands(question: Question, spells: list[Spell], happened: int) -> list[Stand]:
-    def stand(who: str, start: float, end: float, value: Value) -> Stand:
+def _discrete_stands(question: Question, spells: list[Spell], happened: int) -> list[HeldForecast]:
+    def stand(who: str, start: float, end: float, value: Value) -> HeldForecast:
         shares = _shares(question.kind.widened(value))
-        return Stand(who, start, end, shares[happened], brier(shares, happened))
+        return HeldForecast(who, start, end, shares[happened], brier(shares, happened))
 
     stands = [
         stand(e.author, start, end, question.kind.value(e.statement.belief)) for start, end, e in spells
@@ -120,11 +120,13 @@ def _discrete_stands(question: Question, spells: list[Spell], happened: int) -> 
     return stands
 
 
-def _density_stands(question: Question, spells: list[Spell], outcome: Outcome) -> list[Stand]:
+def _density_stands(question: Question, spells: list[Spell], outcome: Outcome) -> list[HeldForecast]:
     stands = []
     for start, end, entry in (spell for spell in spells if spell[0] < spell[1]):
         belief = entry.statement.belief
-        stands.append(Stand(entry.author, start, end, _density(*quantity.blend([belief], [1]), outcome)))
+        stands.append(
+            HeldForecast(entry.author, start, end, _density(*quantity.blend([belief], [1]), outcome))
+        )
     changes = [(s.start, 1, s.who, s.p) for s in stands] + [(s.end, 0, s.who, 0) for s in stands]
     members: dict[str, float] = {}
     ordered = sorted(changes)
@@ -133,13 +135,13 @@ def _density_stands(question: Question, spells: list[Spell], outcome: Outcome) -
         if joins:
             members[who] = p
         if members and start < end:
-            stands.append(Stand(TEAM, start, end, math.fsum(members.values()) / len(members)))
+            stands.append(HeldForecast(TEAM, start, end, math.fsum(members.values()) / len(members)))
     last = {entry.trail: entry for entry in question.entries}  # every entry with this value had these lines
     marks = {v: support(question, question.before(e.position + 1).trail) for v, e in last.items() if v}
     history = question.history()
     for (start, _, trail), end in zip(history, _ends(history), strict=True):
         if trail and (mark := marks[trail]) is not None:
-            stands.append(Stand(TRAIL, start, end, mark))
+            stands.append(HeldForecast(TRAIL, start, end, mark))
     return stands
 
 
@@ -154,7 +156,7 @@ def _ratings(question: Question, yes: bool) -> dict[str, tuple[float, float, boo
     return found
 
 
-def _outside(stands: list[Stand], pauses: Sequence[tuple[float, float]]) -> list[Stand]:
+def _outside(stands: list[HeldForecast], pauses: Sequence[tuple[float, float]]) -> list[HeldForecast]:
     """What is left of some stands without the pauses."""
     for start, end in pauses:
         before = [stand._replace(end=min(stand.end, start)) for stand in stands if stand.start < start]

@@ -23,7 +23,7 @@ SHRINKAGE = 3.0
 Floats = NDArray[np.float64]
 
 
-class Stand(NamedTuple):
+class HeldForecast(NamedTuple):
     """One forecast while it stood: until `end`, which may be infinite, or its author's next one.
 
     `p` is the probability, or the density, that it gave to what happened.
@@ -83,13 +83,13 @@ def standing(total_peer: float, total_coverage: float) -> float:
 
 
 def score(
-    stands: Sequence[Stand],
+    stands: Sequence[HeldForecast],
     *,
     opened: float,
     closes: float | None,
     known_at: float,
     options: int | None,
-    rivals: Sequence[Stand] = (),
+    rivals: Sequence[HeldForecast] = (),
     least_weight: float = LEAST_WEIGHT,
 ) -> dict[str, Score]:
     """Score everyone who had a forecast between the opening and the close or the outcome, if sooner.
@@ -97,7 +97,7 @@ def score(
     `options` is None where `p` is a density. `rivals`, such as the Team and the Trail, are compared with
     the people, and change nobody else's score. On a board it counts as at least `least_weight` of a question.
 
-    >>> stands = [Stand("ana", 0, math.inf, 0.9), Stand("ben", 0, math.inf, 0.1)]
+    >>> stands = [HeldForecast("ana", 0, math.inf, 0.9), HeldForecast("ben", 0, math.inf, 0.1)]
     >>> ana = score(stands, opened=0, closes=10, known_at=5, options=2)["ana"]
     >>> round(ana.peer, 2), round(ana.baseline, 2), ana.coverage, ana.presence
     (109.86, 42.4, 0.5, 1.0)
@@ -126,7 +126,7 @@ def score(
     }
 
 
-def _within(stands: Sequence[Stand], opened: float, ended: float) -> list[Stand]:
+def _within(stands: Sequence[HeldForecast], opened: float, ended: float) -> list[HeldForecast]:
     """Cut stands to the question's life, and measure their times from 0 at its start to 1 at its end."""
     if ended < opened:
         return []
@@ -140,12 +140,12 @@ def _within(stands: Sequence[Stand], opened: float, ended: float) -> list[Stand]
         start, end = max(s.start, opened), min(s.end, ended, replaced.get(s.who, ended))
         replaced[s.who] = s.start
         if start < end:
-            kept.append(Stand(s.who, (start - opened) / life, (end - opened) / life, s.p, s.brier))
+            kept.append(HeldForecast(s.who, (start - opened) / life, (end - opened) / life, s.p, s.brier))
     return kept[::-1]
 
 
 def _total(
-    own: list[Stand], *, lead: float, contested: float, lived: float, stake: float, options: int | None
+    own: list[HeldForecast], *, lead: float, contested: float, lived: float, stake: float, options: int | None
 ) -> Score:
     """Add up one forecaster's stands; `lived` is the share of its scheduled window that the question ran."""
     presence = sum(s.end - s.start for s in own)
@@ -174,7 +174,7 @@ def _probability(p: float) -> float:
 class _Timeline:
     """A question's life, cut into spells in which no forecast changed. The first stands are people's."""
 
-    def __init__(self, stands: Sequence[Stand], people: int) -> None:
+    def __init__(self, stands: Sequence[HeldForecast], people: int) -> None:
         starts, ends = [s.start for s in stands], [s.end for s in stands]
         edges = np.array(sorted({*starts, *ends}))
         self.people = people
@@ -201,7 +201,9 @@ class _Timeline:
         return running[self.last] - running[self.first]
 
 
-def _leads(stands: Sequence[Stand], people: int, *, densities: bool) -> tuple[list[float], list[float]]:
+def _leads(
+    stands: Sequence[HeldForecast], people: int, *, densities: bool
+) -> tuple[list[float], list[float]]:
     """Return each stand's ∫ ln(p ÷ the others' geometric mean) dt, and its time with two or more people.
 
     With G the geometric mean of all N people, the integrand is ln(p ÷ G) for a rival, and N ÷ (N − 1)

@@ -30,8 +30,8 @@ def no_model(monkeypatch):
 @pytest.fixture
 def slack(monkeypatch):
     """The fake workspace. Anything that real Slack would refuse fails the test."""
-    from tests.fake_slack import FakeSlack
-    from tests.team import Clock
+    from tests.support.fake_slack import FakeSlack
+    from tests.support.team import Clock
 
     for proxy in "http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY":
         monkeypatch.delenv(proxy, raising=False)
@@ -43,7 +43,7 @@ def slack(monkeypatch):
 @pytest.fixture
 def team(request, slack, tmp_path, caplog):
     """The bot serving a team over signed HTTP. An error in its log fails the test, unless marked `faulty`."""
-    from tests.team import Team
+    from tests.support.team import Team
 
     team = Team(slack, tmp_path / "oddsmith.db", getattr(request, "param", "http"))
     team.start()

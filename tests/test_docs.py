@@ -7,7 +7,7 @@ import pytest
 
 from bot.cli import main
 from bot.language.examples import topics
-from tests import manual
+from tests.support import manual
 
 TOP = Path(__file__).parents[1]
 PAGES = [TOP / "README.md", *sorted((TOP / "docs").glob("*.md"))]
@@ -40,7 +40,7 @@ def test_example_threads_get_the_answers_shown(team, page):
 
 
 def test_the_language_page_is_up_to_date():
-    assert manual.PAGE.read_text("utf-8") == manual.up_to_date(), "run `python -m tests.manual`"
+    assert manual.PAGE.read_text("utf-8") == manual.up_to_date(), "run `python -m tests.support.manual`"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

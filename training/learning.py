@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
-from bot.model.inputs import Piece, Row, Vocabulary
+from bot.model.inputs import ModelInput, Piece, Vocabulary
 from bot.model.sorting import ACTS, LEANS
 from training.messages import MARKS, Figure, Message
 from training.network import Network, Scores
@@ -89,7 +89,7 @@ def _batches(vocabulary: Vocabulary, messages: list[Message]) -> list[Batch]:
     return [_batch(group) for group in groups]
 
 
-def _batch(group: list[tuple[Row, Message]]) -> Batch:
+def _batch(group: list[tuple[ModelInput, Message]]) -> Batch:
     ids, roles, acts, leans, marks, wishes = [], [], [], [], [], []
     for row, message in group:
         ids.append([piece.id for piece in row.pieces])
@@ -104,7 +104,7 @@ def _batch(group: list[tuple[Row, Message]]) -> Batch:
     return Batch(_padded(ids, 0), _padded(roles, 0), answers)
 
 
-def _marks(row: Row, message: Message) -> list[int]:
+def _marks(row: ModelInput, message: Message) -> list[int]:
     """Talk teaches no marks, so a mark's chance is its chance given that the message states something."""
     if message.act in ("talk", "aside"):
         return [UNLABELLED] * len(row.pieces)

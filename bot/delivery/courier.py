@@ -17,7 +17,7 @@ from bot.logs import log_fault
 from bot.store import Store
 from bot.store.jobs import Job, Post, PostCard, ShowLook, Tell, Unpost, UpdateCard
 from bot.store.outbox import Queued
-from bot.views import answers
+from bot.views.replies import answers
 
 log = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from bot.blocks import Attachment, Message
 from bot.store.jobs import Route
 from bot.store.people import Person
 from bot.usecases.replies import Reply
-from bot.usecases.rereading import Tally
+from bot.usecases.rereading import ThreadSummary
 
 
 class Later(Exception):
@@ -76,7 +76,7 @@ class Messenger(Protocol):
     def replies(self, channel: str, thread: str) -> list[Reply]:
         """Every message that is left in a thread, as `fetch` gives them. A partial reading raises instead."""
 
-    def tallies(self, channel: str, since: str) -> list[Tally]:
+    def tallies(self, channel: str, since: str) -> list[ThreadSummary]:
         """The threads that have begun in a channel since a timestamp. It may leave out the oldest."""
 
     def fetch(self, channel: str, ts: str) -> Reply:

@@ -2,26 +2,26 @@
 
 from bot import requests as r
 from bot.blocks import Attachment, Message, bold, message, note, say
-from bot.files.export import attachment
+from bot.files.exports.export import attachment
 from bot.language.commands.calculations import read_calculation
 from bot.language.reading import Unsure
 from bot.usecases.preview import what_if
-from bot.views import lists, probes
 from bot.views.audience import Audience
-from bot.views.board import board
-from bot.views.calculators import calculation
-from bot.views.card import card
-from bot.views.digest import digest, digest_now
-from bot.views.help import help_page
-from bot.views.home import home
+from bot.views.cards.card import card
+from bot.views.cards.verdict import reminder, verdict
+from bot.views.drawing.pictures import chart
 from bot.views.mentions import named
-from bot.views.nudge import nudge
-from bot.views.pictures import chart
-from bot.views.receipts import receipt
-from bot.views.record import me
-from bot.views.reminders import reminders
-from bot.views.verdict import reminder, verdict
-from bot.views.why import why
+from bot.views.pages import lists, probes
+from bot.views.pages.board import board
+from bot.views.pages.calculators import calculation
+from bot.views.pages.help import help_page
+from bot.views.pages.home import home
+from bot.views.pages.record import me
+from bot.views.pages.why import why
+from bot.views.replies.receipts import receipt
+from bot.views.routine.digest import digest, digest_now
+from bot.views.routine.nudge import nudge
+from bot.views.routine.reminders import reminders
 from core.question import Question
 from core.refusal import Refusal
 
@@ -29,7 +29,7 @@ Page = Message | Attachment | None
 """None when there is nothing to say."""
 
 
-def draw(look: r.Look, audience: Audience, question: int | None) -> Page:
+def draw(look: r.PageRequest, audience: Audience, question: int | None) -> Page:
     """A look at one question or, with None, at the audience's channels."""
     if question is None:
         page = _of_channels(look, audience)
@@ -38,7 +38,7 @@ def draw(look: r.Look, audience: Audience, question: int | None) -> Page:
     return named(audience, page) if isinstance(page, Message) else page
 
 
-def _of_question(look: r.Look, audience: Audience, question: Question) -> Page:
+def _of_question(look: r.PageRequest, audience: Audience, question: Question) -> Page:
     match look:
         case r.Card() | r.Show():
             return card(audience, question)
@@ -63,7 +63,7 @@ def _of_question(look: r.Look, audience: Audience, question: Question) -> Page:
     return _of_channels(look, audience)
 
 
-def _of_channels(look: r.Look, audience: Audience) -> Page:
+def _of_channels(look: r.PageRequest, audience: Audience) -> Page:
     match look:
         case r.Help():
             return help_page(audience, look)

@@ -25,9 +25,10 @@ from bot.store.jobs import (
 from bot.store.outbox import TERMINAL, Queued
 from bot.store.urgency import Urgency
 from bot.usecases import replies, rereading
-from bot.views import absences, answers
 from bot.views.audience import Audience
+from bot.views.cards import absences
 from bot.views.mentions import named
+from bot.views.replies import answers
 from core.question import Question
 from core.refusal import Refusal
 
@@ -78,7 +79,7 @@ class Sender:
         """A note that queues a private answer."""
         return lambda: self.store.outbox.add(channel, Tell(route=route, message=message))
 
-    def _audience(self, channel: str, viewer: str | None, look: r.Look) -> Audience:
+    def _audience(self, channel: str, viewer: str | None, look: r.PageRequest) -> Audience:
         """Someone's own pages span the channels that they are in now. All else belongs to one channel."""
         channels = [channel]
         if viewer and isinstance(look, r.Home | r.Nudge | r.Reminders | r.Me):

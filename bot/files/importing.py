@@ -7,18 +7,19 @@ from itertools import filterfalse
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from bot.files import cells, document, fatebook, plain
-from bot.files.merging import Merge
-from bot.files.names import Names
-from bot.files.past import PastQuestion
-from bot.files.restoring import Restore
-from bot.files.table import Table, read_text, shown
-from bot.files.times import Times
+from bot.files.own_json import document
+from bot.files.own_json.restoring import Restore
+from bot.files.spreadsheets import cells, fatebook, plain
+from bot.files.spreadsheets.merging import Merge
+from bot.files.spreadsheets.names import Names
+from bot.files.spreadsheets.past import PastQuestion
+from bot.files.spreadsheets.table import Spreadsheet, read_text, shown
+from bot.files.spreadsheets.times import Times
 from bot.language.dates.zones import zone_named
 from bot.store import Store
 from bot.store.outbox import TERMINAL
 from bot.store.staging import staging
-from bot.views.figures import count
+from bot.views.words.figures import count
 from core.refusal import Refusal, require
 
 Progress = Callable[[int, int], None]
@@ -119,9 +120,9 @@ def _import_table(
     return "\n".join(lines)
 
 
-def _table(text: str) -> Table:
+def _table(text: str) -> Spreadsheet:
     """The text as whichever layout its header is nearest to."""
-    layouts = Table(text, (*plain.COLUMNS, "entry_id")), Table(text, fatebook.COLUMNS)
+    layouts = Spreadsheet(text, (*plain.COLUMNS, "entry_id")), Spreadsheet(text, fatebook.COLUMNS)
     table = max(layouts, key=lambda table: len(table.columns))
     require(
         "entry_id" not in table.columns or "forecaster" in table.columns,
@@ -137,7 +138,7 @@ def _table(text: str) -> Table:
 
 
 def _read(
-    table: Table, times: Times, names: Names, channel: str | None, *, unshared: bool
+    table: Spreadsheet, times: Times, names: Names, channel: str | None, *, unshared: bool
 ) -> tuple[list[PastQuestion], Counter[str]]:
     """A table's questions, and a tally of what was left out."""
     if table.columns.isdisjoint(fatebook.COLUMNS):

@@ -16,7 +16,7 @@ from bot.language.statements.attempts import takes
 from bot.language.statements.layout import Parsed, parsed
 from bot.language.statements.lines import read_line
 from bot.language.statements.printing import suggestion
-from bot.language.tokens.text import Said, quote, said, typed
+from bot.language.tokens.text import TextLine, quote, said, typed
 from bot.requests import Request, RetractLine, Undo, WhatIf
 from core import limits
 from core.refusal import Refusal
@@ -30,7 +30,7 @@ def read(text: str, context: Context) -> Reading:
     """What a message comes to, as Slack sent it."""
     lines = list(islice(said(text, direct=context.direct), limits.LINES_OF_A_PASTE + 1))
     readings: list[Reading] = []
-    talk: list[Said] = []
+    talk: list[TextLine] = []
     for line in layout.statements_among(lines[: limits.LINES_OF_A_PASTE], context):
         reading = _exactly(line, context)
         if isinstance(reading, Mistake):
@@ -46,14 +46,14 @@ def read(text: str, context: Context) -> Reading:
     if mistake := _out_of_place(readings, talk, context):
         return mistake
     talk = [line for line in talk if not (context.direct and readings and line.mask.endswith(":"))]
-    prose = Said.of("\n".join(line.text for line in talk))
+    prose = TextLine.of("\n".join(line.text for line in talk))
     spoken = sentences.read(prose, context)
     if context.direct and talk and readings and isinstance(spoken, Talk | Mistake):
         return _unreadable(prose.text, context)
     if not readings:
         return spoken
     if talk:
-        whole = Said.of("\n".join(line.text for line in lines))
+        whole = TextLine.of("\n".join(line.text for line in lines))
         readings = [sentences.review_among_talk(each, whole, context) for each in readings]
     exact = _together(readings)
     if isinstance(spoken, Talk | Mistake) or _repeats(spoken, exact):
@@ -64,7 +64,7 @@ def read(text: str, context: Context) -> Reading:
     return replace(spoken, suggestions=tuple(with_them), settled=exact.lines)
 
 
-def _out_of_place(readings: Sequence[Reading], talk: Sequence[Said], context: Context) -> Mistake | None:
+def _out_of_place(readings: Sequence[Reading], talk: Sequence[TextLine], context: Context) -> Mistake | None:
     """Lines that would each be read without the other: one forecast's options, or a new option's share."""
     if context.ask.options and sum(map(_gives_a_forecast, readings)) > 1:
         return Mistake("Give all of a forecast's options together.", example_like("", context.ask))
@@ -101,7 +101,7 @@ def _exactly(line: Parsed, context: Context) -> Reading:
     if len(line.said.text) > limits.LINE_LENGTH:
         cause = f"A line can have at most {limits.LINE_LENGTH:,} characters."
         too_long = Mistake(cause, example_like("", context.ask))
-        opening = parsed(Said.of(line.said.text[: limits.LINE_LENGTH]), context)
+        opening = parsed(TextLine.of(line.said.text[: limits.LINE_LENGTH]), context)
         return too_long if context.direct or isinstance(read_line(*opening, context), Understood) else Talk()
     if line.clause and line.clause.rule == "what_if":
         return _what_if(line.said.words(line.clause.end).rstrip("? "), context)
@@ -113,7 +113,10 @@ def _exactly(line: Parsed, context: Context) -> Reading:
 
 def _what_if(text: str, context: Context) -> Reading:
     """`what if evidence 3x`, but not "what if we slip?". A preview needs no confirming."""
-    overheard, line = parsed(Said.of(text), context), parsed(Said.of(text), replace(context, direct=True))
+    overheard, line = (
+        parsed(TextLine.of(text), context),
+        parsed(TextLine.of(text), replace(context, direct=True)),
+    )
     if not line.clause or line.clause.rule == "what_if" or read_line(*overheard, context) == Talk():
         example = f"what if {example_like(text, context.ask)}"
         return Mistake(_PREVIEWS, example, text) if context.direct else Talk()

@@ -44,7 +44,7 @@ class Piece(NamedTuple):
     stem: str = ""
 
 
-class Row(NamedTuple):
+class ModelInput(NamedTuple):
     """The question's pieces and then, from `first` on, the message's.
 
     A piece's role is 0 in the question and 1 in the message, plus 2 if its word is in both.
@@ -69,7 +69,9 @@ class Vocabulary:
         whole = text.encode(errors="replace").decode()  # JSON can carry half of a character
         return self._tokenizer.encode(whole, add_special_tokens=False, encode_special_tokens=True).ids
 
-    def row(self, text: str, *, title: str, kind: str, options: Sequence[str], after_aside: bool) -> Row:
+    def row(
+        self, text: str, *, title: str, kind: str, options: Sequence[str], after_aside: bool
+    ) -> ModelInput:
         """Lay out `[CLS] kind title options [SEP] flag message [SEP]`."""
         question = [
             Piece(OPENING),
@@ -86,7 +88,7 @@ class Vocabulary:
         shared = {piece.stem for piece in question} & {piece.stem for piece in message} - {""}
         roles = [2 if piece.stem in shared else 0 for piece in question]
         roles += [3 if piece.stem in shared else 1 for piece in message]
-        return Row(question + message, roles, len(question))
+        return ModelInput(question + message, roles, len(question))
 
     def _signal(self, word: str) -> list[Piece]:
         return [Piece(number) for number in self._word_ids(word)]

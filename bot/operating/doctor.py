@@ -27,7 +27,7 @@ LEAST_ROOM = 10_000_000
 """Bytes that must be free on the database's disk."""
 
 
-class Finding(NamedTuple):
+class Diagnosis(NamedTuple):
     """The result of one check. If something is wrong, `words` end with the cure."""
 
     well: bool
@@ -46,7 +46,7 @@ class Doctor:
         self._unreadable: list[int] = []
         self._server_troubles = bulletin.read(self._path)
 
-    def examine(self) -> Iterator[Finding]:
+    def examine(self) -> Iterator[Diagnosis]:
         """Run every check. Later ones use what earlier ones learned."""
         checks: tuple[Callable[[], str | None], ...] = (
             *(self._bot_token, self._scopes, self._transport, self._command, self._model),
@@ -56,11 +56,11 @@ class Doctor:
         for check in checks:
             try:
                 if words := check():
-                    yield Finding(True, words)
+                    yield Diagnosis(True, words)
             except Refusal as refusal:
-                yield Finding(False, refusal.cause)
+                yield Diagnosis(False, refusal.cause)
             except sqlite3.DatabaseError as error:
-                yield Finding(False, database_trouble(error))
+                yield Diagnosis(False, database_trouble(error))
 
     def _bot_token(self) -> str:
         if not (token := self._settings.slack_bot_token):

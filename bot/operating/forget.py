@@ -11,7 +11,7 @@ import click
 from bot.operating.opening import require_database
 from bot.store import Store
 from bot.store.forgetting import forget, person_called
-from bot.views.figures import count
+from bot.views.words.figures import count
 from core.refusal import require
 
 _PATIENCE = 30

@@ -1,1 +1,1 @@
-"""The Slack door: listeners in, and the Web API out."""
+"""Slack: listeners in, and the Web API out."""

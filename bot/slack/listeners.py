@@ -13,17 +13,18 @@ from bot.language.tokens.text import typed
 from bot.logs import log_fault
 from bot.requests import AskQuestions, Home
 from bot.slack import events, forms
-from bot.slack.door import Door
 from bot.slack.messenger import SlackMessenger
 from bot.slack.messenger import body as slack_body
+from bot.slack.workspace import SlackWorkspace
 from bot.store.jobs import Route, ShowLook
 from bot.usecases import arrows, clicks, replies, routine, unknown_cards
 from bot.usecases.commands import address, command
 from bot.usecases.hearing import said_to_the_bot
 from bot.usecases.turn import Turn
-from bot.views import absences, answers
-from bot.views.arrows import FAVOUR, Favour
+from bot.views.cards import absences
 from bot.views.mentions import named
+from bot.views.replies import answers
+from bot.views.replies.arrows import FAVOUR, Favour
 from core.refusal import Refusal, require
 
 
@@ -33,17 +34,22 @@ class Listeners:
     Nobody retries a command or a click, so when one of those fails its sender is told.
     """
 
-    def __init__(self, door: Door, messenger: SlackMessenger, bot_user: str) -> None:
-        self._door, self._store, self._messenger, self._bot_user = door, door.store, messenger, bot_user
+    def __init__(self, workspace: SlackWorkspace, messenger: SlackMessenger, bot_user: str) -> None:
+        self._workspace, self._store, self._messenger, self._bot_user = (
+            workspace,
+            workspace.store,
+            messenger,
+            bot_user,
+        )
 
     def register(self, app: App) -> None:
         """Attach them to an app."""
         for name, listener in self.by_event().items():
             app.event(name)(listener)
-        app.command(self._door.command)(self._command)
+        app.command(self._workspace.command)(self._command)
         app.action(re.compile(r"(run|forecast|amend|accept|dismiss|form|menu)(:\d+)?$"))(self._click)
         app.action(re.compile(rf"{FAVOUR}:\d+$"))(self._favour)
-        forms.register(app, self._door)
+        forms.register(app, self._workspace)
 
     def by_event(self) -> dict[str, Callable[..., None]]:
         """The listener for each type of event."""
@@ -65,7 +71,7 @@ class Listeners:
             replies.deleted(store, channel, *deletion, float(event.get("event_ts") or store.clock()))
         elif self._messenger.is_by_a_person(event.get("message", event)):
             reply = events.reply_of(event)
-            under_a_card = reply and replies.replied(store, self._door.directory.person, reply)
+            under_a_card = reply and replies.replied(store, self._workspace.directory.person, reply)
             if not under_a_card and events.has_a_writer(event):
                 self._addressed(event)
 
@@ -76,7 +82,7 @@ class Listeners:
         if words is None and not is_dm:
             if event.get("parent_user_id") == self._bot_user:
                 route = Route(person=person, channel=channel, thread=event["thread_ts"])
-                unknown_cards.answer(self._door.turn(route, channel, event["ts"]), event["thread_ts"])
+                unknown_cards.answer(self._workspace.turn(route, channel, event["ts"]), event["thread_ts"])
             return
         text, route = (
             text if words is None else words,
@@ -84,15 +90,15 @@ class Listeners:
         )
         with suppress(Refusal):  # from the DM, a question's own channel is open to its members
             channel = (
-                self._door.admit(person, channel, clicks.question_of("run", text.upper()))
+                self._workspace.admit(person, channel, clicks.question_of("run", text.upper()))
                 if is_dm
                 else channel
             )
-        address(self._door.turn(route, channel, event["ts"]), text)
+        address(self._workspace.turn(route, channel, event["ts"]), text)
 
     def _home_opened(self, event: Json) -> None:
         if event.get("tab") == "home":
-            self._door.directory.person(event["user"])
+            self._workspace.directory.person(event["user"])
             self._show_home(event["user"])
 
     def _show_home(self, person: str) -> None:
@@ -104,7 +110,7 @@ class Listeners:
             routine.rejoin(self._store, event["channel"])
 
     def _left(self, event: Json) -> None:
-        self._door.directory.note_member(event["user"], event["channel"], member=False)
+        self._workspace.directory.note_member(event["user"], event["channel"], member=False)
 
     def _unarchived(self, event: Json) -> None:
         routine.rejoin(self._store, event["channel"])
@@ -123,8 +129,8 @@ class Listeners:
         ack()
         click, route = Favour.read(body["actions"][0]["value"]), _route(body)
         try:
-            channel = self._door.admit(route.person, route.channel, click.question)
-            turn = self._door.turn(route, channel, body["trigger_id"])
+            channel = self._workspace.admit(route.person, route.channel, click.question)
+            turn = self._workspace.turn(route, channel, body["trigger_id"])
             turn.take(lambda: arrows.favour(turn, click))
         except Refusal as refusal:
             self._tell_now(route, answers.mistake(refusal))
@@ -136,11 +142,11 @@ class Listeners:
         channel, text = body["channel_id"], body.get("text") or ""
         route = Route(person=body["user_id"], channel=channel, response_url=body.get("response_url"))
         try:
-            turn = self._door.turn(route, channel, body["trigger_id"])
+            turn = self._workspace.turn(route, channel, body["trigger_id"])
             if body.get("channel_name", "").startswith("mpdm-") and _asks_a_question(turn, text):
                 return _answer(ack, [absences.not_in_group_dms(typed(text))])
             if not text.strip():
-                forms.open_form(self._door, "ask", 0, route, channel, body["trigger_id"])
+                forms.open_form(self._workspace, "ask", 0, route, channel, body["trigger_id"])
                 return _answer(ack, [])
             turn.answers_itself = True
             command(turn, text)
@@ -149,7 +155,7 @@ class Listeners:
         except Exception as error:
             log_fault(error, "a command")
             return _answer(ack, [answers.not_saved(typed(text))])
-        audience = self._door.audience(route.person, channel)
+        audience = self._workspace.audience(route.person, channel)
         return _answer(ack, [named(audience, answer) for answer in turn.answers])
 
     def _click(self, ack: Ack, body: Json) -> None:
@@ -159,10 +165,10 @@ class Listeners:
             self._require_known_card(body.get("message", {}), route)
             if action == "form":
                 form, id = value.split()
-                channel = self._door.admit(route.person, route.channel, int(id))
-                return forms.open_form(self._door, form, int(id), route, channel, body["trigger_id"])
-            channel = self._door.admit(route.person, route.channel, clicks.question_of(action, value))
-            turn = self._door.turn(route, channel, body["trigger_id"])
+                channel = self._workspace.admit(route.person, route.channel, int(id))
+                return forms.open_form(self._workspace, form, int(id), route, channel, body["trigger_id"])
+            channel = self._workspace.admit(route.person, route.channel, clicks.question_of(action, value))
+            turn = self._workspace.turn(route, channel, body["trigger_id"])
             turn.sees_the_result = body.get("view", {}).get("type") == "home"
             clicks.click(turn, action, value)
             if turn.sees_the_result:
@@ -185,7 +191,7 @@ class Listeners:
     def _tell_now(self, route: Route, message: Message) -> None:
         """Without the outbox, which may be what has failed."""
         beside = route.model_copy(update={"replace": False})
-        self._door.briefly(lambda: self._messenger.whisper(beside, message))
+        self._workspace.briefly(lambda: self._messenger.whisper(beside, message))
 
 
 def _asks_a_question(turn: Turn, text: str) -> bool:

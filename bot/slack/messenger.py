@@ -17,7 +17,7 @@ from bot.slack.events import arrows_on, has_a_writer, is_tombstone, reply_in
 from bot.store.jobs import Route
 from bot.store.people import Person
 from bot.usecases.replies import Reply
-from bot.usecases.rereading import Tally
+from bot.usecases.rereading import ThreadSummary
 
 T = TypeVar("T")
 
@@ -185,13 +185,13 @@ class SlackMessenger:
         messages = self._api.pages("conversations_replies", "messages", channel=channel, ts=thread)
         return [self._with_arrows(channel, message) for message in messages if not is_tombstone(message)]
 
-    def tallies(self, channel: str, since: str) -> list[Tally]:
+    def tallies(self, channel: str, since: str) -> list[ThreadSummary]:
         """The newest threads of a channel."""
         found = self._api.pages(
             "conversations_history", "messages", channel=channel, oldest=f"{float(since) - 1:.6f}"
         )
         return [
-            Tally(message["ts"], message.get("reply_count", 0), message.get("latest_reply"))
+            ThreadSummary(message["ts"], message.get("reply_count", 0), message.get("latest_reply"))
             for message in islice(found, _MOST_SURVEYED)
         ]
 

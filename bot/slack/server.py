@@ -18,12 +18,12 @@ from bot.settings import Settings
 from bot.slack.api import Api
 from bot.slack.clock import Clock
 from bot.slack.directory import Directory
-from bot.slack.door import Door
 from bot.slack.errors import DEAD_TOKEN, UNTRUSTED, UNTRUSTED_CURE
 from bot.slack.listeners import Listeners
 from bot.slack.messenger import SlackMessenger
 from bot.slack.signed_http import listening
 from bot.slack.socket_mode import SocketMode
+from bot.slack.workspace import SlackWorkspace
 from bot.store import Store
 from core.refusal import Refusal, require
 
@@ -52,12 +52,15 @@ class Server:
         self._quick, self._clock = quick, Clock(store.clock)
         bot_user = self._identify()["user_id"]
         store.clock = store.outbox.clock = self._clock
-        door = Door(store, quick, self._api, Directory(store, quick, bot_user), settings.oddsmith_command)
+        workspace = SlackWorkspace(
+            store, quick, self._api, Directory(store, quick, bot_user), settings.oddsmith_command
+        )
         self.dispatcher = Dispatcher(
-            Courier(store, SlackMessenger(self._api, door.directory), door.command, gaps), self.check_clock
+            Courier(store, SlackMessenger(self._api, workspace.directory), workspace.command, gaps),
+            self.check_clock,
         )
         self._api.reconnected = self.dispatcher.missed_something
-        self.listeners = Listeners(door, SlackMessenger(quick, door.directory), bot_user)
+        self.listeners = Listeners(workspace, SlackMessenger(quick, workspace.directory), bot_user)
         self._app = self._bolt_app()
 
     def _identify(self) -> Json:

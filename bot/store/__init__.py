@@ -16,7 +16,7 @@ from bot.store.outbox import Outbox
 from bot.store.people import People
 from bot.store.posts import Posts
 from bot.store.questions import Questions
-from bot.store.scores import Scores
+from bot.store.scores import ScoreCache
 from bot.store.timers import Timers
 
 
@@ -36,7 +36,7 @@ class Store:
         self.people = People(db)
         self.forgotten = Forgotten(db)
         self.gaps = Gaps(db)
-        self.scores = Scores(db, self.questions)
+        self.scores = ScoreCache(db, self.questions)
         self.outbox = Outbox(db, clock)
         self.posts = Posts(db)
         self.timers = Timers(db)

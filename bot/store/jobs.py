@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field, PlainSerializer
 
 from bot import requests
 from bot.blocks import Message
-from bot.requests import Look
+from bot.requests import PageRequest
 from core.statements import Model
 
 TICK = "white_check_mark"
@@ -17,7 +17,7 @@ def _unseal(sealed: Any) -> Any:
 
 
 SealedLook = Annotated[
-    Look,
+    PageRequest,
     PlainSerializer(lambda look: [type(look).__name__, look.model_dump(mode="json")]),
     BeforeValidator(_unseal),
 ]

@@ -56,7 +56,7 @@ class Scope(NamedTuple):
     entered_by: float | None = None
 
 
-class Scores:
+class ScoreCache:
     """Scoring can be slow, so it is never part of the write that resolves a question."""
 
     def __init__(self, db: Database, questions: Questions) -> None:

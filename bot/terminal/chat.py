@@ -1,4 +1,4 @@
-"""The terminal's door onto the use cases: what each typed message does."""
+"""The terminal's way in to the use cases: what each typed message does."""
 
 import re
 import time
@@ -20,11 +20,11 @@ from bot.usecases.hearing import said_to_the_bot
 from bot.usecases.recording import open_question
 from bot.usecases.replies import Reply
 from bot.usecases.turn import Turn
-from bot.views import answers
-from bot.views.arrows import FAVOUR, Favour
 from bot.views.audience import Audience
-from bot.views.card import card
-from bot.views.catching_up import Choice, Finding
+from bot.views.cards.card import card
+from bot.views.replies import answers
+from bot.views.replies.arrows import FAVOUR, Favour
+from bot.views.replies.catching_up import Candidate, Finding
 from core.refusal import Refusal, require
 
 NAME = re.compile(r"[^\W_][\w.-]{0,29}")
@@ -54,7 +54,7 @@ class Chat:
         self._transcript = screen.transcript
         self.ended = False
         self._thread: str | None = None
-        self._picks: dict[str, tuple[Finding, Choice]] = {}
+        self._picks: dict[str, tuple[Finding, Candidate]] = {}
         self._picking = "", 0
         """Who was shown the list of `catch up`, and for which question."""
         self.commands: dict[str, Callable[[str], None]] = {

@@ -10,7 +10,7 @@ from bot.store import Store
 from bot.usecases import arrows
 from bot.usecases.replies import Reply
 from bot.views.audience import Audience
-from bot.views.catching_up import Findings, opening, quotation, remarks
+from bot.views.replies.catching_up import Findings, opening, quotation, remarks
 
 FIRST_QUESTION = "Will v2 ship by March 31?"
 

@@ -21,7 +21,7 @@ from bot.terminal.drawing import Button, inert, ticked
 from bot.terminal.transcript import Transcript
 from bot.usecases.arrows import UP
 from bot.usecases.replies import Reply
-from bot.usecases.rereading import Tally
+from bot.usecases.rereading import ThreadSummary
 
 _MICROSECONDS_APART = 10
 
@@ -156,7 +156,7 @@ class Screen:
         """There is no history to read. An empty list would mean that every reply had been deleted."""
         raise Rejected("no_history")
 
-    def tallies(self, channel: str, since: str) -> list[Tally]:
+    def tallies(self, channel: str, since: str) -> list[ThreadSummary]:
         """There is no history to look through."""
         return []
 

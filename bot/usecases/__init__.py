@@ -1,1 +1,1 @@
-"""What the bot does, whichever door a person came through. Each use case is one transaction."""
+"""What the bot does, whether a person is in Slack or the terminal. Each use case is one transaction."""

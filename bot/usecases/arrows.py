@@ -17,8 +17,8 @@ from bot.store.jobs import React, ReadArrows, Route, Tell
 from bot.usecases.arrow_ratings import ArrowRatings
 from bot.usecases.recording import open_question
 from bot.usecases.turn import Turn
-from bot.views import answers
-from bot.views.arrows import Favour, counted, which_option
+from bot.views.replies import answers
+from bot.views.replies.arrows import Favour, counted, which_option
 from core import limits
 from core.arrows import MessageEntries
 from core.refusal import Refusal, require

@@ -17,7 +17,7 @@ from bot.usecases.hearing import Heard, listen, said_to_the_bot
 from bot.usecases.recording import open_question, refresh_card
 from bot.usecases.replies import Profiles, Reply
 from bot.usecases.turn import Turn
-from bot.views.catching_up import Choice, Finding, Findings, directions, recorded
+from bot.views.replies.catching_up import Candidate, Finding, Findings, directions, recorded
 from core import limits
 from core import statements as s
 from core.question import Question
@@ -92,12 +92,12 @@ def _read(turn: Turn, id: int, reply: Reply, zone: str) -> Heard:
     return listen(then, id, reply.text if to_the_bot is None else to_the_bot, direct=to_the_bot is not None)
 
 
-def _ways(heard: Heard) -> list[Choice]:
+def _ways(heard: Heard) -> list[Candidate]:
     match heard.reading:
         case Offer(suggestions=suggestions):
-            return [Choice(each.caption, each.lines) for each in suggestions]
+            return [Candidate(each.caption, each.lines) for each in suggestions]
         case Understood(lines) if all(isinstance(each.meaning, s.Forecast | s.TrailLine) for each in lines):
-            return [Choice("; ".join(written(line.meaning, heard.context) for line in lines), lines)]
+            return [Candidate("; ".join(written(line.meaning, heard.context) for line in lines), lines)]
     return []
 
 
@@ -127,7 +127,7 @@ def _as_many_as_fit(found: Sequence[Finding]) -> list[Finding]:
     return listed
 
 
-def record(turn: Turn, id: int, finding: Finding, choice: Choice) -> None:
+def record(turn: Turn, id: int, finding: Finding, choice: Candidate) -> None:
     """Record one reply as its writer's, unless something has changed since it was read."""
     store, question = turn.store, open_question(turn, id)
     mark = store.messages.get(turn.channel, finding.ts)

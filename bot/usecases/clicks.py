@@ -9,8 +9,8 @@ from bot.usecases.commands import command
 from bot.usecases.hearing import FOR_THE_OWNER, Heard, listen, respond, say
 from bot.usecases.recording import amend, open_question, refresh_card
 from bot.usecases.turn import Turn
-from bot.views import answers
-from bot.views.offers import Origin, shape_of, unpack
+from bot.views.replies import answers
+from bot.views.replies.offers import OfferOrigin, shape_of, unpack
 from core.question import VIEWS
 from core.refusal import require
 
@@ -85,7 +85,7 @@ def _accept(click: Turn, value: str) -> None:
         turn.take(lambda: _record(turn, origin, lines))
 
 
-def _record(turn: Turn, origin: Origin, lines: tuple[Line, ...]) -> None:
+def _record(turn: Turn, origin: OfferOrigin, lines: tuple[Line, ...]) -> None:
     question = open_question(turn, origin.question or 0)
     require(
         shape_of(question) == origin.shape, "The question's options have changed since. Please say it again."

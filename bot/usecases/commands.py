@@ -14,8 +14,8 @@ from bot.usecases.announcing import announce
 from bot.usecases.asking import ask
 from bot.usecases.hearing import Heard, listen, respond
 from bot.usecases.turn import Turn
-from bot.views.figures import count
-from bot.views.lists import schedule, spelled
+from bot.views.pages.lists import schedule, spelled
+from bot.views.words.figures import count
 from core import limits, quantity
 from core.refusal import Refusal, require
 from core.statements import Family, Range
@@ -66,7 +66,7 @@ def _read(turn: Turn, request: r.Request) -> Callable[[], None]:
             return lambda: _ask_each(turn, questions)
         case r.OpenForm():
             return lambda: turn.show(r.Help())
-        case r.Look():
+        case r.PageRequest():
             return lambda: turn.show(request)
     return lambda: change(turn, request)
 

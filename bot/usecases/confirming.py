@@ -6,7 +6,7 @@ from bot.language.reading import Line, Suggestion, Unsure
 from bot.language.statements import printing
 from bot.requests import DeleteQuestion
 from bot.usecases.turn import Turn
-from bot.views.figures import percent
+from bot.views.words.figures import percent
 from core import statements as s
 from core.question import REMARKS, Question
 

@@ -14,7 +14,7 @@ from bot.store.posts import about
 from bot.usecases import rules
 from bot.usecases.draft import Draft
 from bot.usecases.turn import Turn
-from bot.views import answers
+from bot.views.replies import answers
 from core import arrows
 from core import statements as s
 from core.entry import AnyEntry

@@ -8,14 +8,14 @@ from typing import NamedTuple
 from bot.language.commands.slash import read_command
 from bot.language.messages import read, refusal_of
 from bot.language.reading import Context, Line, Mistake, Offer, Reading, Talk, Understood, Unsure
-from bot.requests import CatchUp, Look, Show
+from bot.requests import CatchUp, PageRequest, Show
 from bot.store import Store
 from bot.store.jobs import Route, Tell
 from bot.usecases import arrows, edits, rules
 from bot.usecases.recording import follow_edit, open_question, record
 from bot.usecases.turn import Turn
-from bot.views import answers
-from bot.views.offers import Origin, shape_of
+from bot.views.replies import answers
+from bot.views.replies.offers import OfferOrigin, shape_of
 from core import quantity
 from core.arrows import is_arrowed
 from core.entry import Interval
@@ -137,7 +137,9 @@ def _offer_to_resolve(turn: Turn, question: Question, offer: Offer) -> None:
         require(turn.thread and not question.resolution, "Only the asker or an admin can resolve this, once.")
         if not turn.unanswered:
             route = Route(person=question.owner, channel=turn.channel, thread=turn.thread)
-            origin = Origin(question.id, turn.key + FOR_THE_OWNER, None, turn.version, shape_of(question))
+            origin = OfferOrigin(
+                question.id, turn.key + FOR_THE_OWNER, None, turn.version, shape_of(question)
+            )
             offer = replace(
                 offer, question="A reply in this thread sounds like the answer. Resolve this question?"
             )
@@ -150,7 +152,7 @@ def _answer(turn: Turn, question: Question, text: str) -> None:
     """Whatever is said to the bot in a thread gets an answer: what a command shows, or else the card."""
     say(turn, question, ())
     with suppress(Refusal, Unsure):
-        if isinstance(look := read_command(text, turn.moment), Look):
+        if isinstance(look := read_command(text, turn.moment), PageRequest):
             return turn.show(look)
     turn.show(Show(), question.id)
     return turn.tell(answers.WHAT_I_DO)

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from bot.blocks import Row
 from bot.language.messages import lines_in
 from bot.language.reading import Line
-from bot.requests import Look
+from bot.requests import PageRequest
 from bot.store.jobs import Route
 from bot.usecases.draft import Draft
 from bot.usecases.hearing import context_for
 from bot.usecases.recording import open_question
 from bot.usecases.turn import Turn
 from bot.views.audience import Audience
-from bot.views.receipts import told
+from bot.views.replies.receipts import told
 from core.refusal import require
 
 
@@ -35,7 +35,7 @@ def preview(audience: Audience, id: int, lines: Sequence[Line]) -> list[Row]:
     draft = Draft(turn, question)
     draft.say(lines)
     require(
-        draft.entries and not any(isinstance(line.meaning, Look) for line in lines),
+        draft.entries and not any(isinstance(line.meaning, PageRequest) for line in lines),
         "`what if` previews a forecast or a line of the trail.",
         "what if evidence 3x",
     )

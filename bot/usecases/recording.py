@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.blocks import BUTTON_LABEL, actions, clip, command_button, message, say
 from bot.language.reading import Line
-from bot.requests import Amend, Chart, DeleteQuestion, Look, Receipt, Show, Verdict, WhatIf
+from bot.requests import Amend, Chart, DeleteQuestion, PageRequest, Receipt, Show, Verdict, WhatIf
 from bot.store import Store
 from bot.store.erasing import delete_question, erase_words, redraw
 from bot.store.jobs import Post, PostCard, React, ReadArrows, UpdateCard
@@ -13,8 +13,8 @@ from bot.usecases import confirming, edits, resuming, routine, rules
 from bot.usecases.announcing import announce_deletion
 from bot.usecases.draft import Draft
 from bot.usecases.turn import Turn
-from bot.views import answers
 from bot.views.audience import no_such_question
+from bot.views.replies import answers
 from core import amendments, arrows
 from core import statements as s
 from core.entry import AnyEntry
@@ -73,7 +73,7 @@ def record(
         _silence(turn, question, draft.silenced)
     if any(isinstance(line.meaning, DeleteQuestion) for line in lines):
         _delete(turn, question)
-    elif looks := {line.meaning: line.text for line in lines if isinstance(line.meaning, Look)}:
+    elif looks := {line.meaning: line.text for line in lines if isinstance(line.meaning, PageRequest)}:
         first, *others = looks
         _look(turn, question, first, privately=posted)
         if others:
@@ -173,7 +173,7 @@ def _follow_up(turn: Turn, draft: Draft, question: Question) -> None:
         routine.start_nudging(turn.store, turn.person)
 
 
-def _look(turn: Turn, question: Question, look: Look, *, privately: bool) -> None:
+def _look(turn: Turn, question: Question, look: PageRequest, *, privately: bool) -> None:
     """What is asked for in the thread is answered there for all, unless the message has its post already."""
     if isinstance(look, Show) and not turn.store.questions.card(question.id):
         turn.store.outbox.add(turn.channel, PostCard(question=question.id, asker=turn.route))

@@ -16,7 +16,7 @@ READING_GAP = 3.0
 """Seconds between slow readings. Slack allows about 50 a minute, and people's own requests need some."""
 
 
-class Tally(NamedTuple):
+class ThreadSummary(NamedTuple):
     """What a channel's history says of a thread: how many replies it has, and the latest one's timestamp."""
 
     thread: str
@@ -53,7 +53,7 @@ def read_now(store: Store, id: int, channel: str) -> None:
     store.outbox.add(channel, CatchUp(question=id))
 
 
-def survey(store: Store, channel: str, tallies: Callable[[str, str], list[Tally]]) -> None:
+def survey(store: Store, channel: str, tallies: Callable[[str, str], list[ThreadSummary]]) -> None:
     """Have those of a channel's threads read now whose replies are not the ones that we know of."""
     threads = {ts: id for id in live(store, channel) for ts in store.questions.threads(id)}
     if not threads:
@@ -64,6 +64,6 @@ def survey(store: Store, channel: str, tallies: Callable[[str, str], list[Tally]
                 read_now(store, id, channel)
 
 
-def _has_changed(store: Store, channel: str, id: int, tally: Tally) -> bool:
+def _has_changed(store: Store, channel: str, id: int, tally: ThreadSummary) -> bool:
     known = store.messages.in_thread(channel, tally.thread) | store.messages.ours_in_thread(id, tally.thread)
     return len(known) != tally.replies or (tally.latest is not None and tally.latest not in known)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.language.reading import Line, Meaning
-from bot.requests import Look, RetractLine, Show, Undo
+from bot.requests import PageRequest, RetractLine, Show, Undo
 from bot.store import Store
 from bot.store.jobs import UpdateCard
 from bot.store.outbox import TERMINAL
@@ -49,7 +49,7 @@ def take_up(turn: Turn, question: Question, lines: Sequence[Line]) -> None:
 
 
 def _is_a_private_look(meaning: Meaning) -> bool:
-    return isinstance(meaning, Look) and not isinstance(meaning, Show)
+    return isinstance(meaning, PageRequest) and not isinstance(meaning, Show)
 
 
 def _cited(meaning: Meaning) -> list[int]:

@@ -5,7 +5,7 @@ import math
 from bot.store.outbox import TERMINAL
 from bot.store.people import is_slack_id
 from bot.usecases.turn import Turn
-from bot.views.figures import last_day, times
+from bot.views.words.figures import last_day, times
 from core import arrows, limits, quantity
 from core import statements as s
 from core.entry import DAY, AnyEntry

@@ -9,14 +9,14 @@ from zoneinfo import ZoneInfo
 from bot.blocks import Message
 from bot.language.reading import Moment, Offer, Unsure
 from bot.logs import log_fault
-from bot.requests import Look, Receipt
+from bot.requests import PageRequest, Receipt
 from bot.store import Store
 from bot.store.jobs import Route, ShowLook, Tell
 from bot.store.messages import Mark
 from bot.store.people import Person
 from bot.usecases.ordering import in_order
-from bot.views import answers
-from bot.views.offers import Origin, shape_of
+from bot.views.replies import answers
+from bot.views.replies.offers import OfferOrigin, shape_of
 from core.refusal import Refusal
 
 Read = TypeVar("Read")
@@ -89,7 +89,7 @@ class Turn:
             self.answers.append(message)
         self.answered = True
 
-    def show(self, look: Look, question: int | None = None) -> None:
+    def show(self, look: PageRequest, question: int | None = None) -> None:
         """Have something drawn for this person alone."""
         if not (self.unanswered or (self.sees_the_result and isinstance(look, Receipt))):
             self.store.outbox.add(self.channel, ShowLook(route=self.route, look=look, question=question))
@@ -98,7 +98,7 @@ class Turn:
     def offer(self, offer: Offer) -> None:
         """Ask this person what they meant. Their click counts as the next version of the message."""
         shape = shape_of(self.store.questions.get(self.question or 0))
-        origin = Origin(self.question, self.key, self.thread, self.version, shape)
+        origin = OfferOrigin(self.question, self.key, self.thread, self.version, shape)
         self.answers.append(answers.offer(offer, origin, earlier_stands=self.replaces_entries))
         self.answered = self._offered = True
 

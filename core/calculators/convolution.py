@@ -21,7 +21,7 @@ _NOTHING = -1e300
 
 
 @dataclass(frozen=True)
-class Panels:
+class Stretches:
     """Stretches of x, each in one `row`. Row 2k is total k with a at x; row 2k + 1 has b at x."""
 
     row: NDArray[np.intp]
@@ -32,17 +32,17 @@ class Panels:
         """Nodes between −1 and 1, moved into each panel."""
         return self.low[:, None] + (self.high - self.low)[:, None] * (nodes + 1) / 2
 
-    def only(self, chosen: NDArray[np.bool_]) -> "Panels":
+    def only(self, chosen: NDArray[np.bool_]) -> "Stretches":
         """Some of the panels."""
-        return Panels(self.row[chosen], self.low[chosen], self.high[chosen])
+        return Stretches(self.row[chosen], self.low[chosen], self.high[chosen])
 
-    def cut(self, pieces: int) -> "Panels":
+    def cut(self, pieces: int) -> "Stretches":
         """Each panel in equal pieces."""
         edges = self.at(np.linspace(-1, 1, pieces + 1))
-        return Panels(self.row.repeat(pieces), edges[:, :-1].ravel(), edges[:, 1:].ravel())
+        return Stretches(self.row.repeat(pieces), edges[:, :-1].ravel(), edges[:, 1:].ravel())
 
     @classmethod
-    def joined(cls, groups: list["Panels"]) -> "Panels":
+    def joined(cls, groups: list["Stretches"]) -> "Stretches":
         """Several groups as one."""
         return cls(*map(np.concatenate, zip(*((g.row, g.low, g.high) for g in groups), strict=True)))
 
@@ -55,7 +55,7 @@ class Pair:
     b: Term
     effort: Effort
 
-    def log_joint(self, panels: Panels, nodes: Floats, totals: Floats) -> Floats:
+    def log_joint(self, panels: Stretches, nodes: Floats, totals: Floats) -> Floats:
         """The log of a(x) b(y − x), or of b(x) a(y − x), at each panel's nodes."""
         near = panels.at(nodes)
         self.effort.spend(near.size)
@@ -63,9 +63,9 @@ class Pair:
         logs = self.a.logpdf(np.where(swapped, far, near)) + self.b.logpdf(np.where(swapped, near, far))
         return np.where(np.isfinite(logs), logs, _NOTHING)
 
-    def integrate(self, totals: Floats, error: float = _QUADRATURE_ERROR) -> tuple[Floats, Panels]:
+    def integrate(self, totals: Floats, error: float = _QUADRATURE_ERROR) -> tuple[Floats, Stretches]:
         """The log density of each total, and the Gauss-Legendre panels that it took."""
-        panels = Panels.joined([_half(self.a, self.b, totals, 0), _half(self.b, self.a, totals, 1)])
+        panels = Stretches.joined([_half(self.a, self.b, totals, 0), _half(self.b, self.a, totals, 1)])
         floor = -2 * self.effort.depth - math.log(self.a.reach)
         settled, finished = np.full(len(totals), _NOTHING), []
         for rounds_left in reversed(range(_ROUNDS)):
@@ -84,10 +84,10 @@ class Pair:
             if not rough.any():
                 break
             panels = panels.only(rough).cut(3)
-        return settled, Panels.joined(finished)
+        return settled, Stretches.joined(finished)
 
 
-def _half(near: Term, far: Term, totals: Floats, side: int) -> Panels:
+def _half(near: Term, far: Term, totals: Floats, side: int) -> Stretches:
     """Panels between both terms' landmarks, for the x that are nearer zero than y − x is."""
     y = totals[:, None]
     low = np.maximum(np.maximum(near.landmarks[0], y - far.landmarks[-1]), np.where(y < 0, y / 2, -np.inf))
@@ -95,7 +95,7 @@ def _half(near: Term, far: Term, totals: Floats, side: int) -> Panels:
     edges = np.hstack([np.tile(near.landmarks, (len(y), 1)), y - far.landmarks])
     edges = np.sort(np.clip(edges, low, high))
     row, column = np.nonzero(np.diff(edges))
-    return Panels(2 * row + side, edges[row, column], edges[row, column + 1])
+    return Stretches(2 * row + side, edges[row, column], edges[row, column + 1])
 
 
 def _log_added(logs: Floats, which: NDArray[np.intp], more: Floats) -> Floats:

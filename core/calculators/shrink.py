@@ -18,7 +18,7 @@ _WIDEST = 1e12
 
 
 @dataclass(frozen=True)
-class Mixture:
+class NormalMixture:
     """A prior of several normals."""
 
     weights: Floats
@@ -32,13 +32,13 @@ class Mixture:
         return np.asarray(np.log(self.weights) - np.log(spreads * math.sqrt(math.tau)) - z**2 / 2)
 
 
-def tweedie(prior: Mixture, results: Floats, noise: float) -> tuple[Floats, Floats]:
+def tweedie(prior: NormalMixture, results: Floats, noise: float) -> tuple[Floats, Floats]:
     """The mean and standard deviation of each true value, by Tweedie's formula.
 
     With f the density of results, the mean is x + σ² (log f)′(x), as in "Too Much Good News is Bad News".
     The variance is σ² times its slope, σ² (1 + σ² (log f)″(x)), which cannot be negative.
 
-    >>> tweedie(Mixture(np.ones(1), np.zeros(1), np.ones(1)), np.array([4.0]), noise=1)[0].round(9)
+    >>> tweedie(NormalMixture(np.ones(1), np.zeros(1), np.ones(1)), np.array([4.0]), noise=1)[0].round(9)
     array([2.])
     """
     belongs = softmax(prior.log_shares(results, noise), axis=1)
@@ -75,13 +75,13 @@ def shrink(results: Sequence[float], noise: float) -> tuple[Floats, Floats]:
     return middle + noise * mean, noise * np.sqrt(trust @ variances)
 
 
-def _score(prior: Mixture, results: Floats) -> float:
+def _score(prior: NormalMixture, results: Floats) -> float:
     """Minus half the Bayesian information criterion, with three parameters for each normal."""
     likelihood = np.logaddexp.reduce(prior.log_shares(results, 1), axis=1).sum()
     return float(likelihood - 1.5 * len(prior.weights) * math.log(len(results)))
 
 
-def _doubt_about_centres(prior: Mixture, results: Floats) -> Floats:
+def _doubt_about_centres(prior: NormalMixture, results: Floats) -> Floats:
     """A centre fitted to n results is uncertain itself, which adds 1 / (n (1 + τ²)) to their variances."""
     belongs = softmax(prior.log_shares(results, 1), axis=1)
     return np.asarray(belongs @ (1 / (np.maximum(belongs.sum(axis=0), 1) * (1 + prior.sds**2))))
@@ -99,7 +99,7 @@ def _first_guesses(results: Floats) -> Iterator[Floats]:
         yield (grouping[:, None] == np.unique(grouping)).astype(float)
 
 
-def _improved(belongs: Floats, results: Floats) -> Mixture:
+def _improved(belongs: Floats, results: Floats) -> NormalMixture:
     """Expectation-maximisation, with the likelihood multiplied by each normal's sd τ.
 
     Plain maximum likelihood often gives τ = 0 on a short list, and so claims to know every value exactly.
@@ -111,6 +111,6 @@ def _improved(belongs: Floats, results: Floats) -> Mixture:
         squares = (belongs * (results[:, None] - means) ** 2).sum(axis=0)
         n = np.maximum(counts, 2)
         variances = (squares + n + np.sqrt((squares - n) ** 2 + 4 * squares)) / (2 * (n - 1))
-        mixture = Mixture(counts / len(results), means, np.sqrt(variances - 1))
+        mixture = NormalMixture(counts / len(results), means, np.sqrt(variances - 1))
         belongs = softmax(mixture.log_shares(results, 1), axis=1)
     return mixture

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.polynomial import chebyshev
 
-from core.calculators.convolution import Pair, Panels
+from core.calculators.convolution import Pair, Stretches
 from core.calculators.terms import Effort, Floats, Term, ladder
 
 _KNOTS = chebyshev.chebpts2(9)
@@ -64,7 +64,7 @@ def _first_cuts(axis: _Axis, ends: Floats, centre: float, step: float, corners: 
 
 def _pieces(pair: Pair, axis: _Axis, cuts: Floats) -> tuple[Floats, Floats]:
     """The edges of pieces that fit, and a column of Chebyshev coefficients for each."""
-    pieces = Panels(np.zeros(len(cuts) - 1, np.intp), cuts[:-1], cuts[1:])
+    pieces = Stretches(np.zeros(len(cuts) - 1, np.intp), cuts[:-1], cuts[1:])
     depth, starts, fitted = pair.effort.depth, [], []
     for rounds_left in reversed(range(_ROUNDS)):
         y = axis.to_y(pieces.at(_KNOTS))

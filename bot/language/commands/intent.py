@@ -14,7 +14,7 @@ from bot.language.reading import Moment
 from bot.language.statements.lines import opens_a_statement
 from bot.language.tokens.english import SMALL_WORDS, any_of, words_in
 from bot.language.tokens.lexer import one_slip, split
-from bot.language.tokens.text import Said
+from bot.language.tokens.text import TextLine
 
 KEYWORDS = words_in("help list search compare scores calc export priors settings digest nudges target")
 _FUTURE = re.compile(r"\b(?:will|won't|gonna|going to|\w+'ll)\b")
@@ -51,10 +51,10 @@ _COMMAND_FOR = {
 }
 
 
-def reads_as_question(line: Said) -> bool:
+def reads_as_question(line: TextLine) -> bool:
     """Whether a line asks or claims something about the world, and is not addressed to the bot.
 
-    >>> [reads_as_question(Said.of(text)) for text in ("v2 ships by March 31", "how does this work?")]
+    >>> [reads_as_question(TextLine.of(text)) for text in ("v2 ships by March 31", "how does this work?")]
     [True, False]
     """
     text = " ".join(line.mask.lower().split()).strip("\"'")
@@ -87,12 +87,12 @@ def _own_words(text: str) -> str:
     return " ".join(word for word in words if not any(one_slip(word, name) for name in KEYWORDS))
 
 
-def plainly_asks(lines: list[Said]) -> bool:
+def plainly_asks(lines: list[TextLine]) -> bool:
     """Whether a question mark, a setting or a heading's colon shows that these are new questions."""
     return lines[0].mask.endswith(":") or any(asks(line) or has_setting(line) for line in lines)
 
 
-def opens_with_quarter(lines: list[Said], after: Said, moment: Moment) -> bool:
+def opens_with_quarter(lines: list[TextLine], after: TextLine, moment: Moment) -> bool:
     """Whether Q1 to Q4 begins a title or a heading, as in "Q3 revenue?". `after` is the rest of its line."""
     rest = re.sub(r"^20[0-9]{2}:? +(?!to |and |or )(?=[a-z])", "", after.mask.lower().strip())
     if not rest[:1].isalpha() or _OWN_VIEW.match(rest) or opens_a_statement(rest, moment):
@@ -109,7 +109,7 @@ def opens_with_quarter(lines: list[Said], after: Said, moment: Moment) -> bool:
     return limited or has_setting(lines[0]) or bool(_FUTURE.search(rest)) or (introduces and len(lines) > 1)
 
 
-def is_about_a_question(line: Said, moment: Moment) -> bool:
+def is_about_a_question(line: TextLine, moment: Moment) -> bool:
     """Whether it is a line such as `70%` or `evidence 3x`, which lacks only its question's number."""
     words = split(line.mask)
     if any(word.text == "?" for word in words[3:]):
@@ -119,10 +119,10 @@ def is_about_a_question(line: Said, moment: Moment) -> bool:
     return bool(_FORECAST.fullmatch(line.mask.lower().strip()))
 
 
-def nearest_command(line: Said) -> str:
+def nearest_command(line: TextLine) -> str:
     """The command most likely to be wanted, or else help.
 
-    >>> [nearest_command(Said.of(text)) for text in ("share scores", "resolve Q12 yes", "what is evidence?")]
+    >>> [nearest_command(TextLine.of(text)) for text in ("share scores", "resolve Q12 yes", "what is evidence?")]
     ['scores', 'Q12 resolve yes', 'help evidence']
     """
     text, words = line.mask.lower(), split(line.mask)

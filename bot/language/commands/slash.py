@@ -19,7 +19,7 @@ from bot.language.questions.titles import kind_asked
 from bot.language.reading import Moment, Unsure, suggest_command
 from bot.language.statements.managing import page_number
 from bot.language.tokens.lexer import Word, one_slip, split
-from bot.language.tokens.text import Said, quote, said, typed
+from bot.language.tokens.text import TextLine, quote, said, typed
 from core import limits
 from core.refusal import Refusal, require
 
@@ -72,9 +72,9 @@ def read_command(text: str, moment: Moment) -> requests.Request:
     raise Unsure(f"{doubt} Did you mean {quote(nearest)}?", command, anyway)
 
 
-def _lines(text: str) -> list[Said]:
+def _lines(text: str) -> list[TextLine]:
     lines = [line for line in said(text[: 4 * limits.LINE_LENGTH], direct=True) if line.mask.strip()]
-    return [Said.of(line.text[: limits.LINE_LENGTH]) for line in lines[: limits.LINES_PER_MESSAGE]]
+    return [TextLine.of(line.text[: limits.LINE_LENGTH]) for line in lines[: limits.LINES_PER_MESSAGE]]
 
 
 def _on_question(text: str, moment: Moment, *, in_sentence: bool = False) -> requests.OnQuestion | None:
@@ -82,7 +82,7 @@ def _on_question(text: str, moment: Moment, *, in_sentence: bool = False) -> req
     if not (reference := _REFERENCE.match(text)):
         return None
     question, rest = int(reference[2].lstrip("0")[:_LONGEST_REFERENCE] or 0), text[reference.end() :].rstrip()
-    after = Said.of(typed(rest).partition("\n")[0][: limits.TITLE_LENGTH])
+    after = TextLine.of(typed(rest).partition("\n")[0][: limits.TITLE_LENGTH])
     if (in_sentence or reference[1] == "#") and not intent.is_about_a_question(after, moment):
         return None
     if 1 <= question <= 4 and intent.opens_with_quarter(_lines(text), after, moment):
@@ -108,7 +108,7 @@ def _in_parts(whole: requests.OnQuestion, moment: Moment) -> requests.Request:
     return requests.OnQuestions(parts=parts) if len(parts) > 1 else parts[0]
 
 
-def _parse(line: Said) -> tuple[list[Word], Phrase | None]:
+def _parse(line: TextLine) -> tuple[list[Word], Phrase | None]:
     def name(words: Sequence[Word], at: int, allowed: Container[str], _: bool) -> tuple[str, str, int] | None:
         if found := "NAME" in allowed and saved_priors.NAME.match(line.mask, words[at].start):
             return "NAME", found[0].casefold(), sum(word.start < found.end() for word in words)
@@ -118,21 +118,21 @@ def _parse(line: Said) -> tuple[list[Word], Phrase | None]:
     return words, grammar("commands").read("start", words, spot=name)
 
 
-def _nearest(line: Said) -> str:
+def _nearest(line: TextLine) -> str:
     """The line with its first word spelt right, or as much of it as is a command, or else a guess."""
     words, phrase = _parse(line)
     if phrase and phrase.tree.data != "me":
         return line.text[: words[phrase.stop - 1].end]
     for keyword in sorted(intent.KEYWORDS):
         if one_slip(words[0].text, keyword):
-            corrected = Said.of(keyword + line.text[words[0].end :])
+            corrected = TextLine.of(keyword + line.text[words[0].end :])
             words, phrase = _parse(corrected)
             whole = phrase and (phrase.stop == len(words) or keyword in ("help", "search", "scores", "calc"))
             return corrected.text if whole else f"help {keyword}"
     return intent.nearest_command(line)
 
 
-def _command(text: str, line: Said, moment: Moment) -> requests.Request | None:
+def _command(text: str, line: TextLine, moment: Moment) -> requests.Request | None:
     """The command that the line is, unless words are left over or it is a title."""
     words, phrase = _parse(line)
     if phrase is None:

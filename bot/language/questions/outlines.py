@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 from bot.language.dates import is_date
 from bot.language.questions.option_lists import PERCENT, options_in_title
 from bot.language.questions.titles import CLAIM, kind_of
-from bot.language.tokens.text import Said
+from bot.language.tokens.text import TextLine
 from core.refusal import Refusal, require
 
 _KEYS = (
@@ -61,7 +61,7 @@ class Outline:
 
     title: str
     settings: dict[str, str] = field(default_factory=dict)
-    line: Said = field(default=Said("", ""))
+    line: TextLine = field(default=TextLine("", ""))
     more_lines: list[str] = field(default_factory=list)
     bulleted: bool = False
     heading: "Outline | None" = None
@@ -73,7 +73,7 @@ class Outline:
         require(key not in self.settings, f"That question has `{key}` twice.")
         self.settings[key] = value
 
-    def take(self, line: Said) -> bool:
+    def take(self, line: TextLine) -> bool:
         """Take in a later line, unless it is a question or a heading of its own."""
         start = len(line.mask) - len(line.mask.lstrip())
         last, options = next(reversed(self.settings), ""), self.settings.get("options", "")
@@ -97,25 +97,25 @@ class Outline:
             return False
         return True
 
-    def _is_answered_by(self, line: Said) -> bool:
+    def _is_answered_by(self, line: TextLine) -> bool:
         answers = self.title.endswith("?") and not re.search(CLAIM, line.mask)
         return bool(_LAST_PERCENT.match(line.mask)) or (answers and _is_forecast(line.mask, self))
 
 
-def asks(line: Said) -> bool:
+def asks(line: TextLine) -> bool:
     """Whether a line has a question mark outside its links, or opens as a question does."""
     return "?" in LINK.sub("", line.mask) or bool(_OPENS_QUESTION.match(line.mask) or ASK.match(line.mask))
 
 
-def has_setting(line: Said) -> bool:
+def has_setting(line: TextLine) -> bool:
     """Whether a line gives a setting by name, as in `closes: Friday`."""
     return any(setting["key"] for setting in _SETTING.finditer(line.mask))
 
 
-def outline_of(typed: Said, *, bulleted: bool) -> Outline:
+def outline_of(typed: TextLine, *, bulleted: bool) -> Outline:
     """The question that a line opens."""
     opening = ASK.match(typed.mask)
-    line = Said.of(unquoted(typed.text[opening.end() if opening else 0 :]))
+    line = TextLine.of(unquoted(typed.text[opening.end() if opening else 0 :]))
     end = _after_question_mark(line.mask) or _before_settings(line.mask)
     outline = Outline(line.words(0, end), line=typed, bulleted=bulleted)
     if "?" not in line.mask:
@@ -176,7 +176,7 @@ def _ends_in_date(text: str) -> bool:
     return bool(lead and is_date(lead[1]))
 
 
-def _add_settings(outline: Outline, line: Said, start: int) -> None:
+def _add_settings(outline: Outline, line: TextLine, start: int) -> None:
     """Take what follows the title: perhaps a forecast or more of the title, then settings."""
     key = ""
     for setting in _SETTING.finditer(line.mask, start):
@@ -203,7 +203,7 @@ def _is_setting(setting: re.Match[str], open_key: str, so_far: str) -> bool:
     return bool(so_far.strip()) or open_key != "tags"
 
 
-def _add(outline: Outline, key: str, line: Said, start: int, end: int) -> None:
+def _add(outline: Outline, key: str, line: TextLine, start: int, end: int) -> None:
     value = line.text[start:end].strip(" ,;")
     if key != "criteria":
         value = value.strip("*_` ")
@@ -211,7 +211,7 @@ def _add(outline: Outline, key: str, line: Said, start: int, end: int) -> None:
         value = _without_tags(outline, value)
     if key not in ("", "criteria", "options", "forecast") and "(" not in value:
         value = value.rstrip("):")
-    mask = Said.of(value).mask.strip()
+    mask = TextLine.of(value).mask.strip()
     if key in ("hidden", "visible") and not (re.match(_YES_OR_NO, mask) or is_date(mask)):
         outline.set(key, "yes")
         key = ""

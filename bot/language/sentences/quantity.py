@@ -19,7 +19,7 @@ from bot.language.statements.lines import Ways, ways_to_build
 from bot.language.statements.parsing import modifiers_after, spotter
 from bot.language.statements.points import measure
 from bot.language.tokens.lexer import joined
-from bot.language.tokens.text import Said
+from bot.language.tokens.text import TextLine
 from core.refusal import Refusal
 from core.statements import Forecast
 
@@ -83,7 +83,7 @@ def outcome(sentence: Sentence) -> Found:
     meanings: list[Meaning] = []
     for result in results:
         with suppress(Refusal):
-            clause = Clause(Said.of(""), sentence.context, sentence.words[:1], "resolve", [result], 1)
+            clause = Clause(TextLine.of(""), sentence.context, sentence.words[:1], "resolve", [result], 1)
             meanings += ways_to_build(clause).meanings
     return Found(list(dict.fromkeys(meanings))[:_MOST_OUTCOMES])
 

@@ -10,7 +10,7 @@ from bot.language.reading import Context, Line, Meaning, Mistake, Offer, Reading
 from bot.language.sentences import choice, news, quantity, yesno
 from bot.language.sentences.sentence import Found, Sentence
 from bot.language.statements.printing import suggestion
-from bot.language.tokens.text import Said
+from bot.language.tokens.text import TextLine
 from core import statements as s
 from core.refusal import Refusal
 
@@ -40,7 +40,7 @@ _KINDS = {
 }
 
 
-def read(said: Said, context: Context) -> Reading:
+def read(said: TextLine, context: Context) -> Reading:
     """What some ordinary words come to. Under a resolved question, or with no model, they are talk."""
     sentence = Sentence.of(said, context) if context.direct or not context.resolved else None
     return decide(sentence) if sentence else Talk()

@@ -12,7 +12,7 @@ from bot.language.statements.clause import Clause
 from bot.language.statements.intent import Rest
 from bot.language.statements.parsing import FORECASTS
 from bot.language.tokens.english import REASONS
-from bot.language.tokens.text import Said
+from bot.language.tokens.text import TextLine
 from bot.model.sorting import Marks
 from core import statements as s
 
@@ -58,7 +58,7 @@ def review(clause: Clause, reading: Reading) -> Reading:
     return _unless_disowned(reading, sentence) if is_forecast and isinstance(reading, Understood) else reading
 
 
-def review_among_talk(reading: Reading, message: Said, context: Context) -> Reading:
+def review_among_talk(reading: Reading, message: TextLine, context: Context) -> Reading:
     """A bare figure's reading, given the talk on its message's other lines: "Conversion" above `12%`."""
     if context.direct or not (
         isinstance(reading, Understood) and isinstance(reading.lines[0].meaning, s.Forecast)

@@ -14,7 +14,7 @@ from bot.language.statements import gate
 from bot.language.statements.parsing import words_of
 from bot.language.tokens.english import JOKING
 from bot.language.tokens.lexer import Word, joined, text_at
-from bot.language.tokens.text import Said
+from bot.language.tokens.text import TextLine
 from bot.model.sorting import Act, Marks, Sorting
 from core import limits
 
@@ -54,12 +54,12 @@ class Found(NamedTuple):
 class Sentence:
     """Some text that is not in the exact language."""
 
-    said: Said
+    said: TextLine
     context: Context
     sorting: Sorting
 
     @classmethod
-    def of(cls, said: Said, context: Context) -> "Sentence | None":
+    def of(cls, said: TextLine, context: Context) -> "Sentence | None":
         """The sorted text. None if it is empty or too long to be a statement, or if there is no model."""
         if not said.mask.strip() or len(said.text) > limits.LINE_LENGTH:
             return None

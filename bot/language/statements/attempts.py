@@ -8,7 +8,7 @@ from bot.language.statements.options import listed, stranger_in, unknown
 from bot.language.statements.parsing import UNMISTAKABLE, keyword_of
 from bot.language.tokens.english import SMALL_WORDS, words_in
 from bot.language.tokens.lexer import Word, text_at
-from bot.language.tokens.text import Said
+from bot.language.tokens.text import TextLine
 from core.refusal import require
 from core.statements import Ask
 
@@ -26,7 +26,7 @@ def takes(ask: Ask) -> str:
     return f"This is a {ask.kind.replace('yesno', 'yes/no')} question, which takes {lines[ask.kind]}."
 
 
-def refuse_attempt(said: Said, words: Sequence[Word], context: Context) -> None:
+def refuse_attempt(said: TextLine, words: Sequence[Word], context: Context) -> None:
     """Refuse a statement for another kind of question, or one whose figures are in no form that is known."""
     ask, (keyword, rest) = context.ask, keyword_of(words)
     rest = rest[1:] if text_at(rest, 0) == ":" else rest

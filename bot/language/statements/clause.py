@@ -11,7 +11,7 @@ from bot.language.reading import Context, Meaning
 from bot.language.statements.modifiers import SHARES, Modifier
 from bot.language.tokens.lexer import Word
 from bot.language.tokens.numbers import number
-from bot.language.tokens.text import Said, quote
+from bot.language.tokens.text import TextLine, quote
 from core.refusal import require
 
 
@@ -49,7 +49,7 @@ class Clause:
     respelled or the words reordered, so the line can only be offered.
     """
 
-    said: Said
+    said: TextLine
     context: Context
     words: Sequence[Word]
     rule: str

@@ -12,7 +12,7 @@ from bot.language.statements.intent import Rest
 from bot.language.statements.parsing import FORECASTS, KEYWORDS, grammar_for, only_modifies, parse, words_of
 from bot.language.tokens.english import CONDITIONS, REASONS, VERBS, words_in
 from bot.language.tokens.lexer import Word, text_at, unquoted
-from bot.language.tokens.text import Said
+from bot.language.tokens.text import TextLine
 from core import limits
 
 _BREAKS = words_in("; . , and or then also plus")
@@ -30,20 +30,20 @@ _MOST_PIECES = 10
 class Parsed(NamedTuple):
     """A line, its words, and the statement that it opens with, if any."""
 
-    said: Said
+    said: TextLine
     words: Sequence[Word]
     clause: Clause | None
 
 
-def parsed(said: Said, context: Context) -> Parsed:
+def parsed(said: TextLine, context: Context) -> Parsed:
     """A line as the grammar reads it. Said to the bot, one that is all in quotes is read without them."""
     words = words_of(said, context) if len(said.text) <= limits.LINE_LENGTH else []
     if context.direct and len(words) > 2 and words[-1].text == '"' and not any(unquoted(words)):
-        return parsed(Said.of(said.text[words[0].end : words[-1].start].replace('"', "")), context)
+        return parsed(TextLine.of(said.text[words[0].end : words[-1].start].replace('"', "")), context)
     return Parsed(said, words, parse(said, words, context) if words else None)
 
 
-def statements_among(lines: Sequence[Said], context: Context) -> Iterator[Parsed]:
+def statements_among(lines: Sequence[TextLine], context: Context) -> Iterator[Parsed]:
     """A message's lines. In a thread, bare figures under a heading or in a list are pasted data."""
     found = _joined(lines, context)
     is_list = sum(map(_is_bare_figure, found)) > 1
@@ -53,14 +53,14 @@ def statements_among(lines: Sequence[Said], context: Context) -> Iterator[Parsed
         yield Parsed(line.said, [], None) if is_data else line
 
 
-def _joined(lines: Sequence[Said], context: Context) -> list[Parsed]:
+def _joined(lines: Sequence[TextLine], context: Context) -> list[Parsed]:
     """The lines, with one that only continues the statement above, such as `never 10%`, joined to it."""
     found: list[Parsed] = []
     count = 0
     for said in lines:
         line, above = parsed(said, context), found[-1] if found else None
         if above and above.clause and count < _MOST_JOINED and _continues(above.clause, line):
-            found[-1], count = parsed(Said.of(f"{above.said.text}, {said.text}"), context), count + 1
+            found[-1], count = parsed(TextLine.of(f"{above.said.text}, {said.text}"), context), count + 1
         else:
             found.append(line)
             count = 0
@@ -95,14 +95,14 @@ def _is_bare_figure(line: Parsed) -> bool:
     return clause.rule in FORECASTS and is_short and not (clause.lead_in or clause.context.ask.options)
 
 
-def cut_apart(line: Parsed) -> list[Said]:
+def cut_apart(line: Parsed) -> list[TextLine]:
     """The pieces of a line in which further statements may begin, or nothing."""
     if line.clause is None or line.clause.rule in _FREE_TEXT or line.clause.mended:
         return []
     text, cuts = line.said.text, list(_cuts(line.clause))[:_MOST_PIECES]
     starts = [(0, ""), *cuts, (len(text), "")]
     pieces = [keyword + text[start:end] for (start, keyword), (end, _) in pairwise(starts)]
-    return [Said.of(_JOINT.sub("", piece)) for piece in pieces] if cuts else []
+    return [TextLine.of(_JOINT.sub("", piece)) for piece in pieces] if cuts else []
 
 
 def _cuts(clause: Clause) -> Iterator[tuple[int, str]]:

@@ -30,7 +30,7 @@ from bot.language.statements.printing import suggestion
 from bot.language.statements.units import foreign_unit
 from bot.language.statements.variants import variants
 from bot.language.tokens.lexer import Word
-from bot.language.tokens.text import Said, quote
+from bot.language.tokens.text import TextLine, quote
 from core import statements as s
 from core.refusal import Refusal
 
@@ -61,7 +61,7 @@ class Ways(NamedTuple):
         return [meaning for each in self.built for meaning in each.meanings]
 
 
-def read_line(said: Said, words: Sequence[Word], clause: Clause | None, context: Context) -> Reading:
+def read_line(said: TextLine, words: Sequence[Word], clause: Clause | None, context: Context) -> Reading:
     """What a line comes to in the exact language, given what `parse` made of it."""
     try:
         if clause:
@@ -139,7 +139,7 @@ def from_fields(
     context: Context, rule: str, points: Sequence[Any], build: Callable[[Sequence[Any]], Meaning]
 ) -> Meaning:
     """What `build` makes of a form's figures, with units and scales taken as in a line of that `rule`."""
-    clause = Clause(Said.of(""), context, (), rule, [Tree(_SHAPES.get(rule, rule), list(points))], 0)
+    clause = Clause(TextLine.of(""), context, (), rule, [Tree(_SHAPES.get(rule, rule), list(points))], 0)
     places = count()  # amounts are told apart by where they stand, and each was first in its own field
     clause = clause.with_amounts(
         lambda each: each._replace(digits=Token("NUMBER", each.digits, next(places)))
@@ -164,7 +164,7 @@ def _build(clause: Clause) -> Built:
 
 def opens_a_statement(text: str, moment: Moment) -> bool:
     """Whether a thread of some kind would take a text for a statement, and not for talk."""
-    said = Said.of(text)
+    said = TextLine.of(text)
     for kind in ("yesno", "number", "date"):
         context = Context(s.Ask(kind=kind), None, moment, direct=False)
         words = words_of(said, context)

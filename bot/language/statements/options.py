@@ -7,7 +7,7 @@ from bot.language.grammar.parser import ends_a_word
 from bot.language.statements.modifiers import BETWEEN_SHARES
 from bot.language.tokens.english import REASONS, SMALL_WORDS
 from bot.language.tokens.lexer import Word, split_keeping
-from bot.language.tokens.text import EMOJI, Said, quote
+from bot.language.tokens.text import EMOJI, TextLine, quote
 from core.refusal import Refusal
 
 _SHORTEST_IN_A_THREAD = 3
@@ -23,7 +23,7 @@ def emoji_in(names: tuple[str, ...]) -> frozenset[str]:
 @lru_cache(maxsize=256)
 def _spellings(names: tuple[str, ...]) -> list[list[tuple[str, ...]]]:
     """The words of each name, with its emoji and without them."""
-    ways = [[split_keeping(Said.of(name), emoji) for emoji in (emoji_in(names), ())] for name in names]
+    ways = [[split_keeping(TextLine.of(name), emoji) for emoji in (emoji_in(names), ())] for name in names]
     return [list({tuple(word.text.casefold() for word in way) for way in each if way}) for each in ways]
 
 
@@ -112,7 +112,7 @@ def stranger_in(words: Sequence[Word]) -> Sequence[Word]:
     return name if not after or after[0] in BETWEEN_SHARES | {":", "("} else []
 
 
-def unknown(said: Said, name: Sequence[Word], names: tuple[str, ...]) -> Refusal:
+def unknown(said: TextLine, name: Sequence[Word], names: tuple[str, ...]) -> Refusal:
     """The refusal of a name that is no option."""
     typed = quote(said.text[name[0].start : name[-1].end])
     return Refusal(f"{typed} is not one of the options: {listed(names)}. The asker can `add option` for it.")

@@ -12,7 +12,7 @@ from bot.language.statements.options import Options, emoji_in
 from bot.language.statements.points import spot_date
 from bot.language.tokens.english import PAUSES, SMALL_WORDS, words_in
 from bot.language.tokens.lexer import Word, joined, one_slip, split_keeping
-from bot.language.tokens.text import Said
+from bot.language.tokens.text import TextLine
 from core.statements import KindName
 
 UNMISTAKABLE = ("prior", "base rate", "evidence", "rule out")
@@ -41,12 +41,12 @@ def grammar_for(kind: KindName) -> Grammar:
     return grammar("managing", "strengths", *_FILES[kind], starts=("line", "modifier", "lead_in"))
 
 
-def words_of(said: Said, context: Context) -> list[Word]:
+def words_of(said: TextLine, context: Context) -> list[Word]:
     """A line's words, with any emoji that name an option."""
     return split_keeping(said, emoji_in(context.ask.options))
 
 
-def parse(said: Said, words: Sequence[Word], context: Context) -> Clause | None:
+def parse(said: TextLine, words: Sequence[Word], context: Context) -> Clause | None:
     """The statement that a line opens with, as it was typed or else with one slip mended."""
     if numbering := _NUMBERED.match(said.mask):  # `Step 1: 80% design`
         unnumbered = [words[0], *(word for word in words if word.start >= numbering.end())]
@@ -63,7 +63,9 @@ def parse(said: Said, words: Sequence[Word], context: Context) -> Clause | None:
     return None
 
 
-def _clause(said: Said, words: Sequence[Word], context: Context, *, mended: bool = False) -> Clause | None:
+def _clause(
+    said: TextLine, words: Sequence[Word], context: Context, *, mended: bool = False
+) -> Clause | None:
     lead_in = grammar_for(context.ask.kind).read("lead_in", words)
     phrase = _opening(said, words, lead_in.stop, context) if lead_in else None
     if phrase is None or phrase.tree.data not in FORECASTS:
@@ -75,7 +77,7 @@ def _clause(said: Said, words: Sequence[Word], context: Context, *, mended: bool
     return Clause(said, context, words, rule, phrase.tree.children, phrase.stop, found, lead, mended)
 
 
-def _opening(said: Said, words: Sequence[Word], at: int, context: Context) -> Phrase | None:
+def _opening(said: TextLine, words: Sequence[Word], at: int, context: Context) -> Phrase | None:
     parser, names = grammar_for(context.ask.kind), context.ask.options
     if not names:
         return parser.read("line", words, at, spotter(said, context))
@@ -87,19 +89,19 @@ def _opening(said: Said, words: Sequence[Word], at: int, context: Context) -> Ph
     return second if second and (not first or second.stop > first.stop) else first
 
 
-def spotter(said: Said, context: Context) -> Spotter | None:
+def spotter(said: TextLine, context: Context) -> Spotter | None:
     """What finds the question's dates or options among a line's words."""
     if context.ask.kind == "date":
         return partial(spot_date, said.mask, context.moment.now)
     return Options(context.ask.options, direct=False).spot if context.ask.options else None
 
 
-def modifiers_after(said: Said, words: Sequence[Word], at: int, context: Context) -> list[Modifier]:
+def modifiers_after(said: TextLine, words: Sequence[Word], at: int, context: Context) -> list[Modifier]:
     """The modifiers among a line's words from a position on."""
     return modifiers(grammar_for(context.ask.kind), words, at, spotter(said, context))
 
 
-def only_modifies(said: Said, words: Sequence[Word], context: Context) -> bool:
+def only_modifies(said: TextLine, words: Sequence[Word], context: Context) -> bool:
     """Whether a line is nothing but modifiers, such as `never 10%` or `against`."""
     found = modifiers_after(said, words, 0, context) if len(words) <= _SHORT_LINE else []
     if not found or found[0].words[0] != words[0] or found[0].doubtful:

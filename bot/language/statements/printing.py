@@ -11,7 +11,7 @@ from bot.language.statements.gate import another_event_in, straight_after
 from bot.language.statements.managing import WORDS_ALONE
 from bot.language.statements.parsing import modifiers_after, words_of
 from bot.language.statements.strengths import IMPRESSION_BITS
-from bot.language.tokens.text import Said
+from bot.language.tokens.text import TextLine
 from core import statements as s
 from core.entry import DAY
 from core.quantity import half_width
@@ -31,7 +31,7 @@ def line_for(meaning: Meaning, label: str, context: Context) -> Line:
 
 
 def _could_be_misread(label: str, context: Context) -> bool:
-    said = Said.of(label)
+    said = TextLine.of(label)
     words = words_of(said, context)
     has_figure = any(word.kind == "NUMBER" for word in words)
     is_held = straight_after(words) or another_event_in(words)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from bot.language.tokens.numbers import NUMBER
-from bot.language.tokens.text import EMOJI, Said
+from bot.language.tokens.text import EMOJI, TextLine
 
 _WORD = re.compile(
     rf"""(?P<NUMBER>{NUMBER.pattern})
@@ -51,7 +51,7 @@ def _word(match: re.Match[str]) -> Word:
     return Word(kind, text, *match.span())
 
 
-def split_keeping(said: Said, emoji: Collection[str]) -> list[Word]:
+def split_keeping(said: TextLine, emoji: Collection[str]) -> list[Word]:
     """The words of a line, and among them these emoji, which would otherwise be only decoration."""
     words = split(said.mask)
     if not emoji:

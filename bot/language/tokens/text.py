@@ -87,14 +87,14 @@ def plain(slack_text: str) -> str:
 
 
 @dataclass(frozen=True)
-class Said:
+class TextLine:
     """One line of a message, as `typed` and as `masked`."""
 
     text: str
     mask: str
 
     @classmethod
-    def of(cls, text: str) -> "Said":
+    def of(cls, text: str) -> "TextLine":
         """The line with that typed text."""
         return cls(text, masked(text))
 
@@ -119,7 +119,7 @@ class Said:
         return self.text[at] == " " or (self.mask[at] in punctuation and not in_number)
 
 
-def said(slack_text: str, *, direct: bool) -> Iterator[Said]:
+def said(slack_text: str, *, direct: bool) -> Iterator[TextLine]:
     r"""The lines of a message, without bullets. In a thread, quotes and code are not the person's own.
 
     >>> [line.text for line in said("&gt; 70%\n`80%`\n• prior 20%", direct=False)]
@@ -133,7 +133,7 @@ def said(slack_text: str, *, direct: bool) -> Iterator[Said]:
         bullet = _BULLET.match(line)
         own = line[bullet.end() :] if bullet else line
         if own and (direct or not (_QUOTE.match(own) or _ALL_CODE.fullmatch(own))):
-            yield Said.of(own)
+            yield TextLine.of(own)
 
 
 def quote(text: str) -> str:

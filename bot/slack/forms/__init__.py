@@ -2,16 +2,16 @@
 
 from slack_bolt import App
 
-from bot.slack.door import Door
 from bot.slack.forms.modals import Modals, open_form
 from bot.slack.forms.shortcuts import Shortcuts
+from bot.slack.workspace import SlackWorkspace
 
 __all__ = ["open_form", "register"]
 
 
-def register(app: App, door: Door) -> None:
+def register(app: App, workspace: SlackWorkspace) -> None:
     """Attach the listeners for forms and shortcuts."""
-    modals, shortcuts = Modals(door), Shortcuts(door)
+    modals, shortcuts = Modals(workspace), Shortcuts(workspace)
     app.action("field")(modals.changed)
     app.action("delete")(modals.delete_clicked)
     app.view("form")(modals.submitted)

@@ -10,8 +10,8 @@ from bot.language.reading import Context, Line, Mistake, Moment, Offer, Understo
 from bot.language.statements.layout import parsed
 from bot.language.statements.lines import read_line
 from bot.language.statements.printing import line_for
-from bot.language.tokens.text import Said
-from bot.slack.forms.form import Field, Form, Mistakes, Sheet, Values, blaming
+from bot.language.tokens.text import TextLine
+from bot.slack.forms.form import Field, Form, FormState, Mistakes, Values, blaming
 from bot.usecases import asking
 from bot.usecases.turn import Turn
 from bot.views.forms.fields import box, calendar, select
@@ -93,7 +93,7 @@ def _forecast(text: str, asked: Line, moment: Moment) -> Line:
     ask = asked.meaning
     assert isinstance(ask, Ask)
     context = Context(ask, ask.closes, moment, direct=True, title=asked.label)
-    match read_line(*parsed(Said.of(text), context), context):
+    match read_line(*parsed(TextLine.of(text), context), context):
         case Understood((Line(Forecast() as forecast, label=""),)):
             return line_for(forecast, "", context)
         case Offer(question, suggestions) if not suggestions[0].lines[0].label:
@@ -121,7 +121,7 @@ def _as_command(values: Values, lines: Sequence[Line], moment: Moment) -> str:
     return ""
 
 
-def ask(sheet: Sheet) -> Form:
+def ask(state: FormState) -> Form:
     """Only the title is needed."""
 
     def submit(turn: Turn, values: Values) -> None:
@@ -129,13 +129,13 @@ def ask(sheet: Sheet) -> Form:
         with blaming("forecast" if values["forecast"] else "title"):
             question = asking.ask(turn, lines)
         text = _as_command(values, lines, turn.moment)
-        turn.tell(done(f"You asked Q{question.id}.", text and f"{sheet.audience.command} {text}"))
+        turn.tell(done(f"You asked Q{question.id}.", text and f"{state.audience.command} {text}"))
 
-    title = box(_EXAMPLE, sheet.quote.words, most=limits.TITLE_LENGTH)
+    title = box(_EXAMPLE, state.quote.words, most=limits.TITLE_LENGTH)
     ranges = "A chance (70%), an option's chance (Acme 60%), or a range that you are 90% sure of (10 to 50)."
     criteria = box("If any customer can buy it", tall=True)
     fields = [
-        Field("title", "Question", title, scope=sheet.quote.scope),
+        Field("title", "Question", title, scope=state.quote.scope),
         Field("forecast", "Your forecast", box("70%"), ranges, optional=True),
         *deadline_fields("", "If you leave it empty, I use the date in the question."),
         Field(

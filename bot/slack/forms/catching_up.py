@@ -6,16 +6,16 @@ from contextlib import suppress
 
 from bot.blocks import clip, note, rows
 from bot.delivery.messenger import Gone, Later, Rejected
-from bot.slack.door import Door
-from bot.slack.forms.form import Field, Form, Sheet, Values, blaming
+from bot.slack.forms.form import Field, Form, FormState, Values, blaming
 from bot.slack.messenger import SlackMessenger
+from bot.slack.workspace import SlackWorkspace
 from bot.usecases import catching_up, replies, rules
 from bot.usecases.confirming import NOT_HIDDEN
 from bot.usecases.replies import Reply
 from bot.usecases.turn import Turn
-from bot.views.catching_up import Finding, Findings, opening, quotation, remarks
 from bot.views.forms.fields import CAPTION, MOST_RADIO_BUTTONS, radio, select, tick
 from bot.views.forms.modal import heading
+from bot.views.replies.catching_up import Finding, Findings, opening, quotation, remarks
 from core.refusal import Refusal
 
 TITLE = "Catch up"
@@ -27,9 +27,9 @@ _lists: OrderedDict[str, Findings] = OrderedDict()
 _listing = threading.Lock()
 
 
-def read_threads(door: Door, turn: Turn, id: int) -> Findings:
+def read_threads(workspace: SlackWorkspace, turn: Turn, id: int) -> Findings:
     """Fetch and read a question's threads, and keep the findings under the turn's key. This is slow."""
-    messenger, profiles = SlackMessenger(door.patient, door.directory), door.directory.person
+    messenger, profiles = SlackMessenger(workspace.patient, workspace.directory), workspace.directory.person
     found: dict[str, list[Reply]] = {}
 
     def fetch(channel: str, thread: str) -> list[Reply]:
@@ -37,9 +37,9 @@ def read_threads(door: Door, turn: Turn, id: int) -> Findings:
         return found[thread]
 
     try:
-        for thread in door.store.questions.threads(id):
+        for thread in workspace.store.questions.threads(id):
             with suppress(Gone):  # a card that was deleted, with all of its replies
-                replies.caught_up(door.store, profiles, fetch, id, thread)
+                replies.caught_up(workspace.store, profiles, fetch, id, thread)
     except (Later, Rejected):
         raise Refusal("Slack would not give me the thread just now. Please try again in a minute.") from None
     by_people = [reply for thread in found.values() for reply in thread if reply.author]
@@ -51,7 +51,7 @@ def read_threads(door: Door, turn: Turn, id: int) -> Findings:
     return findings
 
 
-def _field(sheet: Sheet, finding: Finding) -> Field:
+def _field(state: FormState, finding: Finding) -> Field:
     """A box to tick, or a choice between readings. Any that Slack would cut short are spelled out below."""
     captions, hint = [choice.caption for choice in finding.choices], ""
     if any(len(choice.caption) > CAPTION for choice in finding.choices if choice.lines):
@@ -62,12 +62,12 @@ def _field(sheet: Sheet, finding: Finding) -> Field:
         element = tick(captions[0], "0")
     else:
         element = (radio if len(values) < MOST_RADIO_BUTTONS else select)(values | {_LEAVE: "Leave it out"})
-    return Field(finding.ts, quotation(sheet.audience, finding), element, hint, optional=True)
+    return Field(finding.ts, quotation(state.audience, finding), element, hint, optional=True)
 
 
-def catch_up(sheet: Sheet) -> Form:
+def catch_up(state: FormState) -> Form:
     """Nothing is picked at first, and all that is picked is recorded together."""
-    findings = _lists.get(sheet.findings)
+    findings = _lists.get(state.findings)
     if findings is None:
         raise Refusal("This list is out of date, so nothing was recorded. Please catch up again.")
 
@@ -75,17 +75,17 @@ def catch_up(sheet: Sheet) -> Form:
         picked = [each for each in findings.listed if values[each.ts] not in ("", _LEAVE)]
         for finding in picked:
             with blaming(finding.ts):
-                catching_up.record(turn, sheet.id, finding, finding.choices[int(values[finding.ts])])
-        catching_up.announce(turn, sheet.id, picked)
+                catching_up.record(turn, state.id, finding, finding.choices[int(values[finding.ts])])
+        catching_up.announce(turn, state.id, picked)
 
-    warnings = [note(f"🔒 {NOT_HIDDEN}")] if sheet.question.hidden(sheet.audience.now) else []
+    warnings = [note(f"🔒 {NOT_HIDDEN}")] if state.question.hidden(state.audience.now) else []
     return Form(
         TITLE,
         "Record",
-        f"Q{sheet.id} catch up",
-        [_field(sheet, finding) for finding in findings.listed],
+        f"Q{state.id} catch up",
+        [_field(state, finding) for finding in findings.listed],
         submit,
-        permit=lambda turn: rules.require_unresolved(turn, sheet.question),
-        above=[heading(sheet.audience, sheet.question), rows([opening(findings)]), *warnings],
+        permit=lambda turn: rules.require_unresolved(turn, state.question),
+        above=[heading(state.audience, state.question), rows([opening(findings)]), *warnings],
         below=[note(remark) for remark in remarks(findings)],
     )

@@ -6,8 +6,8 @@ from typing import Literal
 from bot.blocks import note
 from bot.language.dates import zone_named
 from bot.requests import ScheduleDigest
-from bot.slack.forms.form import Field, Form, Sheet, Values
-from bot.slack.forms.saying import Way, chosen
+from bot.slack.forms.form import Field, Form, FormState, Values
+from bot.slack.forms.phrasings import Phrasing, chosen
 from bot.usecases import rules
 from bot.usecases.commands import change
 from bot.usecases.routine import DEFAULT_DIGEST
@@ -28,7 +28,7 @@ def _zone(text: str) -> str:
     return zone
 
 
-def _ways(plan: ScheduleDigest) -> dict[str, Way]:
+def _ways(plan: ScheduleDigest) -> dict[str, Phrasing]:
     weekday = list(_WEEKDAYS)[plan.day - 1 if plan.every == "weekly" else 0]
     day = str(plan.day if plan.every == "monthly" else 1)
     zone = box("Europe/Paris", plan.zone or "", most=100)
@@ -39,10 +39,10 @@ def _ways(plan: ScheduleDigest) -> dict[str, Way]:
     on_weekday = Field("weekday", "On", select(_WEEKDAYS, weekday))
     on_day = Field("day", "On", select(_MONTH_DAYS, day))
     return {
-        "daily": Way("Every day", time, lambda every, *time: _schedule(every, "1", *time)),
-        "weekly": Way("Every week", [on_weekday, *time], _schedule),
-        "monthly": Way("Every month", [on_day, *time], _schedule),
-        "off": Way("Never", [], lambda every: ScheduleDigest(every=every)),
+        "daily": Phrasing("Every day", time, lambda every, *time: _schedule(every, "1", *time)),
+        "weekly": Phrasing("Every week", [on_weekday, *time], _schedule),
+        "monthly": Phrasing("Every month", [on_day, *time], _schedule),
+        "off": Phrasing("Never", [], lambda every: ScheduleDigest(every=every)),
     }
 
 
@@ -52,19 +52,21 @@ def _schedule(every: Literal["daily", "weekly", "monthly"], day: str, time: str,
     return ScheduleDigest(every=every, day=number, hour=hour, minute=minute, zone=zone or None)
 
 
-def digest(sheet: Sheet) -> Form:
+def digest(state: FormState) -> Form:
     """How often, and when."""
-    audience = sheet.audience
+    audience = state.audience
     plan = audience.store.channels.settings(audience.channel).digest or DEFAULT_DIGEST
-    ways = _ways(plan)
-    way, fields = chosen(sheet, "How often?", list(ways.values()), list(ways).index(plan.every))
+    phrasings = _ways(plan)
+    phrasing, fields = chosen(
+        state, "How often?", list(phrasings.values()), list(phrasings).index(plan.every)
+    )
 
     def submit(turn: Turn, values: Values) -> None:
-        every = next(name for name, each in ways.items() if each is way)
-        schedule = way.build(every, *way.given(values))
+        every = next(name for name, each in phrasings.items() if each is phrasing)
+        schedule = phrasing.build(every, *phrasing.given(values))
         assert isinstance(schedule, ScheduleDigest)
         change(turn, schedule)
-        text = " ".join(["digest", every, *way.given(values)]).strip()
+        text = " ".join(["digest", every, *phrasing.given(values)]).strip()
         turn.tell(done("The summary's schedule is changed.", f"{audience.command} {text}"))
 
     about = note("I post a summary of this channel's questions here.")

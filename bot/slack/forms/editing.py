@@ -4,15 +4,15 @@ from bot.language.questions.asking import read_question
 from bot.language.reading import Context, Meaning
 from bot.language.statements.printing import line_for
 from bot.slack.forms.asking import KINDS, deadline, deadline_fields, options_field
-from bot.slack.forms.form import Field, Form, Sheet, Values, blaming, one_line
-from bot.slack.forms.saying import say
+from bot.slack.forms.form import Field, Form, FormState, Values, blaming, one_line
+from bot.slack.forms.phrasings import say
 from bot.usecases import rules
 from bot.usecases.draft import Draft
 from bot.usecases.hearing import context_for
 from bot.usecases.turn import Turn
-from bot.views.figures import last_day
 from bot.views.forms.fields import LONGEST_TEXT, box, person, select
 from bot.views.forms.modal import delete_button
+from bot.views.words.figures import last_day
 from core import limits
 from core import statements as s
 from core.fitting import KIND_NAMES
@@ -51,31 +51,31 @@ def _change(context: Context, name: str, values: Values) -> tuple[Meaning, str]:
     return s.ChangeKind(kind=ask.kind, options=ask.options, unit=ask.unit, signed=ask.signed), ""
 
 
-def _reshaping(sheet: Sheet) -> list[Field]:
+def _reshaping(state: FormState) -> list[Field]:
     """A field that has been drawn stays, so that a change which is now too late is refused, and not lost."""
-    question, fields = sheet.question, []
-    if "kind" in sheet.entered or not any(isinstance(e.statement, OF_ONE_KIND) for e in question.entries):
+    question, fields = state.question, []
+    if "kind" in state.entered or not any(isinstance(e.statement, OF_ONE_KIND) for e in question.entries):
         hint = "This can change until someone gives a forecast or adds to the trail."
-        kind = sheet.prefilled.get("kind") or KIND_NAMES[question.ask.kind]
+        kind = state.prefilled.get("kind") or KIND_NAMES[question.ask.kind]
         fields.append(Field("kind", "The answer will be", select(KINDS, kind), hint))
         if not question.ask.options:
             fields.append(options_field())
-    if "option" in sheet.entered or (question.ask.options and not question.resolution):
+    if "option" in state.entered or (question.ask.options and not question.resolution):
         element = box("Initech", most=limits.OPTION_LENGTH)
         hint = f"It has {', '.join(question.ask.options)}."
         fields.append(Field("option", "Add an option", element, hint, optional=True))
     return fields
 
 
-def edit(sheet: Sheet) -> Form:
+def edit(state: FormState) -> Form:
     """An old deadline, or a rival's edit of another field, stands."""
-    question, audience = sheet.question, sheet.audience
+    question, audience = state.question, state.audience
     criteria = audience.label(question, question.criteria, LONGEST_TEXT) if question.criteria else ""
     closes = last_day(question.closes, question.zone, audience.now) if question.closes else ""
     title = audience.title(question, limits.TITLE_LENGTH)
 
     def is_changed(name: str, new: str) -> bool:
-        return one_line(sheet.prefilled[name]) not in (new, one_line(audience.named(new)))
+        return one_line(state.prefilled[name]) not in (new, one_line(audience.named(new)))
 
     def submit(turn: Turn, values: Values) -> None:
         changed = [name for name, new in values.items() if is_changed(name, new)]
@@ -90,7 +90,7 @@ def edit(sheet: Sheet) -> Form:
 
     fields = [
         Field("title", "Question", box(initial=title, most=limits.TITLE_LENGTH)),
-        *_reshaping(sheet),
+        *_reshaping(state),
         Field("criteria", "How it resolves", box(initial=criteria, tall=True), optional=not criteria),
         *deadline_fields(closes, "Leave it empty for no deadline."),
         Field("tags", "Tags", box("launch, growth", ", ".join(question.tags)), optional=True),

@@ -67,7 +67,7 @@ class Quote:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class FormState:
     """All that a form is drawn from. `entered` and `prefilled` are by field ID, and empty at first."""
 
     audience: Audience

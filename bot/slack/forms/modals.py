@@ -10,17 +10,17 @@ from slack_bolt import Ack
 from bot.blocks import Json, message
 from bot.delivery.messenger import Later, Rejected
 from bot.logs import log_fault
-from bot.slack.door import Door
 from bot.slack.forms.catching_up import TITLE, read_threads
 from bot.slack.forms.form import Mistakes, Values
+from bot.slack.forms.open_form import WHERE, FormOrigin, OpenForm
 from bot.slack.forms.opening import Opening
-from bot.slack.forms.visit import WHERE, Origin, Visit
+from bot.slack.workspace import SlackWorkspace
 from bot.store.jobs import Route
 from bot.usecases.catching_up import require_possible
-from bot.views.answers import mistake
-from bot.views.catching_up import opening, remarks
 from bot.views.forms import fields
 from bot.views.forms.modal import beside_field, notice
+from bot.views.replies.answers import mistake
+from bot.views.replies.catching_up import opening, remarks
 from core.refusal import Refusal
 
 _NOT_SAVED = "I could not save that, so nothing was recorded. Please try again in a moment."
@@ -28,32 +28,35 @@ _OPEN_AT_ONCE = 1000
 _readers = threading.Semaphore(4)
 
 
-def open_form(door: Door, form: str, question: int, route: Route, channel: str, trigger: str) -> None:
+def open_form(
+    workspace: SlackWorkspace, form: str, question: int, route: Route, channel: str, trigger: str
+) -> None:
     """Open a form for someone who has been admitted to the channel."""
-    door.directory.note_member(route.person, channel)
-    origin = Origin(
+    workspace.directory.note_member(route.person, channel)
+    origin = FormOrigin(
         form=form, question=question, channel=channel, route=route.model_copy(update={"replace": False})
     )
     if form == "catch_up":
         require_possible(
-            door.turn(route, channel, trigger), door.audience(route.person, channel).question(question)
+            workspace.turn(route, channel, trigger),
+            workspace.audience(route.person, channel).question(question),
         )
         listing = origin.model_copy(update={"findings": trigger})
-        Opening(door, route, trigger, f"Q{question} catch up").show_when_drawn(
-            TITLE, "One moment: I am reading the thread…", lambda: _findings(door, listing)
+        Opening(workspace, route, trigger, f"Q{question} catch up").show_when_drawn(
+            TITLE, "One moment: I am reading the thread…", lambda: _findings(workspace, listing)
         )
     else:
-        visit = Visit(door, origin, {}, {})
-        Opening(door, route, trigger, visit.form.typed).show(visit.view())
+        open_form = OpenForm(workspace, origin, {}, {})
+        Opening(workspace, route, trigger, open_form.form.typed).show(open_form.view())
 
 
-def _findings(door: Door, origin: Origin) -> Json:
+def _findings(workspace: SlackWorkspace, origin: FormOrigin) -> Json:
     with _readers:
         findings = read_threads(
-            door, door.turn(origin.route, origin.channel, origin.findings), origin.question
+            workspace, workspace.turn(origin.route, origin.channel, origin.findings), origin.question
         )
     if findings.listed:
-        return Visit(door, origin, {}, {}).view()
+        return OpenForm(workspace, origin, {}, {}).view()
     return notice(TITLE, message([opening(findings)], remarks(findings)))
 
 
@@ -68,17 +71,17 @@ class _Typing:
 class Modals:
     """The listeners for a form that is open."""
 
-    def __init__(self, door: Door) -> None:
-        self._door = door
+    def __init__(self, workspace: SlackWorkspace) -> None:
+        self._workspace = workspace
         self._typing = lru_cache(_OPEN_AT_ONCE)(lambda _view: _Typing())
 
-    def _visit(self, view: Json, *, typing: bool = False) -> Visit:
+    def _visit(self, view: Json, *, typing: bool = False) -> OpenForm:
         entered = fields.entered(view)
-        origin = Origin.model_validate_json(view["private_metadata"]).admitted(
-            self._door, entered, typing=typing
+        origin = FormOrigin.model_validate_json(view["private_metadata"]).admitted(
+            self._workspace, entered, typing=typing
         )
         picker = next((block for block in view["blocks"] if block["block_id"] == WHERE), None)
-        return Visit(self._door, origin, entered, fields.prefilled(view), picker)
+        return OpenForm(self._workspace, origin, entered, fields.prefilled(view), picker)
 
     def changed(self, ack: Ack, body: Json) -> None:
         """Redraw a form. If that fails it stays as it is, and submitting it says why."""
@@ -93,33 +96,33 @@ class Modals:
     def _redraw(self, old: Json, new: Json) -> None:
         """A fast typist's last key carries a hash from before our previous drawing, and must still show."""
         try:
-            self._door.api.call("views_update", view_id=old["id"], hash=old["hash"], view=new)
+            self._workspace.api.call("views_update", view_id=old["id"], hash=old["hash"], view=new)
         except Rejected as rejected:
             if str(rejected) != "hash_conflict":
                 raise
-            self._door.api.call("views_update", view_id=old["id"], view=new)
+            self._workspace.api.call("views_update", view_id=old["id"], view=new)
 
     def delete_clicked(self, ack: Ack, body: Json) -> None:
         """Lay the confirmation over the edit form, which is still there if they cancel."""
         ack()
-        origin = Origin.model_validate_json(body["view"]["private_metadata"]).model_copy(
+        origin = FormOrigin.model_validate_json(body["view"]["private_metadata"]).model_copy(
             update={"form": "delete"}
         )
         try:
-            view = Visit(self._door, origin.admitted(self._door, {}), {}, {}).view()
+            view = OpenForm(self._workspace, origin.admitted(self._workspace, {}), {}, {}).view()
         except Refusal as refusal:
             view = notice("Delete a question", mistake(refusal))
         with suppress(Later, Rejected):
-            self._door.api.call("views_push", trigger_id=body["trigger_id"], view=view)
+            self._workspace.api.call("views_push", trigger_id=body["trigger_id"], view=view)
 
     def submitted(self, ack: Ack, view: Json) -> None:
         """Close the form once it is recorded. Otherwise it stays open, with all that was typed."""
         try:
-            visit = self._visit(view)
-            if not visit.is_drawn:
-                ack(response_action="update", view=visit.view())
+            open_form = self._visit(view)
+            if not open_form.is_drawn:
+                ack(response_action="update", view=open_form.view())
                 return
-            visit.submit(view["id"])
+            open_form.submit(view["id"])
             ack(response_action="clear")
             return
         except Mistakes as mistakes:

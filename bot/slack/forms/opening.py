@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from bot.blocks import Json, Message, say
 from bot.delivery.messenger import Later, Rejected
 from bot.logs import log_fault
-from bot.slack.door import Door
 from bot.slack.messenger import SlackMessenger
+from bot.slack.workspace import SlackWorkspace
 from bot.store.jobs import Route
-from bot.views.answers import NOT_DRAWN, mistake
 from bot.views.forms.modal import notice
+from bot.views.replies.answers import NOT_DRAWN, mistake
 from core.refusal import Refusal
 
 _TRIES = 3
@@ -22,7 +22,7 @@ _PAUSE_SECONDS, _LONGEST_PAUSE = 0.25, 20
 class Opening:
     """One modal for one person. If it does not open, they are told what can be `typed` instead."""
 
-    door: Door
+    workspace: SlackWorkspace
     route: Route
     trigger: str
     typed: str
@@ -36,7 +36,7 @@ class Opening:
             except (Later, Rejected):
                 self._apologise("open")
 
-        self.door.briefly(errand)
+        self.workspace.briefly(errand)
 
     def show_when_drawn(self, title: str, meanwhile: str, draw: Callable[[], Json]) -> None:
         """Open a modal at once, while the trigger lasts, and fill it when `draw` has finished."""
@@ -52,17 +52,17 @@ class Opening:
                     return None
             return self._apologise("fill in")
 
-        self.door.briefly(errand)
+        self.workspace.briefly(errand)
 
     def _open(self, view: Json) -> None:
         """It is named after its trigger, so that it can be filled even if Slack's answer is lost."""
         named = view | {"external_id": self.trigger}
-        self.door.patient.call("views_open", trigger_id=self.trigger, view=named)
+        self.workspace.patient.call("views_open", trigger_id=self.trigger, view=named)
 
     def _fill(self, view: Json) -> bool:
         for _ in range(_TRIES):
             try:
-                self.door.patient.call("views_update", external_id=self.trigger, view=view)
+                self.workspace.patient.call("views_update", external_id=self.trigger, view=view)
                 return True
             except Later as later:
                 time.sleep(min(later.wait or _PAUSE_SECONDS, _LONGEST_PAUSE))
@@ -72,11 +72,11 @@ class Opening:
 
     def _apology(self, verb: str) -> Message:
         cause = f"Slack did not {verb} the form. Try again, or type it instead."
-        return mistake(Refusal(cause, f"{self.door.command} {self.typed}"))
+        return mistake(Refusal(cause, f"{self.workspace.command} {self.typed}"))
 
     def _apologise(self, verb: str) -> None:
         beside = self.route.model_copy(update={"replace": False})
-        SlackMessenger(self.door.patient, self.door.directory).whisper(beside, self._apology(verb))
+        SlackMessenger(self.workspace.patient, self.workspace.directory).whisper(beside, self._apology(verb))
 
 
 def _drawn(title: str, draw: Callable[[], Json]) -> Json:

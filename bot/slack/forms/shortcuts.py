@@ -7,11 +7,11 @@ from slack_bolt import Ack
 
 from bot.blocks import Json
 from bot.delivery.messenger import Later, Rejected
-from bot.slack.door import Door
 from bot.slack.forms.form import Field
+from bot.slack.forms.open_form import WHERE, FormOrigin, OpenForm
 from bot.slack.forms.opening import Opening
 from bot.slack.forms.sources import source_of
-from bot.slack.forms.visit import WHERE, Origin, Visit
+from bot.slack.workspace import SlackWorkspace
 from bot.store.jobs import Route
 from bot.views.forms.fields import MOST_OPTIONS, select
 from bot.views.forms.modal import modal
@@ -23,8 +23,8 @@ _EXAMPLE = "Will v2 ship by March 31?"
 class Shortcuts:
     """The listeners for "Use as evidence" and "Forecast this"."""
 
-    def __init__(self, door: Door) -> None:
-        self._door = door
+    def __init__(self, workspace: SlackWorkspace) -> None:
+        self._workspace = workspace
 
     def use_as_evidence(self, ack: Ack, body: Json) -> None:
         """Choose an open question, and the evidence form appears under it."""
@@ -37,28 +37,32 @@ class Shortcuts:
         ack()
         self._start(body, "ask", "Ask a question", _EXAMPLE, self._asking)
 
-    def _start(self, body: Json, form: str, title: str, typed: str, draw: Callable[[Origin], Json]) -> None:
-        door, channel = self._door, body["channel"]["id"]
+    def _start(
+        self, body: Json, form: str, title: str, typed: str, draw: Callable[[FormOrigin], Json]
+    ) -> None:
+        workspace, channel = self._workspace, body["channel"]["id"]
         route = Route(person=body["user"]["id"], channel=channel, response_url=body.get("response_url"))
-        Opening(door, route, body["trigger_id"], typed).show_when_drawn(
+        Opening(workspace, route, body["trigger_id"], typed).show_when_drawn(
             title,
             "One moment…",
-            lambda: draw(Origin(form=form, channel=channel, route=route, source=source_of(door, body))),
+            lambda: draw(
+                FormOrigin(form=form, channel=channel, route=route, source=source_of(workspace, body))
+            ),
         )
 
-    def _channels(self, origin: Origin) -> dict[str, str]:
+    def _channels(self, origin: FormOrigin) -> dict[str, str]:
         """The person's channels by name: the message's own first, then those where questions are asked."""
-        store, person = self._door.store, origin.route.person
+        store, person = self._workspace.store, origin.route.person
         which = {"user": person, "types": "public_channel,private_channel", "exclude_archived": True}
         try:
             names = {
                 c["id"]: f"#{c['name']}"
-                for c in self._door.patient.pages("users_conversations", "channels", **which)
+                for c in self._workspace.patient.pages("users_conversations", "channels", **which)
             }
         except (Later, Rejected):
             raise Refusal("Slack did not tell me which channels you are in. Please try again.") from None
         for channel in names:
-            self._door.directory.note_member(person, channel)
+            self._workspace.directory.note_member(person, channel)
         names |= dict.fromkeys(store.channels.direct_with(person), "Just me, in my DM with Oddsmith")
 
         def rank(id: str) -> tuple[bool, bool, str]:
@@ -66,28 +70,34 @@ class Shortcuts:
 
         return {id: names[id] for id in sorted(names, key=rank)}
 
-    def _questions(self, origin: Origin) -> Json:
-        door = self._door
-        audiences = (door.audience(origin.route.person, channel) for channel in self._channels(origin))
+    def _questions(self, origin: FormOrigin) -> Json:
+        workspace = self._workspace
+        audiences = (workspace.audience(origin.route.person, channel) for channel in self._channels(origin))
         found = (
             (str(question.id), f"Q{question.id} · {audience.named(audience.title(question))}")
             for audience in audiences
-            for question in audience.questions(door.store.catalogue.find(audience.channels, resolved=False))
+            for question in audience.questions(
+                workspace.store.catalogue.find(audience.channels, resolved=False)
+            )
             if question.status(audience.now) == "open"
         )
         titles = dict(islice(found, MOST_OPTIONS))
         require(
             titles,
             "There are no open questions in your channels. Ask one first.",
-            f"{door.command} {_EXAMPLE}",
+            f"{workspace.command} {_EXAMPLE}",
         )
         hint = f"Only {MOST_OPTIONS} fit here. For another, use its card." * (len(titles) == MOST_OPTIONS)
         picker = Field(WHERE, "Which question is this evidence for?", select(titles), hint, live=True)
         return modal("Add evidence", [picker.block], "Next", origin.model_dump_json())
 
-    def _asking(self, origin: Origin) -> Json:
+    def _asking(self, origin: FormOrigin) -> Json:
         names = dict(islice(self._channels(origin).items(), MOST_OPTIONS))
-        require(names, "Join a channel first, or ask in your DM with me.", f"{self._door.command} {_EXAMPLE}")
+        require(
+            names, "Join a channel first, or ask in your DM with me.", f"{self._workspace.command} {_EXAMPLE}"
+        )
         first = next(iter(names))
         picker = Field(WHERE, "Ask it in", select(names, first), live=True)
-        return Visit(self._door, origin.model_copy(update={"channel": first}), {}, {}, picker.block).view()
+        return OpenForm(
+            self._workspace, origin.model_copy(update={"channel": first}), {}, {}, picker.block
+        ).view()

@@ -6,8 +6,8 @@ from contextlib import suppress
 from bot.blocks import Json, clip, escape, note
 from bot.delivery.messenger import Later, Rejected
 from bot.language.tokens.text import plain
-from bot.slack.door import Door
 from bot.slack.forms.form import Field, Quote
+from bot.slack.workspace import SlackWorkspace
 from bot.views.forms.fields import tick
 from core import limits
 from core.statements import Model
@@ -44,16 +44,16 @@ class Source(Model):
         return [note(why)] if self.quote(destination).withheld else []
 
 
-def source_of(door: Door, body: Json) -> Source:
+def source_of(workspace: SlackWorkspace, body: Json) -> Source:
     """The message in a shortcut's payload."""
     channel, message, person = body["channel"]["id"], body["message"], body["user"]["id"]
-    name = door.audience(person, channel).name
+    name = workspace.audience(person, channel).name
     text = re.sub(r"<@(\w+)[^>]*>", lambda user: escape(f"@{name(user[1])}"), message.get("text") or "")
     return Source(
         channel=channel,
         words=clip(plain(text), limits.TITLE_LENGTH),
-        link=_permalink(door.store.workspace("url") or "", channel, message),
-        private=not _is_public(door, channel),
+        link=_permalink(workspace.store.workspace("url") or "", channel, message),
+        private=not _is_public(workspace, channel),
         own=message.get("user") == person,
     )
 
@@ -64,10 +64,10 @@ def _permalink(workspace: str, channel: str, message: Json) -> str:
     return link if thread in (None, ts) else f"{link}?thread_ts={thread}&cid={channel}"
 
 
-def _is_public(door: Door, channel: str) -> bool:
+def _is_public(workspace: SlackWorkspace, channel: str) -> bool:
     """True only if Slack says so."""
     if not channel.startswith("D"):
         with suppress(Later, Rejected):
-            about = door.api.call("conversations_info", channel=channel)["channel"]
+            about = workspace.api.call("conversations_info", channel=channel)["channel"]
             return about.get("is_private") is False and not (about.get("is_im") or about.get("is_mpim"))
     return False

@@ -14,8 +14,8 @@ from bot.language.statements.printing import line_for
 from bot.language.statements.strengths import impression
 from bot.language.tokens.text import links, typed
 from bot.slack.forms import readers
-from bot.slack.forms.form import Field, Form, Sheet, Values, blaming
-from bot.slack.forms.saying import Way, chosen, option_field, say
+from bot.slack.forms.form import Field, Form, FormState, Values, blaming
+from bot.slack.forms.phrasings import Phrasing, chosen, option_field, say
 from bot.usecases import rules
 from bot.usecases.confirming import NOT_HIDDEN
 from bot.usecases.hearing import context_for
@@ -53,7 +53,7 @@ def _gut_feeling(up: str, down: str) -> Field:
     return Field("impression", "Which way does it point, and how strongly?", element, read=steps.get)
 
 
-def _yesno_starts(_ask: s.Ask) -> list[Way]:
+def _yesno_starts(_ask: s.Ask) -> list[Phrasing]:
     def counted(_context: Context, trials: float, successes: float) -> Meaning:
         return s.Start(role="base rate", source=s.Counts(successes=successes, trials=trials))
 
@@ -61,12 +61,14 @@ def _yesno_starts(_ask: s.Ask) -> list[Way]:
     successes = _typed("successes", "In how many was the answer yes?", "4", readers.count)
     share = _typed("share", "How often is the answer yes in such cases?", "20%", readers.chance)
     return [
-        Way("I can count them", [trials, successes], counted, "successes"),
-        Way("I know a percentage", [share], lambda _, p: s.Start(role="base rate", source=s.Chance(p=p))),
+        Phrasing("I can count them", [trials, successes], counted, "successes"),
+        Phrasing(
+            "I know a percentage", [share], lambda _, p: s.Start(role="base rate", source=s.Chance(p=p))
+        ),
     ]
 
 
-def _choice_starts(ask: s.Ask) -> list[Way]:
+def _choice_starts(ask: s.Ask) -> list[Phrasing]:
     def tally(_context: Context, *counts: float) -> Meaning:
         return s.ChoiceStart(role="base rate", source=s.Tally(counts=tuple(each or 0 for each in counts)))
 
@@ -76,8 +78,8 @@ def _choice_starts(ask: s.Ask) -> list[Way]:
     ]
     level = s.ChoiceStart(role="prior", source=choice.shares({}, len(ask.options)))
     return [
-        Way("I can count them", counts, tally, "count0"),
-        Way("Nothing, so start with every option level", [], lambda _: level),
+        Phrasing("I can count them", counts, tally, "count0"),
+        Phrasing("Nothing, so start with every option level", [], lambda _: level),
     ]
 
 
@@ -96,7 +98,7 @@ def _rough_range(context: Context, low: Point, high: Point, never: float = 0) ->
     return from_fields(context, "prior", [low, high], start)
 
 
-def _quantity_starts(ask: s.Ask) -> list[Way]:
+def _quantity_starts(ask: s.Ask) -> list[Phrasing]:
     dated = ask.kind == "date"
     label = "How long did each take?" if dated else "What was the number each time?"
     example = "3 weeks, 5 weeks, 12 weeks" if dated else "12, 15, 31, 9, 22"
@@ -109,12 +111,12 @@ def _quantity_starts(ask: s.Ask) -> list[Way]:
     never = replace(_typed("never", "Chance that it never happens", "10%", readers.chance), optional=True)
     past = Field("cases", label, box(example, tall=True), hint, readers.cases)
     return [
-        Way("I can list them", [past], _past_cases, "cases"),
-        Way("Only a rough range", [*ends, never] if dated else ends, _rough_range, "low"),
+        Phrasing("I can list them", [past], _past_cases, "cases"),
+        Phrasing("Only a rough range", [*ends, never] if dated else ends, _rough_range, "low"),
     ]
 
 
-def _yesno_evidence(_ask: s.Ask) -> list[Way]:
+def _yesno_evidence(_ask: s.Ask) -> list[Phrasing]:
     def weighed(_context: Context, if_yes: float, if_no: float) -> Meaning:
         return s.Evidence(strength=s.Likelihoods(if_yes=if_yes, if_no=if_no))
 
@@ -123,12 +125,12 @@ def _yesno_evidence(_ask: s.Ask) -> list[Way]:
     )
     if_no = _typed("if_no", "And if the answer is no?", "40%", readers.possible, _GUESSES)
     return [
-        Way("With two rough chances", [if_yes, if_no], weighed),
-        Way("By gut feeling", [_gut_feeling("yes", "no")], lambda _, felt: s.Evidence(strength=felt)),
+        Phrasing("With two rough chances", [if_yes, if_no], weighed),
+        Phrasing("By gut feeling", [_gut_feeling("yes", "no")], lambda _, felt: s.Evidence(strength=felt)),
     ]
 
 
-def _choice_evidence(ask: s.Ask) -> list[Way]:
+def _choice_evidence(ask: s.Ask) -> list[Phrasing]:
     def weighed(_context: Context, option: int, if_so: float, if_not: float) -> Meaning:
         return s.ChoiceEvidence(likelihoods=choice.for_each({option: if_so}, if_not, len(ask.options)))
 
@@ -136,8 +138,8 @@ def _choice_evidence(ask: s.Ask) -> list[Way]:
     if_so = _typed("if_so", "If that is the answer, how likely were we to see this?", "80%", readers.possible)
     if_not = _typed("if_not", "And if the answer is another option?", "40%", readers.possible, _GUESSES)
     return [
-        Way("It makes an option more or less likely", [option, if_so, if_not], weighed),
-        Way("It rules an option out", [option], lambda _, at: s.RuleOutOptions(options=(at,)), "option"),
+        Phrasing("It makes an option more or less likely", [option, if_so, if_not], weighed),
+        Phrasing("It rules an option out", [option], lambda _, at: s.RuleOutOptions(options=(at,)), "option"),
     ]
 
 
@@ -156,7 +158,7 @@ def _limit(context: Context, limit: Point, word: str) -> Meaning:
     return from_fields(context, "rule_out", [limit], rule_out)
 
 
-def _quantity_evidence(ask: s.Ask) -> list[Way]:
+def _quantity_evidence(ask: s.Ask) -> list[Phrasing]:
     dated = ask.kind == "date"
     up, down = ("later", "sooner") if dated else ("higher", "lower")
     example, read = ("2 weeks", readers.duration) if dated else ("2", readers.margin)
@@ -171,31 +173,33 @@ def _quantity_evidence(ask: s.Ask) -> list[Way]:
         Field("side", "What is now impossible?", radio(sides)),
     ]
     feeling = _gut_feeling(up, down)
-    ways = [
-        Way(f"It points {up} or {down}", [feeling], lambda _, felt: s.NumberEvidence(ratio=felt.ratio)),
-        Way("It is an estimate or a measurement", measured, _estimate, "margin"),
-        Way(f"It rules some {'dates' if dated else 'numbers'} out", limit, _limit, "bound"),
+    phrasings = [
+        Phrasing(f"It points {up} or {down}", [feeling], lambda _, felt: s.NumberEvidence(ratio=felt.ratio)),
+        Phrasing("It is an estimate or a measurement", measured, _estimate, "margin"),
+        Phrasing(f"It rules some {'dates' if dated else 'numbers'} out", limit, _limit, "bound"),
     ]
-    waiting = Way("It shows that this has not happened yet", [], lambda now: s.NotYet(closes=now.closes))
-    return [*ways, waiting] if dated else ways
+    waiting = Phrasing("It shows that this has not happened yet", [], lambda now: s.NotYet(closes=now.closes))
+    return [*phrasings, waiting] if dated else phrasings
 
 
-def _adding(sheet: Sheet, title: str, example: str, words: Field, ask_way: str, ways: Sequence[Way]) -> Form:
-    question, (way, fields) = sheet.question, chosen(sheet, ask_way, ways)
+def _adding(
+    state: FormState, title: str, example: str, words: Field, ask_how: str, phrasings: Sequence[Phrasing]
+) -> Form:
+    question, (phrasing, fields) = state.question, chosen(state, ask_how, phrasings)
 
     def line(turn: Turn, values: Values) -> Line:
         context, label = context_for(turn, question, direct=True), typed(escape(values["words"]))
-        meaning = way.build(context, *way.given(values))
+        meaning = phrasing.build(context, *phrasing.given(values))
         if isinstance(meaning, s.Evidence):
-            meaning = meaning.model_copy(update={"links": links(f"{label} {sheet.quote.link}")})
+            meaning = meaning.model_copy(update={"links": links(f"{label} {state.quote.link}")})
         said = line_for(meaning, label, context)
-        return replace(said, text=f"{said.text} {sheet.quote.link}".strip())
+        return replace(said, text=f"{said.text} {state.quote.link}".strip())
 
     def submit(turn: Turn, values: Values) -> None:
-        with blaming(way.blamed):
+        with blaming(phrasing.blamed):
             say(turn, question.id, line(turn, values), warned=True)
 
-    warnings = [note(f"🔒 {NOT_HIDDEN}")] if question.hidden(sheet.audience.now) else []
+    warnings = [note(f"🔒 {NOT_HIDDEN}")] if question.hidden(state.audience.now) else []
     return Form(
         title,
         "Add",
@@ -204,14 +208,14 @@ def _adding(sheet: Sheet, title: str, example: str, words: Field, ask_way: str, 
         submit,
         permit=lambda turn: rules.require_unresolved(turn, question),
         line=line,
-        above=[heading(sheet.audience, question), *warnings],
+        above=[heading(state.audience, question), *warnings],
     )
 
 
-def base_rate(sheet: Sheet) -> Form:
+def base_rate(state: FormState) -> Form:
     """A starting point, from similar cases."""
-    ask = sheet.question.ask
-    ways, example = {
+    ask = state.question.ask
+    phrasings, example = {
         "yesno": (_yesno_starts, "base rate 4/23 past releases"),
         "choice": (_choice_starts, "base rate " + ", ".join(f"{name} 2" for name in ask.options[:2])),
         "number": (_quantity_starts, "base rate 12, 15, 31"),
@@ -221,12 +225,12 @@ def base_rate(sheet: Sheet) -> Form:
         "words", "Which past cases are like this one?", box("Our past releases", most=_LONGEST_LABEL)
     )
     form = _adding(
-        sheet,
+        state,
         "Add a base rate",
         example,
         replace(words, optional=True),
         "What do you know of them?",
-        ways(ask),
+        phrasings(ask),
     )
     why = note(
         "A base rate is how things like this usually turn out. Evidence then moves the answer from there."
@@ -234,10 +238,10 @@ def base_rate(sheet: Sheet) -> Form:
     return replace(form, above=[*form.above, why])
 
 
-def evidence(sheet: Sheet) -> Form:
+def evidence(state: FormState) -> Form:
     """Something seen, and how much it tells."""
-    ask, quote = sheet.question.ask, sheet.quote
-    ways, example = {
+    ask, quote = state.question.ask, state.quote
+    phrasings, example = {
         "yesno": (_yesno_evidence, "evidence 80% vs 40% load test passed"),
         "choice": (_choice_evidence, f"evidence 3x for {''.join(ask.options[:1])}"),
         "number": (_quantity_evidence, "estimate 13 ± 2"),
@@ -245,5 +249,5 @@ def evidence(sheet: Sheet) -> Form:
     }[ask.kind]
     element = box("The load test passed", quote.words, tall=bool(quote.words), most=_LONGEST_LABEL)
     words = Field("words", "What did you see or learn?", element, scope=quote.scope)
-    ask_way = "How do you want to weigh it?" if ask.kind == "yesno" else "What does it tell us?"
-    return _adding(sheet, "Add evidence", example, words, ask_way, ways(ask))
+    ask_how = "How do you want to weigh it?" if ask.kind == "yesno" else "What does it tell us?"
+    return _adding(state, "Add evidence", example, words, ask_how, phrasings(ask))

@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
 from bot.views.drawing import canvas
-from bot.views.lines import Wording
-from bot.views.values import Amounts
+from bot.views.words.lines import Wording
+from bot.views.words.values import Amounts
 from core import quantity
 from core.inference import Distribution, Posterior
 from core.question import Question

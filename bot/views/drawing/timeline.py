@@ -13,9 +13,9 @@ from matplotlib.ticker import PercentFormatter
 
 from bot.blocks import clip
 from bot.views.drawing import canvas
-from bot.views.figures import percent
-from bot.views.lines import Wording
-from bot.views.values import Terms
+from bot.views.words.figures import percent
+from bot.views.words.lines import Wording
+from bot.views.words.values import Terms
 from core.entry import DAY, AnyEntry, Value
 from core.moves import steps
 from core.odds import to_bits

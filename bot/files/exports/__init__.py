@@ -1,0 +1,1 @@
+"""Writing the record out as JSON and as CSV."""

@@ -1,0 +1,111 @@
+"""Exports: everything for whoever runs the bot, and one channel for its members."""
+
+import io
+import json
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import TextIO
+
+from bot.blocks import Attachment, Json
+from bot.files.exports import csv_rows, records
+from bot.requests import Export
+from bot.store import Store
+from bot.store.archive import Archive
+from bot.views.audience import Audience
+from core.question import Question
+
+
+def write_json(store: Store, out: TextIO) -> None:
+    """Write the whole record as it stood at one moment. Importing it gives the same record."""
+    archive, now = Archive(store.db), store.clock()
+    with store.db.snapshot():
+        workspace = {name: store.workspace(name) for name in ("team", "url")}
+        _write_document(
+            out,
+            {"workspace": workspace, "last_question": archive.last_number()},
+            questions=(records.whole(q, now) | _places(store, q.id) for q in _all_questions(store)),
+            channels=(_channel(store, id) for id in archive.channels()),
+            people=(_person(store, id) for id in archive.people()),
+            messages=archive.marks(),
+            posts=archive.posts(),
+            forgotten=(trace._asdict() for trace in store.forgotten.traces()),
+        )
+
+
+def write_csv(store: Store, out: TextIO) -> None:
+    """Write every entry of every question, as they stood at one moment."""
+    with store.db.snapshot():
+        _write_sheet(store, out, _all_questions(store), None)
+
+
+def attachment(audience: Audience, look: Export) -> Attachment:
+    """One channel's questions as a file, with nothing in it that the audience may not see."""
+    store, channel, out = audience.store, audience.channel, io.StringIO()
+    with store.db.snapshot():
+        questions = audience.questions(reversed(store.catalogue.find([channel])))
+        if look.format == "csv":
+            _write_sheet(store, out, questions, channel)
+        else:
+            _write_channel(audience, out, questions)
+    encoding = "utf-8-sig" if look.format == "csv" else "utf-8"  # Excel needs the mark to read UTF-8
+    name = f"oddsmith-{channel}.{look.format}"
+    return Attachment(name, "This channel's forecasts", out.getvalue().encode(encoding))
+
+
+def _all_questions(store: Store) -> Iterator[Question]:
+    return filter(None, map(store.questions.get, reversed(store.catalogue.find(None))))
+
+
+def _places(store: Store, id: int) -> Json:
+    return {
+        "card": store.questions.card(id),
+        "threads": sorted(store.questions.threads(id)),
+        "nudged": Archive(store.db).nudged(id),
+        "arrows": store.arrows.by_message(id),
+    }
+
+
+def _channel(store: Store, id: str) -> Json:
+    return {
+        "id": id,
+        "settings": store.channels.settings(id).model_dump(mode="json"),
+        "priors": {name: shape.model_dump(mode="json") for name, shape in store.channels.priors(id).items()},
+    }
+
+
+def _person(store: Store, id: str) -> Json:
+    person = store.people.get(id)
+    return {name: getattr(person, name) for name in ("id", "name", "zone", "nudges", "target")}
+
+
+def _write_sheet(store: Store, out: TextIO, questions: Iterable[Question], channel: str | None) -> None:
+    name = cache(lambda id: store.people.get(id).name)
+    csv_rows.write(
+        out, questions, options=Archive(store.db).most_options(channel), now=store.clock(), name=name
+    )
+
+
+def _write_channel(audience: Audience, out: TextIO, questions: Iterable[Question]) -> None:
+    store, seen = audience.store, set[str]()
+
+    def shown() -> Iterator[Json]:
+        for question in questions:
+            seen.update((question.owner, *(entry.author for entry in question.entries)))
+            yield records.whole(question, audience.now)
+
+    def named() -> Iterator[Json]:
+        for id in sorted(seen):
+            yield {"id": id, "name": store.people.get(id).name}
+
+    _write_document(out, {}, questions=shown(), channels=[_channel(store, audience.channel)], people=named())
+
+
+def _write_document(out: TextIO, facts: Json, **lists: Iterable[Json]) -> None:
+    """One JSON object, with each item of each list on a line of its own."""
+    out.write(json.dumps({"format": records.FORMAT, "version": records.VERSION} | facts)[:-1])
+    for name, items in lists.items():
+        out.write(f',\n"{name}": [')
+        for index, item in enumerate(items):
+            out.write((",\n" if index else "\n") + json.dumps(item, allow_nan=False))
+        out.write("\n]")
+    out.write("}\n")

@@ -1,0 +1,1 @@
+"""Reading Oddsmith's own JSON export back in."""

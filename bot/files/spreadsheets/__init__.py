@@ -1,0 +1,1 @@
+"""Reading history from spreadsheets and from other tools' exports."""

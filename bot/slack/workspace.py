@@ -1,0 +1,77 @@
+"""What every listener shares: turning a payload into a turn, in a channel where its sender belongs."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass, field
+
+from bot.delivery.messenger import Later, Rejected
+from bot.logs import log_fault
+from bot.slack.api import Api
+from bot.slack.directory import Directory
+from bot.store import Store
+from bot.store.jobs import Route
+from bot.usecases.turn import Turn
+from bot.views.audience import Audience, no_such_question
+from core.refusal import Refusal, require
+
+_ERRAND_SECONDS = 1.0
+
+
+@dataclass(frozen=True)
+class SlackWorkspace:
+    """`api` times out within a second, so that it can be used before an acknowledgement.
+
+    `patient` is for errands, which can go on after it.
+    """
+
+    store: Store
+    api: Api
+    patient: Api
+    directory: Directory
+    command: str
+    _errands: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(64, "errand"))
+
+    def briefly(self, work: Callable[[], None]) -> None:
+        """Do some talking to Slack that stores nothing. If it is slow, it ends after the acknowledgement."""
+
+        def errand() -> None:
+            try:
+                work()
+            except (Later, Rejected):
+                pass
+            except Exception as error:
+                log_fault(error, "answering Slack")
+
+        wait([self._errands.submit(errand)], _ERRAND_SECONDS)
+
+    def turn(self, route: Route, channel: str, key: str) -> Turn:
+        """What the route's person does now in a channel. `key` is the payload's trigger ID."""
+        return Turn(self.store, self.directory.person(route.person), channel, key, self.store.clock(), route)
+
+    def audience(self, person: str, channel: str) -> Audience:
+        """One person's view of one channel."""
+        return Audience(self.store, {channel}, person, self.command)
+
+    def admit(self, person: str, here: str | None, question: int | None, *, recall: bool = False) -> str:
+        """The channel in which a click or a form acts, after checking that the person is in it.
+
+        From Home or the bot's DM that is the question's own channel. If Slack will not say who is in it,
+        a click that came from the channel itself is still believed. For `recall`, see `is_member`.
+        """
+        channel = here
+        if question and (here is None or here.startswith("D")):
+            found = self.store.questions.get(question)
+            if found is None:
+                raise no_such_question(question)
+            channel = found.channel
+        if channel is None:
+            return person
+        member = self.directory.is_member(person, channel, recall=recall)
+        if channel != here and member is False:
+            raise no_such_question(question or 0)
+        require(member is not False, "Join the channel first: its questions are for its members.")
+        if channel != here and member is None:
+            raise Refusal(
+                "Slack did not tell me whether you are in that question's channel. Please try again."
+            )
+        return channel

@@ -1,0 +1,1 @@
+"""A question's card, and what the bot posts under it when it ends."""

@@ -1,0 +1,205 @@
+"""The live card: one design for every kind of question and every state."""
+
+from bot.blocks import (
+    Json,
+    Message,
+    Row,
+    actions,
+    bold,
+    clip,
+    command_button,
+    form_button,
+    italic,
+    menu,
+    note,
+    plain,
+    prose,
+    rows,
+    tip,
+)
+from bot.language.examples import HINTS, with_options
+from bot.views.audience import Audience
+from bot.views.cards import history
+from bot.views.cards.hints import WAYS_IN, hints
+from bot.views.words.figures import count, day, last_day
+from bot.views.words.lines import Wording
+from bot.views.words.values import Terms
+from core import limits
+from core.question import Question
+from core.results import known_at
+
+_SHOWN_LINES = 4
+_ONE_CLICK_OPTIONS = 6
+
+
+def card(audience: Audience, question: Question) -> Message:
+    """The question, where it stands, why, and what to do next."""
+    wording = Wording(question, audience)
+    title, status = (
+        f"Q{question.id} · {audience.title(question, limits.TITLE_LENGTH)}",
+        question.status(audience.now),
+    )
+    criteria = question.criteria and audience.label(question, question.criteria, 400)
+    hint = next(hints(wording), None) if status == "open" else None
+    blocks = [
+        rows([bold(title)], [f"Resolves {criteria}"] if criteria else []),
+        rows(*_standing(audience, wording.terms), *_trail(wording)),
+        *history.chart(audience, wording.terms),
+        *([rows(["💡 ", *prose(hint)])] if hint else []),
+        note(_facts(audience, question)),
+        *_controls(audience, question),
+    ]
+    return Message(f"{title} · {summary(wording.terms)}", blocks)
+
+
+def summary(terms: Terms) -> str:
+    """Where a question stands, in a few words."""
+    question = terms.question
+    values = (("Team", question.latest.team), ("Trail", question.latest.trail))
+    parts = [f"{name} {terms.brief(value)}" for name, value in values if value is not None]
+    if question.hidden(terms.now):
+        parts.insert(0, count(question.concealed + len(question.forecasts), "hidden forecast"))
+    if question.resolution:
+        parts.insert(0, f"Resolved: {terms.outcome(question.resolution.statement.outcome)}")
+    return " · ".join(parts) or "No forecasts yet"
+
+
+def _standing(audience: Audience, terms: Terms) -> list[Row]:
+    """The one headline: the team, or the trail until someone forecasts."""
+    question, lines = terms.question, list[Row]()
+    team, trail, spark = question.latest.team, question.latest.trail, history.sparkline(terms)
+    if question.resolution:
+        outcome = question.resolution.statement.outcome
+        mark = {"no": "❌", "ambiguous": "➖"}.get(str(outcome), "✅")
+        lines.append([f"{mark} ", bold(f"Resolved: {terms.outcome(outcome)}")])
+    if question.hidden(audience.now):
+        until = question.ask.hidden_until
+        end = day(until, question.zone, audience.now) if until else "the asker reveals them"
+        lines.append(
+            [f"🔒 {count(question.concealed + len(question.forecasts), 'forecast')}, hidden until {end}"]
+        )
+    if team is not None:
+        lead = ["The team said "] if question.resolution else []
+        lines.append(
+            [
+                *lead,
+                *terms.headline(team),
+                f"  {spark}" if spark else "",
+                italic(f"  {_who(audience, terms)}"),
+            ]
+        )
+        if trail is not None:
+            lines.append([f"The evidence trail adds up to {terms.brief(trail)}"])
+    elif trail is not None:
+        lines.append(
+            [*terms.headline(trail), f"  {spark}" if spark else "", italic("  from the evidence trail")]
+        )
+    elif not lines:
+        options = ", ".join(clip(option, 40) for option in question.ask.options)
+        lines.append(
+            ["No forecasts yet." + (f" The options are {options}." if options else " What do you think?")]
+        )
+    if own := question.forecasts.get(audience.viewer or ""):
+        lines.append([f"Your forecast: {terms.brief(question.kind.value(own.statement.belief))}"])
+    return lines
+
+
+def _who(audience: Audience, terms: Terms) -> str:
+    forecasts = terms.question.forecasts
+    if len(forecasts) == 1:
+        return f"{audience.name(next(iter(forecasts)))}'s forecast"
+    spread = terms.spread([entry.statement.belief for entry in forecasts.values()])
+    return count(len(forecasts), "person", "people") + (f", {spread}" if spread else "")
+
+
+def _trail(wording: Wording) -> list[Row]:
+    """The first starting point and the newest lines."""
+    lines = wording.question.trail.lines
+    shown = lines if len(lines) <= _SHOWN_LINES + 1 else (lines[0], *lines[1 - _SHOWN_LINES :])
+    drawn: list[Row] = [["    ", *wording.row(line)] for line in shown]
+    if len(shown) < len(lines):
+        drawn.insert(1, [italic(f"    … {len(lines) - len(shown):,} more under Why?")])
+    return drawn
+
+
+def deadline(question: Question, now: float) -> str:
+    """When forecasts stop."""
+    if question.closes is None:
+        return "No deadline: set one with ⋯ → Edit"
+    return (
+        f"{'Closes' if now < question.closes else 'Closed'} {last_day(question.closes, question.zone, now)}"
+    )
+
+
+def _facts(audience: Audience, question: Question) -> str:
+    now, zone = audience.now, question.zone
+    if question.resolution:
+        resolver = audience.name(question.resolution.author)
+        when = f"Known {day(known_at(question) - 1, zone, now)} · Resolved by {resolver}"
+    else:
+        when = deadline(question, now)
+    tags = " ".join(f"#{tag}" for tag in question.tags)
+    return " · ".join(filter(None, (when, f"Asked by {audience.name(question.owner)}", tags)))
+
+
+def resolve_buttons(question: Question) -> list[Json]:
+    """One click for each outcome, where there are few, and the form for the rest."""
+    options = question.ask.options
+    outcomes = (
+        ("Yes", "No") if question.ask.kind == "yesno" else options * (len(options) <= _ONE_CLICK_OPTIONS)
+    )
+    buttons = [command_button(f"Resolve: {o}", f"Q{question.id} resolve {o}") for o in outcomes]
+    return [
+        *buttons,
+        form_button("Other…" if buttons else "Resolve…", "resolve", question.id, primary=not buttons),
+    ]
+
+
+def _controls(audience: Audience, question: Question) -> list[Json]:
+    id, status = question.id, question.status(audience.now)
+    why, chart = command_button("Why?", f"Q{id} why"), command_button("Draw a chart", f"Q{id} chart")
+    edit = form_button("Edit…", "edit", id)
+    if status == "resolved":
+        return [actions([why, menu(chart, command_button("Reopen", f"Q{id} reopen"))])]
+    if status == "closed":
+        return [actions([*resolve_buttons(question), why, menu(chart, edit)])]
+    examples = HINTS[question.ask.kind]
+    box = {
+        "type": "plain_text_input",
+        "action_id": "forecast",
+        "placeholder": plain(_for_options(question, examples.placeholder)),
+    }
+    base_rate, started = form_button("Add a base rate", "base_rate", id), bool(question.trail.starts)
+    withdraw = command_button("Withdraw my forecast", f"Q{id} withdraw")
+    more = [*[base_rate] * started, chart, withdraw, form_button("Resolve…", "resolve", id), edit]
+    buttons = [*[base_rate] * (not started), form_button("Add evidence", "evidence", id), why]
+    if question.hidden(audience.now):
+        buttons += [command_button("My forecast", f"Q{id}"), command_button("Reveal", f"Q{id} reveal")]
+    return [
+        {
+            "type": "input",
+            "block_id": f"forecast {id}:{audience.store.boxes.current(id)}",
+            "dispatch_action": True,
+            "label": plain("Your forecast"),
+            "element": box,
+        },
+        actions([*buttons, menu(*more)]),
+        tip(audience.named(_how_to_join_in(question))),
+    ]
+
+
+def _how_to_join_in(question: Question) -> str:
+    """Plain sentences and arrows first, and then the exact language."""
+    way = WAYS_IN[question.ask.kind]
+    sentences = " or ".join(f"`{_for_options(question, line)}`" for line in (way.forecast, way.history))
+    exact = "  ·  ".join(f"`{_for_options(question, line)}`" for line in HINTS[question.ask.kind].replies)
+    return (
+        f"Or reply in the thread, in your own words: {sentences}\n"
+        f"React to a reply with 🔼 or 🔽 to count it as evidence {way.arrows}. ⏫ and ⏬ are stronger.\n"
+        f"Exact lines work too: {exact}"
+    )
+
+
+def _for_options(question: Question, example: str) -> str:
+    """An example in the question's own options, safe to show inside backticks."""
+    return clip(with_options(example, question.ask).replace("`", "'"), 100)

@@ -1,0 +1,122 @@
+"""The one most useful thing that a card can point out."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from bot.views.words.figures import count, percent
+from bot.views.words.lines import Wording
+from core import base_rates, inference, quantity
+from core import statements as s
+from core.inference import Reading
+from core.kinds import YesNo
+from core.question import Question
+from core.refusal import Refusal
+
+TINY_CLASS = 5
+MANY_ADJUSTMENTS = 3
+EXTREME = 0.03
+DISAGREEMENT = 2.5  # bits
+SURPRISING = 0.001
+
+
+class WayIn(NamedTuple):
+    """A forecast and a reference class as plain sentences, and what the two arrows mean."""
+
+    forecast: str
+    history: str
+    arrows: str
+
+
+WAYS_IN = {
+    "yesno": WayIn("I'd say 70%", "It happened 3 of the last 10 times", "for or against"),
+    "choice": WayIn(
+        "I'd give Acme 60%", "Acme won 5 of the last 8, and Globex 3", "for or against an option"
+    ),
+    "number": WayIn(
+        "I'd guess between 10 and 50", "The last three were 12, 15 and 31", "for higher or lower"
+    ),
+    "date": WayIn("I'd guess 2 to 6 weeks", "The last three took 12, 15 and 31 days", "for later or sooner"),
+}
+
+
+def _faults(question: Question) -> Iterator[str]:
+    """Things that make the trail's number wrong, or missing."""
+    trail = question.trail
+    if question.latest.trail is None and trail.starts:
+        try:
+            question.kind.trail(trail)
+        except Refusal as refusal:
+            yield f"The trail has no number, because its entries no longer fit together. {refusal.cause}"
+    for line in quantity.held(trail):
+        yield f"e{line.number} is on hold: the starting range allows only values above zero."
+    for piece in trail.having(s.Evidence):
+        for other in piece.statement.given:
+            if not trail.line(other):
+                yield f"e{piece.number} was rated given e{other}, which is gone. It may need a new rating."
+
+
+def too_good(question: Question, only: int | None = None) -> Iterator[str]:
+    """Estimates that are probably junk, and trusted ones that show the prior to be probably wrong."""
+    found = quantity.infer(question.trail) if question.trail.having(s.Estimate) else None
+    if found is None or question.trail_value() is None:
+        return
+    junk = found.junk()
+    for line, reading in reversed(list(zip(found.lines, found.observations, strict=True))):
+        if only not in (None, line.number) or not isinstance(reading, Reading):
+            continue
+        if junk[line.number] > 0.5:
+            yield (
+                f"e{line.number} is probably junk ({percent(junk[line.number])} likely): it is too far from "
+                "everything else to believe. The other explanation is that the prior is wrong. "
+                f"If you have checked it, reply `trust e{line.number}`."
+            )
+        elif line is found.lines[-1] and inference.surprise(found.prior, reading) < SURPRISING:
+            yield f"If e{line.number} is right, the prior is probably wrong: it made that very unlikely."
+
+
+def _classes(question: Question, kind: YesNo) -> Iterator[str]:
+    anchors = kind.anchors(question.trail)
+    for line in question.trail.having(s.Start):
+        source = line.statement.source
+        if len(line.statement.adjustments) >= MANY_ADJUSTMENTS:
+            yield f"e{line.number} is adjusted again and again, which lets bias in. Try a second class."
+        if isinstance(source, s.Counts) and (cases := source.trials - source.excluding) < TINY_CLASS:
+            yield f"e{line.number} rests on only {count(cases, 'case')}. Is there a broader class?"
+    low, high = (pick(anchors, key=lambda anchor: anchor.p) for pick in (min, max))
+    if kind.distance(low.p, high.p) > DISAGREEMENT:
+        yield (
+            f"The starting points disagree: e{low.lines[0].number} says {percent(low.p)} and "
+            f"e{high.lines[0].number} says {percent(high.p)}. Which is more like this case?"
+        )
+    if len(anchors) == 1 and not EXTREME <= base_rates.average(anchors) <= 1 - EXTREME:
+        yield "All of this rests on one extreme starting point. A second reference class would check it."
+
+
+def _balance(wording: Wording) -> Iterator[str]:
+    bits = wording.bits
+    total = math.fsum(map(abs, bits.values()))
+    strongest = max(bits, key=lambda number: abs(bits[number]), default=None)
+    if strongest and abs(bits[strongest]) >= max(0.75 * total, 2 if len(bits) > 1 else 3):
+        yield (
+            f"e{strongest} carries nearly the whole answer. Is it that strong? "
+            f"Rate it with an arrow on its message, or with `e{strongest} 2x`."
+        )
+    if len(bits) >= 3 and len({b > 0 for b in bits.values()}) == 1:
+        yield "All the evidence points one way. What would you expect to see if the answer were the other?"
+
+
+def hints(wording: Wording) -> Iterator[str]:
+    """What is worth pointing out, the most important first."""
+    question = wording.question
+    team, trail = question.latest.team, question.latest.trail
+    yield from _faults(question)
+    yield from too_good(question)
+    if team is not None and trail is not None and question.kind.distance(team, trail) > 1 + 1e-9:
+        yield "The team is far from its own evidence trail. What does it know that is not in the thread?"
+    if not question.trail.starts:
+        waiting = "The evidence needs a starting point." if question.trail.lines else "No base rate yet."
+        yield f"{waiting} How did similar cases turn out? Say so in the thread."
+    elif isinstance(question.kind, YesNo) and trail is not None:
+        yield from _classes(question, question.kind)
+        yield from _balance(wording)

@@ -1,0 +1,173 @@
+"""The Home tab: what needs my attention, my open forecasts, my record and my weekly target."""
+
+from collections.abc import Iterator
+from datetime import datetime, time, timedelta
+from itertools import islice, takewhile
+from zoneinfo import ZoneInfo
+
+from bot.blocks import (
+    Json,
+    Message,
+    Row,
+    actions,
+    bold,
+    clip,
+    command_button,
+    divider,
+    header,
+    italic,
+    note,
+    prose,
+    rows,
+    tip,
+)
+from bot.store.people import Person
+from bot.views.audience import Audience
+from bot.views.cards.card import deadline, resolve_buttons
+from bot.views.pages.lists import listed
+from bot.views.pages.record import Record
+from bot.views.routine.nudge import others_say, own_forecast, second_look
+from bot.views.words.figures import count, local
+from core.attention import STALE_AFTER
+from core.question import Question
+
+_TO_RESOLVE, _TO_REVISIT, _TO_JOIN, _FORECASTS = 5, 5, 3, 12
+_TARGETS = (1, 3, 5, 10)
+_LONGEST_BAR = 10
+
+
+def _welcome(command: str) -> list[Json]:
+    steps = (
+        f"1. Ask in any channel that I am in: `{command} Will v2 ship by March 31?`",
+        "2. Reply in its thread with a forecast, such as `70%`, or a reason: `evidence 3x load test passed`.",
+        "3. When it resolves, everyone is scored, and you learn how far to trust your own numbers.",
+    )
+    later = (
+        "Your open forecasts and your record will appear here. To practise alone, send me a question as a DM."
+    )
+    return [header("Welcome to Oddsmith"), rows(*map(prose, steps)), note(later)]
+
+
+def _where(audience: Audience, question: Question) -> str:
+    parts = [f"team {team}"] if (team := others_say(audience, question)) else []
+    parts += ["others hidden"] * question.hidden(audience.now)
+    if question.closes is not None:
+        parts.append(deadline(question, audience.now).replace("Close", "close"))
+    return clip(" · ".join(parts), 160)
+
+
+class _Desk:
+    """One person's open questions. Each is loaded only on the way to being shown."""
+
+    def __init__(self, audience: Audience, person: Person) -> None:
+        self._audience, self._person, self._catalogue = audience, person.id, audience.store.catalogue
+        unresolved = self._catalogue.listings(audience.channels)
+        self._open = {q.id for q in unresolved if q.closes is None or q.closes > audience.now}
+        self._overdue = [q.id for q in unresolved if q.id not in self._open and q.owner == person.id]
+        self._forecast = [
+            id for id in self._catalogue.forecast_by(person.id, audience.now) if id in self._open
+        ]
+        self._shown: set[int] = set()
+
+    def to_resolve(self) -> list[Json]:
+        audience, blocks = self._audience, []
+        for question in audience.questions(self._overdue[:_TO_RESOLVE]):
+            asked = [f"{deadline(question, audience.now)}. How did it turn out?"]
+            blocks += [rows(listed(audience, question), asked), actions(resolve_buttons(question))]
+        more = len(self._overdue) - _TO_RESOLVE
+        return blocks + [note(f"{more:,} more to resolve after these.")] * (more > 0)
+
+    def to_revisit(self) -> list[Json]:
+        audience, now = self._audience, self._audience.now
+        ids = self._catalogue.forecast_by(self._person, now, fresh_after=now - STALE_AFTER)
+        looks = (
+            (q.id, second_look(audience, q)) for q in audience.questions(filter(self._open.__contains__, ids))
+        )
+        chosen = dict(islice(((id, blocks) for id, blocks in looks if blocks), _TO_REVISIT))
+        self._shown |= chosen.keys()
+        return [block for blocks in chosen.values() for block in blocks]
+
+    def to_join(self) -> list[Json]:
+        ids = sorted(self._open.difference(self._forecast), reverse=True)
+        lines = [
+            [*listed(self._audience, question), italic(f"  {_where(self._audience, question)}".rstrip())]
+            for question in self._audience.questions(ids[:_TO_JOIN])
+        ]
+        heading = f"{count(len(ids), 'open question')} without your forecast"
+        return [rows([bold(heading + ", newest first" * (len(ids) > _TO_JOIN))], *lines)] if lines else []
+
+    def forecasts(self) -> list[Json]:
+        audience, lines = self._audience, list[Row]()
+        found = audience.questions(id for id in self._forecast if id not in self._shown)
+        own = list(islice((q for q in found if self._person in q.forecasts), _FORECASTS + 1))
+        for question in own[:_FORECASTS]:
+            rest = _where(audience, question)
+            said: Row = ["      You ", bold(own_forecast(audience, question)), italic(rest and f" · {rest}")]
+            lines += [listed(audience, question), said]
+        more = tip(f"These close soonest. `{audience.command} list mine` in a channel has the rest.")
+        heading = header("Your other open forecasts" if self._shown else "Your open forecasts")
+        return [heading, rows(*lines), *[more] * (len(own) > _FORECASTS)] if lines else []
+
+
+def _weeks(audience: Audience, person: Person) -> Iterator[int]:
+    """On how many questions someone forecast in each week, from this one backward. Weeks start on Monday."""
+    today = local(audience.now, person.zone).date()
+    start = datetime.combine(today - timedelta(today.weekday()), time(), ZoneInfo(person.zone))
+    while True:
+        span = start.timestamp(), (start + timedelta(7)).timestamp()
+        yield audience.store.catalogue.questions_forecast(person.id, *span)
+        start -= timedelta(7)
+
+
+def _target(audience: Audience, person: Person) -> list[Json]:
+    target = person.target
+    others = [command_button(f"{n} a week", f"target {n}") for n in _TARGETS if n != target]
+    if not target:
+        return [
+            rows([bold("Weekly target"), "  Optional: set one, and I will keep your streak."]),
+            actions(others),
+        ]
+    weeks = _weeks(audience, person)
+    done = next(weeks)
+    streak = (done >= target) + sum(1 for _ in takewhile(lambda n: n >= target, weeks))
+    length = min(target, _LONGEST_BAR)
+    bar = ("●" * (min(done, target) * length // target)).ljust(length, "○")
+    progress = f"  {bar}  {done:,} of {count(target, 'question')} forecast this week"
+    run = f"🔥 {count(streak, 'week')} in a row" if streak else "Meet it to start a streak"
+    rest = f": {target - done:,} more by Sunday keeps it going." if streak and done < target else "."
+    return [
+        rows([bold("Weekly target"), progress], [run + rest]),
+        actions([*others, command_button("No target", "target off")]),
+    ]
+
+
+def home(audience: Audience) -> Message:
+    """The viewer's Home tab, for the channels that they are in."""
+    person = audience.store.people.get(audience.viewer or "")
+    desk, record = _Desk(audience, person), Record(audience)
+    attention = [*desk.to_resolve(), *desk.to_revisit()]
+    forecasts, to_join = desk.forecasts(), desk.to_join()
+    if not (attention or forecasts or record.total):
+        blocks = [*_welcome(audience.command), *to_join]
+    else:
+        calibration = tip(f"`{audience.command} me` draws your calibration.")
+        blocks = [
+            header("Needs your attention"),
+            *([*attention, *to_join] or [rows(["Nothing. You are up to date."])]),
+            *forecasts,
+            header("Your record"),
+            *(
+                [rows(record.summary(), record.lesson()), calibration]
+                if record.total
+                else [rows(record.summary())]
+            ),
+        ]
+    switch = command_button(
+        *(("Turn nudges off", "nudges off") if person.nudges else ("Turn nudges on", "nudges on"))
+    )
+    nudges = (
+        f"Nudges are {'on' if person.nudges else 'off'}: a DM when a forecast of yours is old or overtaken."
+    )
+    return Message(
+        "Your forecasts", [*blocks, divider(), *_target(audience, person), note(nudges), actions([switch])]
+    )

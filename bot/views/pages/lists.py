@@ -1,0 +1,147 @@
+"""Lists of a channel's questions, saved priors and settings."""
+
+import calendar
+import math
+from collections.abc import Sequence
+
+from bot.blocks import (
+    Message,
+    Row,
+    actions,
+    bold,
+    clip,
+    code,
+    command_button,
+    form_button,
+    italic,
+    link,
+    message,
+    pager,
+    say,
+    tip,
+)
+from bot.requests import ListQuestions, ScheduleDigest, SearchQuestions
+from bot.views.audience import Audience
+from bot.views.cards.card import deadline, summary
+from bot.views.words.figures import count, number
+from bot.views.words.lines import shape_name
+from bot.views.words.values import terms
+from core import statements as s
+from core.question import Question
+
+PAGE = 12
+
+
+def listed(audience: Audience, question: Question, *, title: int = 90) -> Row:
+    """A question's number, linked to its card, and its title."""
+    return [link(f"Q{question.id}", audience.url(question)), f" {audience.title(question, title)}"]
+
+
+def _rows(audience: Audience, ids: Sequence[int]) -> list[Row]:
+    lines: list[Row] = []
+    for question in audience.questions(ids):
+        state, status = clip(summary(terms(question, audience.now)), 140), question.status(audience.now)
+        if question.closes and status != "resolved":
+            state += f" · {deadline(question, audience.now)}"
+        lines += [listed(audience, question), [italic(f"      {state}")]]
+    return lines
+
+
+def questions(audience: Audience, look: ListQuestions) -> Message:
+    """One page of the channel's questions, newest first."""
+    ids = audience.store.catalogue.find(
+        audience.channels,
+        resolved={"resolved": True, "all": None}.get(look.which, False),
+        tag=look.tag,
+        involving=(audience.viewer or "") if look.which == "mine" else "",
+    )
+    which = {"all": "", "mine": "open ", "open": "open ", "resolved": "resolved "}[look.which]
+    suffix = " of yours" * (look.which == "mine") + (f" tagged {look.tag}" if look.tag else "")
+    if not ids:
+        return say(
+            f"No {which}questions{suffix} here. Ask one: `{audience.command} Will v2 ship by March 31?`"
+        )
+    pages = math.ceil(len(ids) / PAGE)
+    page = min(max(look.page, 1), pages)
+    again = f"list {look.which}{f' tag {look.tag}' if look.tag else ''} page"
+    heading = [bold(count(len(ids), f"{which}question") + suffix)]
+    return message(
+        heading, *_rows(audience, ids[(page - 1) * PAGE : page * PAGE]), then=pager(page, pages, again)
+    )
+
+
+def search(audience: Audience, look: SearchQuestions) -> Message:
+    """The newest questions whose title, tags, criteria or trail hold some words."""
+    ids = audience.store.catalogue.search(audience.channel, look.words)
+    heading = f"{count(len(ids), 'question')} in this channel {'matches' if len(ids) == 1 else 'match'}"
+    more = f". Here are the newest {PAGE}; add a word to narrow it" if len(ids) > PAGE else ""
+    return message([bold(f"{heading} “{clip(look.words, 60)}”"), more], *_rows(audience, ids[:PAGE]))
+
+
+def spelled(shape: s.Family | s.Range) -> str:
+    """A saved prior's figures."""
+    if isinstance(shape, s.Family):
+        return shape_name(shape)
+    ends = (shape.low, shape.median, shape.high)
+    return " to ".join(number(end, 6) for end in ends if end is not None) + f" ({shape_name(shape)})"
+
+
+def priors(audience: Audience) -> Message:
+    """The channel's saved priors."""
+    saved = audience.store.channels.priors(audience.channel)
+    lines: list[Row] = [[code(clip(name, 40)), f"  {spelled(shape)}"] for name, shape in saved.items()]
+    how = f"Save one with `{audience.command} priors save health lognormal median 1 sigma 0.5`"
+    heading = [bold("Saved priors" if saved else "This channel has no saved priors.")]
+    return message(
+        heading, *lines, then=[tip(f"{how}, then reply `prior named health` on a number question.")]
+    )
+
+
+def schedule(plan: ScheduleDigest | None) -> str:
+    """When a channel's summary is posted."""
+    if plan is None:
+        return "Mondays at 09:00, from when the first question is asked"
+    if plan.every == "off":
+        return "off"
+    if plan.every == "weekly":
+        days = f"{calendar.day_name[plan.day - 1]}s"
+    elif plan.every == "monthly":
+        days = ("the last day" if plan.day == plan.LAST_DAY else f"day {plan.day}") + " of each month"
+    else:
+        days = "every day"
+    return f"{days} at {plan.hour:02}:{plan.minute:02}, {plan.zone}"
+
+
+def settings(audience: Audience) -> Message:
+    """The channel's settings, each with a button that flips it."""
+    now = audience.store.channels.settings(audience.channel)
+    switches = (
+        (
+            "hidden",
+            now.hidden,
+            "Forecasts on new questions",
+            ("visible", "hidden until revealed"),
+            ("Hide", "Show"),
+            "forecasts",
+        ),
+        (
+            "receipts",
+            now.receipts,
+            "Evidence gets",
+            ("a reaction", "a reply with the arithmetic"),
+            ("Use replies", "Use reactions"),
+            "",
+        ),
+        ("board", now.board, "The scoreboard", ("off", "on"), ("Turn on", "Turn off"), "the board"),
+    )
+    lines: list[Row] = [[f"{what}: ", bold(states[on])] for _, on, what, states, *_ in switches]
+    buttons = [
+        command_button(f"{verbs[on]} {noun}", f"settings {name} {'off' if on else 'on'}")
+        for name, on, _, _, verbs, noun in switches
+    ]
+    return message(
+        [bold("This channel's settings")],
+        *lines,
+        ["Summary: ", bold(schedule(now.digest))],
+        then=[actions([*buttons, form_button("Change the summary…", "digest")])],
+    )

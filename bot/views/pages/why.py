@@ -1,0 +1,100 @@
+"""`why`: the trail as a waterfall, and how the team number came about."""
+
+import math
+from collections.abc import Iterator
+
+from bot.blocks import Json, Message, Row, bold, code, divider, italic, link, note, pager, prose, rows
+from bot.requests import Why
+from bot.views.audience import Audience
+from bot.views.cards.card import summary
+from bot.views.words.figures import count, percent
+from bot.views.words.lines import Wording
+from core import quantity
+from core.entry import Interval, Value
+from core.pooling import METHOD
+from core.question import Question
+
+PAGE = 8
+_SHOWN_FORECASTS = 6
+_BAR = 12
+_MEAN_OF_DISTRIBUTIONS = "The team number averages everyone's latest range, so disagreement makes it wider."
+
+
+def _bar(before: Value | None, after: Value | None) -> Row:
+    """A probability's level, with what this step added or took away."""
+    if not isinstance(after, float):
+        return []
+    now = round(after * _BAR)
+    was = round(before * _BAR) if isinstance(before, float) else now
+    change = ("+" if now > was else "-") * abs(now - was)
+    return [code(("█" * min(was, now) + change).ljust(_BAR, "·")), " "]
+
+
+def _steps(wording: Wording, first: int) -> list[Row]:
+    question, terms, trail = wording.question, wording.terms, wording.question.trail
+    drawn: list[Row] = []
+    before = question.kind.trail_if_sound(trail.first(first))
+    for index, line in enumerate(trail.lines[first : first + PAGE], first):
+        after, without = (
+            question.kind.trail_if_sound(t) for t in (trail.first(index + 1), trail.without(line.number))
+        )
+        running = terms.brief(after) if after is not None else "no number yet"
+        otherwise = f"  without it, the answer is {terms.brief(without)}" if without is not None else ""
+        drawn += [
+            wording.row(line, linked=True),
+            ["      ", *_bar(before, after), bold(running), italic(otherwise)],
+        ]
+        before = after
+    return drawn
+
+
+def _team(wording: Wording) -> list[Json]:
+    question, audience, team = wording.question, wording.audience, wording.question.latest.team
+    if team is None:
+        return []
+    latest = sorted(question.forecasts.values(), key=lambda entry: entry.recency, reverse=True)
+    lines: list[Row] = [[bold("The team says "), *wording.terms.headline(team)]]
+    for entry in latest[:_SHOWN_FORECASTS]:
+        reason, value = (
+            audience.label(question, entry),
+            wording.terms.brief(question.kind.value(entry.statement.belief)),
+        )
+        who = link(audience.name(entry.author), audience.url(question, entry))
+        lines.append([who, f"  {value}", italic(f"  {reason}" if reason else "")])
+    if len(latest) > _SHOWN_FORECASTS:
+        lines.append([italic(f"and {count(len(latest) - _SHOWN_FORECASTS, 'earlier forecast')}")])
+    return [divider(), rows(*lines), note(_MEAN_OF_DISTRIBUTIONS if isinstance(team, Interval) else METHOD)]
+
+
+def _on_the_posterior(wording: Wording, answer: Interval) -> Iterator[str]:
+    question = wording.question
+    if question.ask.kind == "number" and answer.mean is None:
+        yield "The mean is infinite, because the tail is so heavy."
+    elif question.ask.kind == "number":
+        yield f"The mean is {wording.terms.outcome(float(f'{answer.mean:.4g}'))}."
+    if len(starts := question.trail.starts) > 1 and (found := quantity.infer(question.trail)):
+        shares = (
+            f"e{e.number} {percent(p)}" for e, p in zip(starts, found.posterior.part_weights, strict=True)
+        )
+        yield f"After the evidence, the starting points weigh {', '.join(shares)}."
+
+
+def why(audience: Audience, question: Question, look: Why) -> Message:
+    """One page of the waterfall. Starting points come first, since the evidence applies to their average."""
+    wording, trail = Wording(question, audience), question.latest.trail
+    pages = max(1, math.ceil(len(question.trail.lines) / PAGE))
+    page = min(max(look.page, 1), pages)
+    if trail is not None:
+        opening: Row = [
+            bold(f"Q{question.id} · The evidence trail adds up to "),
+            *wording.terms.headline(trail),
+        ]
+    else:
+        opening = prose(
+            f"Q{question.id} · The trail has no number yet. It starts from a `base rate` or a `prior`."
+        )
+    blocks = [rows(opening), *([rows(*steps)] if (steps := _steps(wording, (page - 1) * PAGE)) else [])]
+    if isinstance(trail, Interval) and (remarks := " ".join(_on_the_posterior(wording, trail))):
+        blocks.append(note(remarks))
+    blocks += pager(page, pages, f"Q{question.id} why") + (_team(wording) if page == 1 else [])
+    return Message(f"Why Q{question.id}: {summary(wording.terms)}", blocks)

@@ -1,0 +1,245 @@
+"""What the bot made of a message: one line for each thing said, and how the answer moved."""
+
+from collections.abc import Iterator, Sequence
+
+from bot.blocks import Json, Message, Row, actions, bold, button, code, link, message, prose
+from bot.requests import Receipt
+from bot.views.audience import Audience
+from bot.views.cards.hints import too_good
+from bot.views.words.figures import last_day, percent
+from bot.views.words.lines import Wording, shape_name
+from bot.views.words.values import Amounts, terms
+from core import amendments, arrows, evidence, quantity
+from core import statements as s
+from core.entry import DAY, AnyEntry, Interval, Value
+from core.fitting import KIND_NAMES
+from core.options import catch_all
+from core.question import REMARKS, Question
+
+_MOST_LINES = 10
+_WITHDRAWN = {
+    "retracted": "withdrawn",
+    "edited": "withdrawn by an edit",
+    "deleted": "withdrawn with its message",
+    "unarrowed": "withdrawn with its last arrow",
+}
+
+
+def receipt(audience: Audience, question: Question, look: Receipt) -> Message | None:
+    """The receipt for the latest version of a message, with the numbers as they were then, and its arrows."""
+    said = [
+        entry for entry in question.entries if entry.source == look.source and not arrows.is_arrowed(entry)
+    ]
+    rated = _arrows(audience, question, look.source)
+    if not said:
+        return message(*rated) if rated else None
+    batch = [entry for entry in said if entry.at == said[-1].at]
+    before = question.before(batch[0].position)
+    lines = [*_quoted(audience, question, batch, look), *told(audience, before, batch)]
+    if len(batch) < len(said) and any(entry.text for entry in batch):
+        lines[-1] = [*lines[-1], " (corrected)"]
+    return message(*lines, *rated, then=_offers(before.after(*batch), batch))
+
+
+def _arrows(audience: Audience, question: Question, source: str) -> list[Row]:
+    """What a message's arrows now make it count for, and the trail without it and with it."""
+    entries, rows = arrows.MessageEntries(question, source), list[Row]()
+    for line in entries.evidence:
+        if ratings := entries.ratings_of(line):
+            gist, words = Wording(question, audience).said(line).gist, audience.label(question, line)
+            givers = (
+                f"{audience.name(ratings[0].author)}'s arrow"
+                if len(ratings) == 1
+                else f"{len(ratings)} arrows"
+            )
+            without = question.kind.trail_if_sound(question.trail.without(line.number))
+            quoted = f": {words}" if words else ""
+            moved = _moved(audience, question, without, question.latest.trail)
+            name = link(f"e{line.number}", audience.url(question, line))
+            rows.append([name, f" · {gist}", quoted, f" · {givers}", moved])
+    return rows
+
+
+def _quoted(audience: Audience, question: Question, batch: Sequence[AnyEntry], look: Receipt) -> list[Row]:
+    """The typed line, for those who did not see it typed, so that forms teach the language."""
+    typed = [entry for entry in batch if entry.text][:_MOST_LINES]
+    if not typed or not (look.spelled_out or audience.viewer):
+        return []
+    who = f"Recorded on Q{question.id}:" if audience.viewer else f"{audience.name(typed[0].author)}:"
+    return [[who, *(span for e in typed for span in (" ", code(audience.text(question, e))))]]
+
+
+def told(audience: Audience, before: Question, batch: Sequence[AnyEntry]) -> list[Row]:
+    """A row for each entry of one message, then any warnings."""
+    renewed: set[object] = {entry.number or type(entry.statement) for entry in batch}
+    after, rows = before.after(*batch), list[Row]()
+    shown = [entry for entry in batch if not _is_renewed(before, entry, renewed)]
+    trail, team, previous = before.latest.trail, before.latest.team, before
+    for index, entry in enumerate(shown[:_MOST_LINES]):
+        last = index == len(shown) - 1
+        now = after if last else before.after(*(e for e in batch if e.position <= entry.position))
+        target = _target(before, entry) or entry
+        row, previous = _describe(audience, now, entry, previous), now
+        if target.number or isinstance(target.statement, REMARKS):
+            was, trail = trail, batch[-1].trail if last else now.trail_value()
+            row = [*row, _moved(audience, now, was, trail)]
+        elif isinstance(target.statement, s.Forecast | s.Withdraw) and batch[-1].team is not None:
+            row = [*row, f" · team {terms(after, audience.now).move(team, batch[-1].team)}"]
+        rows.append(row)
+    if len(shown) > _MOST_LINES:
+        rows.append([f"and {len(shown) - _MOST_LINES} more", _moved(audience, after, trail, batch[-1].trail)])
+    return rows + [prose(text) for entry in shown[-3:] for text in _remarks(audience, before, after, entry)]
+
+
+def _moved(audience: Audience, question: Question, was: Value | None, now: Value | None) -> str:
+    if now is None and not question.trail.starts:
+        return " · the trail needs a base rate or a prior before it has a number"
+    return f" · {terms(question, audience.now).move(was, now)}"
+
+
+def _target(question: Question, entry: AnyEntry) -> AnyEntry | None:
+    return question.at_position(entry.statement.position) if isinstance(entry.statement, s.Retract) else None
+
+
+def _is_renewed(before: Question, entry: AnyEntry, renewed: set[object]) -> bool:
+    """Whether this only takes back something that the same edit says anew."""
+    target = _target(before, entry)
+    return target is not None and not entry.text and (target.number or type(target.statement)) in renewed
+
+
+def _describe(audience: Audience, question: Question, entry: AnyEntry, before: Question) -> Row:
+    wording, who = Wording(question, audience), audience.name(entry.author)
+    match statement := entry.statement:
+        case s.TrailLine():
+            gist, detail = wording.said(entry)
+            retired = {e.number for e in before.trail.lines} - {e.number for e in question.trail.lines}
+            gone = [f"e{n}" for n in sorted(filter(None, retired)) if question.line(n)]
+            replaces = f" · replaces {', '.join(gone[:5])}" if gone else ""
+            return [bold(f"e{entry.number}"), f" · {gist}", _aside(gist, detail), replaces]
+        case s.Forecast(belief=belief):
+            shape = f" · read as {shape_name(belief)}" if isinstance(belief, s.Range) else ""
+            return [f"{who} forecasts ", bold(wording.terms.brief(question.kind.value(belief))), shape]
+        case s.Withdraw():
+            return [f"{who} withdrew their forecast"]
+        case s.Rating(target=target):
+            people = len(evidence.ratings(question.trail).get(target, ()))
+            how = f"median of {people} ratings" if people > 1 else "now"
+            counts = wording.terms.lean(wording.bits.get(target, 0))
+            return [
+                bold(f"e{target}"),
+                f" · rated by {who} · {how}: {counts}",
+            ]
+        case s.Trust(target=target):
+            return [bold(f"e{target}"), f" · {who} vouches for it, so it cannot be junk"]
+        case s.Retract():
+            old = _target(before, entry)
+            if old and isinstance(old.statement, s.Rating) and entry.text and old.author != entry.author:
+                rater = audience.name(old.author)
+                return [bold(f"e{old.statement.target}"), f" · {who} took away {rater}'s rating"]
+            what = f"e{old.number}" if old and old.number else f"The {old.statement.type if old else 'line'}"
+            stands = ", but the question is resolved" if question.resolution else ""
+            return [bold(what), f" · {_WITHDRAWN[statement.cause]}{stands}"]
+    return [f"{who} {_announcement(audience, question, entry, before)}"]
+
+
+def _aside(gist: str, detail: str) -> str:
+    return detail and (f" · {detail}" if "(" in gist else f" ({detail})")
+
+
+def _announcement(audience: Audience, question: Question, entry: AnyEntry, before: Question) -> str:
+    match statement := entry.statement:
+        case s.Title():
+            old, new = audience.title(before, 300), audience.title(question, 300)
+            was = f" from “{old}”" if before.title.label else ""
+            return f"changed the question{was} to “{new}”"
+        case s.Criteria():
+            return f"set the criteria: resolves {audience.label(question, entry, 600)}"
+        case s.Closes(at=at):
+            return (
+                f"set the deadline to {last_day(at, statement.zone, audience.now)}"
+                if at
+                else "removed the deadline"
+            )
+        case s.Owner():
+            return f"handed this question to {audience.name(statement.user)}"
+        case s.Tags():
+            return f"set the tags to {', '.join(statement.tags)}" if statement.tags else "removed the tags"
+        case s.AddOption(name=name):
+            return f"added the option {name}{_source_of_share(question, before)}"
+        case s.ChangeKind(kind=kind, options=options, unit=unit):
+            detail = f", with the options {', '.join(options)}" if options else unit and f", in {unit}"
+            return f"made this a {KIND_NAMES[kind]} question{detail}"
+        case s.Reveal():
+            team = entry.team
+            return "revealed the forecasts" + (
+                "" if team is None else f": {terms(question, audience.now).brief(team)}"
+            )
+        case s.Resolve():
+            return f"resolved this: {terms(question, audience.now).outcome(statement.outcome)}"
+    return "reopened this question. Its scores are withdrawn until it is resolved again"
+
+
+def _source_of_share(question: Question, before: Question) -> str:
+    """What an added option does to the forecasts and starting points that came before it."""
+    if not before.forecasts and not before.trail.starts:
+        return ""
+    other = catch_all(before.ask.options)
+    if other is None:
+        how = f"give it {percent(1 / len(question.ask.options))}, and the rest shrink to make room"
+    else:
+        how = f"share what they gave {before.ask.options[other]} with it"
+    return f". Until they are updated, earlier forecasts and starting points {how}"
+
+
+def _remarks(audience: Audience, before: Question, after: Question, entry: AnyEntry) -> Iterator[str]:
+    """What a number or date line did that its author may not expect."""
+    amounts, was, now = terms(after, audience.now), before.latest.trail, entry.trail
+    if not isinstance(amounts, Amounts) or not isinstance(now, Interval) or not entry.number:
+        return
+    waited = isinstance(entry.statement, s.NotYet) or getattr(entry.statement, "side", None) == "below"
+    if any(line.number == entry.number for line in quantity.held(after.trail)):
+        yield (
+            "It is on hold, not junk: the starting range was read as lognormal, which allows only positive "
+            "values. If zero or less is possible, switch to a normal prior."
+        )
+    elif isinstance(entry.statement, s.Estimate):
+        yield from list(too_good(after, entry.number)) or _shrinkage(amounts, entry.statement.value, was, now)
+    elif waited and after.ask.kind == "date" and (found := quantity.infer(after.trail)):
+        yield (
+            "The delay has become bad news: each day that passes now pushes it further off."
+            if found.delay_is_bad_news(max(found.lower, entry.at / DAY))
+            else "The delay is not bad news yet: each day that passes still brings it closer."
+        )
+
+
+def _shrinkage(amounts: Amounts, raw: float, was: Value | None, now: Interval) -> Iterator[str]:
+    if isinstance(was, Interval) and min(raw, was.median) < now.median < max(raw, was.median):
+        start, end = amounts.amount(raw, now.q95 - now.q05), amounts.middle(now)
+        if start != end:
+            yield (
+                f"Shrunk from {start} to {end}: the trail already expected about {amounts.middle(was)}, "
+                "and a noisy estimate that far from it is partly luck."
+            )
+
+
+def _caption(change: str, line: AnyEntry, becomes: s.Statement) -> str:
+    return {
+        "interval": "The ± is a 95% interval",
+        "deviation": "The ± is one standard deviation",
+        "replace": f"It replaces my e{getattr(becomes, 'replaces', '')}",
+        "trend": "Follow the trend instead",
+        "normal": f"Make e{line.number} a normal prior",
+    }[change]
+
+
+def _offers(question: Question, batch: Sequence[AnyEntry]) -> list[Json]:
+    """One-click corrections for a message's last line."""
+    lines = [entry for entry in batch if entry.number][-1:]
+    if lines and quantity.held(question.trail):
+        lines = question.trail.starts[:3]
+    buttons = [
+        button(_caption(change, line, becomes), "amend", f"{question.id} {line.number} {change}")
+        for line in lines
+        for change, becomes in amendments.offered(question, line).items()
+    ]
+    return [actions(buttons)] if buttons else []

@@ -1,0 +1,1 @@
+"""What the bot sends on a schedule: summaries, nudges and reminders."""

@@ -1,0 +1,192 @@
+"""A channel's periodic summary: a few lines under each heading, however many questions there are."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from bot.blocks import (
+    Json,
+    Message,
+    Row,
+    actions,
+    bold,
+    clip,
+    command_button,
+    divider,
+    header,
+    italic,
+    message,
+    note,
+    rows,
+    text_of,
+)
+from bot.requests import Digest
+from bot.store.scores import Scope
+from bot.views.audience import Audience
+from bot.views.pages.board import places
+from bot.views.pages.lists import listed, schedule
+from bot.views.routine.news import News
+from bot.views.routine.nudge import shift
+from bot.views.words.figures import count, day, last_day
+from bot.views.words.lines import Wording
+from bot.views.words.values import terms
+from core.entry import DAY, Value
+from core.moves import Move, as_of, cause, moves
+from core.question import Question
+from core.results import TEAM, TRAIL, known_at
+from core.statements import Forecast
+
+_SHOWN = 3
+_ALSO_NUMBERED = 8
+_TITLE = 70
+_INDENT = "      "
+
+
+def _question(news: News, question: Question, *facts: str) -> Row:
+    aside = clip(" · ".join(filter(None, facts)), 130)
+    return [*listed(news.audience, question, title=_TITLE), italic(aside and f"  {aside}")]
+
+
+def _headline(news: News, question: Question, value: Value) -> str:
+    """A value's boldest part: the probability, the leading option or the median."""
+    words = terms(question, news.until)
+    return words.brief(value) if getattr(value, "never", 0) else text_of(words.headline(value)[:1])
+
+
+def _standing(news: News, question: Question) -> str:
+    if question.hidden(news.until):
+        return "forecasts hidden"
+    value = question.headline
+    return "no forecasts yet" if value is None else _headline(news, question, value)
+
+
+def _deadline(news: News, question: Question) -> str:
+    if question.closes is None or question.closes > news.horizon:
+        return ""
+    verb = "closes" if question.closes > news.until else "closed"
+    return f"{verb} {last_day(question.closes, question.zone, news.until)}"
+
+
+def _cause(news: News, question: Question, move: Move) -> Row:
+    """The evidence behind the trail's move, or the forecast behind the team's, with its author's reason."""
+    audience, entry = news.audience, cause(question, move, news.since)
+    if entry is None:
+        return [italic("after a withdrawal" + " or a new rating" * (move.side == "trail"))]
+    if not isinstance(entry.statement, Forecast):
+        return Wording(question, audience).row(entry, linked=True)
+    said = _headline(news, question, question.kind.value(entry.statement.belief))
+    reason = audience.label(question, entry)
+    return [f"{audience.name(entry.author)} said {said}{reason and ': '}{reason}"]
+
+
+def _moved(news: News, question: Question) -> list[Row]:
+    words = terms(question, news.until)
+    lines = [_question(news, question, "new" * (question.opened > news.since), _deadline(news, question))]
+    for move in moves(question, news.since):
+        change = bold(clip(shift(words, move.before, move.after), 120))
+        lines.append([f"{_INDENT}{move.side.capitalize()}: ", change, " · ", *_cause(news, question, move)])
+    return lines
+
+
+def _resolved(news: News, question: Question) -> list[Row]:
+    assert question.resolution
+    outcome, words = question.resolution.statement.outcome, terms(question, news.until)
+    team = as_of(question, known_at(question)).latest.team
+    said = (
+        f"the team said {_headline(news, question, team)}"
+        if team is not None and outcome != "ambiguous"
+        else ""
+    )
+    title = listed(news.audience, question, title=_TITLE)
+    return [[*title, "  ", bold(clip(words.outcome(outcome), 40)), italic(said and f" · {said}")]]
+
+
+def _open(news: News, question: Question) -> list[Row]:
+    return [_question(news, question, _standing(news, question), _deadline(news, question))]
+
+
+def _overdue(news: News, question: Question) -> list[Row]:
+    return [
+        _question(news, question, _deadline(news, question), f"asked by {news.audience.name(question.owner)}")
+    ]
+
+
+def _section(
+    news: News, heading: str, ids: Sequence[int], draw: Callable[[News, Question], list[Row]]
+) -> list[Json]:
+    """The first few in full, the next few by number, and a count of the rest."""
+    if not ids:
+        return []
+    lines = [line for question in news.questions(ids[:_SHOWN]) for line in draw(news, question)]
+    if rest := ids[_SHOWN:]:
+        numbers = ", ".join(f"Q{id}" for id in rest[:_ALSO_NUMBERED]) + "…" * (len(rest) > _ALSO_NUMBERED)
+        lines.append([italic(f"and {len(rest):,} more: {numbers}")])
+    return [divider(), rows([bold(heading)], *lines)]
+
+
+def _board(news: News) -> list[Json]:
+    """Who leads, and who climbed furthest."""
+    audience = news.audience
+    if not news.resolved or not audience.store.channels.settings(audience.channel).board:
+        return []
+    before, after = (
+        places(audience.store.scores.totals(Scope(audience.channels, entered_by=at)))
+        for at in (news.since, news.until)
+    )
+    if before == after or not after.keys() - {TEAM, TRAIL}:
+        return []
+    people = [who for who in after if who not in (TEAM, TRAIL)]
+    top = list(after)[: list(after).index(people[:_SHOWN][-1]) + 1]
+    climber = max(after, key=lambda who: before.get(who, after[who]) - after[who])
+    top += [climber] * (climber not in top and before.get(climber, 0) > after[climber])
+
+    def place(who: str) -> str:
+        rise = before.get(who, after[who]) - after[who]
+        return f"{after[who]}. {audience.name(who)}" + f" {'▲' if rise > 0 else '▼'}{abs(rise)}" * bool(rise)
+
+    return [divider(), rows([bold("🏆 The board")], ["  ·  ".join(map(place, top))])]
+
+
+def _summary(news: News) -> Message:
+    sections = (
+        ("📈 Biggest moves", "moved", news.moved, _moved),
+        ("✅ Resolved", "resolved", news.resolved, _resolved),
+        ("⏳ Closing soon", "closing soon", news.closing, _open),
+        ("⏰ Waiting to be resolved", "overdue", news.overdue, _overdue),
+        ("✨ New", "new", news.new, _open),
+        ("💤 Gone quiet for two weeks", "gone quiet", news.quiet, _open),
+    )
+    title = f"Forecasts since {_start(news)}"
+    blocks = [block for heading, _, ids, draw in sections for block in _section(news, heading, ids, draw)]
+    buttons = [("Open questions", "list"), ("Scores", "scores"), ("My record", "me")]
+    return Message(
+        f"{title}: " + ", ".join(f"{len(ids):,} {what}" for _, what, ids, _ in sections if ids),
+        [header(title), *blocks[1:], *_board(news), actions(command_button(*b) for b in buttons)],
+    )
+
+
+def _start(news: News) -> str:
+    plan = news.audience.store.channels.settings(news.audience.channel).digest
+    return day(news.since, (plan and plan.zone) or "UTC", news.until)
+
+
+def digest(audience: Audience, look: Digest) -> Message | None:
+    """The summary, or None if it would only repeat the last one."""
+    news = News(audience, look)
+    return _summary(news) if news.fresh else None
+
+
+def digest_now(audience: Audience) -> Message:
+    """A private preview of what has happened since the last summary."""
+    timer = audience.store.timers.get("digest", audience.channel)
+    since = timer.last if timer and timer.last else audience.now - 7 * DAY
+    news = News(audience, Digest(since=since, until=audience.now))
+    when = note(
+        f"This channel's summary: {schedule(audience.store.channels.settings(audience.channel).digest)}."
+    )
+    if news.fresh:
+        summary = _summary(news)
+        return replace(summary, blocks=[*summary.blocks, when])
+    waiting = _section(
+        news, f"⏰ {count(len(news.overdue), 'question')} still to resolve", news.overdue, _overdue
+    )
+    return message([f"Nothing new to report since {_start(news)}."], then=[*waiting, when])

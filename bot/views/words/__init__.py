@@ -1,0 +1,1 @@
+"""Numbers, answers and trail lines, put into words for every other view."""

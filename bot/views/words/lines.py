@@ -1,0 +1,210 @@
+"""Each trail line in the bot's words: a `gist` for the card, and the `detail` that a receipt adds."""
+
+import math
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from bot.blocks import Row, clip, italic, link
+from bot.views.audience import Audience
+from bot.views.words import figures
+from bot.views.words.figures import count, duration, number, percent, times
+from bot.views.words.values import Amounts, terms
+from core import base_rates, evidence, quantity
+from core import statements as s
+from core.entry import AnyEntry
+from core.kinds import Choice
+from core.odds import from_bits
+from core.question import Question
+from core.refusal import Refusal
+
+_ROLES = {"prior": "Start at", "base rate": "Base rate", "path": "Way to yes", "risk": "Risk", "step": "Step"}
+
+
+class Meaning(NamedTuple):
+    """A line's meaning."""
+
+    gist: str
+    detail: str = ""
+
+
+def shape_name(shape: s.Shape) -> str:
+    """Which distribution a range, a family or some past cases were taken for."""
+    match shape:
+        case s.Family():
+            parameters = " ".join(f"{name} {value:.6g}" for name, value in shape.parameters.items())
+            return f"{shape.name} {parameters}"
+        case s.Range():
+            return ("lognormal" if shape.log else "normal") + (", skewed" if shape.median is not None else "")
+        case s.PastCases():
+            return "Student-t predictive" + (" in logs" if min(shape.cases) > 0 else "")
+
+
+def _numbers(numbers: tuple[int, ...]) -> str:
+    return ", ".join(f"e{n}" for n in numbers[:5])
+
+
+class Wording:
+    """Describes the lines of one question, as they count in its trail."""
+
+    def __init__(self, question: Question, audience: Audience) -> None:
+        self.question, self.audience, self.terms = question, audience, terms(question, audience.now)
+
+    @cached_property
+    def bits(self) -> dict[int | None, float]:
+        """What each piece of evidence counts for."""
+        try:
+            return evidence.counted_bits(self.question.trail)
+        except Refusal:
+            return {}
+
+    def said(self, line: AnyEntry) -> Meaning:
+        """What a line means."""
+        describe: Callable[[Any, AnyEntry], Meaning] = getattr(
+            self, "_" + line.statement.type.replace(" ", "_")
+        )
+        said, weight = describe(line.statement, line), getattr(line.statement, "weight", 1)
+        return said if weight == 1 else said._replace(gist=f"{said.gist}, weight {weight:g}")
+
+    def row(self, line: AnyEntry, *, linked: bool = False) -> Row:
+        """A line on a card or in a list: its number, gist, label and author."""
+        audience, question = self.audience, self.question
+        label = audience.label(question, line)
+        name = link(f"e{line.number}", audience.url(question, line) if linked else None)
+        return [
+            name,
+            f"  {self.said(line).gist}{label and ': '}{label}",
+            italic(f" · {audience.name(line.author)}"),
+        ]
+
+    def _day(self, at: float) -> str:
+        return figures.day(at, self.question.zone, self.audience.now)
+
+    def _source(self, source: s.Source, line: AnyEntry) -> Meaning:
+        match source:
+            case s.Chance():
+                return Meaning("")
+            case s.Counts():
+                cases, (low, high) = source.trials - source.excluding, base_rates.rate_interval(source)
+                tries = f", over {source.tries:g} tries" if source.tries != 1 else ""
+                tag = f" tagged {source.tag}" if source.tag else ""
+                return Meaning(
+                    f"{source.successes:,.10g} of {cases:,.10g}{tag}{tries}",
+                    f"raw rate {percent(source.successes / cases, certain=True)}; the true rate is "
+                    f"90% likely between {percent(low)} and {percent(high)}",
+                )
+            case s.Rate():
+                rate = f"{percent(source.p)} per {duration(source.period_days).removeprefix('1 ')}"
+            case s.Events():
+                rate = f"{source.count:g} in {duration(source.observed_days)}"
+        return Meaning(f"{rate}, for {duration(source.span_days)} as of {self._day(line.at)}")
+
+    def _start(self, start: s.Start, line: AnyEntry) -> Meaning:
+        source = self._source(start.source, line)
+        notes = [source.gist, *(f"×{factor:g}" for factor in start.adjustments[:5])]
+        notes += ["exclusive"] * start.exclusive
+        aside = ", ".join(filter(None, notes))
+        return Meaning(
+            f"{_ROLES[start.role]} {percent(base_rates.chance(start))}{aside and f' ({aside})'}",
+            source.detail,
+        )
+
+    def _evidence(self, said: s.Evidence, line: AnyEntry) -> Meaning:
+        stated = evidence.stated_bits(said)
+        counted = self.bits.get(line.number, stated)
+        notes = [figures.bits(counted)]
+        if said.doubt:
+            notes.append(f"after {percent(said.doubt, certain=True)} doubt")
+        if said.given:
+            notes.append(f"given {_numbers(said.given)}")
+        if abs(counted - stated) > 1e-9:
+            rated = len(evidence.ratings(self.question.trail)[line.number]) > 1
+            why = "teammates rate it differently" if rated else "it overlaps other evidence"
+            notes.append(f"stated as {times(2**stated)}, but {why}")
+        return Meaning(self.terms.lean(counted), "; ".join(notes))
+
+    def _search(self, search: s.Search, line: AnyEntry) -> Meaning:
+        where = "" if search.option is None else f" of {self._option(search.option)}"
+        gist = f"Searched {percent(search.share, certain=True)}{where} and found nothing"
+        return Meaning(gist, f"leaves {percent(evidence.unfound(search), certain=True)} of its chance")
+
+    def _not_yet(self, _: s.NotYet, line: AnyEntry) -> Meaning:
+        return Meaning(f"Not yet, as of {self._day(line.at)}")
+
+    def _option(self, option: int) -> str:
+        return clip(self.question.ask.options[option], 30)
+
+    def _choice_start(self, start: s.ChoiceStart, _: AnyEntry) -> Meaning:
+        assert isinstance(self.question.kind, Choice)
+        cases = f" ({count(sum(start.source.counts), 'case')})" if isinstance(start.source, s.Tally) else ""
+        return Meaning(f"{_ROLES[start.role]} {self.terms.brief(self.question.kind.start(start)[0])}{cases}")
+
+    @cached_property
+    def likelihoods(self) -> dict[int | None, tuple[float, ...]]:
+        """What each piece of evidence on a choice question counts for."""
+        assert isinstance(self.question.kind, Choice)
+        return self.question.kind.likelihoods(self.question.trail)
+
+    def _choice_evidence(self, said: s.ChoiceEvidence, line: AnyEntry) -> Meaning:
+        counted = self.likelihoods.get(line.number, said.likelihoods)
+        ranked = sorted(range(len(counted)), key=lambda option: counted[option])
+        low, high = counted[ranked[0]], counted[ranked[-1]]
+        if math.isclose(low, high):
+            return Meaning("No news either way")
+        if counted[ranked[-2]] == low:
+            return Meaning(f"▲ {times(high / low)} for {self._option(ranked[-1])}")
+        if counted[ranked[1]] == high:
+            return Meaning(f"▼ {times(high / low)} against {self._option(ranked[0])}")
+        return Meaning(f"▲ {times(high / low)} for {self._option(ranked[-1])} over {self._option(ranked[0])}")
+
+    def _rule_out_options(self, said: s.RuleOutOptions, _: AnyEntry) -> Meaning:
+        return Meaning(clip("Ruled out " + ", ".join(map(self._option, said.options)), 120))
+
+    @property
+    def _amounts(self) -> Amounts:
+        assert isinstance(self.terms, Amounts)
+        return self.terms
+
+    def _number_start(self, start: s.NumberStart, _: AnyEntry) -> Meaning:
+        shape = start.source
+        try:
+            gist = f"{_ROLES[start.role]} {self.terms.brief(quantity.summary((shape,)))}"
+        except Refusal:  # too wide to sum up by itself, though other lines may bound it
+            gist = f"{_ROLES[start.role]} a very wide {shape_name(shape)}"
+        if isinstance(shape, s.PastCases):
+            gist += f", from {'the trend of ' * shape.trend}{count(len(shape.cases), 'past case')}"
+        since = ", counted from when it was written" if getattr(shape, "origin", 0) else ""
+        return Meaning(gist, f"read as {shape_name(shape)}{since}")
+
+    def _number_evidence(self, said: s.NumberEvidence, line: AnyEntry) -> Meaning:
+        stated = evidence.stated_bits(said)
+        counted, notes = self.bits.get(line.number, stated), []
+        if counted:
+            side, chance = self.terms.side(counted), percent(from_bits(abs(counted)))
+            notes.append(f"by itself, a {chance} chance of {side} than the starting median")
+        if abs(counted - stated) > 1e-9:
+            notes.append(f"stated as {times(2**stated)}, but teammates rate it differently")
+        return Meaning(self.terms.lean(counted), "; ".join(notes))
+
+    def _estimate(self, estimate: s.Estimate, _: AnyEntry) -> Meaning:
+        amounts, spread = self._amounts, estimate.spread
+        noise = f"Student-t noise with {estimate.df:g} df" if estimate.df else "one standard deviation"
+        if estimate.oom:
+            gist = f"Estimate {amounts.amount(estimate.value)}, give or take {times(10 ** min(spread, 300))}"
+            return Meaning(gist, f"{number(spread)} orders of magnitude, as {noise}")
+        value = amounts.amount(estimate.value, spread)
+        if estimate.level:
+            typed = amounts.size(spread * quantity.half_width(estimate.level, estimate.df))
+            level = percent(estimate.level)
+            detail = f"± read as a {level} interval, so the standard error is {amounts.size(spread)}"
+            return Meaning(f"Estimate {value} ± {typed} ({level} CI)", detail)
+        return Meaning(f"Estimate {value} ± {amounts.size(spread)}", f"± read as {noise}")
+
+    def _observed(self, seen: s.Observed, _: AnyEntry) -> Meaning:
+        return Meaning(f"Observed {seen.successes:,.10g} of {seen.trials:,.10g}")
+
+    def _rule_out_side(self, cut: s.RuleOutSide, _: AnyEntry) -> Meaning:
+        if self.question.ask.kind == "date":
+            side, bound = ("before", cut.bound + 1e-5) if cut.side == "below" else ("after", cut.bound - 1e-5)
+            return Meaning(f"Ruled out {side} {self._amounts.amount(bound)}")
+        return Meaning(f"Ruled out {cut.side} {self.terms.outcome(cut.bound)}")

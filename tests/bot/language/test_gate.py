@@ -1,0 +1,210 @@
+"""Nothing that could change a statement passes as its label."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.language.examples import topics
+from bot.language.reading import Mistake, Offer, Understood
+from tests.bot.language.speaking import assert_fields, captions, day, meanings, offer, one, reading, refused
+
+FREE_TEXT = ("Title", "Criteria", "Tags", "AddOption", "WhatIf")
+STATEMENTS = [
+    example
+    for topic in topics()
+    for example in topic.examples
+    if example.kind != "command"
+    and example.gives not in FREE_TEXT
+    and "weight" not in example.line  # `weight 2x` is another spelling of it
+    and not one(example.line, example.kind, direct=True).label
+]
+FIGURES = st.sampled_from(["5", "0.5", "35%", "2x", "1/4", "$40", "1.5k", "-3", "20 to 30", "Q6"])
+OPERATORS = st.sampled_from(["*", "/", "+", "-", "^", "x", "×", "÷", "±", "=", "<", "times", "minus", "or"])
+ADDITIONS = st.one_of(
+    st.tuples(st.sampled_from([" ", ", ", "; ", " - ", ": ", " ("]), FIGURES),
+    st.tuples(st.just(" "), OPERATORS),
+    st.tuples(st.just(" "), OPERATORS, st.just(" "), FIGURES),
+).map("".join)
+
+
+@settings(max_examples=3000)
+@given(st.sampled_from(STATEMENTS), ADDITIONS, st.booleans())
+def test_a_figure_or_operator_added_never_leaves_the_meaning_silently_unchanged(example, addition, direct):
+    before = one(example.line, example.kind, direct=True).meaning
+    after = reading(example.line + addition, example.kind, direct=direct)
+    assert not isinstance(after, Understood) or before not in [line.meaning for line in after.lines]
+
+
+@pytest.mark.parametrize("direct", [False, True])
+@pytest.mark.parametrize(
+    ("kind", "line", "unplaced"),
+    [
+        ("yesno", "prior 20% * 0.5", "* 0.5"),
+        ("yesno", "prior 20%*0.5", "*0.5"),
+        ("yesno", "*prior 20%* * the odds of a deal", "* the odds of a deal"),
+        ("yesno", "70%, if legal signs", "if legal signs"),
+        ("yesno", "70% (assuming the audit passes)", "assuming the audit passes"),
+        ("yesno", "70%, but only as long as Priya stays", "long as Priya stays"),
+        ("yesno", "base rate 49/58 minus 5", "minus 5"),
+        ("yesno", "base rate 20% of launches, or maybe 30%", "or maybe 30%"),
+        ("yesno", "evidence 3x demo went well, maybe 4x", "maybe 4x"),
+        ("yesno", "70%, let's make it 60", "make it 60"),
+        ("yesno", "70%, subject to legal", "subject to legal"),
+        ("yesno", "70%\nif legal signs", "if legal signs"),
+        ("yesno", "resolve yes - actually no", "actually no"),
+        ("yesno", "base rate 2% per working day", "per working day"),
+        ("yesno", "retract e3-e5", "e5"),
+        ("yesno", "evidence 3x replaces e2 and e3", "and e3"),
+        ("choice", "resolve Acme, no wait Globex", "wait Globex"),
+        ("choice", "Acme 60%, Globex no chance", "Globex no chance"),
+        ("number", "base rate 12, 15 (promo), 31, 9", "31"),
+        ("number", "10 to 50, in thousands", "in thousands"),
+        ("date", "2 to 6 weeks, starting March 1", "starting March 1"),
+        ("number", "10 to 50, mean 20", "mean 20"),
+        ("number", "prior 1000 to 5000 * 2% to 4%", "* 2% to 4%"),
+        ("number", "rule out below 40 unless they cancel", "unless they cancel"),
+        ("choice", "Acme 60%, Globex 30% if the price holds", "if the price holds"),
+    ],
+)
+def test_what_cannot_be_placed_is_named_in_an_offer(kind, line, unplaced, direct):
+    assert f"`{unplaced}`" in offer(line, kind, direct=direct).question
+
+
+@pytest.mark.parametrize(
+    ("kind", "line", "label"),
+    [
+        ("yesno", "evidence 3x QA found 14 bugs", "QA found 14 bugs"),
+        ("yesno", "evidence 3x: 14 bugs", "14 bugs"),
+        ("yesno", "evidence 3x 2nd demo went well", "2nd demo went well"),
+        ("yesno", "evidence 3x CPU is down to 40%", "CPU is down to 40%"),
+        ("yesno", 'prior 20% "* 0.5"', '"* 0.5"'),
+        ("yesno", "70% because if they slip we have slack", "because if they slip we have slack"),
+        ("yesno", "70%, up from 55%", "up from 55%"),
+        ("yesno", "*70%* *because* of the demo", "because* of the demo"),
+        ("number", "base rate 12, 15, 31 since 2019", "since 2019"),
+    ],
+)
+def test_other_figures_are_a_plain_label(kind, line, label):
+    assert one(line, kind).label.strip("*") == label
+
+
+def test_a_question_resolves_to_one_option():
+    assert "one option" in refused("resolve Acme and Globex", "choice").cause
+
+
+@pytest.mark.parametrize(
+    "line", ["10 to 50, 80% sure", "10 to 50 (80% CI)", "prior 10 to 50, I'm 80% confident"]
+)
+def test_a_range_at_another_level_is_widened(line):
+    meaning = one(line, "number").meaning
+    found = getattr(meaning, "belief", None) or meaning.source
+    assert (found.low, found.high) == pytest.approx((7.96024, 62.81216), rel=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("line", "how", "fields"),
+    [
+        ("minus 10 to 5", {}, {"belief.low": -10}),
+        ("-10--5", {}, {"belief.high": -5}),
+        ("10 to 50\n80% sure", {}, {"belief.high": 62.81216}),
+        ("$45k to $55k", {"unit": "$k"}, {"belief.low": 45, "belief.unit": "$k"}),
+        ("40 to 60", {"unit": "$k"}, {"belief.high": 60}),
+        ("800k to 1.2M", {"unit": "$M"}, {"belief.low": 0.8, "belief.high": 1.2}),
+        ("1 to 2M", {"unit": "thousands"}, {"belief.low": 1000, "belief.high": 2000}),
+        ("resolve $52k", {"unit": "$k"}, {"outcome": 52}),
+        ("1.3 to 1.7M", {"typical": 1.2e6}, {"belief.low": 1.3e6}),
+        ("0.125 to 2.500", {}, {"belief.high": 2.5}),
+    ],
+)
+def test_figures_are_put_on_the_questions_scale(line, how, fields):
+    assert_fields(one(line, "number", **how).meaning, fields)
+
+
+@pytest.mark.parametrize(
+    ("line", "how", "lows"),
+    [
+        ("1.000 to 2.500", {}, [1000, 1]),
+        ("40 to 60", {"typical": 50_000}, [40_000, 40]),
+        ("$45k to $55k", {"typical": 50}, [45, 45_000]),
+        ("$45,000 to $55,000", {"unit": "$k"}, [45, 45_000]),
+    ],
+)
+def test_a_scale_in_doubt_is_offered_both_ways(line, how, lows):
+    assert [each.belief.low for each in meanings(line, "number", **how)] == pytest.approx(lows)
+
+
+def test_a_rate_may_be_per_so_many():
+    assert_fields(one("base rate 30 per 100000").meaning, {"source.successes": 30, "source.trials": 1e5})
+
+
+def test_one_number_is_offered_as_ranges_around_it():
+    assert captions("I'd say 500", "number") == ["400 to 620", "250 to 1,000"]
+    assert captions("30 ± 5", "number") == ["25 to 35", "estimate 30 ± 5"]
+
+
+@pytest.mark.parametrize(
+    ("options", "line"),
+    [
+        ((":pizza:", ":taco:"), ":pizza: 60%, :taco: 40%"),
+        (("🍕", "🌮"), "60% 🍕 40% 🌮"),
+        ((":pizza: Pizza", ":taco: Tacos"), ":pizza: 60%"),
+        ((":pizza: Pizza", ":taco: Tacos"), "pizza 60%, :taco: Tacos 40% :tada:"),
+    ],
+)
+def test_an_option_can_be_named_by_its_emoji(options, line):
+    assert one(line, "choice", options=options).meaning.belief.shares == pytest.approx((0.6, 0.4))
+
+
+def test_a_doubt_in_one_line_holds_back_the_message_and_a_mistake_comes_first():
+    assert len(offer("prior 20%\nevidence 3x * 2").suggestions[0].lines) == 2
+    assert isinstance(reading("70\nprior 150%"), Mistake)
+    assert isinstance(reading("70\nprior 15%"), Offer)
+
+
+def test_a_preview_drops_nothing_either():
+    assert captions("what if prior 20% * 0.5") == ['what if prior 20%: "* 0.5"']
+    assert one("what if 70").meaning.text == "70"
+
+
+def test_the_rest_can_go_to_one_option():
+    for line in "Acme 60%, rest on Globex", "Acme 60%, Globex gets the rest":
+        assert one(line, "choice").meaning.belief.shares == (0.6, 0.4, 0)
+    assert "`rest on the new one`" in offer("Acme 60%, rest on the new one", "choice").question
+
+
+@pytest.mark.parametrize(
+    "label", ["in favor of no", "points to no", "no", "more likely to slip", "for not shipping"]
+)
+def test_a_label_that_may_turn_evidence_round_is_asked_about(label):
+    assert [each.strength.ratio for each in meanings(f"evidence 3x {label}", direct=True)] == [3, 1 / 3]
+
+
+def test_a_direction_on_the_next_line_counts():
+    assert one("evidence 3x\nagainst").meaning.strength.ratio == 1 / 3
+
+
+@pytest.mark.parametrize(
+    ("kind", "line"),
+    [
+        ("yesno", "resolve yes or no"),
+        ("yesno", "resolve yes last Friday"),
+        ("yesno", "title is wrong"),
+        ("yesno", "tags add growth"),
+        ("choice", "resolve Acme lost"),
+        ("choice", "Acme 60%\nthey are cheap\nGlobex 30%"),
+        ("choice", "add option Initech\nInitech 50%"),
+        ("choice", "evidence 3x Acme cut its price"),
+        ("number", "estimate 13 ± 1k"),
+        ("date", "resolve never mind"),
+    ],
+)
+def test_even_said_to_the_bot_these_are_not_recorded_as_they_stand(kind, line):
+    assert isinstance(reading(line, kind, direct=True), Offer | Mistake)
+
+
+def test_next_year_is_for_both_ends_of_a_range():
+    assert one("March to June next year", "date").meaning.belief.low == day(2041, 3, 1)
+
+
+def test_a_new_options_reason_is_not_its_name():
+    assert one("add option Initech because they bid", "choice").meaning.name == "Initech"
