@@ -10,11 +10,11 @@ from bot.delivery.messenger import Forbidden, Gone, Later, Messenger, Rejected, 
 from bot.delivery.pace import Pace
 from bot.store import Store
 from bot.store.jobs import (
-    CatchUp,
     Post,
     PostCard,
     React,
     ReadArrows,
+    ReadThreads,
     Route,
     ShowLook,
     Survey,
@@ -62,7 +62,7 @@ class Sender:
                 self._messenger.react(queued.channel, job.ts, job.emoji, on=job.on)
             case ReadArrows():
                 self._read_arrows(queued.channel, job.ts)
-            case CatchUp():
+            case ReadThreads():
                 self._catch_up(queued.channel, job.question)
             case Survey():
                 rereading.survey(self.store, queued.channel, self._messenger.tallies)
@@ -127,7 +127,7 @@ class Sender:
             if question.channel.startswith("D"):
                 store.channels.change(question.channel, person=question.entries[0].author)
             if queued.unsure:
-                store.outbox.add(question.channel, CatchUp(question=id))
+                store.outbox.add(question.channel, ReadThreads(question=id))
 
         return note
 

@@ -99,7 +99,7 @@ class ReadArrows(Model):
     ts: str
 
 
-class CatchUp(Model):
+class ReadThreads(Model):
     """Read a question's threads for whatever was missed."""
 
     type: Literal["catch up"] = "catch up"
@@ -113,7 +113,7 @@ class Survey(Model):
 
 
 Job = Annotated[
-    PostCard | UpdateCard | Post | Unpost | Tell | ShowLook | React | ReadArrows | CatchUp | Survey,
+    PostCard | UpdateCard | Post | Unpost | Tell | ShowLook | React | ReadArrows | ReadThreads | Survey,
     Field(discriminator="type"),
 ]
 
@@ -138,7 +138,7 @@ def place(job: Job, channel: str) -> tuple[str, str | None]:
             return f"{channel} reactions", None
         case ReadArrows():
             return f"{channel} arrows", f"read arrows {channel} {job.ts}"
-        case CatchUp():
+        case ReadThreads():
             return "catch up", f"catch up {job.question}"
         case Survey():
             return "survey", f"survey {channel}"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.store import Store
 from bot.store.arrows import Arrow
 from bot.store.erasing import redraw
-from bot.store.jobs import CatchUp, PostCard, Route
+from bot.store.jobs import PostCard, ReadThreads, Route
 from bot.store.messages import DELETED, Mark
 from bot.store.people import Person
 from bot.store.posts import receipt_key, words_of
@@ -62,9 +62,9 @@ def _look_again_later(store: Store, reply: Reply) -> None:
         with store.write():
             for id in store.catalogue.without_card(reply.channel):
                 if store.outbox.waiting(PostCard(question=id), reply.channel):
-                    store.outbox.add(reply.channel, CatchUp(question=id))
+                    store.outbox.add(reply.channel, ReadThreads(question=id))
             if id_now := store.questions.in_thread(reply.channel, reply.thread):
-                store.outbox.add(reply.channel, CatchUp(question=id_now))
+                store.outbox.add(reply.channel, ReadThreads(question=id_now))
 
 
 def deleted(store: Store, channel: str, ts: str, thread: str | None, at: float) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from bot.store import Store
-from bot.store.jobs import CatchUp, Survey
+from bot.store.jobs import ReadThreads, Survey
 from bot.store.outbox import TERMINAL
 from bot.store.timers import Timer
 from core.entry import DAY
@@ -50,7 +50,7 @@ def plan(store: Store, questions: dict[int, str]) -> None:
 def read_now(store: Store, id: int, channel: str) -> None:
     """Have a question's threads read without waiting for its turn."""
     store.timers.clear("reread", str(id))
-    store.outbox.add(channel, CatchUp(question=id))
+    store.outbox.add(channel, ReadThreads(question=id))
 
 
 def survey(store: Store, channel: str, tallies: Callable[[str, str], list[ThreadSummary]]) -> None:
