@@ -11,7 +11,7 @@ from bot.store import Store
 from bot.store.jobs import Route
 from bot.store.people import Person
 from bot.usecases.commands import command
-from bot.usecases.turn import Turn
+from bot.usecases.turn import ReplyMode, Turn
 from core import limits
 from core.entry import DAY
 from tests.support.fake_slack import FakeSlack
@@ -91,7 +91,9 @@ class Workspace:
     def _say(self, person: Any, channel: Any, text: str) -> None:
         self._said += 1
         who, route = Person(person.id, person.name, fetched=1), Route(person=person.id)
-        turn = Turn(self.store, who, channel.id, f"seed {self._said}", self._now, route, answers_itself=True)
+        turn = Turn(
+            self.store, who, channel.id, f"seed {self._said}", self._now, route, mode=ReplyMode.RETURNED
+        )
         command(turn, text)
         assert not turn.answers, turn.answers[0].text
 

@@ -44,6 +44,11 @@ def load(folder: Path | None) -> bool:
     return True
 
 
+def is_loaded() -> bool:
+    """Whether `load` has succeeded, so that sentences can be read."""
+    return _sorter is not None
+
+
 def sort(text: str, *, title: str, kind: str, options: Sequence[str], after_aside: bool) -> Sorting | None:
     """What a message says about a question, or None if no model is loaded. Any thread may call it.
 

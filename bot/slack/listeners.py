@@ -20,7 +20,7 @@ from bot.store.jobs import Route, ShowLook
 from bot.usecases import arrows, clicks, replies, routine, unknown_cards
 from bot.usecases.commands import address, command
 from bot.usecases.hearing import said_to_the_bot
-from bot.usecases.turn import Turn
+from bot.usecases.turn import ReplyMode, Turn
 from bot.views.cards import absences
 from bot.views.mentions import named
 from bot.views.replies import answers
@@ -148,7 +148,7 @@ class Listeners:
             if not text.strip():
                 forms.open_form(self._workspace, "ask", 0, route, channel, body["trigger_id"])
                 return _answer(ack, [])
-            turn.answers_itself = True
+            turn.mode = ReplyMode.RETURNED
             command(turn, text)
         except Refusal as refusal:
             return _answer(ack, [answers.mistake(refusal)])
@@ -169,9 +169,11 @@ class Listeners:
                 return forms.open_form(self._workspace, form, int(id), route, channel, body["trigger_id"])
             channel = self._workspace.admit(route.person, route.channel, clicks.question_of(action, value))
             turn = self._workspace.turn(route, channel, body["trigger_id"])
-            turn.sees_the_result = body.get("view", {}).get("type") == "home"
+            on_home = body.get("view", {}).get("type") == "home"
+            if on_home:
+                turn.mode = ReplyMode.NO_CONFIRMATIONS
             clicks.click(turn, action, value)
-            if turn.sees_the_result:
+            if on_home:
                 self._show_home(route.person)
         except Refusal as refusal:
             self._tell_now(route, answers.mistake(refusal))

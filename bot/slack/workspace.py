@@ -10,6 +10,7 @@ from bot.slack.api import Api
 from bot.slack.directory import Directory
 from bot.store import Store
 from bot.store.jobs import Route
+from bot.usecases.act import TRIAL, Act
 from bot.usecases.turn import Turn
 from bot.views.audience import Audience, no_such_question
 from core.refusal import Refusal, require
@@ -47,6 +48,10 @@ class SlackWorkspace:
     def turn(self, route: Route, channel: str, key: str) -> Turn:
         """What the route's person does now in a channel. `key` is the payload's trigger ID."""
         return Turn(self.store, self.directory.person(route.person), channel, key, self.store.clock(), route)
+
+    def trial(self, person: str, channel: str) -> Act:
+        """An act that stores nothing, for checking or previewing what someone might do now."""
+        return Act(self.store, self.directory.person(person), channel, TRIAL, self.store.clock())
 
     def audience(self, person: str, channel: str) -> Audience:
         """One person's view of one channel."""

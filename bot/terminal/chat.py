@@ -15,6 +15,7 @@ from bot.store.outbox import TERMINAL
 from bot.terminal import guide
 from bot.terminal.screen import Screen
 from bot.usecases import arrows, catching_up, clicks, replies, routine
+from bot.usecases.act import TRIAL, Act
 from bot.usecases.commands import address, command
 from bot.usecases.hearing import said_to_the_bot
 from bot.usecases.recording import open_question
@@ -234,11 +235,13 @@ class Chat:
 
     def _catch_up(self, id: int) -> None:
         """List what this sitting's replies hold, in place of Slack's form."""
-        turn = self._turn()
-        catching_up.require_possible(turn, open_question(turn, id))
+        act = Act(
+            self._store, self._screen.profile(self.speaker), TERMINAL, TRIAL, float(self._screen.stamp())
+        )
+        catching_up.require_possible(act, open_question(act, id))
         threads = self._store.questions.threads(id)
         said = [reply for thread in threads for reply in self._transcript.in_thread(thread)]
-        findings = catching_up.find(turn, id, said, self._screen.profile)
+        findings = catching_up.find(act, id, said, self._screen.profile)
         pairs = [(finding, choice) for finding in findings.listed for choice in finding.choices]
         self._picks = {str(number): pair for number, pair in enumerate(pairs, 1)}
         self._picking = self.speaker, id

@@ -7,14 +7,14 @@ from bot.requests import Receipt
 from bot.store import Store
 from bot.store.erasing import redraw
 from bot.store.forgetting import same_words
-from bot.store.jobs import Post, Route
+from bot.store.jobs import Post
 from bot.store.messages import DELETED
 from bot.store.people import Person
 from bot.store.posts import receipt_key, words_of
 from bot.usecases import rules
+from bot.usecases.act import Act
+from bot.usecases.appending import refresh_card
 from bot.usecases.draft import Draft
-from bot.usecases.recording import refresh_card
-from bot.usecases.turn import Turn
 from core import arrows
 from core import statements as s
 from core.entry import Entry
@@ -50,14 +50,16 @@ class ArrowRatings:
         """What the message and its arrows have in the record now."""
         return arrows.MessageEntries(self.question, self._ts)
 
-    def _draft(self, person: str) -> Draft:
-        store, channel, source = self._store, self.question.channel, arrows.source_for(self._ts)
-        turn = Turn(store, Person(person), channel, source, store.clock(), Route(person=person))
-        return Draft(turn, self.question)
+    def _act(self, person: str) -> Act:
+        source = arrows.source_for(self._ts)
+        question = self.question
+        return Act(
+            self._store, Person(person), question.channel, source, self._store.clock(), question=question.id
+        )
 
     def require_rateable(self, person: str) -> None:
         """Refuse an arrow that has no one piece of evidence to rate, and cannot make one."""
-        rules.require_unresolved(self._draft(person).turn, self.question)
+        rules.require_unresolved(self._act(person), self.question)
         entries = self.entries
         if len(entries.evidence) > 1:
             raise Refusal(
@@ -81,7 +83,7 @@ class ArrowRatings:
     def give(self, person: str, ratio: float, option: int | None = None) -> int:
         """Make this someone's rating of the message. Returns the number of its evidence."""
         self.require_rateable(person)
-        draft, entries = self._draft(person), self.entries
+        draft, entries = Draft(self._act(person), self.question), self.entries
         if entries.evidence:
             number = entries.evidence[0].number or 0
         else:
@@ -90,7 +92,7 @@ class ArrowRatings:
                 evidence = evidence.model_copy(update={"links": links(self._words)})
             number = draft.count_message(evidence, self._ts, self._writer, self._words)
         if earlier := entries.ratings.get(person):
-            draft.take_back([earlier], "unarrowed")
+            draft.take_back(earlier, "unarrowed")
         draft.add(s.Rating(target=number, strength=s.Ratio(ratio=ratio), option=option))
         self._keep(draft)
         return number
@@ -99,8 +101,8 @@ class ArrowRatings:
         """Take back someone's rating, and the evidence with the last one. False if they had none."""
         rating = self.entries.ratings.get(person)
         if rating:
-            draft = self._draft(person)
-            draft.take_back([rating], "unarrowed")
+            draft = Draft(self._act(person), self.question)
+            draft.take_back(rating, "unarrowed")
             draft.drop_if_unsupported(self._ts)
             self._keep(draft)
         return rating is not None
@@ -125,7 +127,7 @@ class ArrowRatings:
     def _keep(self, draft: Draft) -> None:
         """Store a change, and have the message's one receipt show it."""
         store = self._store
-        self.question = question = draft.store()
+        self.question = question = draft.save()
         refresh_card(store, question)
         key = receipt_key(question.id, self._ts)
         wanted = store.channels.settings(question.channel).receipts and not self._quiet

@@ -28,7 +28,7 @@ def ask(turn: Turn, lines: Sequence[Line]) -> Question:
     draft = Draft(turn, question)
     draft.say(rest)
     if draft.entries:
-        question = draft.store()
+        question = draft.save()
     store.outbox.add(turn.channel, PostCard(question=question.id, asker=turn.route))
     routine.schedule(store, question)
     if question.forecasts:

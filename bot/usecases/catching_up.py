@@ -11,10 +11,12 @@ from bot.requests import Receipt, Why
 from bot.store.jobs import Post
 from bot.store.posts import receipt_key
 from bot.usecases import arrows, routine, rules
+from bot.usecases.act import Act
+from bot.usecases.appending import refresh_card
 from bot.usecases.arrow_ratings import ArrowRatings
 from bot.usecases.draft import Draft
 from bot.usecases.hearing import Heard, listen, said_to_the_bot
-from bot.usecases.recording import open_question, refresh_card
+from bot.usecases.recording import open_question
 from bot.usecases.replies import Profiles, Reply
 from bot.usecases.turn import Turn
 from bot.views.replies.catching_up import Candidate, Finding, Findings, directions, recorded
@@ -29,35 +31,35 @@ _MOST_CHOICES = 400
 _MOST_RECEIPTS = 3
 
 
-def require_possible(turn: Turn, question: Question) -> None:
+def require_possible(act: Act, question: Question) -> None:
     """Refuse before any thread is fetched."""
-    rules.require_unresolved(turn, question)
+    rules.require_unresolved(act, question)
     require(
-        model.sort("ready", title="", kind="yesno", options=(), after_aside=False),
+        model.is_loaded(),
         "I cannot read sentences, because my model is missing. Whoever runs me can fetch it with "
         "`oddsmith fetch-model`. Exact lines and arrows still work.",
     )
 
 
-def find(turn: Turn, id: int, replies: Sequence[Reply], profiles: Profiles) -> Findings:
+def find(act: Act, id: int, replies: Sequence[Reply], profiles: Profiles) -> Findings:
     """Read each reply that is not recorded. This runs the model and stores nothing."""
-    question, found, forecasters = open_question(turn, id), [], set[str]()
+    question, found, forecasters = open_question(act, id), [], set[str]()
     for reply in sorted(replies, key=lambda reply: float(reply.ts), reverse=True):
-        mark = turn.store.messages.get(turn.channel, reply.ts)
+        mark = act.store.messages.get(act.channel, reply.ts)
         # It may have changed since it was fetched. Slack rounds the time of an edit to the second.
         if mark is None or mark.seen >= reply.version + 1 or _is_settled(question, reply.ts):
             continue
-        heard = _read(turn, id, reply, profiles(reply.author).zone)
+        heard = _read(act, id, reply, profiles(reply.author).zone)
         ways = _ways(heard)
         choices = [way for way in ways if all(map(_is_for_the_trail, way.lines))]
         forecasts = [way for way in ways if all(isinstance(each.meaning, s.Forecast) for each in way.lines)]
         if (
             forecasts
             and reply.author not in forecasters
-            and _would_stand(turn, question, reply.author, reply.ts)
+            and _would_stand(act, question, reply.author, reply.ts)
         ):
             forecasters.add(reply.author)
-            if reply.author == turn.person.id:
+            if reply.author == act.person.id:
                 choices = [
                     way._replace(caption=f"My forecast is {way.caption}") for way in forecasts
                 ] + choices
@@ -68,7 +70,7 @@ def find(turn: Turn, id: int, replies: Sequence[Reply], profiles: Profiles) -> F
                 Finding(reply.thread, reply.ts, reply.author, reply.text, mark.seen, question.ask, choices)
             )
     listed = _as_many_as_fit(found[::-1])
-    waiting = 0 if question.hidden(turn.at) else len(forecasters - {turn.person.id})
+    waiting = 0 if question.hidden(act.at) else len(forecasters - {act.person.id})
     return Findings(listed, len(found) - len(listed), waiting)
 
 
@@ -83,12 +85,11 @@ def _is_settled(question: Question, ts: str) -> bool:
     return any(not isinstance(entry.statement, s.Retract) for entry in own)
 
 
-def _read(turn: Turn, id: int, reply: Reply, zone: str) -> Heard:
+def _read(act: Act, id: int, reply: Reply, zone: str) -> Heard:
     """A reply at its own time, place and zone, but knowing only what the person catching up may know."""
-    then = replace(
-        turn, person=replace(turn.person, zone=zone), key=reply.ts, at=reply.version, thread=reply.thread
-    )
-    to_the_bot = said_to_the_bot(turn.store, reply.text)
+    reader = replace(act.person, zone=zone)
+    then = Act(act.store, reader, act.channel, reply.ts, reply.version, thread=reply.thread)
+    to_the_bot = said_to_the_bot(act.store, reply.text)
     return listen(then, id, reply.text if to_the_bot is None else to_the_bot, direct=to_the_bot is not None)
 
 
@@ -111,10 +112,10 @@ def _is_for_the_trail(line: Line) -> bool:
     return isinstance(meaning, s.TrailLine) and not meaning.replaces and not isinstance(meaning, s.NotYet)
 
 
-def _would_stand(turn: Turn, question: Question, writer: str, ts: str) -> bool:
+def _would_stand(act: Act, question: Question, writer: str, ts: str) -> bool:
     """Whether a forecast in this message would be its writer's latest, on a question that still takes one."""
     views = question.views_of(writer)
-    return question.status(turn.at) == "open" and all(view.written < float(ts) for view in views)
+    return question.status(act.at) == "open" and all(view.written < float(ts) for view in views)
 
 
 def _as_many_as_fit(found: Sequence[Finding]) -> list[Finding]:
@@ -143,12 +144,12 @@ def record(turn: Turn, id: int, finding: Finding, choice: Candidate) -> None:
         ratings.give(turn.person.id, arrows.RATIOS[arrows.UP if choice.up else arrows.DOWN], choice.option)
         return
     writer = store.people.get(finding.writer)
-    draft = Draft(replace(turn, person=writer, key=finding.ts, thread=finding.thread), question)
+    draft = Draft(Act(store, writer, turn.channel, finding.ts, turn.at, thread=finding.thread), question)
     draft.say(choice.lines)
     if isinstance(choice.lines[0].meaning, s.Forecast):
         require(_would_stand(turn, question, writer.id, finding.ts), "You have forecast since. Leave it out.")
         routine.start_nudging(store, writer)
-    refresh_card(store, draft.store())
+    refresh_card(store, draft.save())
 
 
 def announce(turn: Turn, id: int, picked: Sequence[Finding]) -> None:

@@ -5,9 +5,10 @@ from dataclasses import replace
 from bot.blocks import Message, escape
 from bot.language.reading import Line
 from bot.requests import Amend, Command
+from bot.usecases.appending import refresh_card
 from bot.usecases.commands import command
 from bot.usecases.hearing import FOR_THE_OWNER, Heard, listen, respond, say
-from bot.usecases.recording import amend, open_question, refresh_card
+from bot.usecases.recording import amend, open_question
 from bot.usecases.turn import Turn
 from bot.views.replies import answers
 from bot.views.replies.offers import OfferOrigin, shape_of, unpack

@@ -32,19 +32,19 @@ def _was_typed(entry: AnyEntry) -> bool:
     return not isinstance(entry.statement, s.Retract) or entry.statement.cause == "retracted"
 
 
-def revise(draft: Draft, lines: Sequence[Line], earlier: Sequence[AnyEntry]) -> list[Line]:
+def revise(turn: Turn, draft: Draft, lines: Sequence[Line], earlier: Sequence[AnyEntry]) -> list[Line]:
     """Take back a message's `earlier` entries, and return the lines to say in their place.
 
     What has been obeyed is not done twice, what was retracted stays out, and one-click corrections hold.
     """
-    turn, question = draft.turn, draft.before
+    question = draft.before
     standing = [entry for entry in earlier if entry.position not in question.retracted]
     old = [entry for entry in standing if isinstance(entry.statement, RETRACTABLE)]
     for entry in old:
         if isinstance(entry.statement, s.Title | s.Criteria):
             rules.require_manager(turn, question, "change this question")
         rules.require_changeable(turn, question, entry.statement)
-    draft.take_back(old, "edited")
+        draft.take_back(entry, "edited")
     deeds = {_deed(entry): entry for entry in standing if _was_typed(entry) and entry not in old}.values()
     if any(_is_dropped(question, deed, lines) for deed in deeds):
         turn.tell(answers.ALREADY_DONE)

@@ -12,8 +12,9 @@ from bot.requests import CatchUp, PageRequest, Show
 from bot.store import Store
 from bot.store.jobs import Route, Tell
 from bot.usecases import arrows, edits, rules
+from bot.usecases.act import Act
 from bot.usecases.recording import follow_edit, open_question, record
-from bot.usecases.turn import Turn
+from bot.usecases.turn import ReplyMode, Turn
 from bot.views.replies import answers
 from bot.views.replies.offers import OfferOrigin, shape_of
 from core import quantity
@@ -35,23 +36,23 @@ class Heard(NamedTuple):
     reading: Reading
 
 
-def context_for(turn: Turn, question: Question, *, direct: bool) -> Context:
+def context_for(act: Act, question: Question, *, direct: bool) -> Context:
     """What the language needs to read a message about this question."""
-    store, channel, ask = turn.store, question.channel, question.ask
+    store, channel, ask = act.store, question.channel, question.ask
 
     def typical() -> float | None:
-        answer = question.seen_by(turn.person.id, turn.at).headline
+        answer = question.seen_by(act.person.id, act.at).headline
         return answer.median if isinstance(answer, Interval) else None
 
-    overheard = turn.thread is not None and not direct
+    overheard = act.thread is not None and not direct
     return Context(
         ask if question.unit == ask.unit else ask.model_copy(update={"unit": question.unit}),
         question.closes,
-        turn.moment,
+        act.moment,
         direct,
         title=question.title.label,
         resolved=question.resolution is not None,
-        after_aside=overheard and store.messages.follows_aside(channel, turn.thread or "", turn.key),
+        after_aside=overheard and store.messages.follows_aside(channel, act.thread or "", act.key),
         typical=typical,
         proportion=lambda: quantity.is_proportion(question.trail),
         count_tag=lambda tag: store.catalogue.count_tag(channel, tag),
@@ -76,9 +77,9 @@ def hear(turn: Turn, id: int, text: str, *, direct: bool) -> None:
         edits.erase_edited_out(turn, id, text)
 
 
-def listen(turn: Turn, id: int, text: str, *, direct: bool) -> Heard:
+def listen(act: Act, id: int, text: str, *, direct: bool) -> Heard:
     """Read some text. This may run the model and stores nothing, so it is done outside the write lock."""
-    context = context_for(turn, open_question(turn, id), direct=direct)
+    context = context_for(act, open_question(act, id), direct=direct)
     reading = Understood((Line(Show(), ""),)) if direct and not text.strip() else read(text, context)
     return Heard(id, text, context, reading)
 
@@ -135,7 +136,7 @@ def _offer_to_resolve(turn: Turn, question: Question, offer: Offer) -> None:
         rules.require_resolver(turn, question)
     except Refusal:
         require(turn.thread and not question.resolution, "Only the asker or an admin can resolve this, once.")
-        if not turn.unanswered:
+        if turn.mode is not ReplyMode.SILENT:
             route = Route(person=question.owner, channel=turn.channel, thread=turn.thread)
             origin = OfferOrigin(
                 question.id, turn.key + FOR_THE_OWNER, None, turn.version, shape_of(question)

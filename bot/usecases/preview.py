@@ -6,33 +6,32 @@ from bot.blocks import Row
 from bot.language.messages import lines_in
 from bot.language.reading import Line
 from bot.requests import PageRequest
-from bot.store.jobs import Route
+from bot.usecases.act import TRIAL, Act
 from bot.usecases.draft import Draft
 from bot.usecases.hearing import context_for
 from bot.usecases.recording import open_question
-from bot.usecases.turn import Turn
 from bot.views.audience import Audience
 from bot.views.replies.receipts import told
 from core.refusal import require
 
 
-def _turn(audience: Audience) -> Turn:
+def _trial(audience: Audience) -> Act:
     assert audience.viewer
-    store, route = audience.store, Route(person=audience.viewer)
-    return Turn(store, store.people.get(audience.viewer), audience.channel, "preview", audience.now, route)
+    store = audience.store
+    return Act(store, store.people.get(audience.viewer), audience.channel, TRIAL, audience.now)
 
 
 def what_if(audience: Audience, id: int, text: str) -> list[Row]:
     """The preview of the line that followed `what if`."""
-    turn = _turn(audience)
-    return preview(audience, id, lines_in(text, context_for(turn, open_question(turn, id), direct=True)))
+    act = _trial(audience)
+    return preview(audience, id, lines_in(text, context_for(act, open_question(act, id), direct=True)))
 
 
 def preview(audience: Audience, id: int, lines: Sequence[Line]) -> list[Row]:
     """The receipt that the viewer would get for saying these lines, or the refusal."""
-    turn = _turn(audience)
-    question = open_question(turn, id)
-    draft = Draft(turn, question)
+    act = _trial(audience)
+    question = open_question(act, id)
+    draft = Draft(act, question)
     draft.say(lines)
     require(
         draft.entries and not any(isinstance(line.meaning, PageRequest) for line in lines),

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from bot.blocks import BUTTON_LABEL, actions, clip, command_button, message, say
 from bot.language.reading import Line
-from bot.requests import Amend, Chart, DeleteQuestion, PageRequest, Receipt, Show, Verdict, WhatIf
-from bot.store import Store
+from bot.requests import Amend, Chart, DeleteQuestion, PageRequest, Receipt, Show, WhatIf
 from bot.store.erasing import delete_question, erase_words, redraw
-from bot.store.jobs import Post, PostCard, React, ReadArrows, UpdateCard
+from bot.store.jobs import Post, PostCard, React, ReadArrows
 from bot.store.posts import receipt_key
 from bot.usecases import confirming, edits, resuming, routine, rules
+from bot.usecases.act import Act
 from bot.usecases.announcing import announce_deletion
+from bot.usecases.appending import follow_up, refresh_card, retracted_by
 from bot.usecases.draft import Draft
 from bot.usecases.turn import Turn
 from bot.views.audience import no_such_question
@@ -26,19 +27,13 @@ _LONGEST_OFFERED = 300
 """Even with every character escaped, a line of this length fits in a button."""
 
 
-def open_question(turn: Turn, id: int) -> Question:
+def open_question(act: Act, id: int) -> Question:
     """A question of the channel that the person is acting in."""
-    question = turn.store.questions.get(id)
-    if question is None or question.channel != turn.channel:
+    question = act.store.questions.get(id)
+    if question is None or question.channel != act.channel:
         raise no_such_question(id)
-    turn.question = id
+    act.question = id
     return question
-
-
-def refresh_card(store: Store, question: Question) -> None:
-    """Have the card follow the question, posting it if there is none."""
-    job = UpdateCard if store.questions.card(question.id) else PostCard
-    store.outbox.add(question.channel, job(question=question.id), awaited=True)
 
 
 def record(
@@ -59,16 +54,18 @@ def record(
     if earlier:
         if edits.says_the_same(lines, earlier):
             return
-        lines = edits.revise(draft, lines, earlier)
+        lines = edits.revise(turn, draft, lines, earlier)
     resuming.take_up(turn, question, lines)
     draft.say(lines)
     confirming.ask_first(turn, question, lines, warned=warned)
     posted = False
     if draft.entries:
-        question = draft.store()
+        question = draft.save()
         refresh_card(turn.store, question)
         posted = _acknowledge(turn, question, draft.entries, lines, edited=bool(earlier))
-        _follow_up(turn, draft, question)
+        follow_up(draft, question)
+        if turn.person.id in question.forecasts and turn.person.id not in draft.before.forecasts:
+            routine.start_nudging(turn.store, turn.person)
     if draft.silenced:
         _silence(turn, question, draft.silenced)
     if any(isinstance(line.meaning, DeleteQuestion) for line in lines):
@@ -137,8 +134,7 @@ def _acknowledge(
 
 def _is_a_view(question: Question, entry: AnyEntry) -> bool:
     """Whether an entry is someone's forecast, or takes one back."""
-    target = question.at_position(entry.statement.position) if type(entry.statement) is s.Retract else entry
-    return target is not None and type(target.statement) in VIEWS
+    return isinstance((retracted_by(question, entry) or entry).statement, VIEWS)
 
 
 def _must_be_announced(statement: s.Statement) -> bool:
@@ -152,25 +148,6 @@ def _is_plain(statement: s.Statement) -> bool:
     return isinstance(statement, s.Withdraw) or isinstance(
         getattr(statement, "belief", 0), s.Chance | s.Shares
     )
-
-
-def _follow_up(turn: Turn, draft: Draft, question: Question) -> None:
-    """Announce a resolution or correct its announcement, correct what was shown of arrows, and set timers."""
-    before = draft.before
-    for resolution in filter(None, (before.resolution, question.resolution)):
-        key, look = f"verdict Q{question.id} {resolution.at}", Verdict(position=resolution.position)
-        verdict = Post(key=key, look=look, question=question.id)
-        is_new = resolution.position > before.latest.position
-        if is_new or turn.store.posts.ts(key) or turn.store.outbox.waiting(verdict, question.channel):
-            turn.store.outbox.add(question.channel, verdict)
-    for entry in draft.entries:
-        target = before.at_position(entry.statement.position) if type(entry.statement) is s.Retract else None
-        if target and (ts := arrows.message_of(target)):
-            redraw(turn.store, [receipt_key(question.id, ts)])
-    if (before.closes, bool(before.resolution)) != (question.closes, bool(question.resolution)):
-        routine.schedule(turn.store, question)
-    if turn.person.id not in before.forecasts and turn.person.id in question.forecasts:
-        routine.start_nudging(turn.store, turn.person)
 
 
 def _look(turn: Turn, question: Question, look: PageRequest, *, privately: bool) -> None:
@@ -213,7 +190,7 @@ def amend(turn: Turn, id: int, request: Amend) -> None:
     assert statement
     draft = Draft(turn, question)
     draft.amend(line, statement)
-    refresh_card(turn.store, draft.store())
+    refresh_card(turn.store, draft.save())
     redraw(turn.store, [receipt_key(id, line.source)])
     turn.show(Receipt(source=line.source), id)
 

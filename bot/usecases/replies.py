@@ -12,10 +12,10 @@ from bot.store.messages import DELETED, Mark
 from bot.store.people import Person
 from bot.store.posts import receipt_key, words_of
 from bot.usecases import arrows
-from bot.usecases.draft import Draft
+from bot.usecases.appending import Batch, refresh_card
 from bot.usecases.hearing import hear, said_to_the_bot
-from bot.usecases.recording import refresh_card
-from bot.usecases.turn import Turn
+from bot.usecases.ordering import in_order
+from bot.usecases.turn import ReplyMode, Turn
 from core.question import Question
 
 Profiles = Callable[[str], Person]
@@ -38,19 +38,24 @@ class Reply(NamedTuple):
     arrows: tuple[Arrow, ...] = ()
 
 
-def _turn(store: Store, person: Person, reply: Reply) -> Turn:
-    route = Route(person=person.id, channel=reply.channel, thread=reply.thread)
-    return Turn(store, person, reply.channel, reply.ts, reply.version, route, reply.thread, reply.version)
-
-
 def replied(store: Store, profiles: Profiles, reply: Reply, *, rechecking: bool = False) -> bool:
     """Take a reply or an edit, unless it or a later version has been taken. False if it is under no card."""
     id = store.questions.in_thread(reply.channel, reply.thread)
     if id is None:
         _look_again_later(store, reply)
         return False
-    turn = _turn(store, profiles(reply.author), reply)
-    turn.unanswered = rechecking
+    route = Route(person=reply.author, channel=reply.channel, thread=reply.thread)
+    turn = Turn(
+        store,
+        profiles(reply.author),
+        reply.channel,
+        reply.ts,
+        reply.version,
+        route,
+        thread=reply.thread,
+        version=reply.version,
+        mode=ReplyMode.SILENT if rechecking else ReplyMode.QUEUED,
+    )
     to_the_bot = said_to_the_bot(store, reply.text)
     hear(turn, id, reply.text if to_the_bot is None else to_the_bot, direct=to_the_bot is not None)
     return True
@@ -80,21 +85,24 @@ def deleted(store: Store, channel: str, ts: str, thread: str | None, at: float) 
         store.messages.put(channel, ts, Mark(thread, DELETED, DELETED, id))
         store.arrows.put(id, ts, [])
         if mark and mark.seen != DELETED and (question := store.questions.get(id)):
-            _withdraw(store, question, Reply(channel, mark.thread or "", ts, "", "", at))
+            _withdraw(store, question, ts, at, in_thread=bool(mark.thread))
 
 
-def _withdraw(store: Store, question: Question, reply: Reply) -> None:
-    said = [entry for entry in question.entries if entry.source == reply.ts]
+def _withdraw(store: Store, question: Question, ts: str, at: float, *, in_thread: bool) -> None:
+    said = [entry for entry in question.entries if entry.source == ts]
     if not said:
         return
-    at = max(reply.version, *(entry.at for entry in said))
-    draft = Draft(_turn(store, Person(said[0].author), reply._replace(version=at)), question)
-    draft.take_back((entry for entry in question.standing() if entry.source == reply.ts), "deleted")
-    if draft.entries:
-        draft.store()
+    at = max(at, *(entry.at for entry in said))
+    written = in_order(question, ts, at, store.clock(), in_thread=in_thread)
+    batch = Batch(store, question, author=said[0].author, source=ts, at=at, written=written)
+    for entry in question.standing():
+        if entry.source == ts:
+            batch.take_back(entry, "deleted")
+    if batch.entries:
+        batch.save()
     store.questions.erase(question.id, [entry.position for entry in said])
     refresh_card(store, question)
-    redraw(store, [receipt_key(question.id, reply.ts), *(words_of(question.id, e.position) for e in said)])
+    redraw(store, [receipt_key(question.id, ts), *(words_of(question.id, e.position) for e in said)])
 
 
 def card_lost(store: Store, id: int, ts: str, *, awaited: bool = False) -> None:

@@ -4,7 +4,7 @@ import math
 
 from bot.store.outbox import TERMINAL
 from bot.store.people import is_slack_id
-from bot.usecases.turn import Turn
+from bot.usecases.act import Act
 from bot.views.words.figures import last_day, times
 from core import arrows, limits, quantity
 from core import statements as s
@@ -14,55 +14,55 @@ from core.question import OF_ONE_KIND, REMARKS, VIEWS, Question
 from core.refusal import Refusal, require
 
 
-def require_manager(turn: Turn, question: Question, to: str) -> None:
+def require_manager(act: Act, question: Question, to: str) -> None:
     """Refuse anyone but the question's owner and the workspace's admins."""
-    assumed = "" if turn.person.fetched else " Slack did not tell me if you are an admin, so I assumed not."
+    assumed = "" if act.person.fetched else " Slack did not tell me if you are an admin, so I assumed not."
     require(
-        turn.person.id == question.owner or turn.person.admin,
+        act.person.id == question.owner or act.person.admin,
         f"Only the asker or a workspace admin can {to}.{assumed}",
     )
 
 
-def require_member(turn: Turn, to: str) -> None:
+def require_member(act: Act, to: str) -> None:
     """Refuse guests, and people from other organisations, anywhere but in their own DM with the bot."""
-    if turn.channel == TERMINAL or turn.channel.startswith("D"):
+    if act.channel == TERMINAL or act.channel.startswith("D"):
         return
-    require(turn.person.fetched, "Slack did not tell me whether you are a guest. Please try again.")
-    require(not turn.person.guest, f"Guests cannot {to}. Ask a member of this workspace.")
+    require(act.person.fetched, "Slack did not tell me whether you are a guest. Please try again.")
+    require(not act.person.guest, f"Guests cannot {to}. Ask a member of this workspace.")
 
 
-def require_resolver(turn: Turn, question: Question, *, redating: bool = False) -> None:
+def require_resolver(act: Act, question: Question, *, redating: bool = False) -> None:
     """Before the deadline, refuse all but the asker and admins. A resolution can only be redated."""
-    if question.status(turn.at) != "closed":
+    if question.status(act.at) != "closed":
         to = "change a resolution" if question.resolution else "resolve it before its deadline"
-        require_manager(turn, question, to)
+        require_manager(act, question, to)
     require(
         redating or not question.resolution,
         f"Q{question.id} is already resolved. To change the outcome, `reopen` it first.",
     )
 
 
-def require_unresolved(turn: Turn, question: Question) -> None:
+def require_unresolved(act: Act, question: Question) -> None:
     """Refuse to move a resolved question's numbers, unless this was said before it was resolved."""
     require(
-        not question.resolution or max(turn.at, turn.written) < question.resolution.at,
+        not question.resolution or max(act.at, act.written) < question.resolution.at,
         f"Q{question.id} is resolved, so its numbers no longer change. The asker can `reopen` it.",
     )
 
 
-def _require_open(turn: Turn, question: Question) -> None:
+def _require_open(act: Act, question: Question) -> None:
     """Refuse to change a forecast after the deadline or the resolution."""
-    require_unresolved(turn, question)
-    if question.closes is not None and turn.at >= question.closes:
-        closed = last_day(question.closes, question.zone, turn.at)
+    require_unresolved(act, question)
+    if question.closes is not None and act.at >= question.closes:
+        closed = last_day(question.closes, question.zone, act.at)
         raise Refusal(
             f"Forecasts on Q{question.id} closed on {closed}. The asker can move that with `closes`."
         )
 
 
-def require_changeable(turn: Turn, question: Question, statement: s.Statement) -> None:
+def require_changeable(act: Act, question: Question, statement: s.Statement) -> None:
     """Refuse to make or take back a forecast once forecasts have stopped, or any line once it is resolved."""
-    (_require_open if isinstance(statement, VIEWS) else require_unresolved)(turn, question)
+    (_require_open if isinstance(statement, VIEWS) else require_unresolved)(act, question)
 
 
 def require_line(question: Question, number: int, kind: type = s.TrailLine, what: str = "") -> AnyEntry:
@@ -112,26 +112,26 @@ def _check_rating(question: Question, rating: s.Rating) -> None:
     )
 
 
-def ratings_to_retract(turn: Turn, question: Question, number: int) -> list[s.Retract]:
+def ratings_to_retract(act: Act, question: Question, number: int) -> list[s.Retract]:
     """What takes away the ratings that people have typed for a line. Arrows stay for as long as they show."""
-    require_manager(turn, question, "take away other people's ratings")
-    require_unresolved(turn, question)
+    require_manager(act, question, "take away other people's ratings")
+    require_unresolved(act, question)
     ratings = [e for e in question.trail.having(s.Rating) if e.statement.target == number]
     typed = [s.Retract(position=rating.position) for rating in ratings if not arrows.message_of(rating)]
     require(typed, f"Nobody has typed a rating of e{number}.")
     return typed
 
 
-def _check_resolve(turn: Turn, question: Question, resolve: s.Resolve) -> None:
+def _check_resolve(act: Act, question: Question, resolve: s.Resolve) -> None:
     earlier = question.resolution
     same = earlier is not None and earlier.statement.outcome == resolve.outcome
-    require_resolver(turn, question, redating=same and resolve.known_at is not None)
+    require_resolver(act, question, redating=same and resolve.known_at is not None)
     if resolve.outcome == "ambiguous":
-        require_manager(turn, question, "end a question with nobody scored")
+        require_manager(act, question, "end a question with nobody scored")
     if resolve.known_at is not None and resolve.known_at < (question.closes or math.inf):
-        require_manager(turn, question, "resolve it as of a day before its deadline")
+        require_manager(act, question, "resolve it as of a day before its deadline")
     require(
-        resolve.known_at is None or resolve.known_at <= turn.at + DAY + 3600,
+        resolve.known_at is None or resolve.known_at <= act.at + DAY + 3600,
         "That day has not come yet. `on` says when the outcome became known.",
     )
     require(
@@ -141,11 +141,11 @@ def _check_resolve(turn: Turn, question: Question, resolve: s.Resolve) -> None:
     )
 
 
-def _check_managing(turn: Turn, question: Question, statement: s.Statement) -> None:
-    require_manager(turn, question, "change this question")
+def _check_managing(act: Act, question: Question, statement: s.Statement) -> None:
+    require_manager(act, question, "change this question")
     alike = (e for e in question.entries if type(e.statement) is type(statement))
     require(
-        all(entry.written <= turn.written or entry.position in question.retracted for entry in alike),
+        all(entry.written <= act.written or entry.position in question.retracted for entry in alike),
         f"A later message has said `{statement.type}` since, and that one stands. Send a new line instead.",
     )
     match statement:
@@ -154,10 +154,10 @@ def _check_managing(turn: Turn, question: Question, statement: s.Statement) -> N
                 question.resolution, f"Q{question.id} is not resolved. To move its deadline, use `closes`."
             )
         case s.Reveal():
-            require(question.hidden(turn.at), f"The forecasts on Q{question.id} are not hidden.")
+            require(question.hidden(act.at), f"The forecasts on Q{question.id} are not hidden.")
         case s.Owner(user=user):
             require(
-                is_slack_id(user) or turn.channel == TERMINAL,
+                is_slack_id(user) or act.channel == TERMINAL,
                 "I cannot tell who that is. Type `@` and pick them from Slack's list.",
             )
         case s.ChangeKind(kind=kind):
@@ -171,18 +171,18 @@ def _check_managing(turn: Turn, question: Question, statement: s.Statement) -> N
                 "so its kind can no longer change. Ask it again as a new question.",
             )
         case s.Closes(at=at):
-            require_unresolved(turn, question)
-            require(at is None or at > turn.at, "That deadline has already passed.", "closes next Friday")
+            require_unresolved(act, question)
+            require(at is None or at > act.at, "That deadline has already passed.", "closes next Friday")
 
 
-def check(turn: Turn, question: Question, statement: s.Statement, number: int | None) -> None:
+def check(act: Act, question: Question, statement: s.Statement, number: int | None) -> None:
     """Refuse a statement that this person cannot make now. `number` is the one that it would take."""
     require_fit(question.ask, statement)
     if number or isinstance(statement, VIEWS + REMARKS):
-        require_changeable(turn, question, statement)
+        require_changeable(act, question, statement)
     match statement:
         case s.Withdraw():
-            require(turn.person.id in question.forecasts, "You have no forecast here to withdraw.")
+            require(act.person.id in question.forecasts, "You have no forecast here to withdraw.")
         case s.Forecast():
             pass
         case s.TrailLine():
@@ -192,11 +192,11 @@ def check(turn: Turn, question: Question, statement: s.Statement, number: int | 
         case s.Trust():
             require_line(question, statement.target, s.Estimate, "an estimate")
         case s.Resolve():
-            _check_resolve(turn, question, statement)
+            _check_resolve(act, question, statement)
         case s.AddOption():
-            require_manager(turn, question, "add an option")
+            require_manager(act, question, "add an option")
             require(
                 not question.resolution, f"Q{question.id} is resolved. To add an option, `reopen` it first."
             )
         case _:
-            _check_managing(turn, question, statement)
+            _check_managing(act, question, statement)

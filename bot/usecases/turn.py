@@ -2,19 +2,17 @@
 
 import sqlite3
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
+from enum import Enum, auto
 from typing import TypeVar
-from zoneinfo import ZoneInfo
 
 from bot.blocks import Message
-from bot.language.reading import Moment, Offer, Unsure
+from bot.language.reading import Offer, Unsure
 from bot.logs import log_fault
 from bot.requests import PageRequest, Receipt
-from bot.store import Store
 from bot.store.jobs import Route, ShowLook, Tell
 from bot.store.messages import Mark
-from bot.store.people import Person
-from bot.usecases.ordering import in_order
+from bot.usecases.act import Act
 from bot.views.replies import answers
 from bot.views.replies.offers import OfferOrigin, shape_of
 from core.refusal import Refusal
@@ -26,72 +24,48 @@ class Abandoned(Exception):
     """Undoes a turn and leaves it untaken, for a door that shows the trouble in its own way."""
 
 
+class ReplyMode(Enum):
+    """What becomes of a turn's private answers."""
+
+    QUEUED = auto()
+    """They are sent through the outbox."""
+    RETURNED = auto()
+    """They are left in `Turn.answers` for the caller, as for the acknowledgement of a slash command."""
+    NO_CONFIRMATIONS = auto()
+    """Confirmations are dropped and the rest are queued, because the Home tab shows the result anyway."""
+    SILENT = auto()
+    """They are dropped, because the message was answered before and is only being checked again."""
+
+
 @dataclass
-class Turn:
-    """Who acted, where and when.
+class Turn(Act):
+    """An act whose person is waiting for an answer, which goes along `route`. It takes effect only once."""
 
-    `key` names the message or command, and `thread` is set if it is a reply in one. `version` tells a
-    message's edits apart. Private `answers` are queued along `route`, unless the door `answers_itself`.
-    Someone who `sees_the_result` anyway, as on the Home tab, gets no confirmation. A message
-    that is only being checked again goes `unanswered`.
-    """
-
-    store: Store
-    person: Person
-    channel: str
-    key: str
-    at: float
     route: Route
-    thread: str | None = None
-    version: float = 0
+    _: KW_ONLY
+    mode: ReplyMode = ReplyMode.QUEUED
     confirmed: bool = False
-    answers_itself: bool = False
-    sees_the_result: bool = False
-    unanswered: bool = False
-    question: int | None = None
+    """Whether the person has already said that they are sure."""
     replaces_entries: bool = False
-    answers: list[Message] = field(default_factory=list)
-    answered: bool = False
-    if_silent: Message | None = None
-    """What to say if the turn has no other answer."""
+    """Whether this edits a message that has entries, which still stand if the edit is not recorded."""
     aside: bool = False
     """Whether the message asks about something other than its thread's question."""
+    if_silent: Message | None = None
+    """What to say if the turn has no other answer."""
+    answers: list[Message] = field(default_factory=list)
+    answered: bool = False
     _offered: bool = False
-    used_zone: bool = False
-    _written: dict[int, float] = field(default_factory=dict, init=False)
-
-    @property
-    def written(self) -> float:
-        """When the message was first sent, which gives its place among the question's entries."""
-        id, sent = self.question or 0, float(self.key) if self.thread else self.at
-        if id not in self._written and (question := self.store.questions.get(id)):
-            now = self.store.clock()
-            self._written[id] = in_order(question, self.key, sent, now, in_thread=bool(self.thread))
-        return self._written.get(id, sent)
-
-    @property
-    def is_edit(self) -> bool:
-        """Whether this is a later version of a reply in a thread."""
-        return bool(self.thread) and self.version > float(self.key)
-
-    @property
-    def moment(self) -> Moment:
-        """The time and zone in which to read dates."""
-        return Moment(self.at, self._zone)
-
-    def _zone(self) -> ZoneInfo:
-        self.used_zone = True
-        return ZoneInfo(self.person.zone)
 
     def tell(self, message: Message) -> None:
         """Say something to this person alone."""
-        if not self.sees_the_result:
+        if self.mode is not ReplyMode.NO_CONFIRMATIONS:
             self.answers.append(message)
         self.answered = True
 
     def show(self, look: PageRequest, question: int | None = None) -> None:
         """Have something drawn for this person alone."""
-        if not (self.unanswered or (self.sees_the_result and isinstance(look, Receipt))):
+        is_needless = self.mode is ReplyMode.NO_CONFIRMATIONS and isinstance(look, Receipt)
+        if self.mode is not ReplyMode.SILENT and not is_needless:
             self.store.outbox.add(self.channel, ShowLook(route=self.route, look=look, question=question))
         self.answered = True
 
@@ -148,6 +122,6 @@ class Turn:
         self.store.messages.put(
             self.channel, self.key, Mark(self.thread, seen, latest, self.question, self.aside)
         )
-        if not (self.answers_itself or self.unanswered):
+        if self.mode in (ReplyMode.QUEUED, ReplyMode.NO_CONFIRMATIONS):
             for message in self.answers:
                 self.store.outbox.add(self.channel, Tell(route=self.route, message=message))

@@ -10,6 +10,7 @@ from bot.slack.forms.form import Field, Form, FormState, Values, blaming
 from bot.slack.messenger import SlackMessenger
 from bot.slack.workspace import SlackWorkspace
 from bot.usecases import catching_up, replies, rules
+from bot.usecases.act import Act
 from bot.usecases.confirming import NOT_HIDDEN
 from bot.usecases.replies import Reply
 from bot.usecases.turn import Turn
@@ -27,8 +28,8 @@ _lists: OrderedDict[str, Findings] = OrderedDict()
 _listing = threading.Lock()
 
 
-def read_threads(workspace: SlackWorkspace, turn: Turn, id: int) -> Findings:
-    """Fetch and read a question's threads, and keep the findings under the turn's key. This is slow."""
+def read_threads(workspace: SlackWorkspace, act: Act, id: int, key: str) -> Findings:
+    """Fetch and read a question's threads, and keep the findings under `key`. This is slow."""
     messenger, profiles = SlackMessenger(workspace.patient, workspace.directory), workspace.directory.person
     found: dict[str, list[Reply]] = {}
 
@@ -43,9 +44,9 @@ def read_threads(workspace: SlackWorkspace, turn: Turn, id: int) -> Findings:
     except (Later, Rejected):
         raise Refusal("Slack would not give me the thread just now. Please try again in a minute.") from None
     by_people = [reply for thread in found.values() for reply in thread if reply.author]
-    findings = catching_up.find(turn, id, by_people, profiles)
+    findings = catching_up.find(act, id, by_people, profiles)
     with _listing:
-        _lists[turn.key] = findings
+        _lists[key] = findings
         if len(_lists) > _OPEN_AT_ONCE:
             _lists.popitem(last=False)
     return findings
@@ -85,7 +86,7 @@ def catch_up(state: FormState) -> Form:
         f"Q{state.id} catch up",
         [_field(state, finding) for finding in findings.listed],
         submit,
-        permit=lambda turn: rules.require_unresolved(turn, state.question),
+        permit=lambda act: rules.require_unresolved(act, state.question),
         above=[heading(state.audience, state.question), rows([opening(findings)]), *warnings],
         below=[note(remark) for remark in remarks(findings)],
     )

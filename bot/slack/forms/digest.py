@@ -76,6 +76,6 @@ def digest(state: FormState) -> Form:
         "digest weekly fri 16:00",
         fields,
         submit,
-        permit=lambda turn: rules.require_member(turn, "change this channel's settings"),
+        permit=lambda act: rules.require_member(act, "change this channel's settings"),
         above=[about],
     )

@@ -102,6 +102,6 @@ def edit(state: FormState) -> Form:
         f"Q{question.id} closes next Friday",
         fields,
         submit,
-        permit=lambda turn: rules.require_manager(turn, question, "change this question"),
+        permit=lambda act: rules.require_manager(act, question, "change this question"),
         below=[delete_button(question)],
     )

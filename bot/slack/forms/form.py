@@ -7,6 +7,7 @@ from typing import Any
 
 from bot.blocks import Json
 from bot.language.reading import Line, Unsure
+from bot.usecases.act import Act
 from bot.usecases.turn import Abandoned, Turn
 from bot.views.audience import Audience
 from bot.views.forms.fields import input_block
@@ -96,8 +97,8 @@ class Form:
     typed: str
     fields: Sequence[Field]
     submit: Callable[[Turn, Values], None]
-    permit: Callable[[Turn], None] | None = None
-    line: Callable[[Turn, Values], Line] | None = None
+    permit: Callable[[Act], None] | None = None
+    line: Callable[[Act, Values], Line] | None = None
     above: Sequence[Json] = ()
     below: Sequence[Json] = ()
 

@@ -38,7 +38,7 @@ def open_form(
     )
     if form == "catch_up":
         require_possible(
-            workspace.turn(route, channel, trigger),
+            workspace.trial(route.person, channel),
             workspace.audience(route.person, channel).question(question),
         )
         listing = origin.model_copy(update={"findings": trigger})
@@ -52,9 +52,8 @@ def open_form(
 
 def _findings(workspace: SlackWorkspace, origin: FormOrigin) -> Json:
     with _readers:
-        findings = read_threads(
-            workspace, workspace.turn(origin.route, origin.channel, origin.findings), origin.question
-        )
+        act = workspace.trial(origin.route.person, origin.channel)
+        findings = read_threads(workspace, act, origin.question, origin.findings)
     if findings.listed:
         return OpenForm(workspace, origin, {}, {}).view()
     return notice(TITLE, message([opening(findings)], remarks(findings)))

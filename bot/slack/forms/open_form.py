@@ -75,7 +75,7 @@ class OpenForm:
             fields = [self.form.fields[0], *source.consent(channel), *self.form.fields[1:]]
             self.form = replace(self.form, fields=fields, above=[*self.form.above, *source.caveat(channel)])
         if self.form.permit:
-            self.form.permit(workspace.turn(origin.route, channel, "permit"))
+            self.form.permit(workspace.trial(origin.route.person, channel))
 
     @property
     def is_drawn(self) -> bool:
@@ -108,9 +108,9 @@ class OpenForm:
         lenient = replace(form, fields=[replace(each, optional=True) for each in form.fields])
         assert form.line
         try:
-            turn = self._workspace.turn(origin.route, origin.channel, "preview")
+            act = self._workspace.trial(origin.route.person, origin.channel)
             with blaming(""):
-                line = form.line(turn, lenient.values(self._meant()))
+                line = form.line(act, lenient.values(self._meant()))
                 return preview(self._audience, origin.question, [line]), line.text
         except Mistakes as mistakes:
             return [prose(cause) for cause in dict.fromkeys(mistakes.causes.values())], ""

@@ -17,6 +17,7 @@ from bot.slack.forms import readers
 from bot.slack.forms.form import Field, Form, FormState, Values, blaming
 from bot.slack.forms.phrasings import Phrasing, chosen, option_field, say
 from bot.usecases import rules
+from bot.usecases.act import Act
 from bot.usecases.confirming import NOT_HIDDEN
 from bot.usecases.hearing import context_for
 from bot.usecases.turn import Turn
@@ -187,8 +188,8 @@ def _adding(
 ) -> Form:
     question, (phrasing, fields) = state.question, chosen(state, ask_how, phrasings)
 
-    def line(turn: Turn, values: Values) -> Line:
-        context, label = context_for(turn, question, direct=True), typed(escape(values["words"]))
+    def line(act: Act, values: Values) -> Line:
+        context, label = context_for(act, question, direct=True), typed(escape(values["words"]))
         meaning = phrasing.build(context, *phrasing.given(values))
         if isinstance(meaning, s.Evidence):
             meaning = meaning.model_copy(update={"links": links(f"{label} {state.quote.link}")})

@@ -5,10 +5,9 @@ import pytest
 from bot import model
 from bot.blocks import escape
 from bot.language.messages import lines_in
-from bot.store.jobs import Route
 from bot.store.people import Person
+from bot.usecases.act import TRIAL, Act
 from bot.usecases.hearing import context_for
-from bot.usecases.turn import Turn
 
 QUESTIONS = {
     "yesno": "Will v2 ship by March 31?",
@@ -66,8 +65,8 @@ def started(team, kind="yesno"):
 def last_entry_could_be_typed(team, card):
     question = team.question(card)
     entry = question.latest
-    turn = Turn(team.store, Person(entry.author), question.channel, "", entry.at, Route(person=entry.author))
-    (line,) = lines_in(escape(entry.text), context_for(turn, question, direct=True))
+    act = Act(team.store, Person(entry.author), question.channel, TRIAL, entry.at)
+    (line,) = lines_in(escape(entry.text), context_for(act, question, direct=True))
     return line.meaning == entry.statement
 
 

@@ -44,7 +44,9 @@ def as_if_heard(team, card, message, act):
     """Calls a use case as the reading of a reply does."""
     route = Route(person=message.data["user"], channel=card.channel.id, thread=card.ts)
     person, version = team.store.people.get(route.person), float(message.ts) + 1e-6
-    turn = Turn(team.store, person, route.channel, message.ts, version, route, card.ts, version)
+    turn = Turn(
+        team.store, person, route.channel, message.ts, version, route, thread=card.ts, version=version
+    )
     turn.question = team.question(card).id
     turn.take(lambda: act(turn))
     team.settle()

@@ -118,7 +118,16 @@ def test_an_edit_does_not_take_an_option_back_and_says_so(team):
     ts = team.ana.reply(card, "hello").ts
     for later, name in enumerate(("Initech", "Initech", "Hooli"), 1):
         question, at = team.question(card), float(ts) + later
-        turn = Turn(team.store, team.store.people.get(team.ana.id), route.channel, ts, at, route, card.ts, at)
+        turn = Turn(
+            team.store,
+            team.store.people.get(team.ana.id),
+            route.channel,
+            ts,
+            at,
+            route,
+            thread=card.ts,
+            version=at,
+        )
         earlier = [entry for entry in question.entries if entry.source == ts]
         line = Line(s.AddOption(name=name), f"add option {name}")
         assert turn.take(partial(record, turn, question, [line], earlier))

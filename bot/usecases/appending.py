@@ -1,0 +1,105 @@
+"""Adding entries to a question. Nothing here needs a person, or checks who may say what.
+
+Inside a transaction, fill a `Batch` and `save` it. Then call `refresh_card`, and also `follow_up` if the
+entries may resolve the question or move its deadline.
+"""
+
+from typing import Literal
+
+from bot.language.reading import Line
+from bot.requests import Verdict
+from bot.store import Store
+from bot.store.erasing import erase_words, redraw, replaced_for_good, words_to_erase
+from bot.store.jobs import Post, PostCard, UpdateCard
+from bot.store.posts import receipt_key
+from bot.usecases import routine
+from core import arrows
+from core import statements as s
+from core.entry import AnyEntry, Entry
+from core.question import Question
+
+Withdrawal = Literal["edited", "deleted", "unarrowed"]
+"""Why an entry is taken back, when nobody has typed a retraction."""
+
+
+class Batch:
+    """New entries for one question, which are stored all together or not at all.
+
+    `author`, `source`, `at` and `written` go into each `Entry`.
+    """
+
+    def __init__(
+        self, store: Store, question: Question, *, author: str, source: str, at: float, written: float
+    ) -> None:
+        self.store = store
+        self.before = question
+        self.entries: list[AnyEntry] = []
+        self._stamp = author, at, written, source
+        self._question = question
+        self._folded = 0
+
+    @property
+    def question(self) -> Question:
+        """The question with the entries so far."""
+        if self._folded < len(self.entries):
+            self._question = self._question.after(*self.entries[self._folded :])
+            self._folded = len(self.entries)
+        return self._question
+
+    @property
+    def next_position(self) -> int:
+        """The position that the next entry will have."""
+        return self.before.latest.position + 1 + len(self.entries)
+
+    def append(self, statement: s.Statement, number: int | None = None, line: Line | None = None) -> None:
+        """Add an entry. A line of the trail needs a `number`, and one that was typed has its `line`."""
+        words = (line.text, line.label) if line else ("", "")
+        self.entries.append(Entry(self.next_position, *self._stamp, statement, number, *words))
+
+    def take_back(self, entry: AnyEntry, cause: Withdrawal) -> None:
+        """Withdraw an earlier entry."""
+        self.append(s.Retract(position=entry.position, cause=cause))
+
+    def save(self) -> Question:
+        """Store the entries, and erase the words that they take back. Impossible numbers are refused."""
+        question = self.before.extended(self.entries)
+        self.store.questions.append(question, len(self.entries))
+        if positions := self._words_to_erase(question):
+            erase_words(self.store, question.id, positions)
+            return self.store.questions.get(question.id) or question
+        return question
+
+    def _words_to_erase(self, question: Question) -> set[int]:
+        retracts = any(isinstance(entry.statement, s.Retract) for entry in self.entries)
+        positions = words_to_erase(question) if retracts else set()
+        for entry in self.entries:
+            positions |= replaced_for_good(question, entry)
+        return positions
+
+
+def retracted_by(question: Question, entry: AnyEntry) -> AnyEntry | None:
+    """The entry that this one takes back, if it is a retraction."""
+    return question.at_position(entry.statement.position) if isinstance(entry.statement, s.Retract) else None
+
+
+def refresh_card(store: Store, question: Question) -> None:
+    """Have the question's card updated, or posted if there is none."""
+    job = UpdateCard if store.questions.card(question.id) else PostCard
+    store.outbox.add(question.channel, job(question=question.id), awaited=True)
+
+
+def follow_up(batch: Batch, question: Question) -> None:
+    """Bring the verdict, the receipts of arrows and the timers up to date with a saved batch."""
+    store, before = batch.store, batch.before
+    for resolution in filter(None, (before.resolution, question.resolution)):
+        key = f"verdict Q{question.id} {resolution.at}"
+        verdict = Post(key=key, look=Verdict(position=resolution.position), question=question.id)
+        is_new = resolution.position > before.latest.position
+        if is_new or store.posts.ts(key) or store.outbox.waiting(verdict, question.channel):
+            store.outbox.add(question.channel, verdict)
+    for entry in batch.entries:
+        target = retracted_by(before, entry)
+        if target and (ts := arrows.message_of(target)):
+            redraw(store, [receipt_key(question.id, ts)])
+    if before.closes != question.closes or bool(before.resolution) != bool(question.resolution):
+        routine.schedule(store, question)
