@@ -6,7 +6,7 @@ from contextlib import suppress
 from bot import requests as r
 from bot.blocks import Attachment, Message, say
 from bot.delivery import pages
-from bot.delivery.messenger import Forbidden, Gone, Later, Messenger, Rejected, Unreachable
+from bot.delivery.messenger import Forbidden, Gone, Later, Messenger, Rejected, Unfamiliar, Unreachable
 from bot.delivery.pace import Pace
 from bot.store import Store
 from bot.store.jobs import (
@@ -92,13 +92,26 @@ class Sender:
         earlier = set(self.store.questions.threads(question.id)) - {self.store.questions.card(question.id)}
         return absences.as_replacement(card) if earlier else card
 
-    def _publish(self, queued: Queued, channel: str, thread: str | None, message: Message, key: str) -> str:
-        """Post once: if an earlier try may have got through, look for it first."""
-        if queued.unsure and (ts := self._messenger.find(channel, thread, key, queued.created)):
-            with suppress(Gone):
-                self._messenger.update(channel, ts, message)
-                return ts
-        return self._messenger.post(channel, thread, message, key)
+    def _find(self, queued: Queued, channel: str, key: str, threads: Sequence[str] = ()) -> str | None:
+        """The post that an earlier try made, if there was one whose result we never learnt.
+
+        The channel is searched as well as the threads, because that is where Slack puts a reply to a
+        message that has gone.
+        """
+        if queued.unsure:
+            for thread in [*threads, None]:
+                if ts := self._messenger.find(channel, thread, key, queued.created):
+                    return ts
+        return None
+
+    def _rewrite(self, channel: str, ts: str, message: Message) -> bool:
+        """Change a message. One that is past editing is deleted, since it may show erased words."""
+        try:
+            self._messenger.update(channel, ts, message)
+        except Gone:
+            self._remove(channel, ts)
+            return False
+        return True
 
     def _post_card(self, queued: Queued, job: PostCard) -> Note | None:
         store, id = self.store, job.question
@@ -106,9 +119,11 @@ class Sender:
             return None
         if store.questions.card(id):
             return lambda: store.outbox.add(question.channel, UpdateCard(question=id))
-        key = f"card Q{id} {question.opened}"
+        key, card = f"card Q{id} {question.opened}", self._card(question)
         try:
-            ts = self._publish(queued, question.channel, None, self._card(question), key)
+            ts = self._find(queued, question.channel, key) or ""
+            if not (ts and self._rewrite(question.channel, ts, card)):
+                ts = self._messenger.post(question.channel, None, card, key)
         except Rejected as rejected:
             if job.asker is None or isinstance(rejected, Forbidden):
                 raise
@@ -136,15 +151,11 @@ class Sender:
             raise Later(None, wait)
         question, ts = self.store.questions.get(id), self.store.questions.card(id)
         if question and ts:
-            try:
-                self._messenger.update(question.channel, ts, self._card(question))
-            except Gone:  # or past editing, and then it must not linger with old numbers and words
-                self._remove(question.channel, ts)
+            if not self._rewrite(question.channel, ts, self._card(question)):
                 replies.card_lost(self.store, id, ts, awaited=awaited)
-            else:
-                if self.store.questions.is_unconfirmed(id):
-                    with self.store.write(durable=False):
-                        self.store.questions.confirm(id)
+            elif self.store.questions.is_unconfirmed(id):
+                with self.store.write(durable=False):
+                    self.store.questions.confirm(id)
             self._pace.sent(id)
 
     def _is_wanted(self, id: int) -> bool:
@@ -154,8 +165,8 @@ class Sender:
         return not self.store.questions.is_unconfirmed(id)
 
     def _post(self, queued: Queued, job: Post) -> Note | None:
-        store, ts = self.store, self.store.posts.ts(job.key)
-        if job.question and not ts and not self._is_wanted(job.question):
+        store, known = self.store, self.store.posts.ts(job.key)
+        if job.question and not known and not self._is_wanted(job.question):
             return None
         channel = self._messenger.direct_channel(job.person) if job.person else queued.channel
         audience, seen = self._audience(channel, job.person, job.look), store.questions.erasures
@@ -163,24 +174,16 @@ class Sender:
             message = pages.draw(job.look, audience, job.question)
         except Refusal as refusal:
             message = answers.mistake(refusal) if job.question and store.questions.get(job.question) else None
+        threads = [job.thread] if job.thread else store.questions.threads(job.question or 0)
+        ts = known or self._find(queued, channel, job.key, threads)
         if not isinstance(message, Message):
-            if queued.unsure and not ts and (job.thread or not job.question):
-                ts = self._messenger.find(channel, job.thread, job.key, queued.created)
-            return self._withdraw(channel, ts, job) if ts else None
-        if ts:
-            try:
-                self._messenger.update(channel, ts, message)
-            except Gone:  # or past editing, and it may show words that have been erased
-                return self._withdraw(channel, ts, job)
-        else:
-            thread = self._thread(queued, job)
-            try:
-                ts = self._publish(queued, channel, thread, message, job.key)
-            except Gone:
-                if not job.question or not thread or job.thread:
-                    raise
-                replies.card_lost(store, job.question, thread, awaited=True)
-                raise Later("card_gone") from None
+            if ts:
+                self._remove(channel, ts)
+            return lambda: store.posts.forget(job.key)
+        if not (ts and self._rewrite(channel, ts, message)):
+            if known:
+                return lambda: store.posts.forget(job.key)
+            ts = self._post_new(job, channel, self._thread(queued, job), message)
 
         def note() -> None:
             store.posts.put(queued.channel, ts, job, audience.subjects)
@@ -189,25 +192,38 @@ class Sender:
 
         return note
 
-    def _withdraw(self, channel: str, ts: str, job: Post) -> Note:
-        self._remove(channel, ts)
-        return lambda: self.store.posts.forget(job.key)
+    def _post_new(self, job: Post, channel: str, thread: str | None, message: Message) -> str:
+        """Post a message. A verdict that is refused goes in the channel, and is never given up."""
+        try:
+            return self._messenger.post(channel, thread, message, job.key)
+        except (Unreachable, Forbidden):
+            raise
+        except Rejected as rejected:
+            if isinstance(rejected, Gone) and job.question and thread and not job.thread:
+                replies.card_lost(self.store, job.question, thread, awaited=True)
+                raise Later("card_gone") from None
+            if not isinstance(job.look, r.Verdict):
+                raise
+            if thread:
+                return self._post_new(job, channel, None, message)
+            raise Unfamiliar(str(rejected)) from None
 
     def _thread(self, queued: Queued, job: Post) -> str | None:
+        """The thread that a new post belongs in, or None for the channel."""
         if job.thread or job.question is None:
             return job.thread
-        if card := self.store.questions.card(job.question):
+        store, new_card = self.store, PostCard(question=job.question)
+        card_is_coming = store.outbox.waiting(new_card, queued.channel)  # first, in case it arrives just now
+        if card := store.questions.card(job.question):
             return card
-        if (
-            isinstance(job.look, r.Reminder)
-            and not queued.attempts
-            and self.store.questions.threads(job.question)
-        ):
-            with self.store.write():  # the card has aged out, and the reminder needs a thread
-                self.store.outbox.add(queued.channel, PostCard(question=job.question), awaited=True)
-        if self.store.outbox.waiting(PostCard(question=job.question), queued.channel):
+        had_a_card = bool(store.questions.threads(job.question))
+        if had_a_card and isinstance(job.look, r.Reminder) and not queued.attempts:
+            with store.write():  # the card has aged out, and the reminder needs a thread
+                store.outbox.add(queued.channel, new_card, awaited=True)
+            card_is_coming = True
+        if card_is_coming:
             raise Later("card_not_posted_yet")
-        if isinstance(job.look, r.Verdict) and self.store.questions.threads(job.question):
+        if had_a_card and isinstance(job.look, r.Verdict):
             return None  # a resolved question gets no new card, so its outcome goes in the channel
         raise Rejected("no_card")
 

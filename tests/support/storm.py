@@ -189,8 +189,8 @@ class Storm:
                 yield f"Q{question.id}: the card is stale"
             posts = [message for message in channel.messages.values() if message.from_bot]
             marks = Counter(json.dumps(message.data["metadata"]) for message in posts)
-            if max(marks.values()) > 1:
-                yield f"Q{question.id}: something was posted twice"
+            if twice := [(m.parent, m) for m in posts if marks[json.dumps(m.data["metadata"])] > 1]:
+                yield f"Q{question.id}: something was posted twice (thread, post): {twice}"
             posts += [message for message in self.aged if message.from_bot and message.channel is channel]
             receipts = "\n".join(message.words for message in posts if message is not card)
             if unanswered := [e.number for e in question.trail.lines if f"e{e.number} · " not in receipts]:

@@ -131,3 +131,15 @@ def test_a_chart_is_not_said_to_be_in_a_thread_that_has_gone(team):
     team.slack.age_out(team.channel)
     assert team.run(team.cy, "Q1 chart") == "It is in the channel."
     assert len(team.slack.cards(team.channel)) == 1
+
+
+@pytest.mark.parametrize(
+    ("error", "times"),
+    [("thread_not_found", 2), ("restricted_action_thread_locked", 1), ("restricted_action_thread_locked", 3)],
+)
+def test_a_verdict_that_its_thread_refuses_is_posted_in_the_channel_however_late(team, error, times):
+    team.ask("Will it rain? 30%")
+    team.slack.fail("chat.postMessage", error, times=times)
+    team.run(team.ana, "Q1 resolve yes")
+    _, verdict = team.slack.messages(team.channel)
+    assert verdict.words.startswith("Resolved: Yes")
