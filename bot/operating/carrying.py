@@ -8,6 +8,7 @@ from bot.store.erasing import delete_question, replace_words
 from bot.store.forgetting import forget_again, is_alias
 from bot.store.jobs import Post, place
 from bot.store.messages import DELETED, Mark
+from bot.store.timers import PostDigest, SendNudge
 from core import statements as s
 from core.entry import AnyEntry
 from core.question import Question
@@ -114,12 +115,12 @@ def _copy_questions(backup: Store, replaced: Store, questions: set[int]) -> None
 
 def _copy_routines(backup: Store, replaced: Store) -> None:
     """Summaries and nudges that have been sent since are then not sent again."""
-    for person in replaced.timers.subjects("nudge"):
-        if timer := replaced.timers.get("nudge", person):
-            backup.timers.set(timer)
-    for channel in backup.timers.subjects("digest"):
+    for nudge in replaced.timers.of_type(SendNudge):
+        backup.timers.set(nudge)
+    for digest in backup.timers.of_type(PostDigest):
+        channel = digest.task.channel
         same_plan = backup.channels.settings(channel).digest == replaced.channels.settings(channel).digest
-        if same_plan and (timer := replaced.timers.get("digest", channel)):
+        if same_plan and (timer := replaced.timers.get(digest.task)):
             backup.timers.set(timer)
 
 

@@ -5,6 +5,7 @@ from pydantic import TypeAdapter
 from bot.requests import ScheduleDigest
 from bot.store.database import Database
 from bot.store.schema import CHANNEL_COLUMNS
+from bot.store.timers import Timers
 from core.statements import Family, Model, Range
 
 _SHAPE: TypeAdapter[Family | Range] = TypeAdapter(Family | Range)
@@ -57,6 +58,6 @@ class Channels:
         """Follow a channel whose ID has changed."""
         self._db.run("update questions set revision = revision + 1 where channel = ?", old)
         self._db.run("update or replace channels set id = ? where id = ?", new, old)
-        self._db.run("update or replace timers set subject = ? where subject = ?", new, old)
+        Timers(self._db).move(old, new)
         for table in CHANNEL_COLUMNS:
             self._db.run(f"update or replace {table} set channel = ? where channel = ?", new, old)

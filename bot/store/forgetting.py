@@ -12,6 +12,7 @@ from bot.store.jobs import UpdateCard
 from bot.store.messages import DELETED
 from bot.store.people import Person
 from bot.store.posts import about, words_of
+from bot.store.timers import SendNudge
 from core.refusal import require
 
 _ALIAS = "former-"
@@ -147,7 +148,7 @@ def _rename(store: Store, id: str, alias: str) -> set[int]:
     db.run("update scores set who = ? where who = ?", alias, id)
     for channel in store.channels.direct_with(id):
         store.channels.change(channel, person=alias)
-    store.timers.clear("nudge", id)
+    store.timers.clear(SendNudge(person=id))
     db.run("delete from nudged where person = ?", id)
     db.run("delete from people where id = ?", id)
     return changed

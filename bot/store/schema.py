@@ -67,6 +67,18 @@ def m007_older_copies(db: Database) -> None:
     )
 
 
+@migrations()
+def m008_timer_payloads(db: Database) -> None:
+    """Give each timer its whole task as JSON. `task` and `subject` remain as its key."""
+    db.execute("alter table timers add column payload text")
+    db.execute(
+        "update timers set payload = case task"
+        " when 'digest' then json_object('type', task, 'channel', subject)"
+        " when 'nudge' then json_object('type', task, 'person', subject)"
+        " else json_object('type', task, 'question', cast(subject as integer)) end"
+    )
+
+
 _ERASURE = """
 create temp table to_erase as
     select e.question, e.position from entries r

@@ -1,17 +1,69 @@
-"""When each summary, reminder, nudge and slow reading is next due."""
+"""What the bot has to do later, and when. `usecases/routine.py` carries out each task."""
 
-from typing import Literal, NamedTuple
+from typing import Annotated, Any, Generic, Literal, NamedTuple, TypeVar
+
+from pydantic import Field, TypeAdapter
 
 from bot.store.database import Database
+from core.statements import Model
 
-Task = Literal["deadline", "reveal", "digest", "nudge", "reread"]
+
+class _Task(Model):
+    """Something to do. It is stored whole, as its timer's payload."""
+
+    @property
+    def subject(self) -> str:
+        """What tells this task from others of its type."""
+        return " ".join(str(value) for name, value in self if name != "type")
 
 
-class Timer(NamedTuple):
-    """A task for a question, a channel or a person. `last` is when it last ran, or a reading was planned."""
+class QuestionTask(_Task):
+    """Something to do about one question."""
 
-    task: Task
-    subject: str
+    question: int
+
+
+class Remind(QuestionTask):
+    """Show that a question has closed, and ask for its outcome."""
+
+    type: Literal["deadline"] = "deadline"
+
+
+class ShowForecasts(QuestionTask):
+    """Update a card whose forecasts are no longer hidden."""
+
+    type: Literal["reveal"] = "reveal"
+
+
+class Reread(QuestionTask):
+    """Read a question's threads for anything that was missed."""
+
+    type: Literal["reread"] = "reread"
+
+
+class PostDigest(_Task):
+    """Post a channel's summary."""
+
+    type: Literal["digest"] = "digest"
+    channel: str
+
+
+class SendNudge(_Task):
+    """Tell someone which of their forecasts need another look."""
+
+    type: Literal["nudge"] = "nudge"
+    person: str
+
+
+Task = Remind | ShowForecasts | Reread | PostDigest | SendNudge
+_PAYLOAD = TypeAdapter[Task](Annotated[Task, Field(discriminator="type")])
+T_co = TypeVar("T_co", bound=Task, covariant=True)
+
+
+class Timer(NamedTuple, Generic[T_co]):
+    """A task and when it is `due`. `last` is when it last ran, or for a `Reread` when it was planned."""
+
+    task: T_co
     due: float
     last: float | None = None
 
@@ -22,28 +74,39 @@ class Timers:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def get(self, task: Task, subject: str) -> Timer | None:
-        """A timer, if it is set."""
-        row = self._db.run("select * from timers where task = ? and subject = ?", task, subject).fetchone()
-        return Timer(*row) if row else None
+    def _where(self, condition: str, *values: object) -> list[Timer[Any]]:
+        rows = self._db.run(f"select payload, due, last from timers where {condition}", *values)
+        return [Timer(_PAYLOAD.validate_json(payload), due, last) for payload, due, last in rows]
 
-    def set(self, timer: Timer) -> None:
-        """Set or move a timer."""
-        self._db.run("insert or replace into timers values (?, ?, ?, ?)", *timer)
+    def get(self, task: Task) -> Timer[Task] | None:
+        """A task's timer, if it is set."""
+        found = self._where("task = ? and subject = ?", task.type, task.subject)
+        return found[0] if found else None
 
-    def clear(self, task: Task, subject: str) -> None:
-        """Cancel a timer."""
-        self._db.run("delete from timers where task = ? and subject = ?", task, subject)
+    def set(self, timer: Timer[Task]) -> None:
+        """Set a timer, in place of any with the same type of task and the same subject."""
+        task = timer.task
+        sql = "insert or replace into timers (task, subject, payload, due, last) values (?, ?, ?, ?, ?)"
+        self._db.run(sql, task.type, task.subject, task.model_dump_json(), timer.due, timer.last)
 
-    def subjects(self, task: Task) -> list[str]:
-        """Whose timers for a task are set, the soonest first."""
-        return self._db.column("select subject from timers where task = ? order by due", task)
+    def clear(self, task: Task) -> None:
+        """Cancel a task's timer."""
+        self._db.run("delete from timers where task = ? and subject = ?", task.type, task.subject)
 
-    def ahead(self, last_after: float, nudge_after: float) -> list[Timer]:
+    def of_type(self, kind: type[T_co]) -> list[Timer[T_co]]:
+        """The timers of one type of task, the soonest first."""
+        return self._where("task = ? order by due", kind.model_fields["type"].default)
+
+    def move(self, old: str, new: str) -> None:
+        """Follow a channel whose ID has changed."""
+        for timer in self._where("json_extract(payload, '$.channel') = ?", old):
+            self.clear(timer.task)
+            self.set(timer._replace(task=timer.task.model_copy(update={"channel": new})))
+
+    def ahead(self, last_after: float, nudge_after: float) -> list[Timer[Task]]:
         """The timers that last ran after one time, and the nudges that are due after another."""
-        sql = "select * from timers where last > ? or task = 'nudge' and due > ?"
-        return [Timer(*row) for row in self._db.run(sql, last_after, nudge_after)]
+        return self._where("last > ? or task = 'nudge' and due > ?", last_after, nudge_after)
 
-    def due(self, now: float) -> list[Timer]:
+    def due(self, now: float) -> list[Timer[Task]]:
         """The timers whose time has come, oldest first."""
-        return [Timer(*row) for row in self._db.run("select * from timers where due <= ? order by due", now)]
+        return self._where("due <= ? order by due", now)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.store import Store
 from bot.store.jobs import ReadThreads, Survey
 from bot.store.outbox import TERMINAL
-from bot.store.timers import Timer
+from bot.store.timers import Reread, Timer
 from core.entry import DAY
 
 STILL_DISCUSSED = 14 * DAY
@@ -42,14 +42,17 @@ def plan(store: Store, questions: dict[int, str]) -> None:
         return
     for channel in dict.fromkeys(questions.values()):
         store.outbox.add(channel, Survey())
-    waiting, now = [id for id in map(int, store.timers.subjects("reread")) if id in questions], store.clock()
+    now = store.clock()
+    waiting = [
+        timer.task.question for timer in store.timers.of_type(Reread) if timer.task.question in questions
+    ]
     for place, id in enumerate(dict.fromkeys([*waiting, *questions]), 1):
-        store.timers.set(Timer("reread", str(id), now + place * READING_GAP, now))
+        store.timers.set(Timer(Reread(question=id), now + place * READING_GAP, now))
 
 
 def read_now(store: Store, id: int, channel: str) -> None:
     """Have a question's threads read without waiting for its turn."""
-    store.timers.clear("reread", str(id))
+    store.timers.clear(Reread(question=id))
     store.outbox.add(channel, ReadThreads(question=id))
 
 

@@ -1,8 +1,9 @@
 """What the bot does by itself, on time and exactly once: reminders, reveals, summaries and nudges."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime
+from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
 from cronsim import CronSim
@@ -12,7 +13,7 @@ from bot.store import Store
 from bot.store.jobs import Post, PostCard, UpdateCard
 from bot.store.outbox import TERMINAL
 from bot.store.people import Person
-from bot.store.timers import Timer
+from bot.store.timers import PostDigest, QuestionTask, Remind, Reread, SendNudge, ShowForecasts, Task, Timer
 from bot.usecases import reminding, rereading
 from core.attention import STALE_AFTER, needs_another_look
 from core.entry import DAY
@@ -45,28 +46,27 @@ def _next_digest(plan: ScheduleDigest, after: float) -> float:
 
 def schedule(store: Store, question: Question) -> None:
     """Set a question's timers to match its deadline and its hiding."""
-    subject = str(question.id)
     if question.closes is None or question.resolution:
-        store.timers.clear("deadline", subject)
+        store.timers.clear(Remind(question=question.id))
     else:
-        store.timers.set(Timer("deadline", subject, question.closes))
+        store.timers.set(Timer(Remind(question=question.id), question.closes))
     if question.ask.hidden_until and question.hidden(store.clock()):
-        store.timers.set(Timer("reveal", subject, question.ask.hidden_until))
+        store.timers.set(Timer(ShowForecasts(question=question.id), question.ask.hidden_until))
 
 
 def schedule_digest(store: Store, channel: str, plan: ScheduleDigest, zone: str) -> None:
     """Set when a channel gets its summary. The next one still covers the time since the last."""
     plan, now = plan.model_copy(update={"zone": zone}), store.clock()
     store.channels.change(channel, digest=plan)
-    timer = store.timers.get("digest", channel)
+    timer = store.timers.get(PostDigest(channel=channel))
     last = timer.last if timer else now - _FIRST_OVERLAP
-    store.timers.set(Timer("digest", channel, _next_digest(plan, now), last))
+    store.timers.set(Timer(PostDigest(channel=channel), _next_digest(plan, now), last))
 
 
 def start_nudging(store: Store, person: Person) -> None:
     """Start looking, each weekday morning, at whether someone's forecasts need another look."""
-    if not store.timers.get("nudge", person.id):
-        store.timers.set(Timer("nudge", person.id, _next(NUDGE_TIMES, person.zone, store.clock())))
+    if not store.timers.get(SendNudge(person=person.id)):
+        store.timers.set(Timer(SendNudge(person=person.id), _next(NUDGE_TIMES, person.zone, store.clock())))
 
 
 def run_due(store: Store, only: str | None = None) -> None:
@@ -80,68 +80,38 @@ def run_due(store: Store, only: str | None = None) -> None:
             store.outbox.recover()  # its retries were timed by the same clock
             for timer in misdated:
                 if _take(store, timer):
-                    _wind_back(store, timer, now)
-    due = [timer for timer in store.timers.due(now) if not only or _channel_of(store, timer) == only]
-    if deadlines := [timer for timer in due if timer.task == "deadline"]:
-        _close(store, deadlines, now)
-    for timer in due:
-        if timer.task != "deadline":
-            _run(store, timer, now)
+                    HANDLERS[type(timer.task)].reset(store, timer, now)
+    due = [timer for timer in store.timers.due(now) if not only or _channel_of(store, timer.task) == only]
+    for kind, handler in HANDLERS.items():
+        if timers := [timer for timer in due if isinstance(timer.task, kind)]:
+            handler.run(store, timers, now)
 
 
-def _take(store: Store, timer: Timer) -> bool:
+def _take(store: Store, timer: Timer[Task]) -> bool:
     """Clear a timer in order to act on it. False if it has been moved since it was read."""
-    if store.timers.get(timer.task, timer.subject) != timer:
+    if store.timers.get(timer.task) != timer:
         return False
-    store.timers.clear(timer.task, timer.subject)
+    store.timers.clear(timer.task)
     return True
 
 
-def _run(store: Store, timer: Timer, now: float) -> None:
-    # This is slow, so it stays out of the write.
-    stale = _stale(store, timer.subject, now) if timer.task == "nudge" else []
-    with store.write():
-        if not _take(store, timer):
-            return
-        if timer.task == "digest":
-            _digest(store, timer, now)
-        elif timer.task == "nudge":
-            _nudge(store, timer, stale, now)
-        elif question := store.questions.get(int(timer.subject)):
-            if timer.task == "reread":
-                rereading.read_now(store, question.id, question.channel)
-            else:
-                store.outbox.add(question.channel, UpdateCard(question=question.id))
-                store.timers.set(timer._replace(due=math.inf, last=now))  # in case the clock is wrong
+def _question_of(store: Store, task: Task) -> Question | None:
+    return store.questions.get(task.question) if isinstance(task, QuestionTask) else None
 
 
-def _wind_back(store: Store, timer: Timer, now: float) -> None:
-    """Set a timer afresh, because it was set by a clock that has since gone back."""
-    if timer.task == "digest":
-        plan = store.channels.settings(timer.subject).digest or DEFAULT_DIGEST
-        store.timers.set(timer._replace(due=_next_digest(plan, now), last=now))
-    elif timer.task == "nudge":
-        start_nudging(store, store.people.get(timer.subject))
-    elif timer.task == "reread":
-        store.timers.set(timer._replace(due=now + timer.due - (timer.last or now), last=now))
-    elif question := store.questions.get(int(timer.subject)):
-        store.outbox.add(question.channel, UpdateCard(question=question.id))
-        schedule(store, question)
+def _channel_of(store: Store, task: Task) -> str | None:
+    if isinstance(task, PostDigest):
+        return task.channel
+    question = _question_of(store, task)
+    return question.channel if question else None
 
 
-def _channel_of(store: Store, timer: Timer) -> str | None:
-    if timer.task in ("deadline", "reveal", "reread"):
-        question = store.questions.get(int(timer.subject))
-        return question.channel if question else None
-    return timer.subject if timer.task == "digest" else None
-
-
-def _close(store: Store, deadlines: list[Timer], now: float) -> None:
+def _remind(store: Store, timers: list[Timer[Remind]], now: float) -> None:
     """Show on their cards that questions have closed, and ask for their outcomes."""
-    questions = {timer: store.questions.get(int(timer.subject)) for timer in deadlines}
+    questions = [_question_of(store, timer.task) for timer in timers]
     with store.write():
         closed = []
-        for timer, question in questions.items():
+        for timer, question in zip(timers, questions, strict=True):
             if _take(store, timer) and question:
                 again = reminding.next_reminder(question.closes or now, now)
                 store.timers.set(timer._replace(due=again, last=now))
@@ -151,10 +121,44 @@ def _close(store: Store, deadlines: list[Timer], now: float) -> None:
         reminding.remind(store, closed, now)
 
 
-def _digest(store: Store, timer: Timer, now: float) -> None:
-    plan = store.channels.settings(timer.subject).digest or DEFAULT_DIGEST
-    look = Digest(since=timer.last or 0, until=now)
-    store.outbox.add(timer.subject, Post(key=f"digest {timer.subject} {now}", look=look))
+def _show_forecasts(store: Store, timers: list[Timer[ShowForecasts]], now: float) -> None:
+    for timer in timers:
+        with store.write():
+            if _take(store, timer) and (question := _question_of(store, timer.task)):
+                store.outbox.add(question.channel, UpdateCard(question=question.id))
+                store.timers.set(timer._replace(due=math.inf, last=now))  # in case the clock is wrong
+
+
+def _reset_question(store: Store, timer: Timer[Remind | ShowForecasts], _now: float) -> None:
+    if question := _question_of(store, timer.task):
+        store.outbox.add(question.channel, UpdateCard(question=question.id))
+        schedule(store, question)
+
+
+def _reread(store: Store, timers: list[Timer[Reread]], _now: float) -> None:
+    for timer in timers:
+        with store.write():
+            if _take(store, timer) and (question := _question_of(store, timer.task)):
+                rereading.read_now(store, question.id, question.channel)
+
+
+def _reset_reread(store: Store, timer: Timer[Reread], now: float) -> None:
+    wait = timer.due - (timer.last or now)
+    store.timers.set(timer._replace(due=now + wait, last=now))
+
+
+def _post_digests(store: Store, timers: list[Timer[PostDigest]], now: float) -> None:
+    for timer in timers:
+        channel = timer.task.channel
+        with store.write():
+            if _take(store, timer):
+                look = Digest(since=timer.last or 0, until=now)
+                store.outbox.add(channel, Post(key=f"digest {channel} {now}", look=look))
+                _reset_digest(store, timer, now)
+
+
+def _reset_digest(store: Store, timer: Timer[PostDigest], now: float) -> None:
+    plan = store.channels.settings(timer.task.channel).digest or DEFAULT_DIGEST
     store.timers.set(timer._replace(due=_next_digest(plan, now), last=now))
 
 
@@ -173,14 +177,42 @@ def _stale(store: Store, person: str, now: float) -> list[Question]:
     return found
 
 
-def _nudge(store: Store, timer: Timer, stale: list[Question], now: float) -> None:
-    person = store.people.get(timer.subject)
-    for question in stale:
-        store.people.note_nudge(person.id, question.id, question.forecasts[person.id].position)
-    if stale:
-        look = Nudge(questions=tuple(question.id for question in stale))
-        store.outbox.add(person.id, Post(key=f"nudge {person.id} {now}", look=look, person=person.id))
-    store.timers.set(timer._replace(due=_next(NUDGE_TIMES, person.zone, now + NUDGE_REST * bool(stale))))
+def _send_nudges(store: Store, timers: list[Timer[SendNudge]], now: float) -> None:
+    for timer in timers:
+        id = timer.task.person
+        stale = _stale(store, id, now)  # this is slow, so it stays out of the write
+        with store.write():
+            if not _take(store, timer):
+                continue
+            for question in stale:
+                store.people.note_nudge(id, question.id, question.forecasts[id].position)
+            if stale:
+                look = Nudge(questions=tuple(question.id for question in stale))
+                store.outbox.add(id, Post(key=f"nudge {id} {now}", look=look, person=id))
+            rested = now + NUDGE_REST if stale else now
+            store.timers.set(timer._replace(due=_next(NUDGE_TIMES, store.people.get(id).zone, rested)))
+
+
+def _reset_nudge(store: Store, timer: Timer[SendNudge], _now: float) -> None:
+    start_nudging(store, store.people.get(timer.task.person))
+
+
+class Handler(NamedTuple):
+    """How one type of task is carried out. Both functions are also given the time now."""
+
+    run: Callable[[Store, list[Timer[Any]], float], None]
+    """Does the work of the timers that are due. It must `_take` each in the transaction that does so."""
+    reset: Callable[[Store, Timer[Any], float], None]
+    """Sets a timer afresh, because it was set by a clock that has since gone back."""
+
+
+HANDLERS: dict[type[Task], Handler] = {
+    Remind: Handler(_remind, _reset_question),
+    ShowForecasts: Handler(_show_forecasts, _reset_question),
+    Reread: Handler(_reread, _reset_reread),
+    PostDigest: Handler(_post_digests, _reset_digest),
+    SendNudge: Handler(_send_nudges, _reset_nudge),
+}
 
 
 def catch_up(store: Store, channel: str | None = None) -> None:

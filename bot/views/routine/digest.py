@@ -21,6 +21,7 @@ from bot.blocks import (
 )
 from bot.requests import Digest
 from bot.store.scores import Scope
+from bot.store.timers import PostDigest
 from bot.views.audience import Audience
 from bot.views.pages.board import places
 from bot.views.pages.lists import listed, schedule
@@ -177,7 +178,7 @@ def digest(audience: Audience, look: Digest) -> Message | None:
 
 def digest_now(audience: Audience) -> Message:
     """A private preview of what has happened since the last summary."""
-    timer = audience.store.timers.get("digest", audience.channel)
+    timer = audience.store.timers.get(PostDigest(channel=audience.channel))
     since = timer.last if timer and timer.last else audience.now - 7 * DAY
     news = News(audience, Digest(since=since, until=audience.now))
     when = note(

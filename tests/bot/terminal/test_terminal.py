@@ -11,7 +11,7 @@ from bot.cli import main
 from bot.store import Store
 from bot.store.jobs import PostCard, Route
 from bot.store.outbox import TERMINAL
-from bot.store.timers import Timer
+from bot.store.timers import PostDigest, Remind, SendNudge, Timer
 from bot.terminal import drawing
 from bot.usecases import arrows
 from bot.usecases.turn import Turn
@@ -222,7 +222,11 @@ def test_a_reminder_appears_when_due(monkeypatch):
 
 def test_slacks_questions_timers_and_jobs_are_left_alone(store):
     chat(ASK)
-    timers = [Timer("deadline", "1", 1), Timer("digest", "C1", 2), Timer("nudge", "U1", 3)]
+    timers = [
+        Timer(Remind(question=1), 1),
+        Timer(PostDigest(channel="C1"), 2),
+        Timer(SendNudge(person="U1"), 3),
+    ]
     with store.write():
         store.channels.move(TERMINAL, "C1")
         store.outbox.add("C1", PostCard(question=1))

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from bot.store.timers import PostDigest
 from bot.usecases import routine
 
 MONDAY = "2031-01-13T09:00:01+00:00"
@@ -72,11 +73,11 @@ def test_once_a_day_across_daylight_saving_changes(team, zone, time, season):
     team.run(team.ana, f"digest daily {time} {zone}")
     for _ in range(3):
         team.ask(f"Will it ship? {LATER}")
-        last = team.store.timers.get("digest", team.channel.id).last
+        last = team.store.timers.get(PostDigest(channel=team.channel.id)).last
         runs = set()
         for _ in range(48):
             team.wait(1 / 48)
-            runs.add(team.store.timers.get("digest", team.channel.id).last)
+            runs.add(team.store.timers.get(PostDigest(channel=team.channel.id)).last)
         assert len(runs - {last}) == 1
     sent = [datetime.fromtimestamp(float(m.ts), ZoneInfo(zone)) for m in summaries(team)]
     assert [at.date() for at in sent] == [start.date() + timedelta(n) for n in (1, 2, 3)]
