@@ -184,6 +184,9 @@ def say(text: str) -> Message:
 
 def pager(page: int, pages: int, command: str) -> list[Json]:
     """Buttons to the neighbouring pages, if there are any. Each runs `command` and a page number."""
-    steps = [("← Previous", page - 1)] * (page > 1) + [("Next →", page + 1)] * (page < pages)
-    buttons = [command_button(caption, f"{command} {number}") for caption, number in steps]
+    buttons = []
+    if page > 1:
+        buttons.append(command_button("← Previous", f"{command} {page - 1}"))
+    if page < pages:
+        buttons.append(command_button("Next →", f"{command} {page + 1}"))
     return [note(f"Page {page} of {pages}"), actions(buttons)] if buttons else []

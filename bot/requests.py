@@ -12,7 +12,7 @@ class Request(Model):
 class PageRequest(Request):
     """A request to see something. It changes nothing, and is drawn after Slack has had its answer.
 
-    Looks are stored by class name, in the outbox and beside the bot's posts: renaming one needs a migration.
+    These are stored by class name, in the outbox and with the bot's posts: renaming one needs a migration.
     """
 
 

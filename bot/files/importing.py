@@ -150,7 +150,7 @@ def _read(
 
 
 def _counts(tally: Counter[str], contents: str) -> list[str]:
-    updated = f", and updated {count(tally['updated'], 'question')}" * bool(tally["updated"])
+    updated = f", and updated {count(tally['updated'], 'question')}" if tally["updated"] else ""
     added = f"Imported {count(tally['questions'], 'question')} and {contents}{updated}."
     remarks = [remark.format(tally[name]) for name, remark in _REMARKS.items() if tally[name]]
     return [added if tally["questions"] or updated else "Nothing new to import.", *remarks]
@@ -159,4 +159,4 @@ def _counts(tally: Counter[str], contents: str) -> list[str]:
 def _listed(items: Iterable[str]) -> str:
     listed = list(items)
     rest = len(listed) - _MOST_LISTED
-    return ", ".join(listed[:_MOST_LISTED]) + f" and {rest:,} more" * (rest > 0)
+    return ", ".join(listed[:_MOST_LISTED]) + (f" and {rest:,} more" if rest > 0 else "")

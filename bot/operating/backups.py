@@ -6,10 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bot.operating.carrying import carry_over
 from bot.operating.opening import beside, copy_checked, require_database, trial_copy, without_a_server
 from bot.store import Store
-from bot.store.archive import Archive
+from bot.store.carrying import carry_over
 from bot.usecases.resuming import resume
 from core.refusal import Refusal, require
 
@@ -75,11 +74,9 @@ def _learn_from(database: Path, store: Store) -> set[int] | None:
 def _prepare(store: Store, current: set[int]) -> None:
     """Resume the questions that may be out of date, drop stale private answers, and wipe what was erased."""
     with store.write():
-        copied = Archive(store.db).last_touched()
+        copied = store.archive.last_touched()
         for id in set(store.catalogue.find(None)) - current:
             if question := store.questions.get(id):
                 resume(store, question, copied=copied, now=None)
-        store.db.run(
-            "delete from outbox where json_valid(job) and json_extract(job, '$.type') in ('tell', 'show')"
-        )
-    store.db.run("vacuum")
+        store.outbox.drop_private_answers()
+    store.db.rewrite()

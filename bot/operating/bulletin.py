@@ -1,4 +1,4 @@
-"""A file in which `serve` says how it fares, for `doctor`. The database may be what has failed."""
+"""A file in which `serve` lists its troubles for `doctor`. They cannot go in a database that has failed."""
 
 import json
 import os

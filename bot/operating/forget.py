@@ -14,7 +14,7 @@ from bot.store.forgetting import forget, person_called
 from bot.views.words.figures import count
 from core.refusal import require
 
-_PATIENCE = 30
+_WAIT_SECONDS = 30
 
 
 def forget_person(database: Path, user: str, *, confirmed: bool) -> None:
@@ -38,9 +38,8 @@ def forget_person(database: Path, user: str, *, confirmed: bool) -> None:
         if done.naming:
             click.echo(f"Their name is also typed, as a plain word or an option, in {_listed(done.naming)}.")
         real = database.resolve()
-        copies = sorted(
-            p.name for p in real.parent.glob(f"{glob.escape(real.name)}.*") if p.suffix != ".lock"
-        )
+        beside_it = real.parent.glob(f"{glob.escape(real.name)}.*")
+        copies = sorted(path.name for path in beside_it if path.suffix not in (".lock", ".health"))
         also = f", such as {', '.join(copies)}" if copies else ""
         click.echo(f"Still holding their words: their own messages in Slack, exports and backups{also}.")
         _wipe(store)
@@ -51,10 +50,9 @@ def _listed(questions: list[int]) -> str:
 
 
 def _wipe(store: Store) -> None:
-    """Rewrite the file, since rows that moved between pages leave copies behind, and empty its log."""
-    store.db.run(f"pragma busy_timeout = {1000 * _PATIENCE}")
-    store.db.run("vacuum")
-    give_up = time.monotonic() + _PATIENCE
+    """Rewrite the file and empty its log, so that neither has a copy of the erased words."""
+    store.db.rewrite(_WAIT_SECONDS)
+    give_up = time.monotonic() + _WAIT_SECONDS
     while not store.db.scrub():
         require(
             time.monotonic() < give_up,

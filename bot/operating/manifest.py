@@ -29,6 +29,5 @@ def create_link(command: str) -> str:
     require_command_name(command)
     app = manifest()
     app["features"]["slash_commands"][0]["command"] = command
-    return "https://api.slack.com/apps?new_app=1&manifest_json=" + quote(
-        json.dumps(app, separators=(",", ":")), safe=""
-    )
+    compact = json.dumps(app, separators=(",", ":"))
+    return "https://api.slack.com/apps?new_app=1&manifest_json=" + quote(compact, safe="")

@@ -59,11 +59,10 @@ def _take_tokens() -> dict[TokenKind, str]:
             if kind is not wanted:
                 click.echo(f"The tokens are swapped: that was the {kind.name}, and I have taken it as that.")
             continue
-        what = f"the {kind.name} again" if kind else "a user token" * token.startswith("xoxp-")
-        wrong = (
-            f"That is {what or 'not a whole Slack token'}. "
-            f"The {wanted.name} starts with {wanted.prefix} and is under {wanted.place}."
-        )
+        what = "a user token" if token.startswith("xoxp-") else "not a whole Slack token"
+        if kind:
+            what = f"the {kind.name} again"
+        wrong = f"That is {what}. The {wanted.name} starts with {wanted.prefix} and is under {wanted.place}."
         if not sys.stdin.isatty():
             raise Refusal(wrong)
         click.echo(wrong)

@@ -37,7 +37,7 @@ class TokenKind(NamedTuple):
     def require_shape(self, token: str) -> None:
         """Refuse a setting that cannot be this kind of token."""
         token = token.strip()
-        swapped = " The two tokens seem to be swapped." * (BOT.fits(token) or APP.fits(token))
+        swapped = " The two tokens seem to be swapped." if BOT.fits(token) or APP.fits(token) else ""
         require(self.fits(token), f"{self.setting} is not a {self.prefix} token.{swapped} {self.cure}")
 
 

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from bot.store.archive import Archive
 from bot.store.arrows import Arrows
 from bot.store.boxes import Boxes
 from bot.store.catalogue import Catalogue
@@ -29,6 +30,7 @@ class Store:
         self.write = db.write
         self.questions = Questions(db)
         self.catalogue = Catalogue(db)
+        self.archive = Archive(db)
         self.messages = Messages(db)
         self.arrows = Arrows(db)
         self.boxes = Boxes(db)
@@ -48,4 +50,4 @@ class Store:
 
     def set_workspace(self, name: str, value: str) -> None:
         """Note a fact about the workspace."""
-        self.db.run("insert or replace into workspace values (?, ?)", name, value)
+        self.db.table("workspace").insert({"name": name, "value": value}, replace=True)

@@ -4,11 +4,12 @@ import json
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from bot.store.database import Database
+from bot.store.database import Queries
+from bot.store.messages import Mark
 
 
 class Beginning(NamedTuple):
-    """How a stored question began, by which an import knows it again. Forecasts stopped at `end`."""
+    """The facts by which an import recognises a stored question. `end` is when forecasts stopped."""
 
     id: int
     revision: int
@@ -18,14 +19,8 @@ class Beginning(NamedTuple):
     end: float
 
 
-class Archive:
-    """Reads that stream, in an order that does not depend on how the rows came to be there."""
-
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
-    def _rows(self, sql: str, *values: Any) -> Iterator[dict[str, Any]]:
-        return self._db.tables.query(sql, values)
+class Archive(Queries):
+    """Reads whole tables in a fixed order, so that equal records give equal exports."""
 
     def last_number(self) -> int:
         """The highest number that a question has had, even if it was deleted since."""
@@ -34,8 +29,9 @@ class Archive:
     def reserve_numbers(self, last: int) -> None:
         """Give no new question a number up to this one."""
         last = max(last, self.last_number())
-        self._db.run("delete from main.sqlite_sequence where name = 'questions'")
-        self._db.run("insert into main.sqlite_sequence values ('questions', ?)", last)
+        counters = self._db.table("sqlite_sequence")
+        counters.delete_where("name = 'questions'")
+        counters.insert({"name": "questions", "seq": last})
 
     def created(self) -> str:
         """When the file was first made, to the microsecond. Its backups have the same."""
@@ -46,7 +42,7 @@ class Archive:
         return self._db.one("select max(touched) from questions") or 0
 
     def deleted_questions(self) -> set[tuple[str, int]]:
-        """The channel and number of each question that is gone, though something was done to it here."""
+        """The channel and number of each deleted question, as shown by the marks of its messages."""
         return set(
             self._db.run(
                 "select distinct channel, question from messages"
@@ -83,17 +79,17 @@ class Archive:
 
     def nudged(self, question: int) -> dict[str, int]:
         """For each person, the position of the forecast that they were last nudged about."""
-        return dict(
-            self._db.run("select person, position from nudged where question = ? order by 1", question)
-        )
+        rows = self._db.table("nudged").rows_where("question = ?", [question], order_by="person")
+        return {row["person"]: row["position"] for row in rows}
 
-    def marks(self) -> Iterator[dict[str, Any]]:
-        """The mark of every message that has been seen."""
-        for row in self._rows("select * from messages order by channel, key"):
-            yield row | {"aside": bool(row["aside"])}
+    def marks(self) -> Iterator[tuple[str, str, Mark]]:
+        """The channel, key and mark of every message that has been seen."""
+        for row in self._db.table("messages").rows_where(order_by="channel, key"):
+            mark = Mark(row["thread"], row["seen"], row["applied"], row["question"], bool(row["aside"]))
+            yield row["channel"], row["key"], mark
 
     def posts(self) -> Iterator[dict[str, Any]]:
         """The bot's own messages: where each is, how to draw it, and what it shows."""
-        for key, channel, ts, job in self._db.run("select * from posts order by key"):
-            shows = self._db.column("select subject from quotes where post = ? order by subject", key)
-            yield {"channel": channel, "ts": ts, "job": json.loads(job), "shows": shows}
+        for row in self._db.table("posts").rows_where(order_by="key"):
+            shows = self._db.column("select subject from quotes where post = ? order by subject", row["key"])
+            yield {"channel": row["channel"], "ts": row["ts"], "job": json.loads(row["job"]), "shows": shows}

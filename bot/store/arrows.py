@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.store.database import Database
+from bot.store.database import Queries
 
 
 class Arrow(NamedTuple):
@@ -13,11 +13,8 @@ class Arrow(NamedTuple):
     emoji: str
 
 
-class Arrows:
+class Arrows(Queries):
     """Arrows by question and message, in the order in which they were first seen."""
-
-    def __init__(self, db: Database) -> None:
-        self._db = db
 
     def on(self, question: int, ts: str) -> list[Arrow]:
         """The arrows on one message."""
@@ -31,6 +28,6 @@ class Arrows:
 
     def put(self, question: int, ts: str, arrows: Sequence[Arrow]) -> None:
         """Note the arrows that a message has now."""
-        self._db.run("delete from arrows where question = ? and ts = ?", question, ts)
-        for place, arrow in enumerate(arrows):
-            self._db.run("insert into arrows values (?, ?, ?, ?, ?)", question, ts, place, *arrow)
+        table, message = self._db.table("arrows"), {"question": question, "ts": ts}
+        table.delete_where("question = :question and ts = :ts", message)
+        table.insert_all({**message, "place": place, **arrow._asdict()} for place, arrow in enumerate(arrows))

@@ -1,13 +1,10 @@
-"""Which box each card has. Slack empties a box only when its ID changes, and then it does so for everyone."""
+"""The text box on each card. Slack empties a box only when its ID changes, and then for everyone."""
 
-from bot.store.database import Database
+from bot.store.database import Queries
 
 
-class Boxes:
+class Boxes(Queries):
     """A card's boxes are numbered from 0."""
-
-    def __init__(self, db: Database) -> None:
-        self._db = db
 
     def current(self, question: int) -> int:
         """The number of the box that a question's card is drawn with."""

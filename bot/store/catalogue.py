@@ -5,7 +5,7 @@ import math
 from collections.abc import Collection
 from typing import NamedTuple
 
-from bot.store.database import Database
+from bot.store.database import Queries
 
 _IN_CHANNELS = "channel in (select value from json_each(?))"
 _CONFIRMED = "id not in (select question from unconfirmed)"
@@ -23,11 +23,8 @@ class Listing(NamedTuple):
     owner: str
 
 
-class Catalogue:
+class Catalogue(Queries):
     """Queries over the columns that are copied from each question's entries."""
-
-    def __init__(self, db: Database) -> None:
-        self._db = db
 
     def find(
         self,
@@ -38,7 +35,7 @@ class Catalogue:
         involving: str = "",
         resolved_since: float | None = None,
     ) -> list[int]:
-        """Questions, newest first, that some channels list, or with None all. `involving` is a person."""
+        """The questions that some channels list (with None, all), newest first. `involving` is a person."""
         tests: list[tuple[bool, str, tuple[object, ...]]] = [
             (channels is not None, f"{_IN_CHANNELS} and {_CONFIRMED}", (json.dumps(list(channels or ())),)),
             (resolved is not None, "resolved is not null" if resolved else "resolved is null", ()),
@@ -96,12 +93,11 @@ class Catalogue:
 
     def listings(self, channels: Collection[str], touched_after: float | None = None) -> list[Listing]:
         """Unresolved questions, and any others touched after some time, the earliest deadline first."""
-        also = {} if touched_after is None else {" or touched > ?": touched_after}
+        recent, values = ("", []) if touched_after is None else (" or touched > ?", [touched_after])
         rows = self._db.run(
-            f"select {', '.join(Listing._fields)} from questions"
-            f" where {_IN_CHANNELS} and (resolved is null{''.join(also)})"
-            f" and {_CONFIRMED} order by closes nulls last, id",
-            *(json.dumps(list(channels)), *also.values()),
+            f"select {', '.join(Listing._fields)} from questions where {_IN_CHANNELS}"
+            f" and (resolved is null{recent}) and {_CONFIRMED} order by closes nulls last, id",
+            *(json.dumps(list(channels)), *values),
         )
         return [Listing(*row) for row in rows]
 

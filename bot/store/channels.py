@@ -3,7 +3,7 @@
 from pydantic import TypeAdapter
 
 from bot.requests import ScheduleDigest
-from bot.store.database import Database
+from bot.store.database import Queries
 from bot.store.schema import CHANNEL_COLUMNS
 from bot.store.timers import Timers
 from core.statements import Family, Model, Range
@@ -21,11 +21,8 @@ class ChannelSettings(Model):
     person: str | None = None
 
 
-class Channels:
+class Channels(Queries):
     """Settings and priors, by channel."""
-
-    def __init__(self, db: Database) -> None:
-        self._db = db
 
     def settings(self, channel: str) -> ChannelSettings:
         """A channel's settings, or the defaults."""
@@ -35,7 +32,7 @@ class Channels:
     def change(self, channel: str, **changes: object) -> None:
         """Change some of a channel's settings."""
         settings = self.settings(channel).model_copy(update=changes)
-        self._db.run("insert or replace into channels values (?, ?)", channel, settings.model_dump_json())
+        self._db.insert("channels", {"id": channel, "settings": settings.model_dump_json()}, replace=True)
 
     def direct_with(self, person: str) -> list[str]:
         """A person's DM with the bot, if they have asked a question there."""
@@ -48,7 +45,8 @@ class Channels:
 
     def save_prior(self, channel: str, name: str, shape: Family | Range) -> None:
         """Save a prior, in place of any of that name."""
-        self._db.run("insert or replace into priors values (?, ?, ?)", channel, name, shape.model_dump_json())
+        row = {"channel": channel, "name": name, "shape": shape.model_dump_json()}
+        self._db.insert("priors", row, replace=True)
 
     def delete_prior(self, channel: str, name: str) -> None:
         """Forget a saved prior. Lines that used it keep their copy."""

@@ -1,4 +1,8 @@
-"""The SQLite file: opening it safely, transactions, backups and scrubbing."""
+"""The SQLite file: opening it safely, transactions, backups and wiping erased words.
+
+Code that runs before Slack is acknowledged uses `run` and `insert`. Elsewhere, plain reads and writes go
+through `table`, and SQL is kept for joins and for updates of many rows.
+"""
 
 import sqlite3
 import threading
@@ -8,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import sqlite_utils
+from sqlite_utils.db import Table
 
 from bot.store.schema import migrations
 from core.refusal import Refusal, require
@@ -57,7 +62,7 @@ class Database:
 
     @property
     def tables(self) -> sqlite_utils.Database:
-        """This thread's connection."""
+        """This thread's connection, opened on first use."""
         if self._thread.db is None:
             connection = sqlite3.connect(
                 self.path, BUSY_SECONDS, isolation_level=None, check_same_thread=False
@@ -84,6 +89,21 @@ class Database:
             if applied:
                 self.back_up(self.path.with_name(f"{self.path.name}.before-{min(known - applied)}"))
             migrations.apply(self.tables)
+
+    def table(self, name: str) -> Table:
+        """A table with the methods of sqlite-utils. Its writes join the open transaction, if there is one.
+
+        Avoid `upsert`, which creates and drops a trial table, and `ignore=True` on a table without a rowid,
+        which fails on a duplicate.
+        """
+        return Table(self.tables, name)
+
+    def insert(self, table: str, *rows: dict[str, Any], replace: bool = False) -> None:
+        """Insert rows by column name, without the schema lookups and savepoint that `Table.insert` adds."""
+        if rows:
+            verb = "insert or replace" if replace else "insert"
+            columns, values = ", ".join(rows[0]), ", :".join(rows[0])
+            self.tables.conn.executemany(f"{verb} into {table} ({columns}) values (:{values})", rows)
 
     def run(self, sql: str, *values: Any) -> sqlite3.Cursor:
         """Run one statement."""
@@ -116,6 +136,8 @@ class Database:
             if durable != self._thread.durable:
                 connection.execute(f"pragma synchronous = {'full' if durable else 'normal'}")
                 self._thread.durable = durable
+            # A use case reads and then writes. After a plain `begin`, which is what sqlite-utils' `atomic`
+            # issues, that write would fail at once if another process had written in between.
             connection.execute("begin immediate")
             yield
             connection.commit()
@@ -154,6 +176,11 @@ class Database:
                     self.run(f"pragma busy_timeout = {int(1000 * BUSY_SECONDS)}")
         return not self._holds_erased_words
 
+    def rewrite(self, wait_seconds: float = BUSY_SECONDS) -> None:
+        """Rewrite the whole file, because rows that have moved between pages leave copies behind."""
+        self.run(f"pragma busy_timeout = {int(1000 * wait_seconds)}")
+        self.run("vacuum")
+
     def back_up(self, to: Path) -> None:
         """Write a consistent copy, readable by its owner only, while others go on writing."""
         to.touch(0o600)
@@ -166,3 +193,10 @@ class Database:
         """Close every thread's connection."""
         while self._opened:
             self._opened.pop().close()
+
+
+class Queries:
+    """The base of the classes that each read and write one part of the database."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db

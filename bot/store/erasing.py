@@ -23,15 +23,11 @@ def words_to_erase(question: Question) -> set[int]:
 
     Those are the words that were edited out, and retracted words whose writer has no message to delete.
     """
-    causes = {
-        (e.statement.position, e.statement.cause) for e in question.entries if type(e.statement) is Retract
-    }
-    found = set()
-    for entry in question.entries:
-        edited, retracted = (entry.position, "edited") in causes, (entry.position, "retracted") in causes
-        if (entry.text or entry.label) and (edited or (retracted and not _is_in_slack(question, entry))):
-            found.add(entry.position)
-    return found
+    retractions = [entry.statement for entry in question.entries if type(entry.statement) is Retract]
+    edited = {retraction.position for retraction in retractions if retraction.cause == "edited"}
+    undone = {retraction.position for retraction in retractions if retraction.cause == "retracted"}
+    undone -= {e.position for e in question.entries if e.position in undone and _is_in_slack(question, e)}
+    return (edited | undone) & {entry.position for entry in question.entries if entry.text or entry.label}
 
 
 def _is_in_slack(question: Question, entry: AnyEntry) -> bool:
@@ -39,7 +35,10 @@ def _is_in_slack(question: Question, entry: AnyEntry) -> bool:
 
 
 def replaced_for_good(question: Question, new: AnyEntry) -> set[int]:
-    """The titles or criteria that a new entry puts an end to. One with a message to delete ends none."""
+    """The positions of the earlier titles or criteria whose words a new entry erases.
+
+    A reply in Slack erases none, because deleting that reply must bring the earlier words back.
+    """
     if not isinstance(new.statement, Title | Criteria) or _is_in_slack(question, new):
         return set()
     sort = Criteria if isinstance(new.statement, Criteria) else Ask | Title
@@ -56,8 +55,7 @@ def erase_words(store: Store, id: int, positions: Collection[int]) -> None:
 def replace_words(store: Store, id: int, position: int, text: str, label: str) -> None:
     """Erase an entry's words, and give it these in their place."""
     erase_words(store, id, [position])
-    if text or label:
-        store.db.run("insert into words values (?, ?, ?, ?)", id, position, text, label)
+    store.questions.put_words(id, position, text, label)
 
 
 def delete_question(store: Store, question: Question) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from bot.store import Store
+from bot.store.erasing import redraw
 from bot.store.forgotten import Trace
 from bot.store.jobs import UpdateCard
 from bot.store.messages import DELETED
@@ -20,7 +21,7 @@ _MENTION = re.compile(r"@(\w+(?:[.-]\w+)*)")
 
 
 class Erased(NamedTuple):
-    """What was erased. `untitled` questions have lost their titles; others' words in `naming` ones stay."""
+    """What was erased, which questions lost their titles, and in which others still type the name."""
 
     lines: int
     questions: int
@@ -78,7 +79,7 @@ def forget(store: Store, person: Person) -> Erased:
 
 
 def forget_again(copy: Store, traces: Collection[Trace], aliases: Mapping[str, str]) -> None:
-    """Erase from an older copy those who left these traces since, and those known to have these aliases."""
+    """Erase from an older copy everyone who matches one of these traces, or has one of these aliases."""
     new, ids = set(traces) - set(copy.forgotten.traces()), set(aliases)
     if new:
         texts = copy.db.run(
@@ -97,30 +98,30 @@ def forget_again(copy: Store, traces: Collection[Trace], aliases: Mapping[str, s
 def _erase(store: Store, person: Person, alias: str) -> Erased:
     db, id, alias = store.db, person.id, alias or _ALIAS + secrets.token_hex(4)
     mention = re.compile(rf"(?<!\w)@{re.escape(id)}(?![\w-]|\.\w)", re.IGNORECASE)
-    db.tables.conn.create_function("unnamed", 1, lambda text: text and mention.sub(f"@{alias}", text))
+    db.tables.conn.create_function("with_alias", 1, lambda text: text and mention.sub(f"@{alias}", text))
     with store.write():
         untitled = db.column(
             "select id from questions join entries on (question, position) = (id, title_position)"
             " where author = ? order by id",
             id,
         )
-        _close_messages(store, id)
-        theirs = "where (question, position) in (select question, position from entries where author = ?)"
-        erased = db.run(f"select question, position from words {theirs}", id).fetchall()
-        db.run(f"delete from words {theirs}", id)
-        naming = "where text != unnamed(text) or label != unnamed(label)"
+        _mark_messages_deleted(store, id)
+        theirs = "(question, position) in (select question, position from entries where author = ?)"
+        erased = db.run(f"select question, position from words where {theirs}", id).fetchall()
+        db.table("words").delete_where(theirs, [id])
+        naming = "where text != with_alias(text) or label != with_alias(label)"
         reworded = db.run(f"select question, position from words {naming}").fetchall()
-        db.run(f"update words set text = unnamed(text), label = unnamed(label) {naming}")
+        db.run(f"update words set text = with_alias(text), label = with_alias(label) {naming}")
         questions = _rename(store, id, alias) | {question for question, _ in reworded}
-        _drop_private_mail(store, id)
-        _redraw(store, questions, [id, *(words_of(*place) for place in erased + reworded)])
+        _drop_private_messages(store, id)
+        _redraw_changed(store, questions, [id, *(words_of(*place) for place in erased + reworded)])
         db.run("update quotes set subject = ? where subject = ?", alias, id)
         db.erased()
-        return Erased(len(erased), len(questions), untitled, _naming(store, person.name or id))
+        return Erased(len(erased), len(questions), untitled, _questions_naming(store, person.name or id))
 
 
-def _close_messages(store: Store, id: str) -> None:
-    """Their messages are still in Slack. Marked so, neither catching up nor an edit reads them again.
+def _mark_messages_deleted(store: Store, id: str) -> None:
+    """Treat their messages, which are still in Slack, as deleted, so that nothing reads them again.
 
     A wordless retraction is left out: the asker can make one on somebody else's message.
     """
@@ -136,56 +137,51 @@ def _rename(store: Store, id: str, alias: str) -> set[int]:
     """Put the alias wherever the ID counts for something. Returns the questions that changed."""
     db = store.db
     owning = "type = 'owner' and json_extract(statement, '$.user') = ?"
-    naming = "instr(statement, '@') and statement != unnamed(statement)"
+    naming = "instr(statement, '@') and statement != with_alias(statement)"
     changed = set(db.column(f"select question from entries where author = ? or {owning} or {naming}", id, id))
     db.run("update entries set author = ? where author = ?", alias, id)
     db.run(f"update entries set statement = json_set(statement, '$.user', ?) where {owning}", alias, id)
-    db.run(f"update entries set statement = unnamed(statement) where {naming}")
+    db.run(f"update entries set statement = with_alias(statement) where {naming}")
     db.run("update questions set owner = ? where owner = ?", alias, id)
-    db.run("update questions set outcome = unnamed(outcome) where instr(outcome, '@')")
-    db.run("update posts set job = unnamed(job) where instr(job, '@')")
+    db.run("update questions set outcome = with_alias(outcome) where instr(outcome, '@')")
+    db.run("update posts set job = with_alias(job) where instr(job, '@')")
     db.run("update arrows set person = ? where person = ?", alias, id)
     db.run("update scores set who = ? where who = ?", alias, id)
     for channel in store.channels.direct_with(id):
         store.channels.change(channel, person=alias)
     store.timers.clear(SendNudge(person=id))
-    db.run("delete from nudged where person = ?", id)
-    db.run("delete from people where id = ?", id)
+    db.table("nudged").delete_where("person = ?", [id])
+    db.table("people").delete_where("id = ?", [id])
     return changed
 
 
-def _drop_private_mail(store: Store, id: str) -> None:
+def _drop_private_messages(store: Store, id: str) -> None:
     db = store.db
-    db.run(
-        "delete from outbox where ? in (json_extract(job, '$.route.person'), json_extract(job, '$.person'))"
-        " or job != unnamed(job)",
-        id,
-    )
+    addressed = "? in (json_extract(job, '$.route.person'), json_extract(job, '$.person'))"
+    db.table("outbox").delete_where(f"{addressed} or job != with_alias(job)", [id])
     db.run(
         "update outbox set job = json_remove(job, '$.asker') where json_extract(job, '$.asker.person') = ?",
         id,
     )
-    db.run("delete from posts where json_extract(job, '$.person') = ?", id)
+    db.table("posts").delete_where("json_extract(job, '$.person') = ?", [id])
 
 
-def _redraw(store: Store, questions: set[int], subjects: list[str]) -> None:
+def _redraw_changed(store: Store, questions: set[int], subjects: list[str]) -> None:
     db, ids = store.db, json.dumps(list(questions))
     db.run("update outbox set generation = generation + 1 where key is not null")  # some may be on their way
-    changed = "where id in (select value from json_each(?))"
-    db.run(f"update questions set revision = revision + 1 {changed}", ids)
-    for id, channel, card in db.run(f"select id, channel, card from questions {changed}", ids).fetchall():
-        if card:
-            store.outbox.add(channel, UpdateCard(question=id))
+    changed = "id in (select value from json_each(?))"
+    db.run(f"update questions set revision = revision + 1 where {changed}", ids)
+    for row in db.table("questions").rows_where(f"{changed} and card is not null", [ids]):
+        store.outbox.add(row["channel"], UpdateCard(question=row["id"]))
     with_new_options = db.column(
         "select question from entries where type in ('ask', 'kind', 'add option')"
         " and instr(statement, '@former-') and question in (select value from json_each(?))",
         ids,
     )
-    for channel, post in store.posts.showing([*subjects, *map(about, with_new_options)]):
-        store.outbox.add(channel, post)
+    redraw(store, [*subjects, *map(about, with_new_options)])
 
 
-def _naming(store: Store, name: str) -> list[int]:
+def _questions_naming(store: Store, name: str) -> list[int]:
     """Questions where a name was typed as plain words. It may mean someone else, so a person must judge."""
     word = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)", re.IGNORECASE)
     rows = store.db.run(

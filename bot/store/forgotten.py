@@ -4,11 +4,11 @@ import hashlib
 import secrets
 from typing import NamedTuple
 
-from bot.store.database import Database
+from bot.store.database import Queries
 
 
 class Trace(NamedTuple):
-    """All that is left of someone who was forgotten `at` some time. It does not say which alias they got."""
+    """The salted hash of a forgotten person's ID, and when they were forgotten. It holds no alias."""
 
     salt: str
     digest: str
@@ -23,19 +23,17 @@ def _digest(salt: str, id: str) -> str:
     return hashlib.sha256(f"{salt} {id}".encode()).hexdigest()
 
 
-class Forgotten:
+class Forgotten(Queries):
     """A trace for each time that someone was forgotten."""
-
-    def __init__(self, db: Database) -> None:
-        self._db = db
 
     def traces(self) -> list[Trace]:
         """Every trace, oldest first."""
-        return [Trace(*row) for row in self._db.run("select * from forgotten order by at, salt")]
+        rows = self._db.table("forgotten").rows_where(order_by="at, salt")
+        return [Trace(row["salt"], row["digest"], row["at"]) for row in rows]
 
     def put(self, trace: Trace) -> None:
         """Keep a trace from another copy of the record."""
-        self._db.run("insert or ignore into forgotten values (?, ?, ?)", *trace)
+        self._db.table("forgotten").insert(trace._asdict(), ignore=True)
 
     def add(self, id: str, at: float) -> None:
         """Note that someone is forgotten."""

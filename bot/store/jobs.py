@@ -12,19 +12,19 @@ from core.statements import Model
 TICK = "white_check_mark"
 
 
-def _unseal(sealed: Any) -> Any:
-    return getattr(requests, sealed[0]).model_validate(sealed[1]) if isinstance(sealed, list) else sealed
+def _request_from_json(stored: Any) -> Any:
+    return getattr(requests, stored[0]).model_validate(stored[1]) if isinstance(stored, list) else stored
 
 
-SealedLook = Annotated[
+StoredPageRequest = Annotated[
     PageRequest,
     PlainSerializer(lambda look: [type(look).__name__, look.model_dump(mode="json")]),
-    BeforeValidator(_unseal),
+    BeforeValidator(_request_from_json),
 ]
 
 
 class Route(Model):
-    """The way back to one person: with no `channel`, their DM. `replace` overwrites what they clicked."""
+    """Where to answer one person. With no `channel` it is their DM. `replace` overwrites what they click."""
 
     person: str
     channel: str | None = None
@@ -49,11 +49,11 @@ class UpdateCard(Model):
 
 
 class Post(Model):
-    """Make the message with this key show a look: in a question's thread, a person's DM, or the channel."""
+    """Make the message with this key show a page: in a question's thread, a person's DM, or the channel."""
 
     type: Literal["post"] = "post"
     key: str
-    look: SealedLook
+    look: StoredPageRequest
     question: int | None = None
     thread: str | None = None
     person: str | None = None
@@ -75,11 +75,11 @@ class Tell(Model):
 
 
 class ShowLook(Model):
-    """Draw a look for one person alone."""
+    """Draw a page for one person alone."""
 
     type: Literal["show"] = "show"
     route: Route
-    look: SealedLook
+    look: StoredPageRequest
     question: int | None = None
 
 
@@ -121,7 +121,7 @@ Job = Annotated[
 def place(job: Job, channel: str) -> tuple[str, str | None]:
     """A job's lane and key.
 
-    A lane's jobs run in order, and lanes never wait for each other. Jobs with one key collapse into one.
+    A lane's jobs run in order, and lanes never wait for each other. Only one job with a key is queued.
     """
     match job:
         case PostCard():

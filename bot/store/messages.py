@@ -1,9 +1,9 @@
-"""Wordless marks for the messages and commands that have been seen, so that repeats change nothing."""
+"""Which messages and commands have been seen, so that a repeat changes nothing. No words are kept."""
 
 import re
 from typing import NamedTuple
 
-from bot.store.database import Database
+from bot.store.database import Queries
 from bot.store.posts import about
 
 DELETED = 1e18
@@ -28,11 +28,8 @@ class Mark(NamedTuple):
     aside: bool = False
 
 
-class Messages:
+class Messages(Queries):
     """A message's key is its timestamp, and a command's is its trigger ID. A version is a time."""
-
-    def __init__(self, db: Database) -> None:
-        self._db = db
 
     def get(self, channel: str, key: str) -> Mark | None:
         """The mark, if it has been seen."""
@@ -42,7 +39,7 @@ class Messages:
 
     def put(self, channel: str, key: str, mark: Mark) -> None:
         """Set the mark."""
-        self._db.run("insert or replace into messages values (?, ?, ?, ?, ?, ?, ?)", channel, key, *mark)
+        self._db.insert("messages", {"channel": channel, "key": key, **mark._asdict()}, replace=True)
 
     def follows_aside(self, channel: str, thread: str, ts: str) -> bool:
         """Whether the last undeleted reply before this one in a thread asked about something else."""
@@ -63,7 +60,7 @@ class Messages:
         return set(self._db.column(sql, channel, thread))
 
     def ours_in_thread(self, question: int, thread: str) -> set[str]:
-        """The bot's posts in one of a question's threads. One that names none is under its day's card."""
+        """The bot's posts in a thread. A post whose job names no thread is under the card of its time."""
         return set(
             self._db.column(
                 "select ts from quotes join posts on key = post where subject = ?"

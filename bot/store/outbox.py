@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 TERMINAL = "terminal"
 """The terminal chat's channel, whose jobs never go to Slack."""
 
-_PATIENCE = 4
+_ATTEMPTS_IN_LANE = 4
 _PARKED = "parked"
 _UNREADABLE = "unreadable"
 UNREADABLE_KEPT_DAYS = 7
@@ -61,7 +61,7 @@ class Outbox:
         self._db, self.clock = db, clock
 
     def add(self, channel: str, job: Job, *, awaited: bool = False) -> None:
-        """Queue a job. If its twin is waiting it collapses into that; if running, that runs again.
+        """Queue a job, unless one with the same key is waiting. If that one is running, it runs again.
 
         A card is `awaited` if someone has just changed it, and then it goes ahead of routine work.
         """
@@ -77,12 +77,21 @@ class Outbox:
         )
 
     def waiting(self, job: Job, channel: str) -> bool:
-        """Whether this job's twin is in the queue."""
+        """Whether a job with the same key is in the queue."""
         return bool(self._db.one("select 1 from outbox where key = ?", place(job, channel)[1]))
+
+    def cancel(self, job: Job, channel: str) -> None:
+        """Take the job with the same key off the queue."""
+        self._db.table("outbox").delete_where("key = ?", [place(job, channel)[1]])
+
+    def drop_private_answers(self) -> None:
+        """Take every answer to one person off the queue."""
+        private = "json_valid(job) and json_extract(job, '$.type') in ('tell', 'show')"
+        self._db.table("outbox").delete_where(private)
 
     def is_held_up(self, id: int, error: str) -> bool:
         """Whether a job is still in the queue, with this as its last error."""
-        return bool(self._db.one("select 1 from outbox where id = ? and error = ?", id, error))
+        return self._db.table("outbox").count_where("id = ? and error = ?", [id, error]) > 0
 
     def ready(self, now: float, busy: Collection[str], most: int, only: str | None = None) -> list[Queued]:
         """The first job of each lane that is due and not busy: for `only` one channel, or else for Slack."""
@@ -102,7 +111,7 @@ class Outbox:
         return found
 
     def _set_aside(self, id: int) -> None:
-        """It gives up its lane and key, and is made JSON so that SQL can still look inside every job.
+        """Take an unreadable job out of its lane. It is made valid JSON, since queries look inside jobs.
 
         A card's update is queued afresh, since its key says all that it held.
         """
@@ -122,12 +131,11 @@ class Outbox:
         return self._db.column("select id from outbox where error = ? order by id", _UNREADABLE)
 
     def drop_old_unreadable(self) -> None:
-        """They may hold someone's words, so they are not kept for ever."""
+        """Delete the jobs that were set aside long ago, since they may hold someone's words."""
         since = self.clock() - UNREADABLE_KEPT_DAYS * 86400
         with self._db.write(durable=False):
-            if self._db.run(
-                "delete from outbox where error = ? and created < ?", _UNREADABLE, since
-            ).rowcount:
+            sql = "delete from outbox where error = ? and created < ?"
+            if self._db.run(sql, _UNREADABLE, since).rowcount:
                 self._db.erased()
 
     def next_due(self, now: float) -> float | None:
@@ -138,10 +146,8 @@ class Outbox:
 
     def finish(self, queued: Queued) -> None:
         """Take a job off the queue, unless it was asked for again while it ran."""
-        done = self._db.run(
-            "delete from outbox where id = ? and generation = ?", queued.id, queued.generation
-        )
-        if not done.rowcount:
+        sql = "delete from outbox where id = ? and generation = ?"
+        if not self._db.run(sql, queued.id, queued.generation).rowcount:
             self._db.run("update outbox set attempts = 0, unsure = 0, error = null where id = ?", queued.id)
         if isinstance(queued.job, Tell | ShowLook):
             self._db.erased()
@@ -151,7 +157,7 @@ class Outbox:
 
         A job that became more urgent while it ran does not wait.
         """
-        lane = f"aside {queued.id}" if error and queued.attempts >= _PATIENCE else None
+        lane = f"aside {queued.id}" if error and queued.attempts >= _ATTEMPTS_IN_LANE else None
         self._db.run(
             "update outbox set lane = coalesce(?, lane), due = iif(urgency < ?, 0, ?),"
             " attempts = attempts + ?, error = coalesce(?, error), unsure = unsure or ? where id = ?",
@@ -180,12 +186,11 @@ class Outbox:
 
     def expects_progress(self) -> bool:
         """Whether any job for Slack is still in its lane, and so should be done soon."""
-        return bool(
-            self._db.one("select 1 from outbox where channel != ? and lane not like 'aside %'", TERMINAL)
-        )
+        sql = "select 1 from outbox where channel != ? and lane not like 'aside %'"
+        return bool(self._db.one(sql, TERMINAL))
 
     def failing_since(self, before: float) -> str | None:
         """The error of a job that was queued before some time, and has failed ever since."""
         sql = "select error from outbox where attempts > ? and created < ? and error not in (?, ?)"
-        error: str | None = self._db.one(sql, _PATIENCE, before, _PARKED, _UNREADABLE)
+        error: str | None = self._db.one(sql, _ATTEMPTS_IN_LANE, before, _PARKED, _UNREADABLE)
         return error

@@ -1,9 +1,9 @@
 """People: a cache of their Slack profiles, and their own choices."""
 
 import re
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 
-from bot.store.database import Database
+from bot.store.database import Queries
 
 
 def is_slack_id(who: str) -> bool:
@@ -25,11 +25,8 @@ class Person:
     guest: bool = True
 
 
-class People:
+class People(Queries):
     """Profiles and preferences, by Slack ID."""
-
-    def __init__(self, db: Database) -> None:
-        self._db = db
 
     def get(self, id: str) -> Person:
         """What is known of someone, which may be nothing."""
@@ -41,12 +38,14 @@ class People:
 
     def put(self, person: Person) -> None:
         """Store a profile and its preferences."""
-        self._db.run("insert or replace into people values (?, ?, ?, ?, ?, ?, ?, ?)", *astuple(person))
+        self._db.insert("people", vars(person), replace=True)
 
     def nudged(self, person: str) -> dict[int, int]:
         """For each question, the position of the forecast that someone was last nudged about."""
-        return dict(self._db.run("select question, position from nudged where person = ?", person))
+        rows = self._db.table("nudged").rows_where("person = ?", [person])
+        return {row["question"]: row["position"] for row in rows}
 
     def note_nudge(self, person: str, question: int, position: int) -> None:
         """Note a nudge, so that no forecast gets two."""
-        self._db.run("insert or replace into nudged values (?, ?, ?)", question, person, position)
+        row = {"question": question, "person": person, "position": position}
+        self._db.table("nudged").insert(row, replace=True)

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Collection
 
-from bot.store.database import Database
+from bot.store.database import Queries
 from bot.store.jobs import Post
 
 
@@ -22,11 +22,8 @@ def about(question: int) -> str:
     return f"Q{question}"
 
 
-class Posts:
+class Posts(Queries):
     """A post's subjects are its own key, people's IDs, `words_of` entries and what it is `about`."""
-
-    def __init__(self, db: Database) -> None:
-        self._db = db
 
     def ts(self, key: str) -> str | None:
         """Where the post with this key is, if it has been posted."""
@@ -35,15 +32,13 @@ class Posts:
 
     def is_at(self, channel: str, ts: str) -> bool:
         """Whether a message is one of these posts."""
-        return bool(self._db.one("select 1 from posts where channel = ? and ts = ?", channel, ts))
+        return self._db.table("posts").count_where("channel = ? and ts = ?", [channel, ts]) > 0
 
     def put(self, channel: str, ts: str, job: Post, subjects: Collection[str]) -> None:
         """Note a post and what it now shows."""
         self.forget(job.key)
-        self._db.run("insert into posts values (?, ?, ?, ?)", job.key, channel, ts, job.model_dump_json())
-        self._db.run(
-            "insert into quotes select ?, value from json_each(?)", job.key, json.dumps([job.key, *subjects])
-        )
+        self._db.insert("posts", {"key": job.key, "channel": channel, "ts": ts, "job": job.model_dump_json()})
+        self._db.insert("quotes", *({"post": job.key, "subject": each} for each in (job.key, *subjects)))
 
     def forget(self, key: str) -> None:
         """Note that a post is gone."""

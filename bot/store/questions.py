@@ -16,6 +16,7 @@ from core.statements import Statement
 _STATEMENT: TypeAdapter[Statement] = TypeAdapter(Statement)
 _VALUE: TypeAdapter[Value] = TypeAdapter(Value)
 _KEPT_IN_MEMORY = 256
+_PLAIN_COLUMNS = ("position", "number", "author", "at", "written", "source")
 
 
 def _value_json(value: Value | None) -> str | None:
@@ -27,6 +28,17 @@ def _entry(row: Sequence[Any]) -> AnyEntry:
     team, trail = (value and _VALUE.validate_json(value) for value in (team, trail))
     statement = _STATEMENT.validate_json(statement)
     return Entry(position, author, at, written, source, statement, number, text, label, team, trail)
+
+
+def _row(question: int, entry: AnyEntry) -> dict[str, Any]:
+    return {
+        "question": question,
+        **{name: getattr(entry, name) for name in _PLAIN_COLUMNS},
+        "type": entry.statement.type,
+        "statement": entry.statement.model_dump_json(),
+        "team": _value_json(entry.team),
+        "trail": _value_json(entry.trail),
+    }
 
 
 class Questions:
@@ -70,27 +82,15 @@ class Questions:
 
     def create(self, channel: str, opened: float, id: int | None = None) -> int:
         """A number for a new question, which must get its first entries in the same transaction."""
-        self._db.run("insert into questions (id, channel, opened) values (?, ?, ?)", id, channel, opened)
-        return int(self._db.one("select last_insert_rowid()"))
+        sql = "insert into questions (id, channel, opened) values (?, ?, ?)"
+        return self._db.run(sql, id, channel, opened).lastrowid or 0
 
     def append(self, question: Question, count: int) -> None:
         """Store a question's newest entries."""
-        new, connection = question.entries[-count:], self._db.tables.conn
-        connection.executemany(
-            "insert into entries values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (
-                (
-                    *(question.id, e.position, e.number, e.author, e.at, e.written, e.source),
-                    *(e.statement.type, e.statement.model_dump_json()),
-                    *(_value_json(e.team), _value_json(e.trail)),
-                )
-                for e in new
-            ),
-        )
-        connection.executemany(
-            "insert into words values (?, ?, ?, ?)",
-            ((question.id, e.position, e.text, e.label) for e in new if e.text or e.label),
-        )
+        new = question.entries[-count:]
+        self._db.insert("entries", *(_row(question.id, entry) for entry in new))
+        for entry in new:
+            self.put_words(question.id, entry.position, entry.text, entry.label)
         resolution = question.resolution
         self._db.run(
             "update questions set revision = revision + 1, touched = max(coalesce(touched, 0), ?),"
@@ -107,6 +107,11 @@ class Questions:
             )
         self._remember(revision, question)
 
+    def put_words(self, id: int, position: int, text: str, label: str) -> None:
+        """Store the words, if there are any, of an entry that has none."""
+        if text or label:
+            self._db.insert("words", {"question": id, "position": position, "text": text, "label": label})
+
     def erase(self, id: int, positions: Iterable[int]) -> None:
         """Erase some entries' words for good."""
         self._db.run(
@@ -120,7 +125,7 @@ class Questions:
         """Give some entries other words, and erase those that they had."""
         self.erase(id, positions)
         for position in positions:
-            self._db.run("insert into words values (?, ?, ?, ?)", id, position, words, words)
+            self.put_words(id, position, words, words)
 
     def restate(self, id: int, position: int, statement: Statement) -> None:
         """Erase names from an entry's statement. They must be ones on which no number depends."""
@@ -139,7 +144,7 @@ class Questions:
         return int(self._db.one("select value from workspace where name = 'erasures'") or 0)
 
     def _erased(self) -> None:
-        self._db.run("insert or replace into workspace values ('erasures', ?)", self.erasures + 1)
+        self._db.insert("workspace", {"name": "erasures", "value": self.erasures + 1}, replace=True)
         self._db.erased()
 
     def card(self, id: int) -> str | None:
@@ -151,17 +156,16 @@ class Questions:
         """Note where the card is, or that it is gone. Replies under an earlier card still count."""
         self._db.run("update questions set card = ? where id = ?", ts, id)
         if ts:
-            self._db.run(
-                "insert or ignore into threads select channel, ?, id from questions where id = ?", ts, id
-            )
+            sql = "insert or ignore into threads (channel, ts, question) select channel, ?, id from questions"
+            self._db.run(f"{sql} where id = ?", ts, id)
 
     def is_unconfirmed(self, id: int) -> bool:
         """Whether a restored question may have been deleted since, so that it is not listed or posted."""
         return bool(self._db.one("select 1 from unconfirmed where question = ?", id))
 
     def unconfirm(self, id: int) -> None:
-        """Make a question unconfirmed."""
-        self._db.run("insert or ignore into unconfirmed values (?)", id)
+        """Note that a restored question may have been deleted since."""
+        self._db.table("unconfirmed").insert({"question": id}, ignore=True)
 
     def confirm(self, id: int) -> None:
         """Note that a question is wanted: its card is still there, or someone has taken it up again."""
@@ -169,9 +173,8 @@ class Questions:
 
     def in_thread(self, channel: str, ts: str) -> int | None:
         """The question whose card starts this thread."""
-        id: int | None = self._db.one(
-            "select question from threads where channel = ? and ts = ?", channel, ts
-        )
+        sql = "select question from threads where channel = ? and ts = ?"
+        id: int | None = self._db.one(sql, channel, ts)
         return id
 
     def threads(self, id: int) -> list[str]:

@@ -17,6 +17,7 @@ _POINTS, _WEIGHT, _BRIER, _PRESENCE = (
     f"json_extract(result, '$.score.{name}')" for name in ("points", "weight", "brier", "presence")
 )
 _HELD = "json_extract(result, '$.held')"
+_TAGGED = "exists (select 1 from questions q, json_each(q.tags) where q.id = question and value = ?)"
 
 
 class Scored(NamedTuple):
@@ -71,15 +72,16 @@ class ScoreCache:
         ).fetchall():
             if (question := self._questions.get(id)) is None:
                 continue
+            shared = {"question": id, "channel": question.channel}
             rows = [
-                (id, who, question.channel, known_at(question), _RESULT.dump_json(result).decode())
+                dict(shared, who=who, known_at=known_at(question), result=_RESULT.dump_json(result).decode())
                 for who, result in results(question).items()
             ]
             with self._db.write(durable=False):
                 sql = "update questions set unscored = 0 where id = ? and revision = ?"
                 if self._db.run(sql, id, revision).rowcount:
-                    self._db.run("delete from scores where question = ?", id)
-                    self._db.tables.conn.executemany("insert into scores values (?, ?, ?, ?, ?)", rows)
+                    self._db.table("scores").delete_where("question = ?", [id])
+                    self._db.table("scores").insert_all(rows)
 
     def _select(self, columns: str, scope: Scope, rest: str, *more: object) -> sqlite3.Cursor:
         self.bring_up_to_date(scope.channels)
@@ -88,14 +90,13 @@ class ScoreCache:
             "who = ?": scope.who,
             "known_at >= ?": scope.since,
             "known_at < ?": scope.until,
-            "exists (select 1 from questions q, json_each(q.tags) where q.id = question and value = ?)": (
-                scope.tag
-            ),
+            _TAGGED: scope.tag,
             "(select resolved from questions where id = question) <= ?": scope.entered_by,
         }
         given = {sql: value for sql, value in tests.items() if value is not None}
-        narrower = scope.question is not None or scope.who is not None  # then their index is the one to use
-        where = " and ".join([f"{'+' * narrower}channel in (select value from json_each(?))", *given])
+        # A plus sign keeps SQLite off the channel's index, when a question's or a person's is narrower.
+        channel = "channel" if scope.question is None and scope.who is None else "+channel"
+        where = " and ".join([f"{channel} in (select value from json_each(?))", *given])
         values = json.dumps(list(scope.channels)), *given.values(), *more
         return self._db.run(f"select {columns} from scores where {where} {rest}", *values)
 

@@ -9,33 +9,23 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bot.store import Store
-from bot.store.archive import Archive, Beginning
+from bot.store.archive import Beginning
 from core.question import Question
 from core.refusal import require
 
-_COPIED = (
-    "opened",
-    "touched",
-    "closes",
-    "resolved",
-    "outcome",
-    "owner",
-    "tags",
-    "title_position",
-    "unscored",
-)
+_NOT_COPIED = ("id", "channel", "revision", "card", "box")
 _OF_A_QUESTION = ("entries", "words", "scores")
 _NUMBER_IN_KEY = re.compile(r"^((?:[a-z]+ )?Q)([0-9]{1,18})\b")
 _CHANGED = "The questions changed while the file was being read, so nothing was imported. Run it again."
 
 
 class Staging:
-    """Questions, with their scores, and any marks and posts that were put in `scratch`, waiting to land."""
+    """Holds an import's questions, scores, marks and posts in `scratch`, until `landing` copies them."""
 
     def __init__(self, store: Store, scratch: Store) -> None:
         self._store, self.scratch = store, scratch
         self._before = set(store.catalogue.find(None))
-        self._twins: dict[int, Beginning] = {}
+        self._already_here: dict[int, Beginning] = {}
         self._wanted: list[int] = []
         self._staged: list[int] = []
         self.authors: set[str] = set()
@@ -43,20 +33,20 @@ class Staging:
     def add(
         self, question: Question, *, replacing: Beginning | None = None, number: int | None = None
     ) -> None:
-        """Stage and score a question: in place of a stored one, or as a new one that would like a number."""
+        """Stage and score a question. It replaces a stored one, or else gets `number` if that is free."""
         id = self.scratch.questions.create(question.channel, question.opened, number)
         self.scratch.questions.append(Question(id, question.channel, question.entries), len(question.entries))
         self.scratch.scores.bring_up_to_date([question.channel])
         self._staged.append(id)
         self.authors.update(entry.author for entry in question.entries)
         if replacing:
-            self._twins[id] = replacing
+            self._already_here[id] = replacing
         elif number:
             self._wanted.append(number)
 
     def same(self, number: int, stored: Beginning) -> None:
         """Note that a file's question is here already, perhaps under another number."""
-        self._twins[number] = stored
+        self._already_here[number] = stored
 
     @contextmanager
     def landing(self, last_number: int = 0) -> Iterator[dict[int, int]]:
@@ -73,7 +63,7 @@ class Staging:
                 self._require_unchanged()
                 numbers = self._numbers(last_number)
                 self._copy_questions(numbers)
-                self._copy_places(numbers)
+                self._copy_marks_and_posts(numbers)
                 yield numbers
         finally:
             db.run("drop table if exists temp.moves")
@@ -81,66 +71,68 @@ class Staging:
         db.scrub()
 
     def _require_unchanged(self) -> None:
-        now = {beginning.id: beginning for beginning in Archive(self._store.db).beginnings()}
-        require(
-            all(now.get(self._twins[id].id) == self._twins[id] for id in self._staged if id in self._twins),
-            _CHANGED,
-        )
+        now = {beginning.id: beginning for beginning in self._store.archive.beginnings()}
+        require(all(now.get(stored.id) == stored for stored in self._replaced()), _CHANGED)
         if fresh := {(b.channel, b.source) for b in now.values() if b.id not in self._before}:
-            require(
-                fresh.isdisjoint((b.channel, b.source) for b in Archive(self.scratch.db).beginnings()),
-                _CHANGED,
-            )
+            staged = {(b.channel, b.source) for b in self.scratch.archive.beginnings()}
+            require(fresh.isdisjoint(staged), _CHANGED)
+
+    def _replaced(self) -> list[Beginning]:
+        return [self._already_here[id] for id in self._staged if id in self._already_here]
 
     def _numbers(self, last_number: int) -> dict[int, int]:
-        db, taken = self._store.db, set(self._store.catalogue.find(None))
-        numbers = {id: twin.id for id, twin in self._twins.items()}
+        taken = set(self._store.catalogue.find(None))
+        numbers = {id: stored.id for id, stored in self._already_here.items()}
         numbers |= {id: id for id in self._wanted if id not in taken}
-        last = max([last_number, Archive(db).last_number(), *numbers.values()])
+        last = max([last_number, self._store.archive.last_number(), *numbers.values()])
         for id in self._staged:
             if id not in numbers:
                 numbers[id] = last = last + 1
-        Archive(db).reserve_numbers(last)
+        self._store.archive.reserve_numbers(last)
         return numbers
 
+    def _columns(self, table: str, *, without: tuple[str, ...]) -> list[str]:
+        return [name for name in self._store.db.table(table).columns_dict if name not in without]
+
     def _copy_questions(self, numbers: dict[int, int]) -> None:
-        db, copied = self._store.db, ", ".join(_COPIED)
+        db, names = self._store.db, self._columns("questions", without=_NOT_COPIED)
+        copied = ", ".join(names)
         db.run("create temp table moves (old integer primary key, new integer)")
-        db.tables.conn.executemany("insert into temp.moves values (?, ?)", numbers.items())
+        db.insert("temp.moves", *({"old": old, "new": new} for old, new in numbers.items()))
         # A running bot may remember a deleted question of the same number, so its revision must not recur.
         db.run(
             f"insert into main.questions (id, channel, revision, {copied})"
             f" select new, channel, random() >> 16, {copied} from staged.questions join moves on old = id"
             f" where true on conflict (id) do update set revision = revision + 1, ({copied})"
-            f" = ({', '.join(f'excluded.{column}' for column in _COPIED)})"
+            f" = ({', '.join(f'excluded.{name}' for name in names)})"
         )
-        replaced = json.dumps([self._twins[id].id for id in self._staged if id in self._twins])
+        replaced = json.dumps([stored.id for stored in self._replaced()])
         for table in _OF_A_QUESTION:
-            db.run(f"delete from main.{table} where question in (select value from json_each(?))", replaced)
-            columns = ", ".join(column.name for column in db.tables[table].columns[1:])
+            db.table(table).delete_where("question in (select value from json_each(?))", [replaced])
+            columns = ", ".join(self._columns(table, without=("question",)))
             db.run(
-                f"insert into main.{table} select new, {columns} from moves cross join staged.{table}"
-                " on question = old"
+                f"insert into main.{table} (question, {columns})"
+                f" select new, {columns} from moves cross join staged.{table} on question = old"
             )
 
-    def _copy_places(self, numbers: dict[int, int]) -> None:
+    def _copy_marks_and_posts(self, numbers: dict[int, int]) -> None:
         db, moved = self._store.db, {old: new for old, new in numbers.items() if old != new}
         db.tables.conn.create_function("rekeyed", 1, partial(_rekeyed, moved))
         db.tables.conn.create_function("redrawn", 1, partial(_redrawn, moved))
-        key, job, post, subject = (
-            ("rekeyed(key)", "redrawn(job)", "rekeyed(post)", "rekeyed(subject)")
-            if moved
-            else ("key", "job", "post", "subject")
-        )
+        key, job, post, subject = "key", "job", "post", "subject"
+        if moved:
+            key, job, post, subject = "rekeyed(key)", "redrawn(job)", "rekeyed(post)", "rekeyed(subject)"
         db.run(
-            "insert into main.messages"
+            "insert into main.messages (channel, key, thread, seen, applied, question, aside)"
             " select channel, key, thread, seen, applied, coalesce(new, question), aside"
             " from staged.messages left join moves on old = question where true"
             " on conflict (channel, key) do update"
             " set seen = max(seen, excluded.seen), applied = max(applied, excluded.applied)"
         )
-        db.run(f"insert or ignore into main.posts select {key}, channel, ts, {job} from staged.posts")
-        db.run(f"insert or ignore into main.quotes select {post}, {subject} from staged.quotes")
+        posts = f"select {key}, channel, ts, {job} from staged.posts"
+        db.run(f"insert or ignore into main.posts (key, channel, ts, job) {posts}")
+        quotes = f"select {post}, {subject} from staged.quotes"
+        db.run(f"insert or ignore into main.quotes (post, subject) {quotes}")
 
 
 def _rekeyed(moved: dict[int, int], key: str) -> str:

@@ -10,23 +10,22 @@ from bot.blocks import Attachment, Json
 from bot.files.exports import csv_rows, records
 from bot.requests import Export
 from bot.store import Store
-from bot.store.archive import Archive
 from bot.views.audience import Audience
 from core.question import Question
 
 
 def write_json(store: Store, out: TextIO) -> None:
     """Write the whole record as it stood at one moment. Importing it gives the same record."""
-    archive, now = Archive(store.db), store.clock()
+    archive, now = store.archive, store.clock()
     with store.db.snapshot():
         workspace = {name: store.workspace(name) for name in ("team", "url")}
         _write_document(
             out,
             {"workspace": workspace, "last_question": archive.last_number()},
-            questions=(records.whole(q, now) | _places(store, q.id) for q in _all_questions(store)),
+            questions=(records.whole(q, now) | _in_slack(store, q.id) for q in _all_questions(store)),
             channels=(_channel(store, id) for id in archive.channels()),
             people=(_person(store, id) for id in archive.people()),
-            messages=archive.marks(),
+            messages=({"channel": id, "key": key, **mark._asdict()} for id, key, mark in archive.marks()),
             posts=archive.posts(),
             forgotten=(trace._asdict() for trace in store.forgotten.traces()),
         )
@@ -35,7 +34,7 @@ def write_json(store: Store, out: TextIO) -> None:
 def write_csv(store: Store, out: TextIO) -> None:
     """Write every entry of every question, as they stood at one moment."""
     with store.db.snapshot():
-        _write_sheet(store, out, _all_questions(store), None)
+        _write_rows(store, out, _all_questions(store), None)
 
 
 def attachment(audience: Audience, look: Export) -> Attachment:
@@ -44,7 +43,7 @@ def attachment(audience: Audience, look: Export) -> Attachment:
     with store.db.snapshot():
         questions = audience.questions(reversed(store.catalogue.find([channel])))
         if look.format == "csv":
-            _write_sheet(store, out, questions, channel)
+            _write_rows(store, out, questions, channel)
         else:
             _write_channel(audience, out, questions)
     encoding = "utf-8-sig" if look.format == "csv" else "utf-8"  # Excel needs the mark to read UTF-8
@@ -56,11 +55,11 @@ def _all_questions(store: Store) -> Iterator[Question]:
     return filter(None, map(store.questions.get, reversed(store.catalogue.find(None))))
 
 
-def _places(store: Store, id: int) -> Json:
+def _in_slack(store: Store, id: int) -> Json:
     return {
         "card": store.questions.card(id),
         "threads": sorted(store.questions.threads(id)),
-        "nudged": Archive(store.db).nudged(id),
+        "nudged": store.archive.nudged(id),
         "arrows": store.arrows.by_message(id),
     }
 
@@ -78,11 +77,9 @@ def _person(store: Store, id: str) -> Json:
     return {name: getattr(person, name) for name in ("id", "name", "zone", "nudges", "target")}
 
 
-def _write_sheet(store: Store, out: TextIO, questions: Iterable[Question], channel: str | None) -> None:
+def _write_rows(store: Store, out: TextIO, questions: Iterable[Question], channel: str | None) -> None:
     name = cache(lambda id: store.people.get(id).name)
-    csv_rows.write(
-        out, questions, options=Archive(store.db).most_options(channel), now=store.clock(), name=name
-    )
+    csv_rows.write(out, questions, options=store.archive.most_options(channel), now=store.clock(), name=name)
 
 
 def _write_channel(audience: Audience, out: TextIO, questions: Iterable[Question]) -> None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from bot.files.own_json import soundness
 from bot.files.own_json.document import MALFORMED, Document, MarkRecord, PostRecord, QuestionRecord, checked
 from bot.store import Store
-from bot.store.archive import Archive, Beginning
+from bot.store.archive import Beginning
 from bot.store.arrows import Arrow
 from bot.store.erasing import redraw, words_to_erase
 from bot.store.forgetting import forget_again
@@ -34,10 +34,10 @@ class Restore:
     def __init__(self, store: Store, staging: Staging, document: Document) -> None:
         self._store, self._staging, self._document = store, staging, document
         self._stored: dict[tuple[str, str, float], list[Beginning]] = defaultdict(list)
-        for beginning in Archive(store.db).beginnings():
+        for beginning in store.archive.beginnings():
             self._stored[beginning.channel, beginning.source, beginning.written].append(beginning)
         self._changed: list[QuestionRecord] = []
-        self._twins: set[int] = set()
+        self._already_here: set[int] = set()
         self._erased: list[tuple[int, int]] = []
         self.tally: Counter[str] = Counter()
         self.moved: dict[int, int] = {}
@@ -58,12 +58,14 @@ class Restore:
             self._stage(record, self._without_erased_words(soundness.question(record)))
             document.questions[index] = None  # it is staged, and need not be held twice
             progress(index + 1, len(document.questions))
-        is_new_here = not (self._twins or self.tally["deleted"])
+        is_new_here = not (self._already_here or self.tally["deleted"])
         if not self.foreign and (self._staging.authors or is_new_here):
-            self._stage_places()
+            self._stage_marks_and_posts()
         forget_again(self._staging.scratch, self._forgotten_since, {})
         with self._staging.landing(document.last_question) as numbers:
-            self.moved = {old: new for old, new in numbers.items() if old != new and old not in self._twins}
+            self.moved = {
+                old: new for old, new in numbers.items() if old != new and old not in self._already_here
+            }
             self._restore_people()
             self._restore_channels()
             if not self.foreign:
@@ -73,18 +75,17 @@ class Restore:
 
     def _deleted_since(self) -> set[tuple[str, int]]:
         """The questions that are gone from here, and to which something was done that the file lacks."""
-        archive = Archive(self._store.db)
+        archive = self._store.archive
         if not (gone := archive.deleted_questions()):
             return set()
         marks = (
             checked(MarkRecord, data, f"messages[{n}]") for n, data in enumerate(self._document.messages)
         )
         known = {(mark.channel, mark.key) for mark in marks}
-        later = (mark for mark in archive.marks() if (mark["channel"], mark["key"]) not in known)
-        return gone & {(mark["channel"], mark["question"]) for mark in later}
+        return gone & {(id, mark.question) for id, key, mark in archive.marks() if (id, key) not in known}
 
     def _was_deleted(self, question: Question) -> bool:
-        """The mark of the message that asked it shows that it was here, perhaps under another number."""
+        """Whether the message that asked it belongs to a deleted question, perhaps of another number."""
         mark = self._store.messages.get(question.channel, question.entries[0].source)
         numbers = (mark.question, question.id) if mark else ()
         return any((question.channel, number) in self._deleted for number in numbers)
@@ -93,7 +94,7 @@ class Restore:
         return any(trace.is_of(id) for trace in self._forgotten_since)
 
     def _without_erased_words(self, question: Question) -> Question:
-        """The first release kept, and exported, words that had been edited out or undone."""
+        """Drop the words that were edited out or undone, which the first release kept and exported."""
         if not (gone := words_to_erase(question)):
             return question
         self._erased += [(question.id, position) for position in gone]
@@ -101,9 +102,9 @@ class Restore:
         return Question(question.id, question.channel, entries)
 
     def _stage(self, record: QuestionRecord, question: Question) -> None:
-        twin, stored = self._twin(question)
+        twin, stored = self._stored_copy(question)
         if twin and stored:
-            self._twins.add(record.id)
+            self._already_here.add(record.id)
             question = _merged(question, stored)
             if question.entries == stored.entries:
                 self.tally["known questions"] += 1
@@ -123,7 +124,7 @@ class Restore:
         if record.card or record.threads:
             self._changed.append(record.model_copy(update={"entries": []}))
 
-    def _twin(self, question: Question) -> tuple[Beginning | None, Question | None]:
+    def _stored_copy(self, question: Question) -> tuple[Beginning | None, Question | None]:
         """The stored question that began with the same message. One message can ask several."""
         first = question.entries[0]
         candidates = self._stored[question.channel, first.source, first.written]
@@ -134,7 +135,7 @@ class Restore:
                 return twin, stored
         return None, None
 
-    def _stage_places(self) -> None:
+    def _stage_marks_and_posts(self) -> None:
         scratch = self._staging.scratch
         for index, data in enumerate(self._document.messages):
             mark = checked(MarkRecord, data, f"messages[{index}]")
@@ -146,17 +147,17 @@ class Restore:
             scratch.posts.put(post.channel, post.ts, post.job, set(post.shows) - {post.job.key})
 
     def _restore_people(self) -> None:
-        """An export that is here already brings nobody back who has been forgotten since."""
-        known = set(Archive(self._store.db).people())
+        """Add the people who are not known here, except those forgotten since the export was made."""
+        known = set(self._store.archive.people())
         for record in self._document.people:
-            wanted = record.id in self._staging.authors or not self._twins
+            wanted = record.id in self._staging.authors or not self._already_here
             if wanted and record.id not in known and not self._is_forgotten(record.id):
                 self._store.people.put(Person(**record.model_dump()))
         for trace in self._traces:
             self._store.forgotten.put(trace)
 
     def _restore_channels(self) -> None:
-        store, known = self._store, set(Archive(self._store.db).channels())
+        store, known = self._store, set(self._store.archive.channels())
         for name, value in self._document.workspace:
             if value and not self.foreign and not store.workspace(name):
                 store.set_workspace(name, value)
@@ -175,7 +176,7 @@ class Restore:
                     routine.schedule_digest(store, record.id, plan, plan.zone or "UTC")
 
     def _restore_cards(self, numbers: dict[int, int]) -> None:
-        store, copied = self._store, Archive(self._staging.scratch.db).last_touched()
+        store, copied = self._store, self._staging.scratch.archive.last_touched()
         for record in self._changed:
             question = store.questions.get(id := numbers[record.id])
             assert question
@@ -188,10 +189,10 @@ class Restore:
                     store.people.note_nudge(person, id, position)
             for ts, arrows in self._staging.scratch.arrows.by_message(record.id).items():
                 store.arrows.put(id, ts, store.arrows.on(id, ts) or arrows)
-            if record.id not in self._twins:
+            if record.id not in self._already_here:
                 resuming.resume(store, question, copied=copied, now=store.clock())
             if record.card:
-                self._resume(question, outdated=id != record.id or record.id in self._twins)
+                self._resume(question, outdated=id != record.id or record.id in self._already_here)
 
     def _resume(self, question: Question, *, outdated: bool) -> None:
         """Set a question's timers. Buttons with its old number would act on another, so they are redrawn."""

@@ -28,6 +28,7 @@ _NEEDED = (TITLE, FORECASTER, FORECAST, FORECAST_AT, ASKER, OPENED, CLOSES)
 COLUMNS = (*_NEEDED, OPTION, NOTES, TAGS, TOURNAMENT, SHARED_WITH, PUBLIC, *_RESOLUTION, *_OLD_RESOLUTION)
 TIMES = (FORECAST_AT, OPENED, CLOSES, _RESOLUTION[1], _OLD_RESOLUTION[1])
 
+_ByOption = dict[str, tuple[SpreadsheetRow, PastQuestion]]
 _ROUNDING = 0.02
 """How far from 100% someone's options can add up, and still be meant as the whole."""
 
@@ -51,9 +52,7 @@ class Fatebook:
 
     def read(self) -> list[PastQuestion]:
         """The questions, each known by its title, asker and creation time."""
-        found: dict[tuple[str, str, float], dict[str, tuple[SpreadsheetRow, PastQuestion]]] = defaultdict(
-            dict
-        )
+        found: dict[tuple[str, str, float], _ByOption] = defaultdict(dict)
         private = set()
         for row in self._table:
             opened = self._times.past(row, OPENED, self._times.moment(row, OPENED))

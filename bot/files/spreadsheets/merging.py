@@ -9,7 +9,7 @@ from bot.files.spreadsheets.names import Names
 from bot.files.spreadsheets.past import IMPORTED, Call, PastQuestion
 from bot.files.spreadsheets.table import shown
 from bot.store import Store
-from bot.store.archive import Archive, Beginning
+from bot.store.archive import Beginning
 from bot.store.jobs import UpdateCard
 from bot.store.staging import Staging
 from bot.usecases import routine
@@ -29,9 +29,9 @@ class Merge:
         self._store, self._staging, self._zone = store, staging, zone
         self._people = names.met
         self._stored: dict[tuple[str, str], list[Beginning]] = defaultdict(list)
-        for beginning in Archive(store.db).beginnings():
+        for beginning in store.archive.beginnings():
             self._stored[beginning.channel, beginning.source].append(beginning)
-        self._carded: list[Question] = []
+        self._with_cards: list[Question] = []
         self.tally: Counter[str] = Counter()
 
     def stage(self, questions: Sequence[PastQuestion], progress: Callable[[int, int], None]) -> None:
@@ -43,7 +43,8 @@ class Merge:
             if twin and (stored := self._store.questions.get(twin.id)):
                 if (question := self._merged(past, stored)).entries != stored.entries:
                     self._staging.add(question, replacing=twin)
-                    self._carded += [question] * bool(self._store.questions.card(twin.id))
+                    if self._store.questions.card(twin.id):
+                        self._with_cards.append(question)
                     self.tally["updated"] += 1
             else:
                 self._staging.add(self._new(past))
@@ -52,31 +53,28 @@ class Merge:
     def follow_up(self) -> None:
         """Name the people who have no name yet. Have any updated question's card and timers follow it."""
         for name, who in self._people.items():
-            if (
-                name != who
-                and who in self._staging.authors
-                and not (person := self._store.people.get(who)).name
-            ):
+            person = self._store.people.get(who)
+            if name != who and who in self._staging.authors and not person.name:
                 self._store.people.put(replace(person, name=name))
-        for question in self._carded:
+        for question in self._with_cards:
             routine.schedule(self._store, question)
             self._store.outbox.add(question.channel, UpdateCard(question=question.id))
 
-    def _twin(self, past: PastQuestion) -> Beginning | None:
+    def _stored_copy(self, past: PastQuestion) -> Beginning | None:
         near = [b for b in self._stored[past.channel, past.source] if _same_time(b.written, past.opened)]
         return min(near, key=lambda beginning: abs(beginning.written - past.opened), default=None)
 
     def _claim(self, past: PastQuestion) -> Beginning | None:
-        if twin := self._twin(past):
+        if twin := self._stored_copy(past):
             self._stored[past.channel, past.source].remove(twin)
         return twin
 
     def _as_asked(self, past: PastQuestion) -> Iterator[PastQuestion]:
         """A multiple choice keeps the form that it took when it was first imported."""
-        if not past.parts or (past.options and not any(map(self._twin, past.parts))):
+        if not past.parts or (past.options and not any(map(self._stored_copy, past.parts))):
             yield past
             return
-        if twin := self._twin(past):
+        if twin := self._stored_copy(past):
             raise _conflict(past, twin.id, "as one choice, and its options no longer exclude each other")
         self.tally["split"] += 1
         yield from past.parts
@@ -86,12 +84,13 @@ class Merge:
             if other.written < past.end and past.opened < other.end:
                 raise _conflict(past, other.id, "with another opening time. Check `--zone`")
         hidden = past.hidden or self._store.channels.settings(past.channel).hidden
-        past = replace(past, hidden=hidden, calls=self._news(past, []))
+        past = replace(past, hidden=hidden, calls=self._new_forecasts(past, []))
         self.tally["questions"] += 1
-        self.tally["early"] += any(call.at < past.opened for call in past.calls)
+        if any(call.at < past.opened for call in past.calls):
+            self.tally["early"] += 1
         return replay.replayed(past, self._zone)
 
-    def _news(self, past: PastQuestion, stored: Sequence[Call]) -> list[Call]:
+    def _new_forecasts(self, past: PastQuestion, stored: Sequence[Call]) -> list[Call]:
         """The file's forecasts that count, and are not stored."""
         distinct = list(dict.fromkeys(reversed(past.calls)))[::-1]  # a repeated row keeps its last place
         counting = [call for call in distinct if call.at < past.end]
@@ -107,7 +106,7 @@ class Merge:
         return news
 
     def _merged(self, past: PastQuestion, stored: Question) -> Question:
-        """Nothing stored is lost, and an older file undoes nothing."""
+        """The stored question with what the file adds. Nothing is lost, and an older file undoes nothing."""
         calls = [
             Call(entry.author, entry.source, entry.at, entry.statement.belief)
             for entry in stored.entries
@@ -117,7 +116,7 @@ class Merge:
         if past.options != stored.ask.options or stored.ask.kind in ("number", "date"):
             return self._with_other_options(past, stored, calls, discussed=discussed)
         past = replace(_reconciled(past, stored, discussed=discussed), asker=self._who(stored.owner))
-        news = self._news(past, calls)
+        news = self._new_forecasts(past, calls)
         if discussed:  # receipts and retractions point at its entries, so they must stay where they are
             self.tally["appended"] += len(news)
             return replay.continued(stored, news, past)
@@ -141,7 +140,7 @@ class Merge:
             return stored
         if discussed or not here <= there:
             raise _conflict(past, stored.id, "with other options")
-        past = replace(past, calls=self._news(past, []), hidden=bool(stored.ask.hidden))
+        past = replace(past, calls=self._new_forecasts(past, []), hidden=bool(stored.ask.hidden))
         self.tally.update(forecasts=-len(here), known=len(here))
         return replay.replayed(past, stored.zone, stored.id)
 

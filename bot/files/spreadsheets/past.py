@@ -16,7 +16,7 @@ NO_ASKER = "an import"
 
 @lru_cache(maxsize=4096)
 def source(*identity: str) -> str:
-    """A wordless mark by which a later import knows a question or a forecaster, even after an erasure."""
+    """A hash by which a later import recognises a question or a forecaster, even after an erasure."""
     return IMPORTED + hashlib.blake2b("\n".join(identity).encode(), digest_size=8).hexdigest()
 
 

@@ -38,10 +38,8 @@ def read(table: Spreadsheet, times: Times, names: Names, channel: str | None) ->
     table.require(COLUMNS[1:] if channel else COLUMNS, "a plain CSV")
     titles: dict[tuple[str, str], dict[object, _Rows]] = defaultdict(dict)
     for row in table:
-        rounds, facts = (
-            titles[_channel(row, channel), row.required("question", cells.title)],
-            _facts(row, times),
-        )
+        rounds = titles[_channel(row, channel), row.required("question", cells.title)]
+        facts = _facts(row, times)
         rows = rounds.setdefault(facts["opened"], _Rows(row, facts))
         require_agreement(rows.first, rows.facts, row, facts)
         if row["forecaster"] or row["probability"]:

@@ -103,7 +103,7 @@ def _time(clock: re.Match[str]) -> time:
     hour, fraction = int(clock["hour"]), (clock["part"] or ".")[1:7].ljust(6, "0")
     if clock["half"]:
         require(hour <= 12, _UNREADABLE)
-        hour = hour % 12 + 12 * (clock["half"].lower() == "p")
+        hour = hour % 12 + (12 if clock["half"].lower() == "p" else 0)
     return time(hour, int(clock["minute"]), int(clock["second"] or 0), int(fraction), _zone(clock["zone"]))
 
 

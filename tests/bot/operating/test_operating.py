@@ -254,6 +254,13 @@ def test_forgetting_says_where_others_typed_the_name(team):
     assert "a plain word or an option, in Q1." in oddsmith("forget", "ben", "--yes")
 
 
+def test_forgetting_names_the_copies_that_hold_words_and_no_other_file(team):
+    team.talk(team.ask(), "ben: 70%")
+    for suffix in ".lock", ".health", ".replaced-1":
+        Path(f"{DATABASE}{suffix}").touch()
+    assert f"such as {DATABASE.name}.replaced-1." in oddsmith("forget", "ben", "--yes")
+
+
 def test_forgetting_needs_one_person_and_a_yes(installed):
     store = Store(DATABASE)
     with closing(store.db):

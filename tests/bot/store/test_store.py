@@ -16,7 +16,7 @@ from core.refusal import Refusal
 def with_another_migration(monkeypatch, change):
     later = Migrations("oddsmith")
     for known in schema.migrations.pending(sqlite_utils.Database(memory=True)):
-        later(name=known.name)(known.fn)
+        later(name=known.name, transactional=known.transactional)(known.fn)
     later(name="m003_later")(change)
     monkeypatch.setattr(database, "migrations", later)
 

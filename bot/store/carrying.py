@@ -3,11 +3,10 @@
 import json
 
 from bot.store import Store
-from bot.store.archive import Archive
 from bot.store.erasing import delete_question, replace_words
 from bot.store.forgetting import forget_again, is_alias
-from bot.store.jobs import Post, place
-from bot.store.messages import DELETED, Mark
+from bot.store.jobs import Post
+from bot.store.messages import DELETED
 from bot.store.timers import PostDigest, SendNudge
 from core import statements as s
 from core.entry import AnyEntry
@@ -17,7 +16,6 @@ _OF_A_QUESTION = (
     *("entries", "words", "threads", "messages", "scores"),
     *("nudged", "arrows", "unconfirmed", "gaps"),
 )
-_JOB_ID = ("outbox", "id")
 _AMONG = "in (select value from json_each(?))"
 _JOBS_QUESTION = "iif(json_valid(job), json_extract(job, '$.question'), null)"
 
@@ -27,10 +25,10 @@ def carry_over(backup: Store, replaced: Store) -> set[int]:
 
     The two may be unrelated, or the backup may be the newer, so mere absence never counts as deletion.
     """
-    Archive(backup.db).reserve_numbers(Archive(replaced.db).last_number())
+    backup.archive.reserve_numbers(replaced.archive.last_number())
     if not _are_related(backup, replaced):
         return set()
-    deleted, current, aliases = Archive(replaced.db).deleted_questions(), set(), dict[str, str]()
+    deleted, current, aliases = replaced.archive.deleted_questions(), set(), dict[str, str]()
     for question in filter(None, map(backup.questions.get, backup.catalogue.find(None))):
         other = replaced.questions.get(question.id)
         if other and _identity(other.entries[0]) == _identity(question.entries[0]):
@@ -51,13 +49,13 @@ def carry_over(backup: Store, replaced: Store) -> set[int]:
 
 def _are_related(backup: Store, replaced: Store) -> bool:
     """Whether they began as one file, or have seen the same message, as after an export and an import."""
-    if Archive(backup.db).created() == Archive(replaced.db).created():
+    if backup.archive.created() == replaced.archive.created():
         return True
-    return any(replaced.messages.get(mark["channel"], mark["key"]) for mark in Archive(backup.db).marks())
+    return any(replaced.messages.get(channel, key) for channel, key, _ in backup.archive.marks())
 
 
 def _identity(entry: AnyEntry) -> tuple[object, ...]:
-    """What tells an entry in any copy. Its number may differ, and its author may have been forgotten."""
+    """What identifies an entry in any copy. Its number may differ, and so may a forgotten author."""
     return entry.source, entry.at, entry.statement.type
 
 
@@ -77,27 +75,25 @@ def _is_shared(entry: AnyEntry) -> bool:
 
 
 def _repeat_erasures(backup: Store, replaced: Store, question: Question, other: Question) -> None:
-    """The backup has more entries, but words may have been erased from the other copy since."""
+    """Erase from a backup that has more entries the words that the other copy has lost since."""
     twins = {_identity(entry): entry for entry in other.entries}
     kept = {(entry.source, entry.text, entry.label) for entry in other.entries}
     for entry in question.entries:
         twin = twins.get(_identity(entry))
         if twin and (entry.text or entry.label) and (entry.source, entry.text, entry.label) not in kept:
-            ours, theirs = (
-                store.messages.get(question.channel, entry.source) for store in (backup, replaced)
-            )
+            ours = backup.messages.get(question.channel, entry.source)
+            theirs = replaced.messages.get(question.channel, entry.source)
             if not (ours and theirs and theirs.seen < ours.seen):
                 replace_words(backup, question.id, entry.position, twin.text, twin.label)
 
 
 def _copy(backup: Store, replaced: Store, table: str, where: str, *values: object) -> None:
     """Put some of a table's rows in place of the backup's. A job gets a new place in the queue."""
-    names = [column.name for column in backup.db.tables[table].columns if (table, column.name) != _JOB_ID]
-    backup.db.run(f"delete from {table} where {where}", *values)
-    backup.db.tables.conn.executemany(
-        f"insert or replace into {table} ({', '.join(names)}) values ({', '.join('?' * len(names))})",
-        replaced.db.run(f"select {', '.join(names)} from {table} where {where}", *values),
-    )
+    rows = replaced.db.table(table).rows_where(where, values)
+    if table == "outbox":
+        rows = (row | {"id": None} for row in rows)
+    backup.db.table(table).delete_where(where, values)
+    backup.db.table(table).insert_all(rows, replace=True)
 
 
 def _copy_questions(backup: Store, replaced: Store, questions: set[int]) -> None:
@@ -114,7 +110,7 @@ def _copy_questions(backup: Store, replaced: Store, questions: set[int]) -> None
 
 
 def _copy_routines(backup: Store, replaced: Store) -> None:
-    """Summaries and nudges that have been sent since are then not sent again."""
+    """Copy the timers of summaries and nudges, so that those sent since are not sent again."""
     for nudge in replaced.timers.of_type(SendNudge):
         backup.timers.set(nudge)
     for digest in backup.timers.of_type(PostDigest):
@@ -125,20 +121,19 @@ def _copy_routines(backup: Store, replaced: Store) -> None:
 
 
 def _copy_marks(backup: Store, replaced: Store, deleted: set[tuple[str, int]]) -> None:
-    """Erased messages are then not read again, and the next restore learns of the same deletions."""
-    for row in Archive(replaced.db).marks():
-        channel, key, mark = row.pop("channel"), row.pop("key"), Mark(**row)
+    """Copy the marks of what was deleted, so that it is not read again and the next restore knows of it."""
+    for channel, key, mark in replaced.archive.marks():
         is_gone = (channel, mark.question) in deleted and not backup.questions.get(mark.question or 0)
         if mark.seen == DELETED or is_gone:
             backup.messages.put(channel, key, mark)
 
 
 def _copy_channel_posts(backup: Store, replaced: Store) -> None:
-    """Later erasures then reach the summaries, reminders and announcements that were posted since."""
-    for post in Archive(replaced.db).posts():
+    """Copy the summaries, reminders and announcements posted since, so that later erasures reach them."""
+    for post in replaced.archive.posts():
         job = Post.model_validate(post["job"])
         if job.question is None:
             backup.posts.put(post["channel"], post["ts"], job, set(post["shows"]) - {job.key})
-            backup.db.run("delete from outbox where key = ?", place(job, post["channel"])[1])
+            backup.outbox.cancel(job, post["channel"])
             if replaced.outbox.waiting(job, post["channel"]):
                 backup.outbox.add(post["channel"], job)
