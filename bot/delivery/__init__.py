@@ -1,1 +1,1 @@
-"""Doing the outbox's jobs: drawing each message as late as possible, and seeing that it arrives once."""
+"""Drawing each message from the database as it is now, and sending it exactly once."""

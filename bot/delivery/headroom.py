@@ -10,7 +10,7 @@ from bot.store.urgency import Urgency
 POST_GAP = 1.5
 """Seconds that a routine post leaves after any other in its channel. Slack allows about one a second."""
 UPDATES_A_MINUTE = {Urgency.CORRECTION: 40, Urgency.ROUTINE: 30}
-"""How many of Slack's 50 may have been used, for a job of each urgency to go."""
+"""Slack allows 50 updates a minute. A job of each urgency waits once this many have been used."""
 LONGEST_GAP = 10.0
 """However busy the cards are, the other updates get a turn this often."""
 
@@ -25,7 +25,7 @@ class Headroom:
         self._last_turn = 0.0
 
     def claim(self, queued: Queued) -> float:
-        """Seconds that a job must still wait. With none, it is counted as sent."""
+        """The seconds that a job must still wait. If that is zero, the job is counted as sent."""
         with self._lock:
             if isinstance(queued.job, UpdateCard) or queued.urgency == Urgency.CORRECTION:
                 return self._claim_update(queued.urgency, monotonic())

@@ -5,8 +5,6 @@ from typing import Protocol
 from bot.blocks import Attachment, Message
 from bot.store.jobs import Route
 from bot.store.people import Person
-from bot.usecases.replies import Reply
-from bot.usecases.rereading import ThreadSummary
 
 
 class Later(Exception):
@@ -38,7 +36,7 @@ class Forbidden(Rejected):
 
 
 class Messenger(Protocol):
-    """A place where people and the bot talk."""
+    """Sends the bot's messages to Slack or to the terminal."""
 
     def post(self, channel: str, thread: str | None, message: Message, key: str) -> str:
         """Post a message, marked with a key, and return its timestamp."""
@@ -71,13 +69,4 @@ class Messenger(Protocol):
         """The channels that someone is in right now."""
 
     def profile(self, person: str) -> Person:
-        """Someone's name, zone and standing, as far as they can be had."""
-
-    def replies(self, channel: str, thread: str) -> list[Reply]:
-        """Every message that is left in a thread, as `fetch` gives them. A partial reading raises instead."""
-
-    def tallies(self, channel: str, since: str) -> list[ThreadSummary]:
-        """The threads that have begun in a channel since a timestamp. It may leave out the oldest."""
-
-    def fetch(self, channel: str, ts: str) -> Reply:
-        """One message, with all of its arrows. It has no author or text unless it is a person's reply."""
+        """Someone's name, time zone and role, as far as they are known."""

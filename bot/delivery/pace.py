@@ -8,7 +8,7 @@ CARD_GAPS = (1.0, 2.0, 4.0, 5.0)
 
 
 class Pace:
-    """Remembers only the cards that were updated a moment ago."""
+    """Spaces out each card's updates. A card is forgotten soon after its last one."""
 
     def __init__(self, gaps: Sequence[float]) -> None:
         self._gaps = gaps

@@ -1,11 +1,8 @@
-"""Which view draws each look."""
+"""Which view draws each page."""
 
 from bot import requests as r
-from bot.blocks import Attachment, Message, bold, message, note, say
+from bot.blocks import Attachment, Message, say
 from bot.files.exports.export import attachment
-from bot.language.commands.calculations import read_calculation
-from bot.language.reading import Unsure
-from bot.usecases.preview import what_if
 from bot.views.audience import Audience
 from bot.views.cards.card import card
 from bot.views.cards.verdict import reminder, verdict
@@ -13,7 +10,6 @@ from bot.views.drawing.pictures import chart
 from bot.views.mentions import named
 from bot.views.pages import lists, probes
 from bot.views.pages.board import board
-from bot.views.pages.calculators import calculation
 from bot.views.pages.help import help_page
 from bot.views.pages.home import home
 from bot.views.pages.record import me
@@ -23,14 +19,13 @@ from bot.views.routine.digest import digest, digest_now
 from bot.views.routine.nudge import nudge
 from bot.views.routine.reminders import reminders
 from core.question import Question
-from core.refusal import Refusal
 
 Page = Message | Attachment | None
 """None when there is nothing to say."""
 
 
 def draw(look: r.PageRequest, audience: Audience, question: int | None) -> Page:
-    """A look at one question or, with None, at the audience's channels."""
+    """Draw a page about one question or, if `question` is None, about the audience's channels."""
     if question is None:
         page = _of_channels(look, audience)
     else:
@@ -50,8 +45,6 @@ def _of_question(look: r.PageRequest, audience: Audience, question: Question) ->
             return reminder(audience, question)
         case r.Why():
             return why(audience, question, look)
-        case r.WhatIf():
-            return _what_if(audience, question, look)
         case r.Chart():
             return chart(audience, question)
         case r.Table():
@@ -95,16 +88,4 @@ def _of_channels(look: r.PageRequest, audience: Audience) -> Page:
             return home(audience)
         case r.Export():
             return attachment(audience, look)
-        case r.Calculate():
-            return calculation(read_calculation(look.text))
     raise TypeError(type(look))
-
-
-def _what_if(audience: Audience, question: Question, look: r.WhatIf) -> Message:
-    try:
-        rows = what_if(audience, question.id, look.text)
-    except Unsure as unsure:
-        raise Refusal(unsure.offer.question, f"what if {unsure.offer.suggestions[0].text}") from None
-    return message(
-        [bold(f"What if, on Q{question.id}")], *rows, then=[note("Only a preview: nothing was stored.")]
-    )

@@ -1,7 +1,6 @@
-"""What each job consists of: drawing something from the database as it now is, and sending it."""
+"""Sending cards, posts and files, and keeping track of where they are."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 
 from bot import requests as r
 from bot.blocks import Attachment, Message, say
@@ -9,25 +8,10 @@ from bot.delivery import pages
 from bot.delivery.messenger import Forbidden, Gone, Later, Messenger, Rejected, Unfamiliar, Unreachable
 from bot.delivery.pace import Pace
 from bot.store import Store
-from bot.store.jobs import (
-    Post,
-    PostCard,
-    React,
-    ReadArrows,
-    ReadThreads,
-    Route,
-    ShowLook,
-    Survey,
-    Tell,
-    Unpost,
-    UpdateCard,
-)
-from bot.store.outbox import TERMINAL, Queued
-from bot.store.urgency import Urgency
-from bot.usecases import replies, rereading
+from bot.store.jobs import Post, PostCard, ReadThreads, Route, ShowLook, Tell, Unpost, UpdateCard
+from bot.store.outbox import Queued
 from bot.views.audience import Audience
 from bot.views.cards import absences
-from bot.views.mentions import named
 from bot.views.replies import answers
 from core.question import Question
 from core.refusal import Refusal
@@ -36,39 +20,21 @@ Note = Callable[[], None]
 """What to write down about a job, in the transaction that takes it off the queue."""
 
 
+class CardLost(Exception):
+    """Slack no longer has a question's card. It is `awaited` if someone has just acted on the question."""
+
+    def __init__(self, question: int, ts: str, *, awaited: bool) -> None:
+        self.question, self.ts, self.awaited = question, ts, awaited
+
+
 class Sender:
-    """Does jobs through a messenger."""
+    """Draws messages and sends them. Its methods raise `Later`, `Rejected` or `CardLost` if they cannot."""
 
     def __init__(self, store: Store, messenger: Messenger, command: str, gaps: Sequence[float]) -> None:
         self.store, self._messenger, self._command, self._pace = store, messenger, command, Pace(gaps)
 
-    def do(self, queued: Queued) -> Note | None:
-        """Do a job, or raise `Later` or `Rejected`."""
-        match job := queued.job:
-            case PostCard():
-                return self._post_card(queued, job)
-            case UpdateCard():
-                self._update_card(job.question, awaited=queued.urgency == Urgency.AWAITED)
-            case Post():
-                return self._post(queued, job)
-            case Unpost():
-                self._remove(queued.channel, job.ts)
-            case Tell():
-                audience = self._audience(queued.channel, None, r.Card())
-                self._messenger.whisper(job.route, named(audience, job.message))
-            case ShowLook():
-                return self._show(queued, job)
-            case React():
-                self._messenger.react(queued.channel, job.ts, job.emoji, on=job.on)
-            case ReadArrows():
-                self._read_arrows(queued.channel, job.ts)
-            case ReadThreads():
-                self._catch_up(queued.channel, job.question)
-            case Survey():
-                rereading.survey(self.store, queued.channel, self._messenger.tallies)
-        return None
-
-    def _remove(self, channel: str, ts: str) -> None:
+    def remove(self, channel: str, ts: str) -> None:
+        """Delete a message, unless it has gone already or can never be deleted."""
         try:
             self._messenger.delete(channel, ts)
         except Rejected as rejected:
@@ -79,15 +45,17 @@ class Sender:
         """A note that queues a private answer."""
         return lambda: self.store.outbox.add(channel, Tell(route=route, message=message))
 
-    def _audience(self, channel: str, viewer: str | None, look: r.PageRequest) -> Audience:
-        """Someone's own pages span the channels that they are in now. All else belongs to one channel."""
+    def audience(
+        self, channel: str, viewer: str | None = None, look: r.PageRequest | None = None
+    ) -> Audience:
+        """Who a page is for. A personal page covers all of the viewer's channels, and any other only one."""
         channels = [channel]
         if viewer and isinstance(look, r.Home | r.Nudge | r.Reminders | r.Me):
             channels = self._messenger.channels_of(viewer) + self.store.channels.direct_with(viewer)
         return Audience(self.store, set(channels), viewer, self._command, self._messenger.profile)
 
     def _card(self, question: Question) -> Message:
-        card = pages.draw(r.Card(), self._audience(question.channel, None, r.Card()), question.id)
+        card = pages.draw(r.Card(), self.audience(question.channel), question.id)
         assert isinstance(card, Message)
         earlier = set(self.store.questions.threads(question.id)) - {self.store.questions.card(question.id)}
         return absences.as_replacement(card) if earlier else card
@@ -109,31 +77,21 @@ class Sender:
         try:
             self._messenger.update(channel, ts, message)
         except Gone:
-            self._remove(channel, ts)
+            self.remove(channel, ts)
             return False
         return True
 
-    def _post_card(self, queued: Queued, job: PostCard) -> Note | None:
-        store, id = self.store, job.question
+    def post_card(self, queued: Queued, id: int) -> Note | None:
+        """Post a question's card, or have it updated if it has one already."""
+        store = self.store
         if (question := store.questions.get(id)) is None or store.questions.is_unconfirmed(id):
             return None
         if store.questions.card(id):
             return lambda: store.outbox.add(question.channel, UpdateCard(question=id))
         key, card = f"card Q{id} {question.opened}", self._card(question)
-        try:
-            ts = self._find(queued, question.channel, key) or ""
-            if not (ts and self._rewrite(question.channel, ts, card)):
-                ts = self._messenger.post(question.channel, None, card, key)
-        except Rejected as rejected:
-            if job.asker is None or isinstance(rejected, Forbidden):
-                raise
-            typed = [entry.text for entry in question.entries if entry.author == job.asker.person]
-            message = answers.invitation(typed, id, channel=question.channel, error=str(rejected))
-            route = job.asker if job.asker.response_url else Route(person=job.asker.person, channel=None)
-            if question.channel.startswith("D"):  # between two people, and not for the other to find
-                with store.write():
-                    store.questions.delete(id)
-            return self.telling(question.channel, route, message)
+        ts = self._find(queued, question.channel, key) or ""
+        if not (ts and self._rewrite(question.channel, ts, card)):
+            ts = self._messenger.post(question.channel, None, card, key)
 
         def note() -> None:
             if store.questions.get(id) is None:
@@ -146,30 +104,29 @@ class Sender:
 
         return note
 
-    def _update_card(self, id: int, *, awaited: bool = False) -> None:
+    def update_card(self, id: int, *, awaited: bool = False) -> None:
+        """Redraw a card. Finding it still there confirms a question that was restored from a backup."""
         if wait := self._pace.wait(id):
             raise Later(None, wait)
         question, ts = self.store.questions.get(id), self.store.questions.card(id)
         if question and ts:
-            if not self._rewrite(question.channel, ts, self._card(question)):
-                replies.card_lost(self.store, id, ts, awaited=awaited)
-            elif self.store.questions.is_unconfirmed(id):
+            is_there = self._rewrite(question.channel, ts, self._card(question))
+            self._pace.sent(id)
+            if not is_there:
+                raise CardLost(id, ts, awaited=awaited)
+            if self.store.questions.is_unconfirmed(id):
                 with self.store.write(durable=False):
                     self.store.questions.confirm(id)
-            self._pace.sent(id)
 
-    def _is_wanted(self, id: int) -> bool:
-        """After a restore, a question is only posted about once its card has been found."""
-        if self.store.questions.is_unconfirmed(id):
-            self._update_card(id)
-        return not self.store.questions.is_unconfirmed(id)
-
-    def _post(self, queued: Queued, job: Post) -> Note | None:
+    def post(self, queued: Queued, job: Post) -> Note | None:
+        """Post a public message, redraw it, or delete it if it has nothing left to say."""
         store, known = self.store, self.store.posts.ts(job.key)
-        if job.question and not known and not self._is_wanted(job.question):
-            return None
+        if job.question and not known and store.questions.is_unconfirmed(job.question):
+            self.update_card(job.question)
+            if store.questions.is_unconfirmed(job.question):
+                return None  # it was restored from a backup, and may have been deleted since
         channel = self._messenger.direct_channel(job.person) if job.person else queued.channel
-        audience, seen = self._audience(channel, job.person, job.look), store.questions.erasures
+        audience, seen = self.audience(channel, job.person, job.look), store.questions.erasures
         try:
             message = pages.draw(job.look, audience, job.question)
         except Refusal as refusal:
@@ -178,7 +135,7 @@ class Sender:
         ts = known or self._find(queued, channel, job.key, threads)
         if not isinstance(message, Message):
             if ts:
-                self._remove(channel, ts)
+                self.remove(channel, ts)
             return lambda: store.posts.forget(job.key)
         if not (ts and self._rewrite(channel, ts, message)):
             if known:
@@ -200,8 +157,7 @@ class Sender:
             raise
         except Rejected as rejected:
             if isinstance(rejected, Gone) and job.question and thread and not job.thread:
-                replies.card_lost(self.store, job.question, thread, awaited=True)
-                raise Later("card_gone") from None
+                raise CardLost(job.question, thread, awaited=True) from None
             if not isinstance(job.look, r.Verdict):
                 raise
             if thread:
@@ -227,45 +183,11 @@ class Sender:
             return None  # a resolved question gets no new card, so its outcome goes in the channel
         raise Rejected("no_card")
 
-    def _has_lost_card(self, channel: str, id: int) -> bool:
-        """Look for a card that someone needs now, since no event says that it has aged out."""
-        if channel == TERMINAL or not (ts := self.store.questions.card(id)):
-            return False
-        try:
-            self._messenger.fetch(channel, ts)
-        except Gone:
-            replies.card_lost(self.store, id, ts, awaited=True)
-        except (Later, Rejected):
-            return False
-        return self.store.questions.card(id) != ts
-
-    def _show(self, queued: Queued, job: ShowLook) -> Note | None:
-        channel, person, messenger = queued.channel, job.route.person, self._messenger
-        for_all = isinstance(job.look, r.Chart)
-        if isinstance(job.look, r.Show) and job.question and self._has_lost_card(channel, job.question):
-            card = PostCard(question=job.question, asker=job.route)
-            return lambda: self.store.outbox.add(channel, card)
-        try:
-            page = pages.draw(
-                job.look, self._audience(channel, None if for_all else person, job.look), job.question
-            )
-        except Refusal as refusal:
-            page = answers.mistake(refusal)
-        if isinstance(page, Attachment):
-            if queued.unsure and queued.attempts:  # a file carries no key to look for
-                return self.telling(channel, job.route, answers.FILE_UNCONFIRMED)
-            return self._share(channel, job, page)
-        if page and isinstance(job.look, r.Home):
-            messenger.show_home(person, page)
-        elif page:
-            messenger.whisper(job.route, page)
-        return None
-
-    def _share(self, channel: str, job: ShowLook, attachment: Attachment) -> Note | None:
-        """A question's picture goes in its thread, if it has one. Any other file goes to one person's DM."""
-        thread = job.route.thread
-        if job.question and not thread and not self._has_lost_card(channel, job.question):
-            thread = self.store.questions.card(job.question)
+    def share(self, queued: Queued, job: ShowLook, attachment: Attachment, thread: str | None) -> Note | None:
+        """Upload a question's picture to a thread or the channel, or any other file to one person's DM."""
+        channel = queued.channel
+        if queued.unsure and queued.attempts:  # a file carries no key to look for
+            return self.telling(channel, job.route, answers.FILE_UNCONFIRMED)
         try:
             if job.question:
                 self._messenger.upload(channel, thread, attachment)
@@ -279,18 +201,3 @@ class Sender:
                 where = f"the thread of Q{job.question}" if thread else "the channel"
             return self.telling(channel, job.route, say(f"It is in {where}."))
         return None
-
-    def _read_arrows(self, channel: str, ts: str) -> None:
-        with suppress(Gone):  # a deletion has an event of its own, and age changes nothing
-            replies.reacted_to(
-                self.store, self._messenger.profile, lambda: self._messenger.fetch(channel, ts)
-            )
-
-    def _catch_up(self, channel: str, id: int) -> None:
-        if self.store.outbox.waiting(PostCard(question=id), channel) and not self.store.questions.card(id):
-            raise Later("card_not_posted_yet")
-        for thread in self.store.questions.threads(id):
-            try:
-                replies.caught_up(self.store, self._messenger.profile, self._messenger.replies, id, thread)
-            except Gone:
-                replies.card_lost(self.store, id, thread)

@@ -35,7 +35,7 @@ def body(message: Message) -> Json:
 
 
 def _mark(key: str) -> Json:
-    """Metadata is visible to the workspace, so it holds only a digest."""
+    """The metadata by which a post is found again. The workspace can read it, so the key is hashed."""
     return {
         "event_type": "oddsmith_post",
         "event_payload": {"key": hashlib.sha256(key.encode()).hexdigest()[:24]},
@@ -45,7 +45,8 @@ def _mark(key: str) -> Json:
 def _simplifying(message: Message, send: Callable[[Json], T]) -> T:
     """Send a message. If Slack refuses its blocks, send it without its chart, and then as plain text."""
     chartless = [block for block in message.blocks if block["type"] != "data_visualization"]
-    for blocks in [message.blocks] + [chartless] * (chartless != message.blocks):
+    versions = [message.blocks] if chartless == message.blocks else [message.blocks, chartless]
+    for blocks in versions:
         try:
             return send(body(Message(message.text, blocks)))
         except Rejected as rejected:
@@ -55,7 +56,7 @@ def _simplifying(message: Message, send: Callable[[Json], T]) -> T:
 
 
 class SlackMessenger:
-    """See `Messenger`."""
+    """The `ReadingMessenger` for Slack's Web API."""
 
     def __init__(self, api: Api, directory: Directory) -> None:
         self._api, self._directory = api, directory
@@ -73,7 +74,7 @@ class SlackMessenger:
         return str(self._send("chat_postMessage", message, metadata=_mark(key), **where)["ts"])
 
     def find(self, channel: str, thread: str | None, key: str, since: float) -> str | None:
-        """Look for a post by its metadata. Where history cannot be read, risk a repeat rather than a loss."""
+        """Look for a post by its metadata. If Slack refuses to show the history, it counts as not posted."""
         method, where = ("conversations_replies", {"ts": thread}) if thread else ("conversations_history", {})
         oldest, mark = f"{since - _CLOCK_SLACK:.6f}", _mark(key)["event_payload"]
         with suppress(Rejected):

@@ -9,8 +9,6 @@ from slack_bolt import App, BoltResponse
 from slack_bolt.error import BoltUnhandledRequestError
 
 from bot.blocks import Json
-from bot.delivery.courier import Courier
-from bot.delivery.dispatcher import Dispatcher
 from bot.delivery.messenger import Later, Rejected
 from bot.delivery.pace import CARD_GAPS
 from bot.logs import log_fault
@@ -25,6 +23,8 @@ from bot.slack.signed_http import listening
 from bot.slack.socket_mode import SocketMode
 from bot.slack.workspace import SlackWorkspace
 from bot.store import Store
+from bot.worker.courier import Courier
+from bot.worker.dispatcher import Dispatcher
 from core.refusal import Refusal, require
 
 THREADS = 16

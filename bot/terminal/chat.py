@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from bot import requests as r
 from bot.blocks import escape
-from bot.delivery.courier import Courier
 from bot.language.tokens.text import typed
 from bot.store import Store
 from bot.store.jobs import Route, ShowLook
@@ -26,6 +25,7 @@ from bot.views.cards.card import card
 from bot.views.replies import answers
 from bot.views.replies.arrows import FAVOUR, Favour
 from bot.views.replies.catching_up import Candidate, Finding
+from bot.worker.courier import Courier
 from core.refusal import Refusal, require
 
 NAME = re.compile(r"[^\W_][\w.-]{0,29}")

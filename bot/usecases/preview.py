@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from bot.blocks import Row
+from bot.blocks import Message, Row, bold, message, note
 from bot.language.messages import lines_in
-from bot.language.reading import Line
+from bot.language.reading import Line, Unsure
 from bot.requests import PageRequest
 from bot.usecases.act import TRIAL, Act
 from bot.usecases.draft import Draft
@@ -12,7 +12,7 @@ from bot.usecases.hearing import context_for
 from bot.usecases.recording import open_question
 from bot.views.audience import Audience
 from bot.views.replies.receipts import told
-from core.refusal import require
+from core.refusal import Refusal, require
 
 
 def _trial(audience: Audience) -> Act:
@@ -21,10 +21,14 @@ def _trial(audience: Audience) -> Act:
     return Act(store, store.people.get(audience.viewer), audience.channel, TRIAL, audience.now)
 
 
-def what_if(audience: Audience, id: int, text: str) -> list[Row]:
+def what_if(audience: Audience, id: int, text: str) -> Message:
     """The preview of the line that followed `what if`."""
     act = _trial(audience)
-    return preview(audience, id, lines_in(text, context_for(act, open_question(act, id), direct=True)))
+    try:
+        rows = preview(audience, id, lines_in(text, context_for(act, open_question(act, id), direct=True)))
+    except Unsure as unsure:
+        raise Refusal(unsure.offer.question, f"what if {unsure.offer.suggestions[0].text}") from None
+    return message([bold(f"What if, on Q{id}")], *rows, then=[note("Only a preview: nothing was stored.")])
 
 
 def preview(audience: Audience, id: int, lines: Sequence[Line]) -> list[Row]:

@@ -5,8 +5,9 @@ from contextlib import closing
 
 import pytest
 
-from bot.delivery import courier, pace
+from bot.delivery import pace
 from bot.store import database
+from bot.worker import courier
 
 both_transports = pytest.mark.parametrize("team", ["http", "socket"], indirect=True)
 

@@ -106,5 +106,5 @@ def test_charts_drawn_at_once_come_out_the_same(team):
 
 
 def test_matplotlib_is_not_loaded_until_a_chart_is_wanted():
-    check = "import sys, bot.delivery.pages; sys.exit('matplotlib' in sys.modules)"
+    check = "import sys, bot.worker.router; sys.exit('matplotlib' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0

@@ -1,4 +1,4 @@
-"""What becomes of a job: done, put off, set aside or given up."""
+"""Trying a job, and deciding whether it is done, tried again later or given up."""
 
 import logging
 import sqlite3
@@ -9,8 +9,7 @@ from functools import partial
 from bot import requests as r
 from bot.blocks import say
 from bot.delivery.headroom import Headroom
-from bot.delivery.health import Health
-from bot.delivery.messenger import Forbidden, Later, Messenger, Rejected, Unfamiliar, Unreachable
+from bot.delivery.messenger import Forbidden, Later, Rejected, Unfamiliar, Unreachable
 from bot.delivery.pace import CARD_GAPS
 from bot.delivery.sender import Note, Sender
 from bot.logs import log_fault
@@ -18,33 +17,36 @@ from bot.store import Store
 from bot.store.jobs import Job, Post, PostCard, ShowLook, Tell, Unpost, UpdateCard
 from bot.store.outbox import Queued
 from bot.views.replies import answers
+from bot.worker.health import Health
+from bot.worker.router import ReadingMessenger, Router
 
 log = logging.getLogger(__name__)
 
 FIRST_RETRY, LONGEST_RETRY = 0.25, 120.0
 PARKED_FOR = 6 * 3600.0
 UNFAMILIAR_TRIES = 40
-"""About an hour's worth. After these, only a job that is owed outlasts an unfamiliar error."""
+"""This many tries take about an hour. After them, a job that is not owed is given up."""
 TRIES_BEFORE_TELLING = 5
 ANSWER_LIFE = 1800.0
 """A private answer that could not be sent in this many seconds is no longer wanted."""
 _MESSAGES = PostCard, UpdateCard, Post, Unpost, Tell, ShowLook
-"""The jobs that wait for a missing permission. Reactions can be done without, and readings come again."""
+"""These jobs wait for a missing permission. Reactions are dispensable, and threads are read again anyway."""
 
 
 class Courier:
-    """Sees each job through to one of those ends. With `gaps` of zero, nothing is paced."""
+    """Runs jobs and records their results. If `gaps` are all zero, no job waits for a rate limit."""
 
     def __init__(
-        self, store: Store, messenger: Messenger, command: str, gaps: Sequence[float] = CARD_GAPS
+        self, store: Store, messenger: ReadingMessenger, command: str, gaps: Sequence[float] = CARD_GAPS
     ) -> None:
         self.store, self._sender = store, Sender(store, messenger, command, gaps)
+        self._router = Router(self._sender, messenger)
         self.health, self._headroom = Health(store), Headroom() if any(gaps) else None
 
     def run(self, queued: Queued, again: Callable[[], bool] = lambda: False) -> None:
-        """Try a job and write down what became of it. One job's trouble never stops another.
+        """Try a job and write down what became of it. A job that fails never stops another.
 
-        While the database refuses that write, it is repeated for as long as `again` says: the job is not.
+        If the database refuses the write, only the write is repeated, for as long as `again` returns True.
         """
         notes = self._attempt(queued)
         while True:
@@ -63,7 +65,7 @@ class Courier:
         try:
             if self._headroom and (wait := self._headroom.claim(queued)):
                 raise Later(None, wait)
-            note = self._sender.do(queued)
+            note = self._router.do(queued)
             self.health.progressed()
             return [finish, note]
         except Later as later:

@@ -6,10 +6,10 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
-from bot.delivery.courier import Courier
 from bot.logs import log_fault
 from bot.store.outbox import Queued
 from bot.usecases import routine
+from bot.worker.courier import Courier
 
 WORKERS = 12
 TICK = 1.0
@@ -17,11 +17,11 @@ PROBE_EVERY = 3.0
 HEAD_START = 0.003
 """Seconds to hold back after a commit, so that the acknowledgement leaves before drawing competes with it."""
 SWEEP_EVERY = 6 * 3600
-"""Seconds between readings of all live threads, for events that Slack gave up on without a sign."""
+"""Seconds between readings of all live threads, in case Slack silently dropped an event."""
 
 
 class Dispatcher:
-    """Hands each lane's first job to a worker."""
+    """Hands the first job of each lane to a thread of its pool."""
 
     def __init__(self, courier: Courier, check_clock: Callable[[], None]) -> None:
         self._check_clock = check_clock

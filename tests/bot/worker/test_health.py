@@ -9,11 +9,11 @@ from contextlib import closing
 
 import pytest
 
-from bot.delivery import courier, dispatcher, health
 from bot.operating import bulletin
 from bot.operating.doctor import Doctor
 from bot.slack.server import Server
 from bot.store import Store, database
+from bot.worker import courier, dispatcher, health
 from core.refusal import Refusal
 from tests.support.fake_slack.server import Server as FakeServer
 from tests.support.team import Team

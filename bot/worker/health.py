@@ -12,7 +12,7 @@ REMEMBERED_FOR = 10.0
 
 
 class Health:
-    """The parts of the bot tell it how they fare."""
+    """Collects the successes and failures that the rest of the bot reports."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -30,7 +30,7 @@ class Health:
         self._failures, self._last_error = self._failures + 1, error
 
     def job_forbidden(self, id: int, error: str) -> None:
-        """A job waits for a permission. That is a trouble for as long as it waits, however others fare."""
+        """A job waits for a permission. This is reported until it is done, even if other jobs succeed."""
         self._forbidden[id] = error
 
     def write_failed(self, error: Exception) -> None:
@@ -45,7 +45,7 @@ class Health:
         self._faults[f"The bot fails at {during}. Its log says where."] = monotonic()
 
     def probe(self) -> None:
-        """Write something, so that a database that would refuse is noticed before a person needs it."""
+        """Forget the troubles that are over, and make a trial write to notice a failing database early."""
         for id, error in self._forbidden.copy().items():
             if not self._store.outbox.is_held_up(id, error):
                 del self._forbidden[id]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.delivery import courier
+from bot.worker import courier
 
 PASSING = [
     *("rate_limited", "message_limit_exceeded", "org_login_required", "update_failed"),
