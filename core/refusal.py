@@ -13,6 +13,14 @@ class Refusal(Exception):
         self.example = example
 
 
+class UnusableFile(Refusal):
+    """A refusal of a whole file. `trouble` is the rest of the sentence that begins with its name."""
+
+    def __init__(self, name: object, trouble: str) -> None:
+        super().__init__(f"{name} {trouble}")
+        self.trouble = trouble
+
+
 def require(condition: object, cause: str, example: str = "") -> None:
     """Refuse unless the condition holds."""
     if not condition:

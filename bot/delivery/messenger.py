@@ -20,7 +20,11 @@ class Unfamiliar(Later):
 
 
 class Rejected(Exception):
-    """Trying again would not help. The argument is Slack's name for the error."""
+    """Trying again would not help. `error` is Slack's name for what went wrong."""
+
+    def __init__(self, error: str) -> None:
+        super().__init__(error)
+        self.error = error
 
 
 class Gone(Rejected):

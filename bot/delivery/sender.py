@@ -1,6 +1,8 @@
 """Sending cards, posts and files, and keeping track of where they are."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
 
 from bot import requests as r
 from bot.blocks import Attachment, Message, say
@@ -127,10 +129,12 @@ class Sender:
                 return None  # it was restored from a backup, and may have been deleted since
         channel = self._messenger.direct_channel(job.person) if job.person else queued.channel
         audience, seen = self.audience(channel, job.person, job.look), store.questions.erasures
-        try:
-            message = pages.draw(job.look, audience, job.question)
-        except Refusal as refusal:
-            message = answers.mistake(refusal) if job.question and store.questions.get(job.question) else None
+        draw, message = partial(pages.draw, job.look, audience, job.question), None
+        if job.question and store.questions.get(job.question):
+            message = answers.or_mistake(draw)
+        else:
+            with suppress(Refusal):
+                message = draw()
         threads = [job.thread] if job.thread else store.questions.threads(job.question or 0)
         ts = known or self._find(queued, channel, job.key, threads)
         if not isinstance(message, Message):
@@ -162,7 +166,7 @@ class Sender:
                 raise
             if thread:
                 return self._post_new(job, channel, None, message)
-            raise Unfamiliar(str(rejected)) from None
+            raise Unfamiliar(rejected.error) from None
 
     def _thread(self, queued: Queued, job: Post) -> str | None:
         """The thread that a new post belongs in, or None for the channel."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bot.store import Store
-from core.refusal import Refusal, require
+from core.refusal import Refusal, UnusableFile, require
 
 
 def beside(database: Path, suffix: str) -> Path:
@@ -54,8 +54,8 @@ def trial_copy(database: Path) -> Iterator[Store]:
         copy_checked(database, copy := Path(scratch, "copy.db"))
         try:
             store = Store(copy)
-        except Refusal as refusal:
-            raise Refusal(refusal.cause.replace(str(copy), str(database))) from None
+        except UnusableFile as unusable:
+            raise UnusableFile(database, unusable.trouble) from None
         with closing(store.db):
             yield store
 

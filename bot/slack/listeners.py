@@ -10,7 +10,6 @@ from bot.blocks import Json, Message
 from bot.language.commands.slash import read_command
 from bot.language.reading import Unsure
 from bot.language.tokens.text import typed
-from bot.logs import log_fault
 from bot.requests import AskQuestions, Home
 from bot.slack import events, forms
 from bot.slack.messenger import SlackMessenger
@@ -24,7 +23,7 @@ from bot.usecases.turn import ReplyMode, Turn
 from bot.views.cards import absences
 from bot.views.mentions import named
 from bot.views.replies import answers
-from bot.views.replies.arrows import FAVOUR, Favour
+from bot.views.replies.arrows import FAVOUR
 from core.refusal import Refusal, require
 
 
@@ -35,20 +34,17 @@ class Listeners:
     """
 
     def __init__(self, workspace: SlackWorkspace, messenger: SlackMessenger, bot_user: str) -> None:
-        self._workspace, self._store, self._messenger, self._bot_user = (
-            workspace,
-            workspace.store,
-            messenger,
-            bot_user,
-        )
+        self._workspace, self._store = workspace, workspace.store
+        self._messenger, self._bot_user = messenger, bot_user
 
     def register(self, app: App) -> None:
         """Attach them to an app."""
         for name, listener in self.by_event().items():
             app.event(name)(listener)
         app.command(self._workspace.command)(self._command)
-        app.action(re.compile(r"(run|forecast|amend|accept|dismiss|form|menu)(:\d+)?$"))(self._click)
-        app.action(re.compile(rf"{FAVOUR}:\d+$"))(self._favour)
+        app.action(re.compile(rf"(run|forecast|amend|accept|dismiss|form|menu|{FAVOUR})(:\d+)?$"))(
+            self._click
+        )
         forms.register(app, self._workspace)
 
     def by_event(self) -> dict[str, Callable[..., None]]:
@@ -79,21 +75,16 @@ class Listeners:
         """Outside a card's thread, a mention of the bot is a command, and so is anything in its DM."""
         person, channel, text = event["user"], event["channel"], event.get("text") or ""
         words, is_dm = said_to_the_bot(self._store, text), event.get("channel_type") == "im"
+        route = Route(person=person, channel=channel, thread=event.get("thread_ts"))
         if words is None and not is_dm:
             if event.get("parent_user_id") == self._bot_user:
-                route = Route(person=person, channel=channel, thread=event["thread_ts"])
                 unknown_cards.answer(self._workspace.turn(route, channel, event["ts"]), event["thread_ts"])
             return
-        text, route = (
-            text if words is None else words,
-            Route(person=person, channel=channel, thread=event.get("thread_ts")),
-        )
-        with suppress(Refusal):  # from the DM, a question's own channel is open to its members
-            channel = (
-                self._workspace.admit(person, channel, clicks.question_of("run", text.upper()))
-                if is_dm
-                else channel
-            )
+        if words is not None:
+            text = words
+        if is_dm:
+            with suppress(Refusal):  # from the DM, a question's own channel is open to its members
+                channel = self._workspace.admit(person, channel, clicks.question_of("run", text.upper()))
         address(self._workspace.turn(route, channel, event["ts"]), text)
 
     def _home_opened(self, event: Json) -> None:
@@ -125,62 +116,53 @@ class Listeners:
         if by_a_person and item["type"] == "message" and events.arrow_named(event["reaction"]):
             arrows.look_at(self._store, item["channel"], item["ts"])
 
-    def _favour(self, ack: Ack, body: Json) -> None:
-        ack()
-        click, route = Favour.read(body["actions"][0]["value"]), _route(body)
-        try:
-            channel = self._workspace.admit(route.person, route.channel, click.question)
-            turn = self._workspace.turn(route, channel, body["trigger_id"])
-            turn.take(lambda: arrows.favour(turn, click))
-        except Refusal as refusal:
-            self._tell_now(route, answers.mistake(refusal))
-        except Exception as error:
-            log_fault(error, "a click")
-            self._tell_now(route, answers.not_saved(""))
-
     def _command(self, ack: Ack, body: Json) -> None:
-        channel, text = body["channel_id"], body.get("text") or ""
+        text = body.get("text") or ""
+        fault = answers.Fault("a command", answers.not_saved(typed(text)))
+        answer = answers.or_mistake(lambda: self._take_command(body, text), fault)
+        ack(slack_body(answer) if answer else "")
+
+    def _take_command(self, body: Json, text: str) -> Message | None:
+        """Returns what goes back with the acknowledgement."""
+        channel, trigger = body["channel_id"], body["trigger_id"]
         route = Route(person=body["user_id"], channel=channel, response_url=body.get("response_url"))
-        try:
-            turn = self._workspace.turn(route, channel, body["trigger_id"])
-            if body.get("channel_name", "").startswith("mpdm-") and _asks_a_question(turn, text):
-                return _answer(ack, [absences.not_in_group_dms(typed(text))])
-            if not text.strip():
-                forms.open_form(self._workspace, "ask", 0, route, channel, body["trigger_id"])
-                return _answer(ack, [])
-            turn.mode = ReplyMode.RETURNED
-            command(turn, text)
-        except Refusal as refusal:
-            return _answer(ack, [answers.mistake(refusal)])
-        except Exception as error:
-            log_fault(error, "a command")
-            return _answer(ack, [answers.not_saved(typed(text))])
+        turn = self._workspace.turn(route, channel, trigger)
+        if body.get("channel_name", "").startswith("mpdm-") and _asks_a_question(turn, text):
+            return absences.not_in_group_dms(typed(text))
+        if not text.strip():
+            forms.open_form(self._workspace, "ask", 0, route, channel, trigger)
+            return None
+        turn.mode = ReplyMode.RETURNED
+        command(turn, text)
         audience = self._workspace.audience(route.person, channel)
-        return _answer(ack, [named(audience, answer) for answer in turn.answers])
+        said = [named(audience, answer) for answer in turn.answers]
+        blocks = [block for each in said for block in each.blocks]
+        return Message(" ".join(each.text for each in said), blocks) if said else None
 
     def _click(self, ack: Ack, body: Json) -> None:
         ack()
         (action, value), route = _clicked(body["actions"][0]), _route(body)
-        try:
-            self._require_known_card(body.get("message", {}), route)
-            if action == "form":
-                form, id = value.split()
-                channel = self._workspace.admit(route.person, route.channel, int(id))
-                return forms.open_form(self._workspace, form, int(id), route, channel, body["trigger_id"])
-            channel = self._workspace.admit(route.person, route.channel, clicks.question_of(action, value))
-            turn = self._workspace.turn(route, channel, body["trigger_id"])
-            on_home = body.get("view", {}).get("type") == "home"
-            if on_home:
-                turn.mode = ReplyMode.NO_CONFIRMATIONS
-            clicks.click(turn, action, value)
-            if on_home:
-                self._show_home(route.person)
-        except Refusal as refusal:
-            self._tell_now(route, answers.mistake(refusal))
-        except Exception as error:
-            log_fault(error, "a click")
-            self._tell_now(route, answers.not_saved(value.partition(" ")[2] if action == "forecast" else ""))
-        return None
+        in_the_box = value.partition(" ")[2] if action == "forecast" else ""
+        fault = answers.Fault("a click", answers.not_saved(in_the_box))
+        if mistake := answers.or_mistake(lambda: self._take_click(body, route, action, value), fault):
+            # This does not use the outbox, which may be what has failed.
+            beside = route.model_copy(update={"replace": False})
+            self._workspace.briefly(lambda: self._messenger.whisper(beside, mistake))
+
+    def _take_click(self, body: Json, route: Route, action: str, value: str) -> None:
+        self._require_known_card(body.get("message", {}), route)
+        if action == "form":
+            form, id = value.split()
+            channel = self._workspace.admit(route.person, route.channel, int(id))
+            forms.open_form(self._workspace, form, int(id), route, channel, body["trigger_id"])
+            return
+        channel = self._workspace.admit(route.person, route.channel, clicks.question_of(action, value))
+        turn = self._workspace.turn(route, channel, body["trigger_id"])
+        on_home = body.get("view", {}).get("type") == "home"
+        turn.mode = ReplyMode.NO_CONFIRMATIONS if on_home else ReplyMode.QUEUED
+        clicks.click(turn, action, value)
+        if on_home:
+            self._show_home(route.person)
 
     def _require_known_card(self, message: Json, route: Route) -> None:
         """After a restore from backup, a card's number may have been given to another question."""
@@ -190,21 +172,11 @@ class Listeners:
                 not threads or message["ts"] in threads, "That card's question is no longer in my records."
             )
 
-    def _tell_now(self, route: Route, message: Message) -> None:
-        """Without the outbox, which may be what has failed."""
-        beside = route.model_copy(update={"replace": False})
-        self._workspace.briefly(lambda: self._messenger.whisper(beside, message))
-
 
 def _asks_a_question(turn: Turn, text: str) -> bool:
     with suppress(Unsure):
         return not text.strip() or isinstance(read_command(text, turn.moment), AskQuestions)
     return False
-
-
-def _answer(ack: Ack, messages: list[Message]) -> None:
-    blocks = [block for message in messages for block in message.blocks]
-    ack(slack_body(Message(" ".join(message.text for message in messages), blocks)) if messages else "")
 
 
 def _clicked(action: Json) -> tuple[str, str]:

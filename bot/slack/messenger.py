@@ -50,7 +50,7 @@ def _simplifying(message: Message, send: Callable[[Json], T]) -> T:
         try:
             return send(body(Message(message.text, blocks)))
         except Rejected as rejected:
-            if str(rejected) not in _TOO_MUCH:
+            if rejected.error not in _TOO_MUCH:
                 raise
     return send(body(Message(message.text, [rows([clip(message.text, 2000)])])))
 
@@ -134,7 +134,7 @@ class SlackMessenger:
                 "reactions_add" if on else "reactions_remove", channel=channel, timestamp=ts, name=emoji
             )
         except Rejected as rejected:
-            if str(rejected) not in _NOTHING_TO_DO:
+            if rejected.error not in _NOTHING_TO_DO:
                 raise
 
     def upload(self, channel: str, thread: str | None, attachment: Attachment) -> None:

@@ -69,7 +69,7 @@ class Server:
             identity = self._api.call("auth_test")
             self._clock.set(self._api.time())
         except (Later, Rejected) as error:
-            require(str(error) != UNTRUSTED, UNTRUSTED_CURE)
+            require(error.error != UNTRUSTED, UNTRUSTED_CURE)
             if isinstance(error, Later) and error.error not in DEAD_TOKEN:
                 cause = f"Slack could not be reached ({error.error or 'ratelimited'})."
             else:

@@ -15,7 +15,7 @@ import sqlite_utils
 from sqlite_utils.db import Table
 
 from bot.store.schema import migrations
-from core.refusal import Refusal, require
+from core.refusal import Refusal, UnusableFile, require
 
 BUSY_SECONDS = 1.5
 """How long a write waits for another. Short, so that a failure can still be reported within Slack's 3 s."""
@@ -75,15 +75,13 @@ class Database:
 
     def _migrate(self) -> None:
         applied = {migration.name for migration in migrations.applied(self.tables)}
-        require(
-            applied or not self.tables.table_names() or self.tables.table_names() == ["_sqlite_migrations"],
-            f"{self.path} is some other program's database. Set ODDSMITH_DB to a new file.",
-        )
+        if not applied and set(self.tables.table_names()) - {"_sqlite_migrations"}:
+            raise UnusableFile(self.path, "is some other program's database. Set ODDSMITH_DB to a new file.")
         known = {migration.name for migration in migrations.pending(sqlite_utils.Database(memory=True))}
-        require(
-            applied <= known,
-            f"{self.path} was written by a newer Oddsmith, and has been left untouched. Upgrade to open it.",
-        )
+        if applied - known:
+            raise UnusableFile(
+                self.path, "was written by a newer Oddsmith, and has been left untouched. Upgrade to open it."
+            )
         self.run("pragma journal_mode = wal")
         if applied != known:
             if applied:

@@ -23,7 +23,7 @@ from bot.usecases.turn import Turn
 from bot.views.audience import Audience
 from bot.views.cards.card import card
 from bot.views.replies import answers
-from bot.views.replies.arrows import FAVOUR, Favour
+from bot.views.replies.arrows import FAVOUR
 from bot.views.replies.catching_up import Candidate, Finding
 from bot.worker.courier import Courier
 from core.refusal import Refusal, require
@@ -94,16 +94,17 @@ class Chat:
 
     def say(self, text: str) -> None:
         """Take one message, and do all that follows from it."""
-        word, rest = _FIRST_WORD.findall(text.strip())[0]
-        try:
-            if word.startswith("/"):
-                require(word.lower() in self.commands, f"There is no command `{word}`. `/help` lists them.")
-                self.commands[word.lower()](rest)
-            elif word:
-                self._reply(text)
-        except Refusal as refusal:
-            self._screen.show(answers.mistake(refusal))
+        if mistake := answers.or_mistake(lambda: self._take(text)):
+            self._screen.show(mistake)
         self._deliver()
+
+    def _take(self, text: str) -> None:
+        word, rest = _FIRST_WORD.findall(text.strip())[0]
+        if word.startswith("/"):
+            require(word.lower() in self.commands, f"There is no command `{word}`. `/help` lists them.")
+            self.commands[word.lower()](rest)
+        elif word:
+            self._reply(text)
 
     def keep_time(self) -> None:
         """Show the reminders and summaries that are due here. Slack's are left to `serve`."""
@@ -132,8 +133,7 @@ class Chat:
         return Turn(self._store, self._screen.profile(self.speaker), TERMINAL, key, float(key), route)
 
     def _forecast(self, text: str) -> None:
-        turn = self._turn()
-        command(turn, _as_sent(text) or "help")
+        command(self._turn(), _as_sent(text) or "help")
 
     def _open_thread(self, text: str) -> None:
         if not (named := re.fullmatch(r"[Qq]?([0-9]{1,9})", text)):
@@ -199,17 +199,17 @@ class Chat:
         self._screen.show(guide.numbered_replies(numbered))
 
     def _arrow(self, text: str) -> None:
-        number, way = _ARROW.findall(" ".join(text.lower().split()))[0]
+        number, name = _ARROW.findall(" ".join(text.lower().split()))[0]
         require(
-            way in _ARROWS, f"An arrow is one of: {', '.join(f'`{name}`' for name in _ARROWS)}.", "/arrow up"
+            name in _ARROWS, f"An arrow is one of: {', '.join(f'`{each}`' for each in _ARROWS)}.", "/arrow up"
         )
         reply = self._transcript.numbered(int(number)) if number else self._thread_replies()[-1]
         had = next((arrow.emoji for arrow in reply.arrows if arrow.person == self.speaker), None)
-        require(had or _ARROWS[way], "You have no arrow on that reply.")
-        require(had != _ARROWS[way], "You have that arrow on that reply already.")
-        self._transcript.set_arrow(reply, self.speaker, _ARROWS[way])
+        require(had or _ARROWS[name], "You have no arrow on that reply.")
+        require(had != _ARROWS[name], "You have that arrow on that reply already.")
+        self._transcript.set_arrow(reply, self.speaker, _ARROWS[name])
         arrows.look_at(self._store, TERMINAL, reply.ts)
-        if way == "off":
+        if name == "off":
             self._screen.note("Your arrow is off.")
 
     def _click(self, text: str) -> None:
@@ -227,11 +227,7 @@ class Chat:
             self._screen.buttons = []  # an offer is answered once
         if action == "dismiss":
             self._screen.note("Left as it was.")
-        turn = self._turn()
-        if action == FAVOUR:
-            turn.take(lambda: arrows.favour(turn, Favour.read(value)))
-            return None
-        return clicks.click(turn, action, value)
+        return clicks.click(self._turn(), action, value)
 
     def _catch_up(self, id: int) -> None:
         """List what this sitting's replies hold, in place of Slack's form."""

@@ -89,12 +89,10 @@ class Session:
             self._print(self._screen.take())
 
     def _prompt(self) -> str:
-        question = self._chat.question
-        return (
-            _CONTINUED
-            if self._unfinished
-            else self._chat.speaker + f" in Q{question}" * bool(question) + "> "
-        )
+        if self._unfinished:
+            return _CONTINUED
+        speaker, question = self._chat.speaker, self._chat.question
+        return f"{speaker} in Q{question}> " if question else f"{speaker}> "
 
     def _print(self, shown: Iterable[RenderableType]) -> None:
         with self._console.capture() as captured:

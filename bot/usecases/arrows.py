@@ -4,8 +4,8 @@ A reaction's event has no text and may come in any order, so it only has the mes
 differs from the last reading is then recorded.
 """
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from bot.blocks import Message, say
@@ -21,7 +21,7 @@ from bot.views.replies import answers
 from bot.views.replies.arrows import Favour, counted, which_option
 from core import limits
 from core.arrows import MessageEntries
-from core.refusal import Refusal, require
+from core.refusal import require
 
 UP, DOWN = "arrow_up_small", "arrow_down_small"
 STRONG_UP, STRONG_DOWN = "arrow_double_up", "arrow_double_down"
@@ -103,13 +103,16 @@ def reconcile(store: Store, id: int, message: Reacted) -> None:
         ratings = ArrowRatings(store, question, message.thread, message.ts, message.writer, words)
         ratings.reword()
         for rating in ratings.lift_misplaced():
-            with _telling_why_not(store, message, rating.author):
-                ratings.give(rating.author, rating.statement.strength.ratio, rating.statement.option)
+            again = partial(
+                ratings.give, rating.author, rating.statement.strength.ratio, rating.statement.option
+            )
+            _attempt(store, message, rating.author, again)
         was, now = _latest(before), _latest(arrows)
         for person, emoji in now.items():
             if emoji != was.get(person):
-                with _telling_why_not(store, message, person):
-                    _given(store, ratings, message, Arrow(person, emoji))
+                _attempt(
+                    store, message, person, partial(_given, store, ratings, message, Arrow(person, emoji))
+                )
         for person in sorted(was.keys() - now.keys()):
             if ratings.take_off(person) and question.resolution:
                 _tell(store, message, person, say(f"Q{id} is resolved, so its numbers no longer change."))
@@ -142,13 +145,11 @@ def _tell(store: Store, message: Reacted, person: str, answer: Message) -> None:
     store.outbox.add(message.channel, Tell(route=route, message=answer))
 
 
-@contextmanager
-def _telling_why_not(store: Store, message: Reacted, person: str) -> Iterator[None]:
-    """One person's arrow is refused to them alone, and holds up nobody else's."""
-    try:
-        yield
-    except Refusal as refusal:
-        _tell(store, message, person, answers.mistake(refusal))
+def _attempt(store: Store, message: Reacted, person: str, work: Callable[[], object]) -> None:
+    """Record one person's arrow. If it is refused, only they are told, and other people's still count."""
+    result = answers.or_mistake(work)
+    if isinstance(result, Message):
+        _tell(store, message, person, result)
 
 
 def favour(turn: Turn, click: Favour) -> None:

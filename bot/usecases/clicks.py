@@ -5,12 +5,14 @@ from dataclasses import replace
 from bot.blocks import Message, escape
 from bot.language.reading import Line
 from bot.requests import Amend, Command
+from bot.usecases import arrows
 from bot.usecases.appending import refresh_card
 from bot.usecases.commands import command
 from bot.usecases.hearing import FOR_THE_OWNER, Heard, listen, respond, say
 from bot.usecases.recording import amend, open_question
 from bot.usecases.turn import Turn
 from bot.views.replies import answers
+from bot.views.replies.arrows import FAVOUR, Favour
 from bot.views.replies.offers import OfferOrigin, shape_of, unpack
 from core.question import VIEWS
 from core.refusal import require
@@ -24,6 +26,8 @@ def question_of(action: str, value: str) -> int | None:
     first = value.partition(" ")[0]
     if action == "accept":
         return unpack(value).origin.question
+    if action == FAVOUR:
+        return Favour.read(value).question
     if action == "run":
         return int(first[1:]) if first[:1] == "Q" and first[1:].isdigit() else None
     return int(first.partition(":")[0]) if action in ("amend", "forecast") else None
@@ -42,6 +46,8 @@ def click(turn: Turn, action: str, value: str) -> None:
             turn.take(lambda: amend(turn, int(id), Amend(number=int(number), change=change)))
         case "accept":
             _accept(turn, value)
+        case _ if action == FAVOUR:
+            turn.take(lambda: arrows.favour(turn, Favour.read(value)))
         case "dismiss":
             turn.take(lambda: turn.tell(_DISMISSED))
 

@@ -1,4 +1,4 @@
-"""One thing that one person did, and the one place where a mistake becomes an answer."""
+"""Taking one message, command or click: once only, all or nothing, and with its private answers."""
 
 import sqlite3
 from collections.abc import Callable
@@ -8,20 +8,24 @@ from typing import TypeVar
 
 from bot.blocks import Message
 from bot.language.reading import Offer, Unsure
-from bot.logs import log_fault
 from bot.requests import PageRequest, Receipt
 from bot.store.jobs import Route, ShowLook, Tell
 from bot.store.messages import Mark
 from bot.usecases.act import Act
 from bot.views.replies import answers
 from bot.views.replies.offers import OfferOrigin, shape_of
-from core.refusal import Refusal
 
 Read = TypeVar("Read")
 
 
 class Abandoned(Exception):
-    """Undoes a turn and leaves it untaken, for a door that shows the trouble in its own way."""
+    """Undoes a turn without marking it as seen, so that a form can show its errors and be sent again."""
+
+
+_FAULT = answers.Fault(
+    "reading or recording something", answers.NOT_UNDERSTOOD, (sqlite3.Error, Abandoned, Unsure)
+)
+"""A bug is answered and not retried, since it would only recur. A failure of the database is retried."""
 
 
 class ReplyMode(Enum):
@@ -81,47 +85,47 @@ class Turn(Act):
         return self.take_after(lambda: None, lambda _: work())
 
     def take_after(self, read: Callable[[], Read], work: Callable[[Read], None]) -> bool:
-        """The same, for work on something that is read first, while others may still write."""
+        """Like `take`, but with a slow step that runs first, outside the write lock, and feeds the work."""
+
+        def attempt() -> None:
+            if self._is_new():
+                found = read()
+                with self.store.write():
+                    if self._is_new():
+                        work(found)
+                        self._conclude(applied=not self._offered)
+
         try:
-            if not self._is_news(self.store.messages.get(self.channel, self.key)):
+            mistake = answers.or_mistake(attempt, _FAULT, earlier_stands=lambda: self.replaces_entries)
+            if mistake is None:
                 return True
-            found = read()
-            with self.store.write():
-                if self._is_news(mark := self.store.messages.get(self.channel, self.key)):
-                    work(found)
-                    self._conclude(mark, applied=not self._offered)
-            return True
-        except Refusal as refusal:
-            self.answers = [answers.mistake(refusal, earlier_stands=self.replaces_entries)]
-        except (sqlite3.Error, Abandoned):
-            raise
+            self.answers = [mistake]
         except Unsure as unsure:
             self.answers = []
             self.offer(unsure.offer)
-        except Exception as error:  # a fault of ours: trying again would only meet it again
-            log_fault(error, "reading or recording something")
-            self.answers = [answers.NOT_UNDERSTOOD]
         with self.store.write():
-            if self._is_news(mark := self.store.messages.get(self.channel, self.key)):
-                self._conclude(mark, applied=False)
+            if self._is_new():
+                self._conclude(applied=False)
         return False
 
-    def _is_news(self, mark: Mark | None) -> bool:
+    def _is_new(self) -> bool:
+        """Whether this version of the message has not been seen, and no later one has been recorded."""
+        mark = self.store.messages.get(self.channel, self.key)
         return mark is None or (self.version > mark.applied and self.version != mark.seen)
 
-    def _conclude(self, mark: Mark | None, *, applied: bool) -> None:
+    def _conclude(self, *, applied: bool) -> None:
         """Mark the version as seen, and queue the answers. One that has been edited since needs none."""
-        mark = mark or Mark(self.thread, self.version, -1, self.question)
+        messages = self.store.messages
+        mark = messages.get(self.channel, self.key) or Mark(self.thread, self.version, -1, self.question)
         if applied and self.used_zone and not self.person.fetched:
             self.tell(answers.ZONE_ASSUMED)
         if applied and self.if_silent and not self.answered:
             self.tell(self.if_silent)
         if not applied and mark.seen > self.version:
             self.answers = []
-        seen, latest = max(self.version, mark.seen), self.version if applied else mark.applied
-        self.store.messages.put(
-            self.channel, self.key, Mark(self.thread, seen, latest, self.question, self.aside)
-        )
+        seen = max(self.version, mark.seen)
+        recorded = self.version if applied else mark.applied
+        messages.put(self.channel, self.key, Mark(self.thread, seen, recorded, self.question, self.aside))
         if self.mode in (ReplyMode.QUEUED, ReplyMode.NO_CONFIRMATIONS):
             for message in self.answers:
                 self.store.outbox.add(self.channel, Tell(route=self.route, message=message))

@@ -74,8 +74,8 @@ class Courier:
             return [self._postponing(queued, Later("database_busy", unsure=True))]
         except Rejected as rejected:
             if isinstance(rejected, Forbidden) and isinstance(job, _MESSAGES):
-                self.health.job_forbidden(queued.id, str(rejected))
-                return self._putting_off(queued, Later(str(rejected)))
+                self.health.job_forbidden(queued.id, rejected.error)
+                return self._putting_off(queued, Later(rejected.error))
             if isinstance(rejected, Unreachable) and self._is_owed(job):
                 return [partial(self.store.outbox.park, queued, time.time() + PARKED_FOR)]
             log.warning("Gave up a %s job in %s: %s", job.type, queued.channel, rejected)

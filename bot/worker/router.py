@@ -18,7 +18,6 @@ from bot.usecases.replies import Reply
 from bot.views.mentions import named
 from bot.views.pages.calculators import calculation
 from bot.views.replies import answers
-from core.refusal import Refusal
 
 
 class ReadingMessenger(Messenger, Protocol):
@@ -85,7 +84,7 @@ class Router:
             if asker is None or question is None or isinstance(rejected, Forbidden):
                 raise
             typed = [entry.text for entry in question.entries if entry.author == asker.person]
-            message = answers.invitation(typed, question.id, channel=question.channel, error=str(rejected))
+            message = answers.invitation(typed, question.id, channel=question.channel, error=rejected.error)
             if question.channel.startswith("D"):  # between two people, and not for the other to find
                 with self._store.write():
                     self._store.questions.delete(question.id)
@@ -100,15 +99,15 @@ class Router:
         viewer = None if isinstance(look, r.Chart) else job.route.person  # a chart is shared with everyone
         audience = self._sender.audience(channel, viewer, look)
         page: pages.Page
-        try:
+
+        def draw() -> pages.Page:
             if isinstance(look, r.Calculate):
-                page = named(audience, calculation(read_calculation(look.text)))
-            elif isinstance(look, r.WhatIf) and id:
-                page = named(audience, what_if(audience, id, look.text))
-            else:
-                page = pages.draw(look, audience, id)
-        except Refusal as refusal:
-            page = answers.mistake(refusal)
+                return named(audience, calculation(read_calculation(look.text)))
+            if isinstance(look, r.WhatIf) and id:
+                return named(audience, what_if(audience, id, look.text))
+            return pages.draw(look, audience, id)
+
+        page = answers.or_mistake(draw)
         if isinstance(page, Attachment):
             thread = job.route.thread
             if id and not thread and not self._check_for_lost_card(channel, id):

@@ -181,7 +181,8 @@ def checked(model: type[M], data: object, where: str) -> M:
         first = error.errors()[0]
         path = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in first["loc"])
         value = "missing" if first["type"] == "missing" else shown(str(first["input"]))
-        cause = "" if first["type"] == "missing" else f" {first['msg'].removeprefix('Value error, ')}."
+        reason = first["ctx"]["error"] if first["type"] == "value_error" else first["msg"]
+        cause = "" if first["type"] == "missing" else f" {reason}."
         raise Refusal(tidy(f"`{(where + path).lstrip('.')[:100]}` is {value}.{cause[:300]}")) from None
     except Refusal as refusal:
         raise Refusal(f"In `{where or 'channels or people'}`: {refusal.cause}") from None

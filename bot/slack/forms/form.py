@@ -104,13 +104,14 @@ class Form:
 
     def values(self, entered: Values) -> Values:
         """Each field's value, which is empty text if it was left empty, or else the mistakes in them all."""
-        values, causes = {}, {}
+        values, causes = {}, dict[str, str]()
         for each in self.fields:
             text = entered.get(each.id, "")
             try:
-                values[each.name] = text and each.read(text)
-            except Refusal as refusal:
-                causes[each.name] = refusal.cause
+                with blaming(each.name):
+                    values[each.name] = each.read(text) if text else ""
+            except Mistakes as mistakes:
+                causes |= mistakes.causes
             if not (text or each.optional):
                 causes[each.name] = "This is needed."
         if causes:
@@ -128,7 +129,7 @@ class Mistakes(Abandoned):
 
 @contextmanager
 def blaming(name: str) -> Iterator[None]:
-    """Put any refusal beside one field."""
+    """Turn a refusal into an error beside one field. This is how every form shows a mistake."""
     try:
         yield
     except Refusal as refusal:

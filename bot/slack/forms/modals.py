@@ -11,19 +11,18 @@ from bot.blocks import Json, message
 from bot.delivery.messenger import Later, Rejected
 from bot.logs import log_fault
 from bot.slack.forms.catching_up import TITLE, read_threads
-from bot.slack.forms.form import Mistakes, Values
+from bot.slack.forms.form import Mistakes, Values, blaming
 from bot.slack.forms.open_form import WHERE, FormOrigin, OpenForm
-from bot.slack.forms.opening import Opening
+from bot.slack.forms.opening import Opening, view_or_notice
 from bot.slack.workspace import SlackWorkspace
 from bot.store.jobs import Route
 from bot.usecases.catching_up import require_possible
 from bot.views.forms import fields
 from bot.views.forms.modal import beside_field, notice
-from bot.views.replies.answers import mistake
+from bot.views.replies.answers import not_saved
 from bot.views.replies.catching_up import opening, remarks
 from core.refusal import Refusal
 
-_NOT_SAVED = "I could not save that, so nothing was recorded. Please try again in a moment."
 _OPEN_AT_ONCE = 1000
 _readers = threading.Semaphore(4)
 
@@ -61,7 +60,7 @@ def _findings(workspace: SlackWorkspace, origin: FormOrigin) -> Json:
 
 @dataclass
 class _Typing:
-    """The time of the newest change to one modal, and whose turn it is to redraw it."""
+    """The time of the newest change to one modal, and a lock so that it is redrawn once at a time."""
 
     newest: float = 0
     lock: threading.Lock = field(default_factory=threading.Lock)
@@ -74,7 +73,7 @@ class Modals:
         self._workspace = workspace
         self._typing = lru_cache(_OPEN_AT_ONCE)(lambda _view: _Typing())
 
-    def _visit(self, view: Json, *, typing: bool = False) -> OpenForm:
+    def _form_in(self, view: Json, *, typing: bool = False) -> OpenForm:
         entered = fields.entered(view)
         origin = FormOrigin.model_validate_json(view["private_metadata"]).admitted(
             self._workspace, entered, typing=typing
@@ -90,14 +89,14 @@ class Modals:
         typing.newest = max(typing.newest, at)
         with typing.lock, suppress(Later, Rejected, Refusal):
             if at == typing.newest:
-                self._redraw(view, self._visit(view, typing=True).view())
+                self._redraw(view, self._form_in(view, typing=True).view())
 
     def _redraw(self, old: Json, new: Json) -> None:
         """A fast typist's last key carries a hash from before our previous drawing, and must still show."""
         try:
             self._workspace.api.call("views_update", view_id=old["id"], hash=old["hash"], view=new)
         except Rejected as rejected:
-            if str(rejected) != "hash_conflict":
+            if rejected.error != "hash_conflict":
                 raise
             self._workspace.api.call("views_update", view_id=old["id"], view=new)
 
@@ -107,30 +106,29 @@ class Modals:
         origin = FormOrigin.model_validate_json(body["view"]["private_metadata"]).model_copy(
             update={"form": "delete"}
         )
-        try:
-            view = OpenForm(self._workspace, origin.admitted(self._workspace, {}), {}, {}).view()
-        except Refusal as refusal:
-            view = notice("Delete a question", mistake(refusal))
+        workspace = self._workspace
+        view = view_or_notice(
+            "Delete a question", lambda: OpenForm(workspace, origin.admitted(workspace, {}), {}, {}).view()
+        )
         with suppress(Later, Rejected):
             self._workspace.api.call("views_push", trigger_id=body["trigger_id"], view=view)
 
     def submitted(self, ack: Ack, view: Json) -> None:
         """Close the form once it is recorded. Otherwise it stays open, with all that was typed."""
         try:
-            open_form = self._visit(view)
-            if not open_form.is_drawn:
-                ack(response_action="update", view=open_form.view())
-                return
-            open_form.submit(view["id"])
-            ack(response_action="clear")
+            with blaming(""):
+                open_form = self._form_in(view)
+                if open_form.is_drawn:
+                    open_form.submit(view["id"])
+                    ack(response_action="clear")
+                else:
+                    ack(response_action="update", view=open_form.view())
             return
         except Mistakes as mistakes:
             causes = mistakes.causes
-        except Refusal as refusal:
-            causes = {"": refusal.cause}
         except Exception as error:
             log_fault(error, "a form")
-            causes = {"": _NOT_SAVED}
+            causes = {"": not_saved("").text}
         ack(response_action="errors", errors=_placed(view, causes))
 
 

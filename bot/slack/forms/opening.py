@@ -6,13 +6,11 @@ from dataclasses import dataclass
 
 from bot.blocks import Json, Message, say
 from bot.delivery.messenger import Later, Rejected
-from bot.logs import log_fault
 from bot.slack.messenger import SlackMessenger
 from bot.slack.workspace import SlackWorkspace
 from bot.store.jobs import Route
 from bot.views.forms.modal import notice
-from bot.views.replies.answers import NOT_DRAWN, mistake
-from core.refusal import Refusal
+from bot.views.replies.answers import NOT_DRAWN, Fault, form_failed, or_mistake
 
 _TRIES = 3
 _PAUSE_SECONDS, _LONGEST_PAUSE = 0.25, 20
@@ -47,7 +45,7 @@ class Opening:
             except (Later, Rejected) as error:
                 if not (isinstance(error, Later) and error.unsure):  # otherwise it may be open after all
                     return self._apologise("open")
-            for view in _drawn(title, draw), notice(title, self._apology("fill in")):
+            for view in view_or_notice(title, draw), notice(title, self._apology("fill in")):
                 if self._fill(view):
                     return None
             return self._apologise("fill in")
@@ -71,19 +69,14 @@ class Opening:
         return False
 
     def _apology(self, verb: str) -> Message:
-        cause = f"Slack did not {verb} the form. Try again, or type it instead."
-        return mistake(Refusal(cause, f"{self.workspace.command} {self.typed}"))
+        return form_failed(verb, f"{self.workspace.command} {self.typed}")
 
     def _apologise(self, verb: str) -> None:
         beside = self.route.model_copy(update={"replace": False})
         SlackMessenger(self.workspace.patient, self.workspace.directory).whisper(beside, self._apology(verb))
 
 
-def _drawn(title: str, draw: Callable[[], Json]) -> Json:
-    try:
-        return draw()
-    except Refusal as refusal:
-        return notice(title, mistake(refusal))
-    except Exception as error:
-        log_fault(error, "drawing a form")
-        return notice(title, NOT_DRAWN)
+def view_or_notice(title: str, draw: Callable[[], Json]) -> Json:
+    """The modal that `draw` gives, or else one that says why there is none."""
+    view = or_mistake(draw, Fault("drawing a form", NOT_DRAWN))
+    return notice(title, view) if isinstance(view, Message) else view

@@ -87,7 +87,9 @@ class Shortcuts:
             "There are no open questions in your channels. Ask one first.",
             f"{workspace.command} {_EXAMPLE}",
         )
-        hint = f"Only {MOST_OPTIONS} fit here. For another, use its card." * (len(titles) == MOST_OPTIONS)
+        hint = (
+            f"Only {MOST_OPTIONS} fit here. For another, use its card." if len(titles) == MOST_OPTIONS else ""
+        )
         picker = Field(WHERE, "Which question is this evidence for?", select(titles), hint, live=True)
         return modal("Add evidence", [picker.block], "Next", origin.model_dump_json())
 

@@ -1,6 +1,7 @@
 """Short private answers: mistakes, offers and confirmations."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeVar
 
 from bot.blocks import (
     BUTTON_LABEL,
@@ -18,6 +19,7 @@ from bot.blocks import (
     say,
 )
 from bot.language.reading import Offer
+from bot.logs import log_fault
 from bot.views.replies.offers import Accepted, OfferOrigin, pack
 from core.refusal import Refusal
 
@@ -38,14 +40,45 @@ OFFER_LAPSED = say("That message has been edited or deleted since, so I recorded
 NOT_DRAWN = say("Something went wrong while I was drawing that. Nothing was lost.")
 _STILL_STANDS = "The earlier version of your message still stands."
 
+T = TypeVar("T")
 
-def mistake(refusal: Refusal, *, earlier_stands: bool = False) -> Message:
-    """Why something was not taken, and a line that would work."""
-    return message(
-        prose(refusal.cause[:1500]),
-        ["Try: ", code(clip(refusal.example, 500))] if refusal.example else [],
-        [_STILL_STANDS] if earlier_stands else [],
-    )
+
+class Fault(NamedTuple):
+    """How to handle a bug of ours: what the log says we were `doing`, and the `reply` to the person."""
+
+    doing: str
+    reply: Message
+    passed_on: tuple[type[Exception], ...] = ()
+    """The exceptions that are left for the caller."""
+
+
+def or_mistake(
+    work: Callable[[], T], fault: Fault | None = None, *, earlier_stands: Callable[[], bool] = lambda: False
+) -> T | Message:
+    """The result of some work or, if it is refused, the reply that says why.
+
+    This is the only place where a `Refusal` becomes a message. Without `fault`, other errors are raised.
+    """
+    try:
+        return work()
+    except Refusal as refusal:
+        return message(
+            prose(refusal.cause[:1500]), _to_try(refusal.example), [_STILL_STANDS] if earlier_stands() else []
+        )
+    except Exception as error:
+        if fault is None or isinstance(error, fault.passed_on):
+            raise
+        log_fault(error, fault.doing)
+        return fault.reply
+
+
+def _to_try(example: str) -> Row:
+    return ["Try: ", code(clip(example, 500))] if example else []
+
+
+def form_failed(verb: str, typed: str) -> Message:
+    """For a form that Slack did not open or fill in, with the command that does the same."""
+    return message([f"Slack did not {verb} the form. Try again, or type it instead."], _to_try(typed))
 
 
 def not_saved(typed: str) -> Message:
