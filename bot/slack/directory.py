@@ -20,7 +20,7 @@ RECALLED_FOR = 120
 
 
 class Directory:
-    """Its `api` must time out within a second."""
+    """Looks up profiles and channel membership. Its `api` must time out within a second."""
 
     def __init__(self, store: Store, api: Api, bot_user: str) -> None:
         self._store, self._api, self.bot_user = store, api, bot_user
@@ -72,7 +72,7 @@ class Directory:
         self._members[person, channel] = member, time.monotonic() + RECALLED_FOR
 
     def _ask_whether_member(self, person: str, channel: str) -> bool | None:
-        """Two methods can tell, and each has a rate limit of its own."""
+        """Ask for the channel's members or, if that is rate limited, for the person's channels."""
         give_up = time.monotonic() + _MEMBERS_WITHIN
         members = self._api.pages("conversations_members", "members", channel=channel)
         theirs = self._api.pages(

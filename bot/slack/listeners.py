@@ -18,7 +18,7 @@ from bot.slack.workspace import SlackWorkspace
 from bot.store.jobs import Route, ShowLook
 from bot.usecases import arrows, clicks, replies, routine, unknown_cards
 from bot.usecases.commands import address, command
-from bot.usecases.hearing import said_to_the_bot
+from bot.usecases.hearing import without_mention
 from bot.usecases.turn import ReplyMode, Turn
 from bot.views.cards import absences
 from bot.views.mentions import named
@@ -73,15 +73,13 @@ class Listeners:
 
     def _addressed(self, event: Json) -> None:
         """Outside a card's thread, a mention of the bot is a command, and so is anything in its DM."""
-        person, channel, text = event["user"], event["channel"], event.get("text") or ""
-        words, is_dm = said_to_the_bot(self._store, text), event.get("channel_type") == "im"
+        person, channel, is_dm = event["user"], event["channel"], event.get("channel_type") == "im"
+        text, mentioned = without_mention(self._store, event.get("text") or "")
         route = Route(person=person, channel=channel, thread=event.get("thread_ts"))
-        if words is None and not is_dm:
+        if not mentioned and not is_dm:
             if event.get("parent_user_id") == self._bot_user:
                 unknown_cards.answer(self._workspace.turn(route, channel, event["ts"]), event["thread_ts"])
             return
-        if words is not None:
-            text = words
         if is_dm:
             with suppress(Refusal):  # from the DM, a question's own channel is open to its members
                 channel = self._workspace.admit(person, channel, clicks.question_of("run", text.upper()))

@@ -1,4 +1,4 @@
-"""Receiving from Slack over a WebSocket, and never going deaf."""
+"""Receiving from Slack over a WebSocket, which is reconnected whenever it drops."""
 
 import logging
 import threading

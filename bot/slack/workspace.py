@@ -20,7 +20,7 @@ _ERRAND_SECONDS = 1.0
 
 @dataclass(frozen=True)
 class SlackWorkspace:
-    """`api` times out within a second, so that it can be used before an acknowledgement.
+    """The store and the clients. `api` times out within a second, so it can be used before an ack.
 
     `patient` is for errands, which can go on after it.
     """

@@ -16,7 +16,7 @@ from bot.terminal.screen import Screen
 from bot.usecases import arrows, catching_up, clicks, replies, routine
 from bot.usecases.act import TRIAL, Act
 from bot.usecases.commands import address, command
-from bot.usecases.hearing import said_to_the_bot
+from bot.usecases.hearing import without_mention
 from bot.usecases.recording import open_question
 from bot.usecases.replies import Reply
 from bot.usecases.turn import Turn
@@ -151,7 +151,8 @@ class Chat:
 
     def _reply(self, text: str) -> None:
         if not (self._thread and self.question):
-            if (words := said_to_the_bot(self._store, _as_sent(text))) is not None:
+            words, mentioned = without_mention(self._store, _as_sent(text))
+            if mentioned:
                 address(self._turn(), words or "help")
                 return
             ask = text.strip() if "?" in text else guide.FIRST_QUESTION

@@ -1,4 +1,4 @@
-"""Changes that affect a whole channel are told to it, with who made them."""
+"""Telling a channel about a change that affects all of it, and who made it."""
 
 from bot.requests import Announcement
 from bot.store.jobs import Post

@@ -23,7 +23,7 @@ from core.refusal import Refusal, require
 
 
 class ArrowRatings:
-    """Each change is stored at once, in the caller's transaction. One that is refused stores nothing.
+    """The arrows on one message. Each change is stored at once, unless it is refused.
 
     If it is `quiet`, a message that has no receipt yet is not given one.
     """
@@ -57,8 +57,8 @@ class ArrowRatings:
             self._store, Person(person), question.channel, source, self._store.clock(), question=question.id
         )
 
-    def require_rateable(self, person: str) -> None:
-        """Refuse an arrow that has no one piece of evidence to rate, and cannot make one."""
+    def require_rateable(self, person: str) -> arrows.MessageEntries:
+        """Refuse an arrow unless its message holds exactly one piece of evidence, or can become one."""
         rules.require_unresolved(self._act(person), self.question)
         entries = self.entries
         if len(entries.evidence) > 1:
@@ -67,7 +67,7 @@ class ArrowRatings:
                 f"e{entries.evidence[0].number} 2x",
             )
         if entries.evidence:
-            return
+            return entries
         if entries.typed:
             number = entries.typed[0].number
             raise Refusal(
@@ -79,11 +79,12 @@ class ArrowRatings:
                 f"That message was e{number}, which has been retracted, so arrows no longer count it."
             )
         require(not self._erased, "That message's words have been erased, so it cannot be counted.")
+        return entries
 
     def give(self, person: str, ratio: float, option: int | None = None) -> int:
         """Make this someone's rating of the message. Returns the number of its evidence."""
-        self.require_rateable(person)
-        draft, entries = Draft(self._act(person), self.question), self.entries
+        entries = self.require_rateable(person)
+        draft = Draft(self._act(person), self.question)
         if entries.evidence:
             number = entries.evidence[0].number or 0
         else:
@@ -115,7 +116,7 @@ class ArrowRatings:
         return misplaced
 
     def reword(self) -> None:
-        """Have the evidence say what the message now says."""
+        """Update the evidence's words after its message has been edited."""
         store, id = self._store, self.question.id
         outdated = [e.position for e in self.entries.ever_arrowed if not same_words(e.label, self._words)]
         if outdated and not self._erased:

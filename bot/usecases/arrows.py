@@ -58,7 +58,7 @@ def ask_which_option(turn: Turn) -> None:
 
 
 def look_at(store: Store, channel: str, ts: str) -> None:
-    """Have a message's arrows read."""
+    """Queue a job that fetches a message and records its arrows."""
     with store.write():
         store.outbox.add(channel, ReadArrows(ts=ts))
 
@@ -66,11 +66,11 @@ def look_at(store: Store, channel: str, ts: str) -> None:
 def differ(store: Store, id: int, ts: str, arrows: Sequence[Arrow]) -> bool:
     """Whether these are not the arrows that a message had when it was last read."""
     before = store.arrows.on(id, ts)
-    return _continued(before, arrows) != before
+    return _in_order_given(before, arrows) != before
 
 
-def _continued(before: Sequence[Arrow], found: Sequence[Arrow]) -> list[Arrow]:
-    """The arrows that were found, with the new ones last.
+def _in_order_given(before: Sequence[Arrow], found: Sequence[Arrow]) -> list[Arrow]:
+    """The arrows that were `found`, in the order in which they were given: new ones come last.
 
     Slack still names someone who has been forgotten here. Their arrow is known as the first of its kind
     that is nobody else's, and keeps their alias.
@@ -92,12 +92,12 @@ def _latest(arrows: Sequence[Arrow]) -> dict[str, str]:
 
 
 def reconcile(store: Store, id: int, message: Reacted) -> None:
-    """Bring a question into line with a message in its thread, as that message now is."""
+    """Record how a message's words and arrows have changed since it was last read."""
     with store.write():
         if (question := store.questions.get(id)) is None:
             return
         before = store.arrows.on(id, message.ts)
-        arrows = _continued(before, message.arrows)
+        arrows = _in_order_given(before, message.arrows)
         store.arrows.put(id, message.ts, arrows)
         words = typed(message.text).strip()[: limits.LINE_LENGTH]
         ratings = ArrowRatings(store, question, message.thread, message.ts, message.writer, words)
@@ -111,14 +111,17 @@ def reconcile(store: Store, id: int, message: Reacted) -> None:
         for person, emoji in now.items():
             if emoji != was.get(person):
                 _attempt(
-                    store, message, person, partial(_given, store, ratings, message, Arrow(person, emoji))
+                    store,
+                    message,
+                    person,
+                    partial(_record_arrow, store, ratings, message, Arrow(person, emoji)),
                 )
         for person in sorted(was.keys() - now.keys()):
             if ratings.take_off(person) and question.resolution:
                 _tell(store, message, person, say(f"Q{id} is resolved, so its numbers no longer change."))
 
 
-def _given(store: Store, ratings: ArrowRatings, message: Reacted, arrow: Arrow) -> None:
+def _record_arrow(store: Store, ratings: ArrowRatings, message: Reacted, arrow: Arrow) -> None:
     """Record an arrow. On a choice question it needs an option, which a change of strength keeps."""
     question, ratio = ratings.question, RATIOS[arrow.emoji]
     require(
@@ -129,8 +132,7 @@ def _given(store: Store, ratings: ArrowRatings, message: Reacted, arrow: Arrow) 
     if question.ask.kind != "choice":
         ratings.give(arrow.person, ratio)
         return
-    ratings.require_rateable(arrow.person)
-    earlier = ratings.entries.ratings.get(arrow.person)
+    earlier = ratings.require_rateable(arrow.person).ratings.get(arrow.person)
     if earlier and (earlier.statement.strength.ratio > 1) == (ratio > 1):
         ratings.give(arrow.person, ratio, earlier.statement.option)
         return

@@ -39,7 +39,7 @@ def ask(turn: Turn, lines: Sequence[Line]) -> Question:
 
 
 def _drop_unposted_twin(turn: Turn, title: str) -> None:
-    """Someone who asks again after inviting the bot should get one question, not two."""
+    """Delete an earlier try whose card was never posted, as when the bot had not yet been invited."""
     store = turn.store
     for twin in routine.unposted(store, turn.channel):
         untouched = all(entry.source == twin.entries[0].source for entry in twin.entries)

@@ -15,7 +15,7 @@ from bot.usecases.act import Act
 from bot.usecases.appending import refresh_card
 from bot.usecases.arrow_ratings import ArrowRatings
 from bot.usecases.draft import Draft
-from bot.usecases.hearing import Heard, listen, said_to_the_bot
+from bot.usecases.hearing import Heard, listen, without_mention
 from bot.usecases.recording import open_question
 from bot.usecases.replies import Profiles, Reply
 from bot.usecases.turn import Turn
@@ -32,7 +32,7 @@ _MOST_RECEIPTS = 3
 
 
 def require_possible(act: Act, question: Question) -> None:
-    """Refuse before any thread is fetched."""
+    """Refuse to catch up on a resolved question, or without the sentence model."""
     rules.require_unresolved(act, question)
     require(
         model.is_loaded(),
@@ -50,9 +50,9 @@ def find(act: Act, id: int, replies: Sequence[Reply], profiles: Profiles) -> Fin
         if mark is None or mark.seen >= reply.version + 1 or _is_settled(question, reply.ts):
             continue
         heard = _read(act, id, reply, profiles(reply.author).zone)
-        ways = _ways(heard)
-        choices = [way for way in ways if all(map(_is_for_the_trail, way.lines))]
-        forecasts = [way for way in ways if all(isinstance(each.meaning, s.Forecast) for each in way.lines)]
+        candidates = _candidates(heard)
+        choices = [each for each in candidates if all(map(_is_for_the_trail, each.lines))]
+        forecasts = [c for c in candidates if all(isinstance(line.meaning, s.Forecast) for line in c.lines)]
         if (
             forecasts
             and reply.author not in forecasters
@@ -60,9 +60,8 @@ def find(act: Act, id: int, replies: Sequence[Reply], profiles: Profiles) -> Fin
         ):
             forecasters.add(reply.author)
             if reply.author == act.person.id:
-                choices = [
-                    way._replace(caption=f"My forecast is {way.caption}") for way in forecasts
-                ] + choices
+                own = [each._replace(caption=f"My forecast is {each.caption}") for each in forecasts]
+                choices = own + choices
         if _is_news(heard.reading) and not heard.context.direct:
             choices += directions(question.ask)
         if choices:
@@ -86,14 +85,14 @@ def _is_settled(question: Question, ts: str) -> bool:
 
 
 def _read(act: Act, id: int, reply: Reply, zone: str) -> Heard:
-    """A reply at its own time, place and zone, but knowing only what the person catching up may know."""
+    """Read a reply as of its own time and zone, seeing only what the person catching up may see."""
     reader = replace(act.person, zone=zone)
     then = Act(act.store, reader, act.channel, reply.ts, reply.version, thread=reply.thread)
-    to_the_bot = said_to_the_bot(act.store, reply.text)
-    return listen(then, id, reply.text if to_the_bot is None else to_the_bot, direct=to_the_bot is not None)
+    text, direct = without_mention(act.store, reply.text)
+    return listen(then, id, text, direct=direct)
 
 
-def _ways(heard: Heard) -> list[Candidate]:
+def _candidates(heard: Heard) -> list[Candidate]:
     match heard.reading:
         case Offer(suggestions=suggestions):
             return [Candidate(each.caption, each.lines) for each in suggestions]
@@ -107,7 +106,7 @@ def _is_news(reading: Reading) -> bool:
 
 
 def _is_for_the_trail(line: Line) -> bool:
-    """Nothing is taken out of the trail in another's name, and `not yet` was only true at the time."""
+    """Whether a line can be recorded late and for someone else. A replacement or `not yet` cannot."""
     meaning = line.meaning
     return isinstance(meaning, s.TrailLine) and not meaning.replaces and not isinstance(meaning, s.NotYet)
 
@@ -119,7 +118,7 @@ def _would_stand(act: Act, question: Question, writer: str, ts: str) -> bool:
 
 
 def _as_many_as_fit(found: Sequence[Finding]) -> list[Finding]:
-    """News comes last, because arrows can count what is left out."""
+    """The findings that fit in a form. Plain news is dropped first, since arrows can still count it."""
     listed, choices = [], 0
     for finding in sorted(found, key=lambda each: not each.choices[0].lines)[:_MOST_FINDINGS]:
         choices += len(finding.choices)
@@ -153,7 +152,7 @@ def record(turn: Turn, id: int, finding: Finding, choice: Candidate) -> None:
 
 
 def announce(turn: Turn, id: int, picked: Sequence[Finding]) -> None:
-    """Give a few messages a receipt each, and for more of them post the trail once."""
+    """Post a receipt for each recorded message or, if there are many, the whole trail once."""
     require(picked, "Nothing is picked, so nothing was recorded.")
     turn.tell(recorded(id, len(picked)))
     if not turn.store.channels.settings(turn.channel).receipts:

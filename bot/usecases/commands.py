@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from operator import call
 
 from bot import requests as r
 from bot.blocks import say
@@ -32,7 +33,7 @@ _SWITCHED = {
 
 def command(turn: Turn, text: str) -> None:
     """Take a turn in which the text after the command is typed."""
-    turn.take_after(lambda: _read(turn, read_command(text, turn.moment)), lambda work: work())
+    turn.take_after(lambda: _read(turn, read_command(text, turn.moment)), call)
 
 
 def address(turn: Turn, text: str) -> None:
@@ -49,7 +50,7 @@ def address(turn: Turn, text: str) -> None:
         offer = Offer(f"Post this as a question? {who}", (suggest_command("Ask it", typed(text)),))
         return lambda: turn.offer(offer)
 
-    turn.take_after(read, lambda work: work())
+    turn.take_after(read, call)
 
 
 def _read(turn: Turn, request: r.Request) -> Callable[[], None]:
@@ -72,7 +73,7 @@ def _read(turn: Turn, request: r.Request) -> Callable[[], None]:
 
 
 def _respond_to_each(turn: Turn, parts: Sequence[Heard]) -> None:
-    """All or nothing, so a part that needs a click stops the others too."""
+    """Record every part or none. If one part would need a confirming click, all are refused."""
     for heard in parts:
         try:
             if isinstance(heard.reading, Offer):
@@ -136,7 +137,7 @@ def _saved(turn: Turn, name: str) -> Family | Range:
 
 
 def _save_prior(turn: Turn, name: str, shape: Family | Range) -> None:
-    quantity.summary([shape])
+    quantity.summary([shape])  # this refuses a shape that is impossible
     saved = turn.store.channels.priors(turn.channel)
     require(
         name.casefold() in saved or len(saved) < limits.SAVED_PRIORS,

@@ -1,4 +1,4 @@
-"""Lines that were understood, but need their author's word before they take effect."""
+"""Lines that were understood, but that their author must confirm before they take effect."""
 
 from collections.abc import Sequence
 
@@ -17,7 +17,7 @@ NOT_HIDDEN = (
 
 
 def ask_before_deleting(turn: Turn, question: Question) -> None:
-    """Have a deletion confirmed."""
+    """Ask the person to confirm a deletion, unless they already have."""
     if not turn.confirmed:
         raise Unsure(
             f"Delete Q{question.id} with its forecasts, trail and scores? This cannot be undone.",
@@ -48,7 +48,7 @@ def _gives_away(turn: Turn, question: Question, lines: Sequence[Line]) -> bool:
 
 
 def _check_meaning(turn: Turn, question: Question, lines: Sequence[Line], warning: str) -> None:
-    """One click confirms everything, so each question opens with any `warning` that is due."""
+    """Ask about a line that is often misused. One click confirms all, so the `warning` is included."""
     as_typed = tuple(lines)
     for line in lines:
         match line.meaning:

@@ -35,7 +35,7 @@ class Draft(Batch):
             self._freed.append(entry)
 
     def _numbers(self, lines: Sequence[Line]) -> list[int | None]:
-        """Lines that an edit left alone keep their numbers. Changed ones take the rest, then new ones."""
+        """Each line's entry number. After an edit, a line takes the number of the old one most like it."""
         numbers: list[int | None] = [None] * len(lines)
         fresh = self.before.last_number
         tests: tuple[Callable[[AnyEntry, Line], bool], ...] = (
@@ -96,7 +96,7 @@ class Draft(Batch):
             self.append(s.Retract(position=line.position, cause="unarrowed"))
 
     def _undo(self, line: Line) -> None:
-        """Take back this person's last act, or only words if it is too late. Arrows were not their doing."""
+        """Take back the person's last typed entry. If it is too late for that, erase only its words."""
         own = [
             entry
             for entry in self.question.standing()

@@ -22,7 +22,7 @@ from core.question import RETRACTABLE, Question
 
 
 def says_the_same(lines: Sequence[Line], earlier: Sequence[AnyEntry]) -> bool:
-    """Whether an edit changed only talk."""
+    """Whether an edit left every recorded line as it was."""
     latest = [entry for entry in earlier if entry.at == earlier[-1].at and _was_typed(entry)]
     return [line.text for line in lines] == [entry.text for entry in latest]
 
@@ -45,16 +45,18 @@ def revise(turn: Turn, draft: Draft, lines: Sequence[Line], earlier: Sequence[An
             rules.require_manager(turn, question, "change this question")
         rules.require_changeable(turn, question, entry.statement)
         draft.take_back(entry, "edited")
-    deeds = {_deed(entry): entry for entry in standing if _was_typed(entry) and entry not in old}.values()
-    if any(_is_dropped(question, deed, lines) for deed in deeds):
+    actions = {
+        _action_key(entry): entry for entry in standing if _was_typed(entry) and entry not in old
+    }.values()
+    if any(_is_dropped(question, action, lines) for action in actions):
         turn.tell(answers.ALREADY_DONE)
-    settled = [*deeds, *_retracted_by_hand(question, earlier)]
+    settled = [*actions, *_retracted_by_hand(question, earlier)]
     fresh = [line for line in lines if not any(_repeats(question, line, entry) for entry in settled)]
     return [_as_amended(line, old, earlier) for line in fresh]
 
 
-def _deed(entry: AnyEntry) -> object:
-    """Of a message's deeds of one sort, only the last is in force. Some are each of their own sort."""
+def _action_key(entry: AnyEntry) -> object:
+    """A key shared by actions that override each other, as a later `closes` does an earlier one."""
     return entry.statement if isinstance(entry.statement, s.Retract | s.AddOption) else type(entry.statement)
 
 
@@ -76,12 +78,12 @@ def _repeats(question: Question, line: Line, entry: AnyEntry) -> bool:
     return undone or line.text == entry.text or line.meaning == entry.statement
 
 
-def _is_dropped(question: Question, deed: AnyEntry, lines: Sequence[Line]) -> bool:
+def _is_dropped(question: Question, action: AnyEntry, lines: Sequence[Line]) -> bool:
     """Whether the edit neither repeats something that was done nor puts another in its place."""
-    if any(_repeats(question, line, deed) for line in lines):
+    if any(_repeats(question, line, action) for line in lines):
         return False
-    replaced = any(type(line.meaning) is type(deed.statement) for line in lines)
-    return not replaced or isinstance(deed.statement, s.AddOption)
+    replaced = any(type(line.meaning) is type(action.statement) for line in lines)
+    return not replaced or isinstance(action.statement, s.AddOption)
 
 
 def _as_amended(line: Line, old: Sequence[AnyEntry], earlier: Sequence[AnyEntry]) -> Line:
@@ -109,8 +111,8 @@ def _as_typed(number: int, earlier: Sequence[AnyEntry]) -> s.Statement | None:
 def erase_edited_out(turn: Turn, id: int, text: str) -> None:
     """Erase the words that a message no longer has from the entries that outlast its edit.
 
-    Those are its deeds, its retracted lines, and all of its lines if the edit was refused. A former
-    owner cannot cut words out of the title or criteria that everyone forecasts on.
+    Those are its actions (such as `resolve`), its retracted lines, and all of its lines if the edit was
+    refused. A former owner cannot cut words out of the title or criteria that everyone forecasts on.
     """
     store, left = turn.store, _words(typed(text))
     with store.write():

@@ -24,7 +24,7 @@ from core.question import Question
 from core.refusal import Refusal, require
 
 FOR_THE_OWNER = " outcome"
-"""Follows a message's key in an offer to someone else, whose click is no version of that message."""
+"""Added to a message's key in an offer to the owner, so that their click is not taken for an edit."""
 
 
 class Heard(NamedTuple):
@@ -60,14 +60,14 @@ def context_for(act: Act, question: Question, *, direct: bool) -> Context:
     )
 
 
-def said_to_the_bot(store: Store, text: str) -> str | None:
-    """A message without its mention of the bot, or None if it has none. Quoting one is not a mention."""
+def without_mention(store: Store, text: str) -> tuple[str, bool]:
+    """A message without its mention of the bot, and whether it had one. A quoted one does not count."""
     if "@" not in text:
-        return None
+        return text, False
     mention = rf"(?:<@(?:{store.workspace('user')}|oddsmith)(?:\|[^<>]*)?>|(?<![\w<])@oddsmith\b)[,:]? ?"
     own = "\n".join(line for line in text.split("\n") if not line.startswith("&gt;"))
     words, mentions = re.subn(mention, "", own, flags=re.IGNORECASE)
-    return words.strip() if mentions else None
+    return (words.strip(), True) if mentions else (text, False)
 
 
 def hear(turn: Turn, id: int, text: str, *, direct: bool) -> None:
@@ -112,7 +112,10 @@ def respond(turn: Turn, heard: Heard) -> None:
         case Mistake() | Talk():
             raise refusal_of(heard.reading, heard.text, context)
     if isinstance(heard.reading, Offer | Talk) and heard.reading.news and turn.thread and not context.direct:
-        (arrows.ask_which_option if question.ask.options else arrows.suggest)(turn)
+        if question.ask.options:
+            arrows.ask_which_option(turn)
+        else:
+            arrows.suggest(turn)
 
 
 def say(turn: Turn, question: Question, lines: tuple[Line, ...]) -> None:
@@ -150,7 +153,7 @@ def _offer_to_resolve(turn: Turn, question: Question, offer: Offer) -> None:
 
 
 def _answer(turn: Turn, question: Question, text: str) -> None:
-    """Whatever is said to the bot in a thread gets an answer: what a command shows, or else the card."""
+    """Answer talk that mentions the bot: with the page that it asks for, or else with the card."""
     say(turn, question, ())
     with suppress(Refusal, Unsure):
         if isinstance(look := read_command(text, turn.moment), PageRequest):

@@ -1,4 +1,4 @@
-"""Keeping what is said now after what was said before, even if a wrong clock dated that in the future."""
+"""Ordering a new message after earlier entries, even those that a wrong clock dated in the future."""
 
 from bot.store.messages import is_timestamp
 from core.entry import AnyEntry

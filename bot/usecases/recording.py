@@ -20,7 +20,7 @@ from core import amendments, arrows
 from core import statements as s
 from core.entry import AnyEntry
 from core.question import REMARKS, VIEWS, Question
-from core.refusal import require
+from core.refusal import Refusal, require
 
 _MOST_OFFERED = 5
 _LONGEST_OFFERED = 300
@@ -70,11 +70,11 @@ def record(
         _silence(turn, question, draft.silenced)
     if any(isinstance(line.meaning, DeleteQuestion) for line in lines):
         _delete(turn, question)
-    elif looks := {line.meaning: line.text for line in lines if isinstance(line.meaning, PageRequest)}:
-        first, *others = looks
-        _look(turn, question, first, privately=posted)
+    elif pages := {line.meaning: line.text for line in lines if isinstance(line.meaning, PageRequest)}:
+        first, *others = pages
+        _show_page(turn, question, first, privately=posted)
         if others:
-            _offer_looks(turn, question, [looks[look] for look in others])
+            _offer_pages(turn, question, [pages[page] for page in others])
 
 
 def _silence(turn: Turn, question: Question, entries: Sequence[AnyEntry]) -> None:
@@ -89,12 +89,11 @@ def _silence(turn: Turn, question: Question, entries: Sequence[AnyEntry]) -> Non
 
 
 def follow_edit(turn: Turn, question: Question) -> None:
-    """An edit does not take back what arrows made of a message. They are read again, with its new words."""
+    """After an edit, read the message's arrows again, so that its evidence gets the new words."""
     if turn.is_edit:
         store, job = turn.store, ReadArrows(ts=turn.key)
-        counted = arrows.MessageEntries(question, turn.key).ever_arrowed or store.arrows.on(
-            question.id, turn.key
-        )
+        entries = arrows.MessageEntries(question, turn.key)
+        counted = entries.ever_arrowed or store.arrows.on(question.id, turn.key)
         if counted or store.outbox.waiting(job, turn.channel):
             store.outbox.add(turn.channel, job)
 
@@ -138,7 +137,7 @@ def _is_a_view(question: Question, entry: AnyEntry) -> bool:
 
 
 def _must_be_announced(statement: s.Statement) -> bool:
-    """Even where receipts are off, nothing is taken away or redefined in silence."""
+    """Whether a statement gets a receipt even where receipts are off, as it removes or redefines things."""
     if isinstance(statement, s.TrailLine):
         return statement.replaces is not None
     return not isinstance(statement, REMARKS)
@@ -150,8 +149,8 @@ def _is_plain(statement: s.Statement) -> bool:
     )
 
 
-def _look(turn: Turn, question: Question, look: PageRequest, *, privately: bool) -> None:
-    """What is asked for in the thread is answered there for all, unless the message has its post already."""
+def _show_page(turn: Turn, question: Question, look: PageRequest, *, privately: bool) -> None:
+    """Show a page: in the thread if it was asked for there and may be public, otherwise privately."""
     if isinstance(look, Show) and not turn.store.questions.card(question.id):
         turn.store.outbox.add(turn.channel, PostCard(question=question.id, asker=turn.route))
         routine.schedule(turn.store, question)
@@ -164,8 +163,8 @@ def _look(turn: Turn, question: Question, look: PageRequest, *, privately: bool)
         turn.show(look, question.id)
 
 
-def _offer_looks(turn: Turn, question: Question, texts: Sequence[str]) -> None:
-    """A message gets one answer. Whatever else it asks to see is a click away."""
+def _offer_pages(turn: Turn, question: Question, texts: Sequence[str]) -> None:
+    """Offer a button for each further page that a message asked for, since only the first is shown."""
     buttons = [
         command_button(clip(text, BUTTON_LABEL), f"Q{question.id} {text}")
         for text in texts[:_MOST_OFFERED]
@@ -179,15 +178,15 @@ def amend(turn: Turn, id: int, request: Amend) -> None:
     """Make one of the changes that a receipt offers."""
     question = open_question(turn, id)
     line = question.line(request.number)
-    require(line, f"e{request.number} has been withdrawn.")
-    assert line
+    if line is None:
+        raise Refusal(f"e{request.number} has been withdrawn.")
     require(
         turn.person.id in (line.author, question.owner),
         f"Only its author or the asker can change e{request.number}.",
     )
     statement = amendments.offered(question, line).get(request.change)
-    require(statement, f"e{request.number} has changed since, so that no longer applies.")
-    assert statement
+    if statement is None:
+        raise Refusal(f"e{request.number} has changed since, so that no longer applies.")
     draft = Draft(turn, question)
     draft.amend(line, statement)
     refresh_card(turn.store, draft.save())

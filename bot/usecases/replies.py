@@ -13,7 +13,7 @@ from bot.store.people import Person
 from bot.store.posts import receipt_key, words_of
 from bot.usecases import arrows
 from bot.usecases.appending import Batch, refresh_card
-from bot.usecases.hearing import hear, said_to_the_bot
+from bot.usecases.hearing import hear, without_mention
 from bot.usecases.ordering import in_order
 from bot.usecases.turn import ReplyMode, Turn
 from core.question import Question
@@ -56,13 +56,13 @@ def replied(store: Store, profiles: Profiles, reply: Reply, *, rechecking: bool 
         version=reply.version,
         mode=ReplyMode.SILENT if rechecking else ReplyMode.QUEUED,
     )
-    to_the_bot = said_to_the_bot(store, reply.text)
-    hear(turn, id, reply.text if to_the_bot is None else to_the_bot, direct=to_the_bot is not None)
+    text, direct = without_mention(store, reply.text)
+    hear(turn, id, text, direct=direct)
     return True
 
 
 def _look_again_later(store: Store, reply: Reply) -> None:
-    """The thread may be under a card that Slack has posted, but not yet confirmed."""
+    """Read a thread later if it may be under a card whose posting Slack has not yet confirmed."""
     if store.catalogue.without_card(reply.channel):
         with store.write():
             for id in store.catalogue.without_card(reply.channel):
@@ -74,10 +74,10 @@ def _look_again_later(store: Store, reply: Reply) -> None:
 
 def deleted(store: Store, channel: str, ts: str, thread: str | None, at: float) -> None:
     """Withdraw a deleted message's entries and erase its words. If it was a card, post another."""
-    mark = store.messages.get(channel, ts)
     if id := store.questions.in_thread(channel, ts):
         return card_lost(store, id, ts, awaited=True)
-    id = mark.question if mark else store.questions.in_thread(channel, thread) if thread else None
+    mark = store.messages.get(channel, ts)
+    id = mark.question if mark else store.questions.in_thread(channel, thread or "")
     if id is None:
         return
     with store.write():
@@ -157,7 +157,7 @@ def reacted_to(store: Store, profiles: Profiles, read: Callable[[], Reply]) -> N
 
 
 def _take_as_read(store: Store, profiles: Profiles, reply: Reply, began: float) -> None:
-    """A reading that began after an edit's second ended has the last edit of that second."""
+    """Take a fetched reply. If the fetch `began` after the second of its edit, it is that second's last."""
     mark, end = store.messages.get(reply.channel, reply.ts), math.floor(reply.version) + 1 - 1e-5
     is_new = mark is None or reply.version > mark.seen
     if reply.rough and began > end:

@@ -1,4 +1,4 @@
-"""Taking up a question from an older copy of the record, when nothing tells what has happened to it since."""
+"""Handling questions restored from an older copy, which may have changed or been deleted since."""
 
 from collections.abc import Sequence
 
@@ -34,7 +34,7 @@ def resume(store: Store, question: Question, *, copied: float, now: float | None
 
 
 def take_up(turn: Turn, question: Question, lines: Sequence[Line]) -> None:
-    """Anything new that is said to a question confirms it. A reply from the gap must not guess at entries."""
+    """Confirm a restored question that is in use. Refuse old replies that cite entries it may have lost."""
     last_sure = turn.store.gaps.last_sure_number(question.id, turn.at) if turn.thread else None
     if last_sure is None:
         if any(turn.thread or not _is_a_private_look(line.meaning) for line in lines):

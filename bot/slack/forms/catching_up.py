@@ -67,7 +67,7 @@ def _field(state: FormState, finding: Finding) -> Field:
 
 
 def catch_up(state: FormState) -> Form:
-    """Nothing is picked at first, and all that is picked is recorded together."""
+    """The form that lists the findings. None is ticked at first, and those picked are recorded together."""
     findings = _lists.get(state.findings)
     if findings is None:
         raise Refusal("This list is out of date, so nothing was recorded. Please catch up again.")

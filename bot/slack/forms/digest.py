@@ -28,7 +28,7 @@ def _zone(text: str) -> str:
     return zone
 
 
-def _ways(plan: ScheduleDigest) -> dict[str, Phrasing]:
+def _phrasings(plan: ScheduleDigest) -> dict[str, Phrasing]:
     weekday = list(_WEEKDAYS)[plan.day - 1 if plan.every == "weekly" else 0]
     day = str(plan.day if plan.every == "monthly" else 1)
     zone = box("Europe/Paris", plan.zone or "", most=100)
@@ -53,10 +53,10 @@ def _schedule(every: Literal["daily", "weekly", "monthly"], day: str, time: str,
 
 
 def digest(state: FormState) -> Form:
-    """How often, and when."""
+    """The form that sets how often the summary is posted, and when."""
     audience = state.audience
     plan = audience.store.channels.settings(audience.channel).digest or DEFAULT_DIGEST
-    phrasings = _ways(plan)
+    phrasings = _phrasings(plan)
     phrasing, fields = chosen(
         state, "How often?", list(phrasings.values()), list(phrasings).index(plan.every)
     )

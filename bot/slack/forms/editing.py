@@ -52,7 +52,7 @@ def _change(context: Context, name: str, values: Values) -> tuple[Meaning, str]:
 
 
 def _reshaping(state: FormState) -> list[Field]:
-    """A field that has been drawn stays, so that a change which is now too late is refused, and not lost."""
+    """The fields for the kind and options. Once drawn they stay, so that a late change gets a refusal."""
     question, fields = state.question, []
     if "kind" in state.entered or not any(isinstance(e.statement, OF_ONE_KIND) for e in question.entries):
         hint = "This can change until someone gives a forecast or adds to the trail."
@@ -68,7 +68,7 @@ def _reshaping(state: FormState) -> list[Field]:
 
 
 def edit(state: FormState) -> Form:
-    """An old deadline, or a rival's edit of another field, stands."""
+    """The edit form. Untouched fields are not recorded, so a past deadline or another's edit stays."""
     question, audience = state.question, state.audience
     criteria = audience.label(question, question.criteria, LONGEST_TEXT) if question.criteria else ""
     closes = last_day(question.closes, question.zone, audience.now) if question.closes else ""

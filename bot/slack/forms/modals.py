@@ -17,6 +17,7 @@ from bot.slack.forms.opening import Opening, view_or_notice
 from bot.slack.workspace import SlackWorkspace
 from bot.store.jobs import Route
 from bot.usecases.catching_up import require_possible
+from bot.usecases.recording import open_question
 from bot.views.forms import fields
 from bot.views.forms.modal import beside_field, notice
 from bot.views.replies.answers import not_saved
@@ -36,10 +37,8 @@ def open_form(
         form=form, question=question, channel=channel, route=route.model_copy(update={"replace": False})
     )
     if form == "catch_up":
-        require_possible(
-            workspace.trial(route.person, channel),
-            workspace.audience(route.person, channel).question(question),
-        )
+        act = workspace.trial(route.person, channel)
+        require_possible(act, open_question(act, question))
         listing = origin.model_copy(update={"findings": trigger})
         Opening(workspace, route, trigger, f"Q{question} catch up").show_when_drawn(
             TITLE, "One moment: I am reading the thread…", lambda: _findings(workspace, listing)
@@ -92,7 +91,7 @@ class Modals:
                 self._redraw(view, self._form_in(view, typing=True).view())
 
     def _redraw(self, old: Json, new: Json) -> None:
-        """A fast typist's last key carries a hash from before our previous drawing, and must still show."""
+        """Update a modal. If our own last update has outdated the hash, as when typing fast, force it."""
         try:
             self._workspace.api.call("views_update", view_id=old["id"], hash=old["hash"], view=new)
         except Rejected as rejected:

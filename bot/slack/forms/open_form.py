@@ -99,7 +99,7 @@ class OpenForm:
         }
 
     def _preview(self) -> tuple[list[Row], str]:
-        """The numbers are enough for a preview: the other fields can be filled in afterwards."""
+        """The preview's rows and its typed line. It needs only the figures, so other fields may be empty."""
         form, origin = self.form, self.origin
         numbers = [each for each in form.fields if each.live]
         waiting: list[Row] = [[italic("Fill in the above to see how the answer would move.")]]

@@ -53,7 +53,7 @@ class Opening:
         self.workspace.briefly(errand)
 
     def _open(self, view: Json) -> None:
-        """It is named after its trigger, so that it can be filled even if Slack's answer is lost."""
+        """Open a modal under its trigger's ID, so that it can be filled even if Slack's answer is lost."""
         named = view | {"external_id": self.trigger}
         self.workspace.patient.call("views_open", trigger_id=self.trigger, view=named)
 

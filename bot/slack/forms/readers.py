@@ -10,14 +10,14 @@ from bot.language.grammar.values import Amount, days_in
 from bot.language.tokens.lexer import split
 from bot.language.tokens.text import masked
 from core import limits
-from core.refusal import require
+from core.refusal import Refusal, require
 
 
 def _whole(rule: str, text: str, cause: str) -> Any:
     words = split(masked(text))
     phrase = grammar(starts=("amount", "chance")).read(rule, words)
-    require(phrase and phrase.stop == len(words), cause)
-    assert phrase
+    if not phrase or phrase.stop != len(words):
+        raise Refusal(cause)
     return phrase.tree
 
 

@@ -14,7 +14,7 @@ from core.statements import Model
 
 
 class Source(Model):
-    """A private message leaves its channel only if it is the person's `own`, and they agree."""
+    """A shortcut's message. If `private`, it leaves its channel only if it is their `own` and they agree."""
 
     channel: str
     words: str
