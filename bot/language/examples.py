@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
 from textwrap import shorten
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from core.statements import Ask, KindName
 
@@ -40,25 +40,6 @@ class Topic:
     summary: str
     aliases: tuple[str, ...]
     examples: tuple[Example, ...]
-
-
-class Hints(NamedTuple):
-    """What a card suggests: the text in its empty box, and three replies."""
-
-    placeholder: str
-    replies: tuple[str, str, str]
-
-
-HINTS: dict[KindName, Hints] = {
-    "yesno": Hints("Your forecast, such as 70%", ("70%", "base rate 3/10", "evidence 3x load test passed")),
-    "choice": Hints("Acme 60%, Globex 30%", ("Acme 60%", "evidence 3x for Acme", "rule out Globex")),
-    "number": Hints(
-        "Your 90% range, such as 10 to 50", ("10 to 50", "base rate 12, 15, 31", "estimate 13 ± 1")
-    ),
-    "date": Hints(
-        "Your 90% range, such as Mar 1 to Jun 1", ("2 to 6 weeks", "base rate 12, 15, 31 days", "not yet")
-    ),
-}
 
 
 @cache

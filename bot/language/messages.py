@@ -12,9 +12,9 @@ from bot.language import sentences
 from bot.language.examples import example_like
 from bot.language.reading import Context, Line, Mistake, Offer, Reading, Suggestion, Talk, Understood, Unsure
 from bot.language.statements import layout
-from bot.language.statements.attempts import takes
-from bot.language.statements.layout import Parsed, parsed
-from bot.language.statements.lines import read_line
+from bot.language.statements.dialects import dialect_of
+from bot.language.statements.lines import read_line, read_text
+from bot.language.statements.parsing import Parsed, parsed
 from bot.language.statements.printing import suggestion
 from bot.language.tokens.text import TextLine, quote, said, typed
 from bot.requests import Request, RetractLine, Undo, WhatIf
@@ -93,7 +93,7 @@ def refusal_of(reading: Mistake | Talk, text: str, context: Context, *, quoting:
 
 
 def _unreadable(text: str, context: Context) -> Mistake:
-    return Mistake(f"I can't read that. {takes(context.ask)}", example_like(text, context.ask), text)
+    return Mistake(f"I can't read that. {dialect_of(context).takes()}", example_like(text, context.ask), text)
 
 
 def _exactly(line: Parsed, context: Context) -> Reading:
@@ -101,11 +101,11 @@ def _exactly(line: Parsed, context: Context) -> Reading:
     if len(line.said.text) > limits.LINE_LENGTH:
         cause = f"A line can have at most {limits.LINE_LENGTH:,} characters."
         too_long = Mistake(cause, example_like("", context.ask))
-        opening = parsed(TextLine.of(line.said.text[: limits.LINE_LENGTH]), context)
-        return too_long if context.direct or isinstance(read_line(*opening, context), Understood) else Talk()
+        opening = read_text(line.said.text[: limits.LINE_LENGTH], context)
+        return too_long if context.direct or isinstance(opening, Understood) else Talk()
     if line.clause and line.clause.rule == "what_if":
         return _what_if(line.said.words(line.clause.end).rstrip("? "), context)
-    reading = read_line(*line, context)
+    reading = read_line(line, context)
     if line.clause is None or isinstance(reading, Talk):
         return reading
     return _as_several(line, reading, context) or sentences.review(line.clause, reading)
@@ -113,16 +113,13 @@ def _exactly(line: Parsed, context: Context) -> Reading:
 
 def _what_if(text: str, context: Context) -> Reading:
     """`what if evidence 3x`, but not "what if we slip?". A preview needs no confirming."""
-    overheard, line = (
-        parsed(TextLine.of(text), context),
-        parsed(TextLine.of(text), replace(context, direct=True)),
-    )
-    if not line.clause or line.clause.rule == "what_if" or read_line(*overheard, context) == Talk():
+    line = parsed(TextLine.of(text), replace(context, direct=True))
+    if not line.clause or line.clause.rule == "what_if" or read_text(text, context) == Talk():
         example = f"what if {example_like(text, context.ask)}"
         return Mistake(_PREVIEWS, example, text) if context.direct else Talk()
     if layout.cut_apart(line):
         return Mistake("`what if` previews one statement at a time.", "what if undo", text)
-    reading = read_line(*line, line.clause.context)
+    reading = read_line(line, line.clause.context)
     previews = tuple(suggestion(WhatIf(text=escape(way.text)), "", context) for way in _ways(reading))
     if isinstance(reading, Understood):
         meaning = reading.lines[0].meaning
@@ -135,7 +132,7 @@ def _as_several(line: Parsed, whole: Reading, context: Context) -> Offer | None:
     """Ask about a label that holds a further statement: `prior 20%; evidence 3x`."""
     overheard, pieces = replace(context, direct=False), []
     for piece in layout.cut_apart(line):
-        reading = read_line(*parsed(piece, overheard), overheard)
+        reading = read_text(piece.text, overheard)
         pieces.append(_best(sentences.read(piece, overheard) if reading == Talk() else reading, context))
     if not pieces or not all(pieces):
         return None

@@ -4,10 +4,11 @@ import time
 from zoneinfo import ZoneInfo
 
 from bot.language.commands.slash import read_command
-from bot.language.examples import HINTS, OPTIONS
+from bot.language.examples import OPTIONS
 from bot.language.messages import read
 from bot.language.questions.asking import read_questions
 from bot.language.reading import Context, Moment
+from bot.language.statements.dialects import DIALECTS
 from core.statements import Ask, Model
 
 
@@ -17,9 +18,9 @@ def warm_up() -> None:
     moment = Moment(time.time(), lambda: ZoneInfo("UTC"))
     read_command("list", moment)
     read_questions("Will it ship by next Friday?", moment)
-    for kind, hints in HINTS.items():
+    for kind, dialect in DIALECTS.items():
         context = Context(Ask(kind=kind, options=OPTIONS if kind == "choice" else ()), None, moment, False)
-        for line in (*hints.replies, "after the demo I would go to about 70%, or 2 to 3 weeks"):
+        for line in (*dialect.hints.replies, "after the demo I would go to about 70%, or 2 to 3 weeks"):
             read(line, context)
 
 

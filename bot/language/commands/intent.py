@@ -122,8 +122,10 @@ def is_about_a_question(line: TextLine, moment: Moment) -> bool:
 def nearest_command(line: TextLine) -> str:
     """The command most likely to be wanted, or else help.
 
-    >>> [nearest_command(TextLine.of(text)) for text in ("share scores", "resolve Q12 yes", "what is evidence?")]
-    ['scores', 'Q12 resolve yes', 'help evidence']
+    >>> [nearest_command(TextLine.of(text)) for text in ("share scores", "resolve Q12 yes")]
+    ['scores', 'Q12 resolve yes']
+    >>> nearest_command(TextLine.of("what is evidence?"))
+    'help evidence'
     """
     text, words = line.mask.lower(), split(line.mask)
     if reference := re.search(r"(?i) (?:(?:on|for) )?(q[0-9]+)\b", line.text):

@@ -10,7 +10,7 @@ from datetime import datetime, timedelta, tzinfo
 from typing import NamedTuple
 
 from bot.language.dates.periods import DAY, Period
-from bot.language.dates.rules import Seen, rule_for
+from bot.language.dates.rules import LENGTH, Seen, rule_for
 from bot.language.dates.words import WEEKDAYS, respell
 from bot.language.dates.zones import zone_named
 from bot.language.reading import Moment
@@ -107,6 +107,11 @@ def is_limit(text: str) -> bool:
     return bool(phrase and (lengths or not {"by", "before", "due", "within"}.isdisjoint(phrase.lead)))
 
 
+def is_length(text: str) -> bool:
+    """Whether it is only a length of time, such as "2 weeks", which could count from any day."""
+    return bool(re.fullmatch(LENGTH, respell(text)))
+
+
 def is_date(text: str) -> bool:
     """Whether the text has the form of a date, though perhaps an ambiguous or impossible one."""
     return _take_apart(text) is not None
@@ -151,6 +156,8 @@ def _time_of_day(clock: re.Match[str]) -> timedelta | None:
     if clock["name"]:
         return timedelta(hours=12) if clock["name"] in ("noon", "morning") else None
     hour, minute = int(clock["hour"] or clock["hour24"]), int(clock["minute"] or clock["minute24"] or 0)
+    if clock["half"] == "am" and hour > 12:
+        return timedelta.max
     if clock["half"] and hour <= 12:
         hour = hour % 12 + (12 if clock["half"] == "pm" else 0)
     time = timedelta(hours=hour, minutes=minute, seconds=int(clock["second"] or 0))

@@ -45,7 +45,7 @@ _YEAR = f"(?:in )?(?P<year>{_FULL_YEAR}|['’][0-9]{{2}}|(?:this|next|last) year
 _WHICH = "(?P<which>this|next|last|coming|past)"
 _PERIOD = "(?P<unit>day|weekend|week|month|quarter|half|year|decade)"
 _PIECE = rf"[0-9]{{1,9}}(?:\.[0-9]+)? (?:{'|'.join(DAYS_IN)})"
-_LENGTH = f"(?P<length>{_PIECE}(?: (?:and )?{_PIECE})*)"
+LENGTH = f"(?P<length>{_PIECE}(?: (?:and )?{_PIECE})*)"
 _COUNT_AND_UNIT = re.compile("([0-9.]+) ([a-z]+)")
 _OTHER = "(?P<other>.+)"
 _NEAR_DAY = "(?P<other>(?:this |next |coming )?[a-z]+day|tomorrow)"
@@ -201,14 +201,14 @@ def _present_period(seen: Seen, unit: str, after_next: str = "") -> Period:
     return Period.around(later(seen.now, 2 if after_next else seen.turn, unit), unit)
 
 
-@_reads(f"(?P<which>next|coming|last|past|within) {_LENGTH}")
+@_reads(f"(?P<which>next|coming|last|past|within) {LENGTH}")
 def _window(seen: Seen, length: str, which: str) -> Period:
     if which in ("last", "past"):
         return Period(_moved(seen.now, length, back=True), Period.around(seen.now).end)
     return Period(Period.around(seen.now).start, _away(seen, length, "from now").end)
 
 
-@_reads(f"{_LENGTH}(?: (?P<way>ago|time|out|from now|from today))?")
+@_reads(f"{LENGTH}(?: (?P<way>ago|time|out|from now|from today))?")
 def _away(seen: Seen, length: str, way: str = "") -> Period:
     """Not "a week later" or "a week earlier", which count from a day that is not given."""
     if seen.past and not way:
@@ -218,10 +218,10 @@ def _away(seen: Seen, length: str, way: str = "") -> Period:
 
 
 @_reads(
-    f"{_LENGTH} (?:from|(?P<before>before)|after) {_OTHER}",
+    f"{LENGTH} (?:from|(?P<before>before)|after) {_OTHER}",
     f"(?P<unit>day|week|fortnight|month) (?:(?P<before>before)|after) {_OTHER}",
-    f"{_LENGTH} (?:on )?{_NEAR_DAY}",
-    f"{_NEAR_DAY} (?:in )?{_LENGTH}(?: time)?",
+    f"{LENGTH} (?:on )?{_NEAR_DAY}",
+    f"{_NEAR_DAY} (?:in )?{LENGTH}(?: time)?",
     f"{_NEAR_DAY} (?P<unit>week|fortnight)",
 )
 def _away_from_other(seen: Seen, other: Rule, length: str = "", unit: str = "", before: str = "") -> Period:

@@ -67,6 +67,27 @@ class Grammar:
             pass
         return self._back_up(start, words, fed)
 
+    def rules(self, start: str) -> set[str]:
+        """The names of the trees that a phrase can be."""
+        names = set()
+        for rule in (each for each in self._lark.rules if each.origin.name == start):
+            is_a_group = not rule.alias and len(rule.expansion) == 1
+            names |= self.rules(rule.expansion[0].name) if is_a_group else {str(rule.alias or start)}
+        return names
+
+    def spellings(self, terminal: str) -> list[str]:
+        """The words of a terminal that only lists some."""
+        return re.findall("[a-z]+", self._lark.get_terminal(terminal).pattern.value)
+
+    def may_open(self, start: str, words: Sequence[Word]) -> bool:
+        """Whether a phrase can begin with all of these words."""
+        parser = self._parser(start)
+        for at in range(len(words)):
+            if not (step := self._next(words, at, parser.choices(), None)):
+                return False
+            parser.feed_token(step[0])
+        return True
+
     def _back_up(self, start: str, words: Sequence[Word], fed: list[tuple[Token, int]]) -> Phrase | None:
         """Give back words that only looked like more of the phrase, as "in" does in `30% in Europe`."""
         for count in range(len(fed), max(len(fed) - _LONGEST_DEAD_END, 0), -1):

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from lark import Token, Transformer, Tree, v_args
 
-from bot.language.tokens.numbers import number
+from bot.language.tokens.numbers import digits, number
 from core.entry import DAY
 from core.refusal import require
 
@@ -42,6 +42,15 @@ _SIGNS = {"+": "+", "-": "-", "minus": "-", "negative": "-"}
 def days_in(unit: str) -> float | None:
     """The length of a unit of time, or None if it is some other unit."""
     return _DAYS.get(_PERIODS.get(unit, ""))
+
+
+def with_unit(value: float, unit: str) -> str:
+    """A number as it would be typed. A unit that the grammar would not read back is left out."""
+    sign, size = "-" if value < 0 else "", digits(abs(value))
+    if unit in ("$", "€", "£"):
+        return f"{sign}{unit}{size}"
+    suffix = unit if unit == "%" else f" {unit}" if days_in(unit) else ""
+    return f"{sign}{size}{suffix}"
 
 
 def span(token: Token) -> tuple[int, int]:

@@ -14,6 +14,7 @@ from bot.language.questions.title_dates import deadline_in, seen_from
 from bot.language.questions.titles import check_length, is_signed, kind_of
 from bot.language.questions.units import scale_in, unit_of
 from bot.language.reading import Context, Line, Moment, Unsure, suggest_command
+from bot.language.statements.dialects import DIALECTS
 from bot.language.tokens.text import plain
 from core import limits
 from core.refusal import Refusal, require
@@ -24,12 +25,6 @@ _YEAR = r"(?i)\b(?:2[0-9]{3}|next year)\b"
 _BEFORE_A_DATE = r"(?i)\b(?:by|before|on|until|closes|deadline|due):? $"
 _UNIT_LENGTH = 20
 _NOTHING = ("none", "never", "no deadline", "no", "n/a", "-")
-_KINDS: dict[KindName, str] = {
-    "yesno": r"yes\W*(?:or )?no|y/n|binary|bool(?:ean)?",
-    "choice": r"(?:multi(?:ple)?\W*)?choice|options?",
-    "number": r"num(?:ber|eric(?:al)?)?|quantity",
-    "date": r"date|when",
-}
 _CRITERIA_OPENING = r"(?:if|iff|only|when|once|unless|yes|no|to|as|by|on|at|per|from|according|based|using)\b"
 
 
@@ -127,8 +122,8 @@ def _ask(outline: Outline, moment: Moment) -> Ask:
 
 
 def _named_kind(name: str) -> KindName:
-    for kind, names in _KINDS.items():
-        if re.fullmatch(names, _plain(name).lower()):
+    for kind, dialect in DIALECTS.items():
+        if re.fullmatch(dialect.called, _plain(name).lower()):
             return kind
     raise Refusal("A question's kind is `yes/no`, `choice`, `number` or `date`.", "Q3 signups? kind: number")
 

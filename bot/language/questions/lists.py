@@ -35,7 +35,7 @@ def outlines(slack_text: str) -> list[Outline]:
         questions.append(_finished(outline, heading))
         if above and not asks(outline.line):
             follows_question = any(asks(each.line) and "?" in each.title for each in questions)
-            in_list = outline.bulleted and (above.bulleted or above is heading)
+            in_list = outline.line.bullet and (above.line.bullet or above is heading)
             if (follows_question and not in_list) or LINK.fullmatch(outline.title):
                 remarks.append(outline)
     if remarks:
@@ -57,21 +57,21 @@ def _read_lines(slack_text: str) -> list[Outline]:
         if found and (not line.mask.strip() or found[-1].take(line)):
             found[-1].more_lines.append(as_typed)
         elif line.mask.strip():
-            found.append(outline_of(line, bulleted=line.text != as_typed))
+            found.append(outline_of(line))
     return found
 
 
 def _is_heading(outline: Outline, above: Outline | None, below: Outline) -> bool:
     """Whether the line introduces those below it, and is no question itself."""
-    opens_list = below.bulleted and not outline.bulleted
+    opens_list = bool(below.line.bullet) and not outline.line.bullet
     marked = opens_list or bool(_SET_APART.fullmatch(outline.line.text))
     words = outline.title.lower()
-    if {"forecast", "options"} & outline.settings.keys() or (outline.bulleted and not marked):
+    if {"forecast", "options"} & outline.settings.keys() or (outline.line.bullet and not marked):
         return False
     if asks(outline.line):
         return marked and kind_of(words) == "choice" and " or " not in words
     if above:
-        return marked and (asks(below.line) or (opens_list and above.bulleted))
+        return marked and (asks(below.line) or (opens_list and bool(above.line.bullet)))
     is_question = re.search(CLAIM, words) or kind_of(words) != "yesno"
     return marked or bool(re.search(LIST, words)) or (asks(below.line) and not is_question)
 
@@ -102,7 +102,7 @@ def _criteria_or_questions(found: list[Outline], remarks: list[Outline]) -> Unsu
     """Lines under a question that ask nothing may be notes on it. A link alone is never a question."""
     as_criteria, as_questions = [], []
     for above, outline in pairwise([found[0], *found]):
-        line = f"- {outline.line.text}" if outline.bulleted else outline.line.text
+        line = f"- {outline.line.text}" if outline.line.bullet else outline.line.text
         noted = separate = line
         if outline in remarks:
             noted = f"resolves as noted: {outline.line.text}"

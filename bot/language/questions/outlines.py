@@ -63,7 +63,6 @@ class Outline:
     settings: dict[str, str] = field(default_factory=dict)
     line: TextLine = field(default=TextLine("", ""))
     more_lines: list[str] = field(default_factory=list)
-    bulleted: bool = False
     heading: "Outline | None" = None
 
     def set(self, key: str, value: str) -> None:
@@ -112,12 +111,12 @@ def has_setting(line: TextLine) -> bool:
     return any(setting["key"] for setting in _SETTING.finditer(line.mask))
 
 
-def outline_of(typed: TextLine, *, bulleted: bool) -> Outline:
+def outline_of(typed: TextLine) -> Outline:
     """The question that a line opens."""
     opening = ASK.match(typed.mask)
     line = TextLine.of(unquoted(typed.text[opening.end() if opening else 0 :]))
     end = _after_question_mark(line.mask) or _before_settings(line.mask)
-    outline = Outline(line.words(0, end), line=typed, bulleted=bulleted)
+    outline = Outline(line.words(0, end), line=typed)
     if "?" not in line.mask:
         outline.title = _without_tags(outline, outline.title)
     _add_settings(outline, line, end)

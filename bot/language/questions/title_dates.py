@@ -179,10 +179,16 @@ def _words(title: str) -> list[str]:
     )
     text = re.sub(rf"\b{_WINDOW} (?=before )", "", re.sub(rf"\b{_WINDOW} end(?:ing|ed)(?: on)?", "by", text))
     days = rf"({_DAY}){_TO}({_DAY})"
-    text = re.sub(rf"(?i)({_SHORT_MONTH}) {days}(?= 20|$|[,?)]| {_CLAUSE_GOES_ON})", r"\1 \2 - \1 \3", text)
+    text = re.sub(rf"(?i)({_SHORT_MONTH}) {days}(?= 20|$|[,?)]| {_CLAUSE_GOES_ON})", _in_one_month, text)
     text = re.sub(rf"(?i)(?<![\w-]){days} ({_SHORT_MONTH})", r"\1 \3 - \2 \3", text)
     text = re.sub(rf"(?i)({_SHORT_MONTH}(?: {_DAY})?|\bq[1-4])-(?={_SHORT_MONTH}|q[1-4])", r"\1 - ", text)
     return re.findall(r"[^\s,;?!()\[\]]+|[,;?!()\[\]]", text)
+
+
+def _in_one_month(days: re.Match[str]) -> str:
+    """Both ends of "March 3 to 5". Days that run backwards stay one date, to be refused when read."""
+    first, last = (int(day.lower().rstrip("stndrh")) for day in days.group(2, 3))
+    return days.expand(r"\1 \2 - \1 \3") if first <= last else f"{days[1]} {first}-{last}"
 
 
 def _date_length(words: list[str]) -> int:

@@ -15,9 +15,9 @@ from bot.language.grammar.values import Amount
 from bot.language.reading import Meaning
 from bot.language.sentences.sentence import MARKED, Figure, Found, Sentence
 from bot.language.statements.clause import Clause
+from bot.language.statements.dialects import dialect_of, quantity_of
 from bot.language.statements.lines import Ways, ways_to_build
-from bot.language.statements.parsing import modifiers_after, spotter
-from bot.language.statements.points import measure
+from bot.language.statements.parsing import modifiers_after
 from bot.language.tokens.lexer import joined
 from bot.language.tokens.text import TextLine
 from core.refusal import Refusal
@@ -49,7 +49,7 @@ def forecast(sentence: Sentence) -> Found:
     except Refusal:  # "probably 500, and surely between 300 and 900"
         if len(points) == 2 and sentence.context.ask.kind == "date":
             raise
-        in_order = sorted(points, key=lambda point: measure(sentence.context, [point]).values[0])
+        in_order = sorted(points, key=lambda point: quantity_of(sentence.context).measure([point]).values[0])
         ends = in_order if len(in_order) == 3 else [in_order[0], in_order[-1]]
         ways = _built(sentence, figures, "forecast", [Tree("range", ends)])
     ends = [abs(each.value) for each in points if isinstance(each, Amount)]
@@ -90,7 +90,7 @@ def outcome(sentence: Sentence) -> Found:
 
 def _days(sentence: Sentence) -> list[Token]:
     """Every date that is named, whether or not the model marks it."""
-    parser, spot = grammar("date", starts=("point",)), spotter(sentence.said, sentence.context)
+    parser, spot = grammar("date", starts=("point",)), dialect_of(sentence.context).spotter(sentence.said)
     days, at = [], 0
     while at < len(sentence.words):
         phrase = parser.read("point", sentence.words, at, spot)
@@ -102,7 +102,7 @@ def _days(sentence: Sentence) -> list[Token]:
 def _points(sentence: Sentence, *, lengths: bool = False) -> list[Figure]:
     """Each number or date that the model marks. A dash straight after one is not a minus."""
     words, kind = sentence.words, sentence.context.ask.kind
-    parser, spot = grammar(kind, starts=("point",)), spotter(sentence.said, sentence.context)
+    parser, spot = grammar(kind, starts=("point",)), dialect_of(sentence.context).spotter(sentence.said)
     found: list[Figure] = []
     for at, word in enumerate(words):
         reached = found[-1].stop if found else 0

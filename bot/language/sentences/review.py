@@ -9,6 +9,7 @@ from bot.language.sentences.reader import decide, question_for, suggestions
 from bot.language.sentences.sentence import MARKED, Sentence
 from bot.language.sentences.yesno import either_way, opposite
 from bot.language.statements.clause import Clause
+from bot.language.statements.gate import may_be_the_opposite
 from bot.language.statements.intent import Rest
 from bot.language.statements.parsing import FORECASTS
 from bot.language.tokens.english import REASONS
@@ -48,7 +49,8 @@ def review(clause: Clause, reading: Reading) -> Reading:
         return reading
     sentence = Sentence.of(clause.said, context)
     if sentence is None:  # with no model, "70% chance we slip" could be either way round
-        return _both_ways(line, 1, 0, context) if is_forecast and source and not rest.set_off else reading
+        in_doubt = not rest.set_off if is_forecast else may_be_the_opposite(line.label, context.title)
+        return _both_ways(line, 1, 0, context) if in_doubt and source else reading
     figure = next((word for word in sentence.words if word.kind == "NUMBER"), clause.words[0])
     marks = sentence.sorting.marks(figure.start, figure.end)
     if is_forecast and source and _opens_a_sentence(clause, rest, marks):

@@ -3,50 +3,39 @@
 from collections.abc import Sequence
 
 from bot.language.reading import Context
+from bot.language.statements.dialects import dialect_of
 from bot.language.statements.families import FAMILIES
-from bot.language.statements.options import listed, stranger_in, unknown
+from bot.language.statements.options import stranger_in, unknown
 from bot.language.statements.parsing import UNMISTAKABLE, keyword_of
 from bot.language.tokens.english import SMALL_WORDS, words_in
 from bot.language.tokens.lexer import Word, text_at
 from bot.language.tokens.text import TextLine
 from core.refusal import require
-from core.statements import Ask
 
 _IN_A_FIGURE = words_in("x to vs of in bit bits")
-
-
-def takes(ask: Ask) -> str:
-    """What a question of this kind can be told."""
-    lines = {
-        "yesno": "a chance, `prior`, `base rate` or `evidence`",
-        "choice": f"chances, `prior`, `base rate`, `evidence` or `rule out` for {listed(ask.options)}",
-        "number": "a range, `prior`, `base rate`, `evidence`, `estimate` or `rule out`",
-        "date": "a range of dates, `prior`, `base rate`, `evidence`, `estimate` or `rule out`",
-    }
-    return f"This is a {ask.kind.replace('yesno', 'yes/no')} question, which takes {lines[ask.kind]}."
 
 
 def refuse_attempt(said: TextLine, words: Sequence[Word], context: Context) -> None:
     """Refuse a statement for another kind of question, or one whose figures are in no form that is known."""
     ask, (keyword, rest) = context.ask, keyword_of(words)
     rest = rest[1:] if text_at(rest, 0) == ":" else rest
-    texts = [word.text for word in rest]
+    texts, takes = [word.text for word in rest], dialect_of(context).takes()
     if ask.options and keyword in (*UNMISTAKABLE, "searched"):
         is_one_name = keyword == "rule out" and 0 < len(rest) < 3 and SMALL_WORDS.isdisjoint(texts)
         if name := rest if is_one_name else stranger_in(rest):
             raise unknown(said, name, ask.options)
     if keyword in UNMISTAKABLE:
         has_figures = _opens_with_figures(rest) or (stranger_in(rest) and texts.count("%") > 1)
-        require(not has_figures, f"I can't read its numbers. {takes(ask)}")
+        require(not has_figures, f"I can't read its numbers. {takes}")
     if keyword == "prior" and text_at(rest, 0) in FAMILIES:
         is_a_sentence = len(rest) >= 8 or not SMALL_WORDS.isdisjoint(texts)
-        require(is_a_sentence, f"That distribution needs each of its parameters, with a number. {takes(ask)}")
+        require(is_a_sentence, f"That distribution needs each of its parameters, with a number. {takes}")
     only_figures = all(word.kind in ("NUMBER", "SIGN") or word.text in _IN_A_FIGURE for word in rest)
     is_statement = (keyword and ((only_figures and "of" not in texts) or "±" in texts[:4])) or (
         only_figures and texts[1:] == ["%"]
     )
     is_bits = only_figures and texts[:1] in (["+"], ["-"]) and texts[-1] in ("bit", "bits")
-    require(not ((is_statement and _opens_with_figures(rest)) or is_bits), takes(ask))
+    require(not ((is_statement and _opens_with_figures(rest)) or is_bits), takes)
 
 
 def _opens_with_figures(words: Sequence[Word]) -> bool:

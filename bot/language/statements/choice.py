@@ -7,7 +7,7 @@ from typing import Any
 from lark import Token, Tree
 
 from bot.language.grammar.values import Spelled, span
-from bot.language.statements.clause import Builders, Built, Clause
+from bot.language.statements.clause import Built, Clause
 from bot.language.statements.evidence import IS_IT_EVIDENCE
 from bot.language.statements.modifiers import BETWEEN_SHARES, SHARES
 from bot.language.statements.options import position
@@ -18,8 +18,6 @@ from bot.language.tokens.text import quote
 from core.refusal import require
 from core.statements import ChoiceEvidence, ChoiceStart, Forecast, RuleOutOptions, Search, Shares, Tally
 
-builders = Builders()
-
 REST = -1
 """In place of an option's position: all the options that are not named."""
 
@@ -27,7 +25,6 @@ _ROUNDING_PER_OPTION = 0.005
 _MOST_ROUNDING = 0.03
 
 
-@builders.add
 def forecast(clause: Clause, tree: Tree[Any]) -> Built:
     """`Acme 50%, Globex 30%`."""
     given, used = _given(clause, tree)
@@ -46,7 +43,6 @@ def forecast(clause: Clause, tree: Tree[Any]) -> Built:
     return Built((Forecast(belief=belief),), used | clause.used("rest_on"), inferred=not plain)
 
 
-@builders.add
 def prior(clause: Clause, tree: Tree[Any] | None = None) -> Built:
     """`prior Acme 50%, Globex 30%`, or `prior even`."""
     given, used = _given(clause, tree) if tree else ({}, clause.used())
@@ -54,10 +50,9 @@ def prior(clause: Clause, tree: Tree[Any] | None = None) -> Built:
     return Built((start,), used | clause.used("weight", "rest_on"))
 
 
-builders["even_prior"] = prior
+even_prior = prior
 
 
-@builders.add
 def base_rate(clause: Clause, tree: Tree[Any]) -> Built:
     """`base rate Acme 5, Globex 2`. An option that is not named has not come up."""
     (given, used), options = _given(clause, tree), len(clause.context.ask.options)
@@ -66,7 +61,6 @@ def base_rate(clause: Clause, tree: Tree[Any]) -> Built:
     return Built((start,), used | clause.used("weight"))
 
 
-@builders.add
 def evidence(clause: Clause, tree: Tree[Any]) -> Built:
     """`evidence Acme 80%, rest 20%`."""
     (given, used), options = _given(clause, tree), len(clause.context.ask.options)
@@ -78,7 +72,6 @@ def evidence(clause: Clause, tree: Tree[Any]) -> Built:
     return Built((ChoiceEvidence(likelihoods=for_each(seen, seen.get(REST, 0), options)),), used)
 
 
-@builders.add
 def evidence_about(clause: Clause, tree: Tree[Any], leaning: Token, option: Token) -> Built:
     """`evidence 3x for Acme`, `3x against Acme` or `strong evidence for Acme and Globex`."""
     ratio = as_ratio(strength(tree, against=leaning == "against")).ratio
@@ -86,10 +79,9 @@ def evidence_about(clause: Clause, tree: Tree[Any], leaning: Token, option: Toke
     return clause.built(ChoiceEvidence(likelihoods=likelihoods), "also")
 
 
-builders["bare_evidence_about"] = evidence_about
+bare_evidence_about = evidence_about
 
 
-@builders.add
 def evidence_either_way(clause: Clause, tree: Tree[Any], option: Token) -> Built:
     """`evidence 3x Acme cut its price`."""
     ways = [evidence_about(clause, tree, option.update(value=way), option) for way in ("for", "against")]
@@ -97,7 +89,6 @@ def evidence_either_way(clause: Clause, tree: Tree[Any], option: Token) -> Built
     return Built(ways[0].meanings + ways[1].meanings, used, "Which way does that evidence point?")
 
 
-@builders.add
 def evidence_by_option(clause: Clause, *factors: Any) -> Built:
     """`evidence Acme 3x, Globex 2x`."""
     names = clause.context.ask.options
@@ -111,26 +102,22 @@ def evidence_by_option(clause: Clause, *factors: Any) -> Built:
     return clause.built(ChoiceEvidence(likelihoods=for_each(given, 1, len(names))))
 
 
-@builders.add
 def bare_factor(clause: Clause, factor: Tree[Any]) -> Built:
     """`Acme 3x`."""
     return evidence_by_option(clause, factor)._replace(doubt=IS_IT_EVIDENCE)
 
 
-@builders.add
 def rule_out(clause: Clause, option: Token) -> Built:
     """`rule out Acme, Globex`."""
     return clause.built(RuleOutOptions(options=tuple(_named(clause, option))), "also")
 
 
-@builders.add
 def searched(clause: Clause, option: Token, share: Spelled) -> Built:
     """`searched Acme 80%`."""
     where = position(option, clause.context.ask.options)
     return clause.built(Search(share=share.p, detection=clause.chance("detect", 1), option=where), "detect")
 
 
-@builders.add
 def searched_of(clause: Clause, share: Spelled, option: Token) -> Built:
     """`searched 80% of Acme`."""
     return searched(clause, option, share)

@@ -1,4 +1,8 @@
-"""A parsed line, as a builder is given it, and what a builder gives back."""
+"""A parsed line, as a builder is given it, and what a builder gives back.
+
+A rule's builder is the pure function that has the rule's name, in one of the modules that the question's
+dialect lists. It is given the clause, and then the rule's parts.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -8,6 +12,7 @@ from lark import Tree
 
 from bot.language.grammar.values import Amount, Spelled
 from bot.language.reading import Context, Meaning
+from bot.language.statements.dialects import Dialect, dialect_of
 from bot.language.statements.modifiers import SHARES, Modifier
 from bot.language.tokens.lexer import Word
 from bot.language.tokens.numbers import number
@@ -29,16 +34,6 @@ class Built(NamedTuple):
 
 
 Figure = TypeVar("Figure", Amount, Spelled)
-Builder = TypeVar("Builder", bound=Callable[..., Built])
-
-
-class Builders(dict[str, Callable[..., Built]]):
-    """The pure function for each rule of a grammar. It is given the clause, then the rule's parts."""
-
-    def add(self, builder: Builder) -> Builder:
-        """Register a function for the rule that has its name."""
-        self[builder.__name__] = builder
-        return builder
 
 
 @dataclass(frozen=True)
@@ -58,6 +53,11 @@ class Clause:
     modifiers: Sequence[Modifier] = ()
     lead_in: str = ""
     mended: bool = False
+
+    @property
+    def dialect(self) -> Dialect:
+        """How its question's kind is spoken."""
+        return dialect_of(self.context)
 
     @property
     def end(self) -> int:

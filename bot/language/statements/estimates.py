@@ -8,21 +8,19 @@ from lark import Token, Tree
 from bot.language.grammar.values import Amount
 from bot.language.reading import Context
 from bot.language.statements import ranges
-from bot.language.statements.clause import Builders, Built, Clause
-from bot.language.statements.points import Point, in_days, measure
+from bot.language.statements.clause import Built, Clause
+from bot.language.statements.dialects import quantity_of
+from bot.language.statements.points import Point, in_days
 from bot.language.statements.ranges import LEVELS, RANGE_LEVEL, SHAPES, checked_level, stated_level
 from core.quantity import half_width
 from core.refusal import Refusal, require
 from core.statements import Estimate, Forecast, Range
-
-builders = Builders()
 
 OF_A_SPREAD = (*LEVELS, "df", "oom")
 _USUAL_DOUBT = Estimate.model_fields["doubt"].default
 _MOST_SKEW = 0.1
 
 
-@builders.add
 def point_forecast(clause: Clause, point: Point, spread: Tree[Any] | None) -> Built:
     """`30` or `30 ± 5`, where a range is needed."""
     context = clause.context
@@ -30,7 +28,7 @@ def point_forecast(clause: Clause, point: Point, spread: Tree[Any] | None) -> Bu
         is_percent = isinstance(point, Amount) and point.unit == "%"
         require(
             not is_percent or context.ask.unit == "%" or context.ask.signed,
-            f"This is a {context.ask.kind} question, so a forecast is a range that you are 90% sure of.",
+            f"This is a {clause.dialect.name} question, so a forecast is a range that you are 90% sure of.",
         )
         around = [Forecast(belief=each) for each in ranges.ranges_around(context, point)]
         return clause.in_doubt(
@@ -40,12 +38,11 @@ def point_forecast(clause: Clause, point: Point, spread: Tree[Any] | None) -> Bu
     low, high = found.value - found.spread, found.value + found.spread
     if found.oom or found.level or found.df or (found.origin and low <= found.origin):
         return clause.in_doubt("Is that a measurement?", [found], *OF_A_SPREAD)
-    log = low > found.origin and not context.ask.signed
+    log = quantity_of(context).usually_log(low)
     belief = Range(low=low, high=high, log=log, origin=found.origin, unit=found.unit)
     return clause.in_doubt("Is that your forecast, or a measurement?", [Forecast(belief=belief), found])
 
 
-@builders.add
 def estimate(clause: Clause, point: Point, spread: Tree[Any] | None) -> Built:
     """`estimate 13 ± 1`."""
     if spread is None:
@@ -53,7 +50,6 @@ def estimate(clause: Clause, point: Point, spread: Tree[Any] | None) -> Built:
     return _built(clause, measurement(clause, point, spread, _doubt(clause)))
 
 
-@builders.add
 def estimate_between(clause: Clause, tree: Any) -> Built:
     """`estimate 5 to 20`: a 90% interval, in orders of magnitude unless it may be negative."""
     require(len(tree.children) == 2, "An estimate is a range with two ends, or a value with a ±.")
@@ -61,7 +57,6 @@ def estimate_between(clause: Clause, tree: Any) -> Built:
     return _built(clause, _estimate_from(clause, ends, stated_level(clause)), *SHAPES)
 
 
-@builders.add
 def estimate_within(clause: Clause, point: Point, level: Token, _sign: Token, tree: Any) -> Built:
     """`estimate 2 (95% CI 0.5 to 3.5)`: normal, or in orders of magnitude, whichever has 2 in the middle."""
     require(len(tree.children) == 2, "An interval has two ends.")
@@ -120,14 +115,14 @@ def measured(
 ) -> Estimate:
     """A value and its ±. In `2% ± 1%` the second sign is a label, but in `$400 ± 10%` it is a share."""
     if oom or not isinstance(point, Amount):
-        (value,), unit, origin = measure(context, [point])
+        (value,), unit, origin = quantity_of(context).measure([point])
         spread = width.value if oom else in_days([width])[0]
     elif is_relative(context, point, width):
-        (value,), unit, origin = measure(context, [point])
+        (value,), unit, origin = quantity_of(context).measure([point])
         spread = abs(value - origin) * width.value / 100
     else:
         both = [point._replace(unit=point.unit or width.unit), width._replace(unit=width.unit or point.unit)]
-        (value, spread), unit, origin = measure(context, both)
+        (value, spread), unit, origin = quantity_of(context).measure(both)
         spread = in_days(both)[1] if origin else spread
     spread /= half_width(level, df) if level else 1
     return Estimate(

@@ -6,15 +6,13 @@ from typing import Any
 
 from lark import Token, Tree
 
-from bot.language.statements.clause import Builders, Built, Clause
+from bot.language.statements.clause import Built, Clause
 from bot.language.statements.strengths import as_ratio, impression, strength
 from bot.language.tokens.lexer import Word, text_at
 from bot.language.tokens.numbers import number
 from bot.language.tokens.text import links
 from core.refusal import require
 from core.statements import Evidence, Likelihoods, Rating, Ratio
-
-builders = Builders()
 
 IS_IT_EVIDENCE = "Is that evidence?"
 _MAY_TURN_IT = re.compile(
@@ -23,7 +21,6 @@ _MAY_TURN_IT = re.compile(
 _WHICH_WAY = "Does that evidence point to yes or to no?"
 
 
-@builders.add
 def evidence(clause: Clause, tree: Tree[Any]) -> Built:
     """`evidence 3x`, `evidence 90% vs 30%` or `+2 bits`. A label such as "points to no" may turn it."""
     if tree.data != "likelihoods" and not clause.every("against") and _MAY_TURN_IT.match(clause.after):
@@ -31,16 +28,14 @@ def evidence(clause: Clause, tree: Tree[Any]) -> Built:
     return _evidence(clause, strength(tree, against=_against(clause)))
 
 
-builders["bare_bits"] = evidence
+bare_bits = evidence
 
 
-@builders.add
 def leaning_evidence(clause: Clause, leaning: Token, tree: Tree[Any]) -> Built:
     """`evidence against 3x`."""
     return _evidence(clause, strength(tree, against=_leans_against(clause, leaning)))
 
 
-@builders.add
 def absent_sign(clause: Clause, tree: Tree[Any]) -> Built:
     """`evidence not 70% vs 20%`."""
     chances: list[Any] = tree.children
@@ -52,7 +47,6 @@ def absent_sign(clause: Clause, tree: Tree[Any]) -> Built:
     return _evidence(clause, Likelihoods(if_yes=if_yes, if_no=if_no, absent=True))
 
 
-@builders.add
 def impression_of(clause: Clause, tree: Tree[Any], leaning: Token | None) -> Built:
     """`strong evidence against: vendor is late`, or `strong evidence for no`."""
     against = _leans_against(clause, leaning)
@@ -67,7 +61,6 @@ def impression_of(clause: Clause, tree: Tree[Any], leaning: Token | None) -> Bui
     return built._replace(used=built.used | {clause.words[clause.stop]})
 
 
-@builders.add
 def unsigned_bits(clause: Clause, size: Token, unit: Token) -> Built:
     """`2 bits against`. Alone, `2 bits` does not say which way it points."""
     tree: Tree[Any] = Tree("bits", ["+", size, unit])
@@ -76,13 +69,11 @@ def unsigned_bits(clause: Clause, size: Token, unit: Token) -> Built:
     return _evidence(clause, strength(tree), strength(tree, against=True), doubt=_WHICH_WAY)
 
 
-@builders.add
 def strength_alone(clause: Clause, tree: Tree[Any]) -> Built:
     """`3x` or `90% vs 30%`, without the word `evidence`."""
     return evidence(clause, tree)._replace(doubt=IS_IT_EVIDENCE)
 
 
-@builders.add
 def evidence_without_x(clause: Clause, size: Token) -> Built:
     """`evidence 3`."""
     require(
@@ -93,7 +84,6 @@ def evidence_without_x(clause: Clause, size: Token) -> Built:
     return evidence(clause, Tree("times", [size]))._replace(doubt=f"Did you mean {size} times likelier?")
 
 
-@builders.add
 def evidence_without_strength(clause: Clause, leaning: Token) -> Built:
     """`evidence for: QA is ahead`."""
     names = ("weak", "moderate", "strong", "very strong")
@@ -101,14 +91,13 @@ def evidence_without_strength(clause: Clause, leaning: Token) -> Built:
     return _evidence(clause, *strengths, doubt="How strong is that evidence?")
 
 
-@builders.add
 def rating(clause: Clause, entry: Token, tree: Tree[Any]) -> Built:
     """`e3 2x against`, or `e3 is more like 2x`."""
     ratio = as_ratio(strength(tree, against=_against(clause)))
     return Built((Rating(target=int(entry[1:]), strength=ratio),), _with_direction(clause))
 
 
-builders["loose_rating"] = rating
+loose_rating = rating
 
 
 def _against(clause: Clause) -> bool:
@@ -124,9 +113,13 @@ def _leans_against(clause: Clause, leaning: Token | None) -> bool:
 
 
 def _with_direction(clause: Clause) -> frozenset[Word]:
-    """The rule's words, and those that say which way it points. A later "in favour" is part of the label."""
+    """The rule's words, and those that say which way it points.
+
+    A later "in favour" is part of the label, and so is the last word of "the board voted against".
+    """
     supporting = [each.words for each in clause.every("supporting", "lone_for") if each.first]
-    return clause.used("against").union(*supporting)
+    against = [each.words for each in clause.every("against") if not each.doubtful]
+    return clause.used().union(*supporting, *against)
 
 
 def _evidence(clause: Clause, *strengths: Ratio | Likelihoods, doubt: str = "") -> Built:

@@ -38,7 +38,8 @@ _ANOTHER_CASE = r"^[^:]*?([,;] (?:\S )?N)"
 _ANOTHER_SHARE = rf"^\W*(?:and |but )?((?:the )?rest\b|O(?: \S+){{0,3}}{_END})"
 _SCALE = r"^\W*((?:in )?(?:thousands|millions|billions|k|m|mm|bn)\b)"
 _PERIOD = r"^\W*(per (?!the|our)|(?:p \. a|pa|biweekly|fortnightly|every|each)\b)"
-_OTHER_START = r"^\W*((?:starting|after|following)\b)"
+_OTHER_START = rf"^\W*((?:starting|after|following)\b|(?:later|earlier|sooner){_END})"
+_SETBACK = r"n['’]t\b|\b(?:not|never|late|los[et]|(?:slip|miss|fail|delay|postpon|cancel|reject|churn)\w*)\b"
 _OF_THE_RECORD = words_in("last past data history records since ago old")
 _OF_NEVER = words_in("never chance cancel cancelled canceled")
 _NEARBY = 4
@@ -74,7 +75,7 @@ def unplaced(clause: Clause, built: Built) -> Sequence[Word]:
             raise unknown(clause.said, name, options)
         if stray := straight_after(run):
             return stray
-    patterns = [_CORRECTION, *_telltales(meaning, clause.context.ask.kind)]
+    patterns = [_CORRECTION, *_telltales(meaning, dated=clause.dialect.dated)]
     return _first_match(patterns, rest, options)
 
 
@@ -118,9 +119,21 @@ def another_event_in(words: Sequence[Word]) -> Sequence[Word]:
     return _first_match([_ANOTHER_EVENT], words, ())
 
 
-def _telltales(meaning: Meaning, kind: s.KindName) -> list[str]:
+def may_be_the_opposite(label: str, title: str) -> bool:
+    """A rough test for when there is no model: only one of a label and its title tells of a setback.
+
+    >>> may_be_the_opposite("slipped", "Will v2 ship?"), may_be_the_opposite("slipped", "Will it slip?")
+    (True, False)
+    """
+    label = " ".join(takewhile(lambda word: word not in REASONS, label.lower().split()))
+    if re.search(_SETBACK, title.lower()):
+        return bool(re.search(r"ed\b|on time", label)) and not re.search(_SETBACK, label)
+    return bool(re.search(_SETBACK, label))
+
+
+def _telltales(meaning: Meaning, *, dated: bool) -> list[str]:
     """What could belong to this sort of statement, even deep in its label."""
-    of_a_range = [_ANOTHER_RANGE, _OTHER_START if kind == "date" else _SCALE]
+    of_a_range = [_ANOTHER_RANGE, _OTHER_START if dated else _SCALE]
     match meaning:
         case s.Forecast(belief=s.Chance()):
             return [_CONDITION, _ANOTHER_CHANCE, _ANOTHER_EVENT]
@@ -185,7 +198,7 @@ def _refuse_unread_parts(clause: Clause, meaning: Meaning, rest: Sequence[Word])
         case s.Start(source=s.Rate() | s.Events()) if not (clause.every("ahead") or texts & _OF_THE_RECORD):
             keywords, example = set(filter(days_in, texts)) | {"until", "through"}, "for 3 years"
             values |= {"for", "over", "next"}
-        case s.Forecast() | s.NumberStart() if clause.context.ask.kind == "date":
+        case s.Forecast() | s.NumberStart() if clause.dialect.dated:
             keywords, example, values = set(_OF_NEVER), "never 10%", {"%"}
         case _:
             return

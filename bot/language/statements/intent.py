@@ -175,15 +175,15 @@ def _by_tone(clause: Clause, rest: Rest) -> Intent:
 
 def _by_figures(clause: Clause, rest: Rest) -> Intent:
     """Figures that people also type for other reasons are offered if they stand alone, and else are talk."""
-    kind, chances = clause.context.ask.kind, clause.figures(Spelled)
-    if foreign_unit(clause) or (clause.rule == "not_yet" and kind == "number"):
+    dialect, chances = clause.dialect, clause.figures(Spelled)
+    if foreign_unit(clause) or (clause.rule == "not_yet" and dialect.numeric):
         return TALK
     if clause.rule in ("resolve", "resolved"):
         if managing.sets_a_time_limit(clause) or _CLOCK.search(clause.said.mask, 0, clause.end + 3):
             return TALK
         if text_at(clause.words, 1) in ("at", "about", "around", "roughly", "approx", "approximately", "~"):
             return UNSURE
-    if kind in ("number", "date"):
+    if dialect.numeric or dialect.dated:
         return _quantity(clause, rest)
     is_bare = len(chances) == 1 and (not clause.lead_in or chances[0].joint == ":")
     if clause.rule == "forecast" and is_bare and not stranger_in(rest.words):
@@ -193,7 +193,7 @@ def _by_figures(clause: Clause, rest: Rest) -> Intent:
     elif clause.rule in ("prior", "searched", "searched_of", "forecast") and len(chances) == 1:
         found = UNSURE if chances[0].unmarked or (chances[0].joint == "of" and not rest.set_off) else MEANT
     else:
-        are_counts = kind == "choice" and (
+        are_counts = dialect.ask.options and (
             clause.rule == "base_rate" or sum(c.numbers[0] for c in chances) == 100
         )
         return UNSURE if any(each.unmarked for each in chances) and not are_counts else MEANT
@@ -234,13 +234,13 @@ def _numbers_a_step(clause: Clause) -> bool:
 
 def _quantity(clause: Clause, rest: Rest) -> Intent:
     """Not a score of 3-1, a `+1`, nor the days or hours at which someone can meet."""
-    ask, amounts = clause.context.ask, clause.figures(Amount)
+    dialect, amounts = clause.dialect, clause.figures(Amount)
     lengths = [days for each in amounts if (days := days_in(each.unit))]
-    if ask.kind == "number" and lengths and not ask.unit:  # the first unit of time binds everyone after it
+    if dialect.numeric and lengths and not dialect.ask.unit:  # the first unit of time binds everyone after it
         return UNSURE
     if clause.rule not in ("forecast", "point_forecast"):
         return MEANT
-    if lengths and ask.kind == "date" and max(lengths) < 1:
+    if lengths and dialect.dated and max(lengths) < 1:
         return UNSURE
     typed = clause.said.mask[: clause.end]
     if clause.lead_in or (clause.rule == "point_forecast" and clause.parts[1]):
@@ -248,13 +248,13 @@ def _quantity(clause: Clause, rest: Rest) -> Intent:
     if clause.rule == "point_forecast":
         is_a_day = not amounts and re.search(r"\d", typed) and not re.fullmatch(r"[\d/.]{1,5}", typed)
         is_a_number = amounts and not (amounts[0].sign or amounts[0].value == 100)
-        return MEANT if is_a_day or (is_a_number and (ask.kind == "number" or "%" in typed)) else TALK
+        return MEANT if is_a_day or (is_a_number and (dialect.numeric or "%" in typed)) else TALK
     points, is_dashed = clause.parts[0].children, "to" not in typed.lower()
     if all(map(is_weekday, points)):
         return UNSURE if rest.alone and not rest.questioned else TALK
     if len(amounts) < len(points):
         return TALK if _CLOCK.search(typed) else MEANT
-    if ask.kind == "date" and not lengths and (is_dashed or not rest.alone):
+    if dialect.dated and not lengths and (is_dashed or not rest.alone):
         return TALK
     return TALK if is_dashed and points[0].value >= points[-1].value and len(typed) < 10 else MEANT
 

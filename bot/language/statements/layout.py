@@ -3,44 +3,27 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
 from bot.language.grammar.values import Spelled
 from bot.language.reading import Context
 from bot.language.statements.clause import Clause
+from bot.language.statements.dialects import dialect_of
 from bot.language.statements.intent import Rest
-from bot.language.statements.parsing import FORECASTS, KEYWORDS, grammar_for, only_modifies, parse, words_of
+from bot.language.statements.parsing import FORECASTS, Parsed, keywords, only_modifies, parsed
 from bot.language.tokens.english import CONDITIONS, REASONS, VERBS, words_in
-from bot.language.tokens.lexer import Word, text_at, unquoted
+from bot.language.tokens.lexer import text_at, unquoted
 from bot.language.tokens.text import TextLine
-from core import limits
 
 _BREAKS = words_in("; . , and or then also plus")
 _STRENGTHS = words_in("weak moderate strong very")
-_OPENERS = {keyword.split()[0] for keyword in KEYWORDS} | _STRENGTHS
 _SIDES = words_in("below under before above over after < > less more")
 _FREE_TEXT = words_in("what_if title criteria tags closes add_option change_kind")
 _LISTED = {"evidence": (";",)} | dict.fromkeys(("base", "path", "risk", "step"), (";", ",", "and"))
 _AFTER_A_FIGURE = words_in("% / x of in")
 _JOINT = re.compile(r"(?:[ ;.,]|\b(?:and|or|then|also|plus)\b){1,12}$")
+_ARITHMETIC = re.compile(r"[*/÷^] ?(?:\d*\.\d+\b.*|[\d.]+ ?[%x]?)|[+-] ?[\d.]+ ?%")
 _MOST_JOINED = 25
 _MOST_PIECES = 10
-
-
-class Parsed(NamedTuple):
-    """A line, its words, and the statement that it opens with, if any."""
-
-    said: TextLine
-    words: Sequence[Word]
-    clause: Clause | None
-
-
-def parsed(said: TextLine, context: Context) -> Parsed:
-    """A line as the grammar reads it. Said to the bot, one that is all in quotes is read without them."""
-    words = words_of(said, context) if len(said.text) <= limits.LINE_LENGTH else []
-    if context.direct and len(words) > 2 and words[-1].text == '"' and not any(unquoted(words)):
-        return parsed(TextLine.of(said.text[words[0].end : words[-1].start].replace('"', "")), context)
-    return Parsed(said, words, parse(said, words, context) if words else None)
 
 
 def statements_among(lines: Sequence[TextLine], context: Context) -> Iterator[Parsed]:
@@ -58,13 +41,22 @@ def _joined(lines: Sequence[TextLine], context: Context) -> list[Parsed]:
     found: list[Parsed] = []
     count = 0
     for said in lines:
-        line, above = parsed(said, context), found[-1] if found else None
-        if above and above.clause and count < _MOST_JOINED and _continues(above.clause, line):
-            found[-1], count = parsed(TextLine.of(f"{above.said.text}, {said.text}"), context), count + 1
+        line, above = parsed(said, context), found[-1].clause if found else None
+        more = _continuation(above, line) if above and count < _MOST_JOINED else ""
+        if above and more:
+            found[-1] = parsed(TextLine.of(f"{above.said.text}, {more}", above.said.bullet), context)
         else:
             found.append(line)
-            count = 0
+        count = count + 1 if more else 0
     return found
+
+
+def _continuation(above: Clause, line: Parsed) -> str:
+    """A line's text, if it belongs to the one above. Outside a list, the star of `* 0.5` is no bullet."""
+    if _continues(above, line):
+        return line.said.text
+    as_typed = line.said.bullet + line.said.text
+    return as_typed if not above.said.bullet and _ARITHMETIC.fullmatch(as_typed) else ""
 
 
 def _continues(above: Clause, line: Parsed) -> bool:
@@ -80,7 +72,7 @@ def _continues(above: Clause, line: Parsed) -> bool:
 
 def _is_heading(line: Parsed, context: Context) -> bool:
     """Whether a line of talk names the figures under it. "My forecast:" does not make them talk."""
-    is_lead_in = grammar_for(context.ask.kind).read("lead_in", line.words) is not None
+    is_lead_in = dialect_of(context).grammar().read("lead_in", line.words) is not None
     return line.clause is None and line.said.mask.rstrip().endswith(":") and not is_lead_in
 
 
@@ -118,7 +110,7 @@ def _cuts(clause: Clause) -> Iterator[tuple[int, str]]:
             yield word.start, ""
         elif apart and word.text in _SIDES and keyword == "rule out":
             yield word.start, "rule out "
-        elif word.kind == "NUMBER" and text_at(words, at + 1) in _AFTER_A_FIGURE and opener in _OPENERS:
+        elif word.kind == "NUMBER" and text_at(words, at + 1) in _AFTER_A_FIGURE and _is_an_opener(opener):
             if before in _LISTED.get(opener, ()):
                 yield word.start, f"{keyword} "
             elif before == ";":
@@ -135,4 +127,8 @@ def _opens_another(clause: Clause, at: int, apart: bool) -> bool:
     if word in ("i", "i'd", "i'm"):
         return clause.words[at - 1].text in (";", ".") and clause.rule not in FORECASTS
     is_bits = word in ("+", "-") and text_at(ahead, 2).startswith(("bit", "duobel", "db"))
-    return apart and (word in _OPENERS or is_bits)
+    return apart and (_is_an_opener(word) or is_bits)
+
+
+def _is_an_opener(word: str) -> bool:
+    return word in _STRENGTHS or any(keyword.split()[0] == word for keyword in keywords())

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
+from importlib import import_module
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -20,12 +22,13 @@ from bot.language.reading import (
     Understood,
     Unsure,
 )
-from bot.language.statements import choice, gate, managing, quantity, yesno
+from bot.language.statements import gate
 from bot.language.statements.attempts import refuse_attempt
 from bot.language.statements.clause import Built, Clause
+from bot.language.statements.dialects import Dialect, dialect_of
 from bot.language.statements.intent import MEANT, TALK, Rest, intent
 from bot.language.statements.modifiers import EVERYDAY
-from bot.language.statements.parsing import parse, words_of
+from bot.language.statements.parsing import Parsed, parsed
 from bot.language.statements.printing import suggestion
 from bot.language.statements.units import foreign_unit
 from bot.language.statements.variants import variants
@@ -34,12 +37,6 @@ from bot.language.tokens.text import TextLine, quote
 from core import statements as s
 from core.refusal import Refusal
 
-_BUILDERS = {
-    "yesno": managing.builders | yesno.builders,
-    "choice": managing.builders | choice.builders,
-    "number": managing.builders | quantity.builders,
-    "date": managing.builders | quantity.builders,
-}
 _SHAPES = {"prior": "range", "base_rate": "cases", "estimate": "spread"}
 _QUESTIONS: dict[type, str] = {
     s.Forecast: "Is that your forecast?",
@@ -61,15 +58,21 @@ class Ways(NamedTuple):
         return [meaning for each in self.built for meaning in each.meanings]
 
 
-def read_line(said: TextLine, words: Sequence[Word], clause: Clause | None, context: Context) -> Reading:
-    """What a line comes to in the exact language, given what `parse` made of it."""
+def read_text(text: str, context: Context) -> Reading:
+    """What one line of typed text comes to in the exact language."""
+    return read_line(parsed(TextLine.of(text), context), context)
+
+
+def read_line(line: Parsed, context: Context) -> Reading:
+    """The same, for a line that has been parsed."""
+    said, words, clause = line
     try:
         if clause:
             return _read(clause)
         refuse_attempt(said, words, context)
     except Refusal as refusal:
         is_evidence = clause is not None and clause.rule in ("bare_bits", "unsigned_bits", "strength_alone")
-        example = refusal.example if context.ask.kind != "date" else ""
+        example = "" if dialect_of(context).dated else refusal.example
         example = example or example_like("evidence" if is_evidence else said.mask, context.ask)
         return Mistake(refusal.cause, example, said.text)
     return Talk()
@@ -115,16 +118,12 @@ def ways_to_build(clause: Clause, build: Callable[[Clause], Built] | None = None
         clauses += [
             replace(each, modifiers=[m for m in each.modifiers if not m.doubtful]) for each in clauses
         ]
-    # An "against" that turns nothing, as in `evidence 0.5x the board voted against`, stays in the label.
-    prefer_label = {each.name for each in doubtful} == {"against"}
     found: dict[str, Built] = {}
     refusals = []
     for each in clauses:
         try:
             built = (build or _build)(each)
-            key = repr(built.meanings) if len(clauses) > 1 else ""
-            if key not in found or prefer_label:
-                found[key] = built
+            found.setdefault(repr(built.meanings) if len(clauses) > 1 else "", built)
         except Refusal as refusal:
             refusals.append(refusal)
     if not found:
@@ -150,9 +149,17 @@ def from_fields(
     return ways.meanings[0]
 
 
+@cache
+def builders(dialect: type[Dialect]) -> dict[str, Callable[..., Built]]:
+    """The builder of each rule that has one. Modules are found by name, since they import the dialects."""
+    modules = [vars(import_module(f"{__package__}.{name}")) for name in ("managing", *dialect.builders)]
+    rules = dialect.grammar().rules("line")
+    return {rule: module[rule] for module in modules for rule in rules if callable(module.get(rule))}
+
+
 def _build(clause: Clause) -> Built:
     """Any line of the trail can replace another."""
-    built = _BUILDERS[clause.context.ask.kind][clause.rule](clause, *clause.parts)
+    built = builders(type(clause.dialect))[clause.rule](clause, *clause.parts)
     replaces = clause.one("replaces")
     if replaces is None or not all(isinstance(each, s.TrailLine) for each in built.meanings):
         return built
@@ -164,11 +171,9 @@ def _build(clause: Clause) -> Built:
 
 def opens_a_statement(text: str, moment: Moment) -> bool:
     """Whether a thread of some kind would take a text for a statement, and not for talk."""
-    said = TextLine.of(text)
     for kind in ("yesno", "number", "date"):
         context = Context(s.Ask(kind=kind), None, moment, direct=False)
-        words = words_of(said, context)
-        clause = parse(said, words, context) if words else None
-        if clause and (clause.rule == "what_if" or read_line(said, words, clause, context) != Talk()):
+        line = parsed(TextLine.of(text), context)
+        if line.clause and (line.clause.rule == "what_if" or read_line(line, context) != Talk()):
             return True
     return False

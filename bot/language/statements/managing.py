@@ -12,10 +12,10 @@ from bot.language.grammar.values import Amount
 from bot.language.questions.option_lists import options_in
 from bot.language.questions.titles import check_length, is_signed
 from bot.language.questions.units import unit_of
-from bot.language.reading import Context, Meaning
-from bot.language.statements.clause import Builders, Built, Clause
-from bot.language.statements.options import listed, position
-from bot.language.statements.points import measure
+from bot.language.reading import Meaning
+from bot.language.statements.clause import Built, Clause
+from bot.language.statements.dialects import DIALECTS
+from bot.language.statements.options import listed
 from bot.language.tokens.english import CONDITIONS
 from bot.language.tokens.lexer import text_at
 from bot.language.tokens.numbers import number
@@ -23,21 +23,6 @@ from bot.language.tokens.text import masked, quote
 from core import statements as s
 from core.refusal import Refusal, require
 
-builders = Builders()
-
-WORDS_ALONE: dict[str, Meaning] = {
-    "table": requests.Table(),
-    "chart": requests.Chart(),
-    "sensitivity": requests.Sensitivity(),
-    "undo": requests.Undo(),
-    "still_my_view": requests.StillMyView(),
-    "delete_question": requests.DeleteQuestion(),
-    "catch_up": requests.CatchUp(),
-    "reveal": s.Reveal(),
-    "withdraw": s.Withdraw(),
-    "reopen": s.Reopen(),
-}
-"""The rules that have no parts. Each one's name is how it is typed."""
 AS_OF = re.compile(r"[,(]? ?(?:(?:on|as of|as at) |(?=(?:yesterday|tomorrow)\W*$))", re.IGNORECASE)
 
 _CRITERIA = re.compile(
@@ -48,18 +33,25 @@ _NO_DEADLINE = frozenset({"never", "none", "no deadline", "off"})
 _REMARK = re.compile(r"[:;(]| - | because |,(?! ?\d{4})")
 _REASON = re.compile(r"(?i),? (?:because|since) | - ")
 _EVERYONE = frozenset({"channel", "here", "everyone"})
-_OUTCOMES: dict[str, s.Outcome] = {"yes": "yes", "true": "yes", "no": "no", "false": "no", "never": "never"}
-_KINDS: dict[str, s.KindName] = {"choice": "choice", "number": "number", "date": "date"}
+_FROM_ANOTHER_DAY = re.compile(r"(?i)\W*(?:later|earlier|sooner|longer|more|after|before|from|past|ago)\b")
 
 
 def _always(meaning: Meaning) -> Callable[[Clause], Built]:
     return lambda clause: clause.built(meaning)
 
 
-builders.update({rule: _always(meaning) for rule, meaning in WORDS_ALONE.items()})
+table = _always(requests.Table())
+chart = _always(requests.Chart())
+sensitivity = _always(requests.Sensitivity())
+undo = _always(requests.Undo())
+still_my_view = _always(requests.StillMyView())
+delete_question = _always(requests.DeleteQuestion())
+catch_up = _always(requests.CatchUp())
+reveal = _always(s.Reveal())
+withdraw = _always(s.Withdraw())
+reopen = _always(s.Reopen())
 
 
-@builders.add
 def why(clause: Clause, page: Token | None = None) -> Built:
     """`why` or `why 2`."""
     return clause.built(requests.Why(page=page_number(page) if page else 1))
@@ -71,7 +63,6 @@ def page_number(digits: str) -> int:
     return int(number(digits))
 
 
-@builders.add
 def retract(clause: Clause, entries: Tree[Any]) -> Built:
     """`retract e3`."""
     lines = [f"retract {entry}" for entry in entries.children]
@@ -79,13 +70,11 @@ def retract(clause: Clause, entries: Tree[Any]) -> Built:
     return clause.built(requests.RetractLine(number=int(str(entries.children[0])[1:])))
 
 
-@builders.add
 def retract_ratings(clause: Clause, entry: Token) -> Built:
     """`retract ratings of e3`."""
     return clause.built(requests.RetractLine(number=int(entry[1:]), ratings=True))
 
 
-@builders.add
 def resolve(clause: Clause, result: Amount | Token) -> Built:
     """`resolve yes on Mar 3`. With a condition, as in `resolves yes if it is live`, it is the criteria."""
     if resolves_on_a_condition(clause):
@@ -96,10 +85,12 @@ def resolve(clause: Clause, result: Amount | Token) -> Built:
     )
     require(not clause.every("also"), "A question resolves to one option. If none fits, `resolve ambiguous`.")
     known_at, end = _known_at(clause)
-    return clause.built(s.Resolve(outcome=outcome(clause.context, result), known_at=known_at), until=end)
+    is_ambiguous = isinstance(result, Token) and result.type == "AMBIGUOUS"
+    outcome = "ambiguous" if is_ambiguous else clause.dialect.outcome(result)
+    return clause.built(s.Resolve(outcome=outcome, known_at=known_at), until=end)
 
 
-builders["resolved"] = resolve
+resolved = resolve
 
 
 def resolves_on_a_condition(clause: Clause) -> bool:
@@ -112,24 +103,6 @@ def sets_a_time_limit(clause: Clause) -> bool:
     result = clause.parts[0]
     is_date = isinstance(result, Token) and result.type == "DATE"
     return dates.is_limit(clause.after) or (is_date and dates.is_limit(str(result)))
-
-
-def outcome(context: Context, result: Amount | Token) -> s.Outcome:
-    """The outcome that a word, an option, a number or a date stands for."""
-    kind, moment = context.ask.kind, context.moment
-    if isinstance(result, Amount):
-        require(kind == "number", "This is a date question, so it resolves to a date, or `never`.")
-        return measure(context, [result]).values[0]
-    if result.type == "OPTION":
-        return position(result, context.ask.options)
-    if result.type == "DATE":
-        dates.gone_by(result, moment)
-        day, today = dates.day(result, moment, past=True), dates.day("today", moment)
-        assert day is not None and today is not None
-        require(day <= today, f"{quote(result)} is not over yet. Name the day on which it happened.")
-        return day
-    require(result != "never" or kind == "date", "Only a date question can resolve as `never`.")
-    return _OUTCOMES.get(result, "ambiguous")
 
 
 def _known_at(clause: Clause) -> tuple[float | None, int]:
@@ -146,15 +119,11 @@ def _known_at(clause: Clause) -> tuple[float | None, int]:
     return (found[1], end) if found else (None, 0)
 
 
-@builders.add
 def criteria(clause: Clause) -> Built:
     """`resolves if it is generally available`. Anything else after `resolve` is not an outcome."""
     if clause.words[0].text != "criteria" and not states_criteria(clause):
-        ask = clause.context.ask
-        outcomes = {"yesno": "`yes`, `no`", "number": "a number", "date": "a date, `never`"}
-        raise Refusal(
-            f"This question resolves to {outcomes.get(ask.kind) or listed(ask.options)} or `ambiguous`."
-        )
+        outcomes = clause.dialect.outcomes.format(options=listed(clause.context.ask.options))
+        raise Refusal(f"This question resolves to {outcomes} or `ambiguous`.")
     return _criteria(clause)
 
 
@@ -170,21 +139,16 @@ def _criteria(clause: Clause) -> Built:
     return Built((s.Criteria(),), frozenset(clause.words[:1]))
 
 
-@builders.add
 def owner(clause: Clause, mention: Token) -> Built:
     """`owner @ben`."""
     require(mention[1:] not in _EVERYONE, "The owner must be one person.")
     return clause.built(s.Owner(user=clause.said.text[clause.end - len(mention) + 1 : clause.end]))
 
 
-@builders.add
 def closes(clause: Clause, _keyword: Token) -> Built:
     """`closes Apr 15` or `closes never`."""
-    mask, rest, moment = clause.said.mask, clause.words[clause.stop :], clause.context.moment
-    remark = _REMARK.search(mask, rest[1].start) if len(rest) > 1 else None
-    in_the_date = remark and (mask[remark.end() :][:1].isdigit() or dates.is_date(clause.after))
-    end = remark.start() if remark and not in_the_date else len(mask)
-    text = mask[clause.end : end].lstrip(" :=").rstrip(" .!?")
+    end, moment = _end_of_deadline(clause), clause.context.moment
+    text = clause.said.mask[clause.end : end].lstrip(" :=").rstrip(" .!?")
     if text.lower() in _NO_DEADLINE:
         return clause.built(s.Closes(at=None), until=end)
     at = dates.deadline(text, moment)
@@ -194,7 +158,16 @@ def closes(clause: Clause, _keyword: Token) -> Built:
     return clause.built(s.Closes(at=at, zone=moment.zone().key), until=end)
 
 
-@builders.add
+def _end_of_deadline(clause: Clause) -> int:
+    """Where a remark begins. The words after the comma in `2 weeks, later` are not one."""
+    mask, rest = clause.said.mask, clause.words[clause.stop :]
+    remark = _REMARK.search(mask, rest[1].start) if len(rest) > 1 else None
+    if remark is None or mask[remark.end() :][:1].isdigit() or dates.is_date(clause.after):
+        return len(mask)
+    is_a_length = dates.is_length(mask[clause.end : remark.start()].strip(" :="))
+    return len(mask) if is_a_length and _FROM_ANOTHER_DAY.match(mask, remark.start()) else remark.start()
+
+
 def title(clause: Clause, _keyword: Token) -> Built:
     """`title Will v2 ship by April?`. The new title is the label."""
     words = clause.said.words(clause.end)
@@ -203,7 +176,6 @@ def title(clause: Clause, _keyword: Token) -> Built:
     return clause.built(s.Title())
 
 
-@builders.add
 def tags(clause: Clause, _keyword: Token) -> Built:
     """`tags launch, q3`. `tags none` clears them."""
     names = [name for part in re.split(r"[\s,;]+", clause.after.casefold()) if (name := part.strip("#"))]
@@ -215,7 +187,6 @@ def tags(clause: Clause, _keyword: Token) -> Built:
     return clause.built(found, until=len(clause.said.text))
 
 
-@builders.add
 def add_option(clause: Clause) -> Built:
     """`add option Initech`."""
     reason = _REASON.search(clause.said.mask, clause.end)
@@ -227,10 +198,9 @@ def add_option(clause: Clause) -> Built:
     return clause.built(s.AddOption(name=names[0]), until=end)
 
 
-@builders.add
 def change_kind(clause: Clause, name: Token) -> Built:
     """`kind: number`, or `kind: choice options: Acme, Globex`."""
-    kind, wording = _KINDS.get(name, "yesno"), masked(clause.context.title)
+    kind, wording = next(each for each in DIALECTS if each.startswith(name)), masked(clause.context.title)
     if kind == "choice":
         options = options_in(clause.said.words(clause.end))
         require(options, "A choice question needs its options.", "kind: choice options: Acme, Globex, Other")

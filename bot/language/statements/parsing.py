@@ -2,33 +2,28 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cache
+from typing import NamedTuple
 
-from bot.language.grammar.parser import Grammar, Phrase, Spotter, grammar
+from bot.language.grammar.parser import Phrase
 from bot.language.reading import Context
 from bot.language.statements.clause import Clause
+from bot.language.statements.dialects import DIALECTS, dialect_of
 from bot.language.statements.modifiers import Modifier, modifiers
 from bot.language.statements.options import Options, emoji_in
-from bot.language.statements.points import spot_date
 from bot.language.tokens.english import PAUSES, SMALL_WORDS, words_in
-from bot.language.tokens.lexer import Word, joined, one_slip, split_keeping
+from bot.language.tokens.lexer import Word, joined, one_slip, split, split_keeping, unquoted
 from bot.language.tokens.text import TextLine
-from core.statements import KindName
+from core import limits
 
 UNMISTAKABLE = ("prior", "base rate", "evidence", "rule out")
-KEYWORDS = (
-    *UNMISTAKABLE,
-    *("searched", "estimate", "observed", "trend", "path", "risk", "step"),
-    *("resolve", "retract", "withdraw", "reopen", "sensitivity", "undo", "chart"),
-)
 FORECASTS = ("forecast", "point_forecast")
 
-_FILES: dict[KindName, tuple[str, ...]] = {
-    "yesno": ("yesno",),
-    "choice": ("choice",),
-    "number": ("shapes", "quantity", "number"),
-    "date": ("shapes", "quantity", "date"),
-}
+_TOO_EVERYDAY = words_in("""
+    not_yet trust why what_if table still_my_view resolved criteria reveal delete_question owner
+    add_option catch_up closes title tags chance_of chance_between
+""")
+"""Rules whose words are so common in talk that a line is only theirs if it is typed exactly."""
 _NUMBERED = re.compile(
     r"(?i)\W*(?:(?:path|risk) +\d\d?(?:: |[.)]? )|step +\d\d?(?::|[.)]? | - )) *(?=~?\d[\d.]* ?%)"
 )
@@ -36,9 +31,33 @@ _SIGNS_OF_A_FIGURE = words_in("+ - ~ $ € £")
 _SHORT_LINE = 24
 
 
-def grammar_for(kind: KindName) -> Grammar:
-    """The parser for one kind of question."""
-    return grammar("managing", "strengths", *_FILES[kind], starts=("line", "modifier", "lead_in"))
+@cache
+def keywords() -> list[str]:
+    """The words that open a statement of any kind, even one that is misspelt or cannot be read.
+
+    They are the names of the grammars' rules, where a rule opens with its name, and a decomposition's parts.
+    """
+    found = set(DIALECTS["yesno"].grammar().spellings("PART"))
+    for parser in (dialect.grammar() for dialect in DIALECTS.values()):
+        names = (rule.replace("_", " ") for rule in parser.rules("line") - _TOO_EVERYDAY)
+        found.update(name for name in names if parser.may_open("line", split(name)))
+    return sorted(found)
+
+
+class Parsed(NamedTuple):
+    """A line, its words, and the statement that it opens with, if any."""
+
+    said: TextLine
+    words: Sequence[Word]
+    clause: Clause | None
+
+
+def parsed(said: TextLine, context: Context) -> Parsed:
+    """A line as the grammar reads it. Said to the bot, one that is all in quotes is read without them."""
+    words = words_of(said, context) if len(said.text) <= limits.LINE_LENGTH else []
+    if context.direct and len(words) > 2 and words[-1].text == '"' and not any(unquoted(words)):
+        return parsed(TextLine.of(said.text[words[0].end : words[-1].start].replace('"', "")), context)
+    return Parsed(said, words, _parse(said, words, context) if words else None)
 
 
 def words_of(said: TextLine, context: Context) -> list[Word]:
@@ -46,7 +65,7 @@ def words_of(said: TextLine, context: Context) -> list[Word]:
     return split_keeping(said, emoji_in(context.ask.options))
 
 
-def parse(said: TextLine, words: Sequence[Word], context: Context) -> Clause | None:
+def _parse(said: TextLine, words: Sequence[Word], context: Context) -> Clause | None:
     """The statement that a line opens with, as it was typed or else with one slip mended."""
     if numbering := _NUMBERED.match(said.mask):  # `Step 1: 80% design`
         unnumbered = [words[0], *(word for word in words if word.start >= numbering.end())]
@@ -66,7 +85,7 @@ def parse(said: TextLine, words: Sequence[Word], context: Context) -> Clause | N
 def _clause(
     said: TextLine, words: Sequence[Word], context: Context, *, mended: bool = False
 ) -> Clause | None:
-    lead_in = grammar_for(context.ask.kind).read("lead_in", words)
+    lead_in = dialect_of(context).grammar().read("lead_in", words)
     phrase = _opening(said, words, lead_in.stop, context) if lead_in else None
     if phrase is None or phrase.tree.data not in FORECASTS:
         lead_in, phrase = None, _opening(said, words, 0, context)
@@ -78,9 +97,9 @@ def _clause(
 
 
 def _opening(said: TextLine, words: Sequence[Word], at: int, context: Context) -> Phrase | None:
-    parser, names = grammar_for(context.ask.kind), context.ask.options
+    parser, names = dialect_of(context).grammar(), context.ask.options
     if not names:
-        return parser.read("line", words, at, spotter(said, context))
+        return parser.read("line", words, at, dialect_of(context).spotter(said))
     # An option may be called "Evidence" or "50". If its name leads nowhere, the word is a keyword after all.
     first = parser.read("line", words, at, Options(names, direct=context.direct).spot)
     if first and first.stop == len(words):
@@ -89,16 +108,9 @@ def _opening(said: TextLine, words: Sequence[Word], at: int, context: Context) -
     return second if second and (not first or second.stop > first.stop) else first
 
 
-def spotter(said: TextLine, context: Context) -> Spotter | None:
-    """What finds the question's dates or options among a line's words."""
-    if context.ask.kind == "date":
-        return partial(spot_date, said.mask, context.moment.now)
-    return Options(context.ask.options, direct=False).spot if context.ask.options else None
-
-
 def modifiers_after(said: TextLine, words: Sequence[Word], at: int, context: Context) -> list[Modifier]:
     """The modifiers among a line's words from a position on."""
-    return modifiers(grammar_for(context.ask.kind), words, at, spotter(said, context))
+    return modifiers(dialect_of(context).grammar(), words, at, dialect_of(context).spotter(said))
 
 
 def only_modifies(said: TextLine, words: Sequence[Word], context: Context) -> bool:
@@ -115,7 +127,7 @@ def only_modifies(said: TextLine, words: Sequence[Word], context: Context) -> bo
 def keyword_of(words: Sequence[Word]) -> tuple[str, Sequence[Word]]:
     """The keyword that a line opens with, if any, and the words after it."""
     for length in (1, 2):
-        if (keyword := " ".join(word.text for word in words[:length])) in KEYWORDS:
+        if (keyword := " ".join(word.text for word in words[:length])) in keywords():
             return keyword, words[length:]
     return "", words
 
@@ -126,7 +138,7 @@ def _respelled(words: Sequence[Word]) -> Iterator[list[Word]]:
         return
     for length in range(1, min(len(words), 2) + 1):
         typed = " ".join(word.text for word in words[:length])
-        for keyword in KEYWORDS:
+        for keyword in keywords():
             swapped = sorted(typed) == sorted(keyword)
             if one_slip(typed, keyword) and (len(keyword) > 5 or keyword == "prior" or swapped):
                 start, end = words[0].start, words[length - 1].end

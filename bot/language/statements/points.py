@@ -9,9 +9,9 @@ from zoneinfo import ZoneInfo
 from lark import Token
 
 from bot.language import dates
-from bot.language.dates.words import WEEKDAYS, respell
+from bot.language.dates.words import MONTHS, WEEKDAYS, respell
 from bot.language.grammar.values import Amount, days_in
-from bot.language.reading import Context, Moment
+from bot.language.reading import Moment
 from bot.language.tokens.lexer import Word
 from core.entry import DAY
 from core.refusal import Refusal, require
@@ -27,7 +27,6 @@ _ORDINAL = re.compile(r"(?i)(?:the )?(\d\d?)(?:st|nd|rd|th)")
 _DAY_OF_MONTH = re.compile(r"(?<![\w/.-])\d\d?(?:st|nd|rd|th)?(?![\w/.-])")
 _JUST_PASSED_DAYS = 30
 _HALF_A_YEAR = 183
-_LAST_DAY = 375_000
 
 
 class Measured(NamedTuple):
@@ -72,28 +71,6 @@ def _could_be_one_date(words: Sequence[Word]) -> bool:
     return days_in(words[1].text) is None if len(words) == 2 else bool(_YEAR.fullmatch(words[0].text))
 
 
-def today(context: Context) -> float:
-    """Now, in days."""
-    return context.moment.now / DAY
-
-
-def measure(context: Context, points: Sequence[Point]) -> Measured:
-    """Points in rising order, such as the ends of a range."""
-    amounts = [point for point in points if isinstance(point, Amount)]
-    if context.ask.kind != "date":
-        return in_one_unit(amounts, context.ask.unit)
-    if len(amounts) == len(points):
-        require(
-            any(days_in(amount.unit) for amount in amounts),
-            "This is a date question. It takes dates, or lengths of time such as `2 to 6 weeks`.",
-        )
-        values = [today(context) + days for days in in_days(amounts)]
-    else:
-        values = _dates(context, points)
-    require(all(abs(value) < _LAST_DAY for value in values), "That is too far away to be a date.")
-    return Measured(values, origin=today(context))
-
-
 def in_one_unit(amounts: Sequence[Amount], preferred: str) -> Measured:
     """Lengths of time are converted to the preferred unit, or the last one named. Other units are labels."""
     units = [amount.unit for amount in amounts if amount.unit]
@@ -115,14 +92,7 @@ def in_days(amounts: Sequence[Amount]) -> list[float]:
     return values
 
 
-def bound(context: Context, point: Point, *, start: bool) -> float:
-    """One side of a point: on a date question, the start or the end of the day or period named."""
-    if isinstance(point, Amount):
-        return measure(context, [point]).values[0]
-    return _period(point, context.moment)[0 if start else 1]
-
-
-def _period(text: str, moment: Moment) -> tuple[float, float]:
+def period(text: str, moment: Moment) -> tuple[float, float]:
     """The next such day or period, unless one has just passed: on 3 March, `Mar 1` is not a year away."""
     found = dates.period(text, moment)
     if found is None:
@@ -133,9 +103,8 @@ def _period(text: str, moment: Moment) -> tuple[float, float]:
     return found[0] / DAY, found[1] / DAY
 
 
-def _dates(context: Context, points: Sequence[Point]) -> list[float]:
+def days_named(points: Sequence[Point], moment: Moment) -> list[float]:
     """Dates that may share their month (`Mar 1 to 15`) or their year (`Mar 1 to Jun 1 2040`)."""
-    moment = context.moment
     texts = [_spelled_out(point, points) for point in points]
     year = datetime.fromtimestamp(moment.now, UTC).year
     texts = [re.sub(r"(?i)(?<=\w) next year$", f" {year + 1}", text) for text in texts]
@@ -181,20 +150,23 @@ def _spelled_out(point: Point, points: Sequence[Point]) -> str:
 
 
 def _in_the_month_beside(point: Token, points: Sequence[Point]) -> str:
-    """In `3rd to 28th March`, the 3rd is in March. In `28th to 3rd March` the 28th is not."""
+    """In `3rd to 28th March`, the 3rd is in March. In `28th to 3rd March`, the 28th is in February."""
     ordinal = _ORDINAL.fullmatch(point)
-    for other in points:
-        day = (
-            _DAY_OF_MONTH.search(other) if isinstance(other, str) and not _ORDINAL.fullmatch(other) else None
-        )
-        if ordinal and day and (int(ordinal[1]) < int(day[0].rstrip("stndrh"))) == (point is points[0]):
+    for at, other in enumerate(points):
+        day = isinstance(other, str) and not _ORDINAL.fullmatch(other) and _DAY_OF_MONTH.search(other)
+        if not (ordinal and day):
+            continue
+        step = 1 if points.index(point) > at else -1
+        if (int(ordinal[1]) - int(day[0].rstrip("stndrh"))) * step >= 0:
             return day.string.replace(day[0], ordinal[1], 1)
+        if months := [MONTHS.index(word) for word in respell(day.string).split() if word in MONTHS]:
+            return f"{ordinal[1]} {MONTHS[(months[0] + step) % 12]}"
     return str(point)
 
 
 def _noon(text: str, moment: Moment, place: int, count: int) -> float:
     """Noon of a day. In a longer period, a range starts on the first day and ends on the last."""
-    start, end = _period(text, moment)
+    start, end = period(text, moment)
     within = (start + end) / 2
     if count > 1 and end - start > 1.5:
         if place == 0 and start * DAY > moment.now:

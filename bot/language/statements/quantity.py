@@ -1,29 +1,27 @@
 """The trail of a number or a date question, from the rules of `grammar/quantity.lark`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, Literal, NoReturn
 
 from lark import Token, Tree
 
-from bot.language.grammar.values import Amount, Spelled, span
+from bot.language.grammar.values import Spelled, span
 from bot.language.reading import Context
 from bot.language.statements import estimates, ranges, yesno
-from bot.language.statements.clause import Builders, Built, Clause
+from bot.language.statements.clause import Built, Clause
+from bot.language.statements.dialects import quantity_of
 from bot.language.statements.families import family
-from bot.language.statements.points import Point, bound, in_days, in_one_unit, today
+from bot.language.statements.points import Point
 from bot.language.statements.strengths import as_ratio, strength
 from bot.language.tokens.text import quote
 from bot.requests import ChanceOf
 from core import statements as s
 from core.refusal import Refusal, require
 
-builders = Builders(ranges.builders | estimates.builders, not_yet=yesno.not_yet)
-
 _ONE_SIDE = "`chance` takes one side. Ask for the chance above each end, and subtract."
 _BELOW = frozenset({"below", "under", "before", "by", "<", "<=", "less", "fewer", "earlier", "sooner"})
 
 
-@builders.add
 def prior(clause: Clause, tree: Tree[Any]) -> Built:
     """`prior 10 to 50` or `prior normal mean 0 sd 1`."""
     if tree.data == "range":
@@ -32,7 +30,6 @@ def prior(clause: Clause, tree: Tree[Any]) -> Built:
     return _start(clause, "prior", family(tree, clause.context.ask.unit))
 
 
-@builders.add
 def prior_around(clause: Clause, point: Point, spread: Tree[Any]) -> Built:
     """`prior 30 ± 5`, a normal, or `prior 30 ± 0.5 oom`, a lognormal."""
     _require_number(clause)
@@ -48,7 +45,6 @@ def prior_around(clause: Clause, point: Point, spread: Tree[Any]) -> Built:
     return _start(clause, "prior", shape, *estimates.OF_A_SPREAD)
 
 
-@builders.add
 def named_prior(clause: Clause) -> Built:
     """`prior named health`, as the channel has it saved now."""
     _require_number(clause)
@@ -61,7 +57,6 @@ def named_prior(clause: Clause) -> Built:
     return _start(clause, "prior", shape, until=end)
 
 
-@builders.add
 def base_rate(clause: Clause, tree: Any) -> Built:
     """`base rate 12, 15, 31` or `trend 410, 455, 500`."""
     amounts = tree.children
@@ -70,30 +65,22 @@ def base_rate(clause: Clause, tree: Any) -> Built:
         ";" in listed or ", " not in listed or not any("," in each.digits[-3:] for each in amounts),
         "I can't tell which commas part the numbers. Put a space after each, or use `;`.",
     )
-    return _start(clause, "base rate", past_cases(clause.context, amounts, trend=clause.rule == "trend"))
+    cases = quantity_of(clause.context).past_cases(amounts, trend=clause.rule == "trend")
+    return _start(clause, "base rate", cases)
 
 
-builders["trend"] = base_rate
+trend = base_rate
+not_yet = yesno.not_yet
 
 
-def past_cases(context: Context, amounts: Sequence[Amount], *, trend: bool = False) -> s.PastCases:
-    """On a date question the cases are lengths of time, which count from now."""
-    if context.ask.kind == "date":
-        return s.PastCases(cases=tuple(in_days(amounts)), trend=trend, origin=today(context), unit="days")
-    values, unit, _ = in_one_unit(amounts, context.ask.unit)
-    return s.PastCases(cases=tuple(values), trend=trend, unit=unit)
-
-
-@builders.add
 def evidence(clause: Clause, tree: Tree[Any]) -> Built:
     """`evidence 3x higher`, or `strong evidence sooner`."""
     return _pointing(clause, tree, lambda stated: s.NumberEvidence(ratio=stated.ratio))
 
 
-builders["impression_of"] = evidence
+impression_of = evidence
 
 
-@builders.add
 def rating(clause: Clause, entry: Token, tree: Tree[Any]) -> Built:
     """`e3 2x lower`."""
     return _pointing(clause, tree, lambda stated: s.Rating(target=int(entry[1:]), strength=stated))
@@ -108,21 +95,18 @@ def _pointing(clause: Clause, tree: Tree[Any], meaning: Callable[[s.Ratio], s.St
     return clause.in_doubt("Which way does that evidence point?", both)
 
 
-@builders.add
 def observed(clause: Clause, counts: Spelled) -> Built:
     """`observed 7/20`."""
     _require_number(clause)
     return clause.built(s.Observed(successes=counts.numbers[0], trials=counts.numbers[1]))
 
 
-@builders.add
 def rule_out(clause: Clause, side: Tree[Any], point: Point) -> Built:
     """`rule out below 40` or `rule out before Apr 1`."""
     which, value = side_of(clause.context, str(side.children[0]), point)
     return clause.built(s.RuleOutSide(side=which, bound=value))
 
 
-@builders.add
 def chance_of(clause: Clause, side: Tree[Any], point: Point) -> Built:
     """`chance above 30`."""
     require(not any(word.kind == "NUMBER" for word in clause.words[clause.stop :]), _ONE_SIDE)
@@ -130,13 +114,11 @@ def chance_of(clause: Clause, side: Tree[Any], point: Point) -> Built:
     return clause.built(ChanceOf(side=which, bound=value))
 
 
-@builders.add
 def chance_between(_clause: Clause, _tree: Tree[Any]) -> NoReturn:
     """`chance between 5 and 15`."""
     raise Refusal(_ONE_SIDE)
 
 
-@builders.add
 def trust(clause: Clause, entry: Token) -> Built:
     """`trust e2`."""
     return clause.built(s.Trust(target=int(entry[1:])))
@@ -144,15 +126,12 @@ def trust(clause: Clause, entry: Token) -> Built:
 
 def side_of(context: Context, word: str, point: Point) -> tuple[Literal["below", "above"], float]:
     """The side that a word such as `before` names, and where on the question's scale it ends."""
-    value = bound(context, point, start=word in _BELOW - {"by", "<="})
+    value = quantity_of(context).bound(point, start=word in _BELOW - {"by", "<="})
     return "below" if word in _BELOW else "above", value
 
 
 def _require_number(clause: Clause) -> None:
-    require(
-        clause.context.ask.kind == "number",
-        "That is for a number question. This one takes dates or lengths of time.",
-    )
+    require(clause.dialect.numeric, "That is for a number question. This one takes dates or lengths of time.")
 
 
 def _start(

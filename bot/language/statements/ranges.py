@@ -8,14 +8,13 @@ from lark import Tree
 
 from bot.language.grammar.values import Amount, Spelled, days_in
 from bot.language.reading import Context
-from bot.language.statements.clause import Builders, Built, Clause
-from bot.language.statements.points import Point, bound, measure
+from bot.language.statements.clause import Built, Clause
+from bot.language.statements.dialects import quantity_of
+from bot.language.statements.points import Point
 from bot.language.tokens.numbers import number
 from core.quantity import half_width
 from core.refusal import require
 from core.statements import Forecast, Range
-
-builders = Builders()
 
 RANGE_LEVEL = 0.9
 LEVELS = ("level", "lone_level")
@@ -27,7 +26,6 @@ _WIDTHS = (1.25, 2)
 _SHORTEST_PERIOD_DAYS = 6
 
 
-@builders.add
 def forecast(clause: Clause, tree: Tree[Any]) -> Built:
     """`10 to 50` or `Mar 1 to Jun 1`."""
     inferred = bool(clause.every("median", *LEVELS))
@@ -36,18 +34,18 @@ def forecast(clause: Clause, tree: Tree[Any]) -> Built:
 
 def ranges_around(context: Context, point: Point) -> list[Range]:
     """A narrow and a wide range to offer for a single number or date. A month is a range by itself."""
-    (middle,), unit, origin = measure(context, [point])
-    is_date, size = context.ask.kind == "date", middle - origin
-    require(size > 0 if is_date else size, "A forecast is a range that you are 90% sure of.")
+    scale = quantity_of(context)
+    (middle,), unit, origin = scale.measure([point])
+    size = middle - origin
+    require(size > 0 if scale.dated else size, "A forecast is a range that you are 90% sure of.")
     ranges = []
     if not isinstance(point, Amount):
-        start, end = bound(context, point, start=True), bound(context, point, start=False)
+        start, end = scale.bound(point, start=True), scale.bound(point, start=False)
         if end - start > _SHORTEST_PERIOD_DAYS and start > origin:
             ranges.append(Range(low=start + 0.5, high=end - 0.5, log=True, origin=origin))
     for width in _WIDTHS:
         low, high = sorted(origin + float(f"{size * factor:.2g}") for factor in (1 / width, width))
-        log = is_date or (low > 0 and not context.ask.signed)
-        ranges.append(Range(low=low, high=high, log=log, origin=origin, unit=unit))
+        ranges.append(Range(low=low, high=high, log=scale.usually_log(low), origin=origin, unit=unit))
     return ranges
 
 
@@ -61,7 +59,7 @@ def stated_range(clause: Clause, tree: Any) -> Range:
     never = clause.one("never", "never_after")
     if never is None:
         return found
-    require(clause.context.ask.kind == "date", "`never` is for a date question.")
+    require(clause.dialect.dated, "`never` is for a date question.")
     chance = never.values[-1] if never.name == "never" else Spelled(never.values[0], percent=True)
     return Range.model_validate(dict(found) | {"never": chance.p})
 
@@ -93,11 +91,11 @@ def with_middle(context: Context, ends: Sequence[Point], middle: Point) -> list[
 
 def interval(context: Context, points: Sequence[Point], shape: str = "") -> Range:
     """Lognormal when both ends are positive, unless a sign, the question or the `shape` says otherwise."""
-    (low, *median, high), unit, origin = measure(context, points)
-    is_date = context.ask.kind == "date"
-    require(not is_date or low > origin or low > high, "A range of dates must start after now.")
-    signed = context.ask.signed or any(isinstance(point, Amount) and point.sign for point in points)
-    log = shape == "lognormal" if shape else is_date or (low > 0 and not signed)
+    scale = quantity_of(context)
+    (low, *median, high), unit, origin = scale.measure(points)
+    require(not scale.dated or low > origin or low > high, "A range of dates must start after now.")
+    signed = any(isinstance(point, Amount) and point.sign for point in points)
+    log = shape == "lognormal" if shape else scale.usually_log(low, signed=signed)
     return Range(low=low, median=median[0] if median else None, high=high, log=log, origin=origin, unit=unit)
 
 

@@ -31,7 +31,7 @@ class Variants(NamedTuple):
 
 def variants(clause: Clause) -> Variants:
     """The first doubt about a clause's figures, or else the clause alone."""
-    amounts = clause.figures(Amount) if clause.context.ask.kind == "number" else []
+    amounts = clause.figures(Amount) if clause.dialect.numeric else []
     doubts = (_shared_scale, _count_of_cases, _percent_of_a_share, _points_or_share, _dotted, _scale_left_out)
     for doubt in doubts if amounts else ():
         if found := doubt(clause, amounts):

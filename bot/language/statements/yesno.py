@@ -6,22 +6,19 @@ from typing import Any, Literal
 from lark import Tree
 
 from bot.language.grammar.values import Duration, Spelled, days_in, span
-from bot.language.statements import evidence
-from bot.language.statements.clause import Builders, Built, Clause
+from bot.language.statements.clause import Built, Clause
 from bot.language.tokens.numbers import number
 from bot.language.tokens.text import quote
 from core.entry import DAY
 from core.refusal import Refusal, require
 from core.statements import Chance, Counts, Events, Forecast, NotYet, Rate, Search, Source, Start
 
-builders = Builders(evidence.builders)
 Role = Literal["prior", "base rate", "path", "risk", "step"]
 
 _NAME = re.compile(r"\s*#?(\w[\w./-]*\w|\w)")
 _OF_A_COUNT = ("excluding", "first_guess", "tries")
 
 
-@builders.add
 def forecast(clause: Clause, chance: Spelled) -> Built:
     """`70%`, `0.7`, `1 in 5` or `3:1`."""
     if chance.unmarked and chance.numbers == [1]:
@@ -35,19 +32,16 @@ def split_as_odds(chance: Spelled) -> Spelled:
     return chance._replace(joint=":") if chance.joint == "/" and sum(chance.numbers) == 100 else chance
 
 
-@builders.add
 def prior(clause: Clause, source: Spelled | Tree[Any]) -> Built:
     """`prior 20%`."""
     return decomposed(clause, "prior", source)
 
 
-@builders.add
 def even_prior(clause: Clause) -> Built:
     """`prior even`."""
     return _start(clause, "prior", Chance(p=0.5))
 
 
-@builders.add
 def base_rate(clause: Clause, source: Spelled | Tree[Any]) -> Built:
     """`base rate 49/58`."""
     if isinstance(source, Spelled) and source.joint == "/" and source.numbers == [50, 50]:
@@ -57,7 +51,6 @@ def base_rate(clause: Clause, source: Spelled | Tree[Any]) -> Built:
     return decomposed(clause, "base rate", source)
 
 
-@builders.add
 def decomposed(clause: Clause, role: Role, source: Spelled | Tree[Any]) -> Built:
     """`path 9%`, `risk 9%` or `step 80%`. Like the others, it takes a chance, a count, a rate or a tag."""
     if isinstance(source, Spelled):
@@ -169,14 +162,12 @@ def _start(clause: Clause, role: Role, source: Source, *modifiers: str, until: i
     return clause.built(start, "adjust", "weight", *modifiers, until=until)
 
 
-@builders.add
 def searched(clause: Clause, share: Spelled) -> Built:
     """`searched 6/8` or `searched 75% detect 90%`."""
     return clause.built(Search(share=share.p, detection=clause.chance("detect", 1)), "detect")
 
 
-@builders.add
 def not_yet(clause: Clause) -> Built:
     """`not yet`."""
-    require(clause.context.ask.kind != "number", "`not yet` is for a yes/no or a date question.")
+    require(not clause.dialect.numeric, "`not yet` is for a yes/no or a date question.")
     return clause.built(NotYet(closes=clause.context.closes))

@@ -71,6 +71,16 @@ def number(text: str, power: int = 0) -> float:
     return value
 
 
+def digits(value: float) -> str:
+    """A number in full if it could have been typed, and else to four figures.
+
+    >>> digits(1234567), digits(0.705), digits(2 / 3), digits(1e40)
+    ('1,234,567', '0.705', '0.6667', '1e40')
+    """
+    is_typed = f"{value:.10g}" == f"{value:.14g}"
+    return f"{float(f'{value:.{10 if is_typed else 4}g}'):,.15g}".replace("e+", "e")
+
+
 def in_words(words: Sequence[str]) -> tuple[int, int] | None:
     """The number that some words open with, and how many of them it takes.
 

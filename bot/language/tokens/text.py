@@ -88,15 +88,16 @@ def plain(slack_text: str) -> str:
 
 @dataclass(frozen=True)
 class TextLine:
-    """One line of a message, as `typed` and as `masked`."""
+    """One line of a message, as `typed` and as `masked`, and the `bullet` that stood before it."""
 
     text: str
     mask: str
+    bullet: str = ""
 
     @classmethod
-    def of(cls, text: str) -> "TextLine":
+    def of(cls, text: str, bullet: str = "") -> "TextLine":
         """The line with that typed text."""
-        return cls(text, masked(text))
+        return cls(text, masked(text), bullet)
 
     def words(self, start: int, end: int | None = None) -> str:
         """The person's own words in a span, without the punctuation that joined them to the rest."""
@@ -133,7 +134,7 @@ def said(slack_text: str, *, direct: bool) -> Iterator[TextLine]:
         bullet = _BULLET.match(line)
         own = line[bullet.end() :] if bullet else line
         if own and (direct or not (_QUOTE.match(own) or _ALL_CODE.fullmatch(own))):
-            yield TextLine.of(own)
+            yield TextLine.of(own, line.removesuffix(own))
 
 
 def quote(text: str) -> str:

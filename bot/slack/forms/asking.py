@@ -7,10 +7,8 @@ from bot.blocks import escape
 from bot.language.questions.asking import read_question, read_questions
 from bot.language.questions.lists import outlines
 from bot.language.reading import Context, Line, Mistake, Moment, Offer, Understood, Unsure
-from bot.language.statements.layout import parsed
-from bot.language.statements.lines import read_line
+from bot.language.statements.lines import read_text
 from bot.language.statements.printing import line_for
-from bot.language.tokens.text import TextLine
 from bot.slack.forms.form import Field, Form, FormState, Mistakes, Values, blaming
 from bot.usecases import asking
 from bot.usecases.turn import Turn
@@ -93,7 +91,7 @@ def _forecast(text: str, asked: Line, moment: Moment) -> Line:
     ask = asked.meaning
     assert isinstance(ask, Ask)
     context = Context(ask, ask.closes, moment, direct=True, title=asked.label)
-    match read_line(*parsed(TextLine.of(text), context), context):
+    match read_text(text, context):
         case Understood((Line(Forecast() as forecast, label=""),)):
             return line_for(forecast, "", context)
         case Offer(question, suggestions) if not suggestions[0].lines[0].label:

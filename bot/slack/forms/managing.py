@@ -5,8 +5,8 @@ from lark import Token
 from bot.language import dates
 from bot.language.grammar.values import Amount
 from bot.language.reading import Context, Meaning
+from bot.language.statements.dialects import dialect_of
 from bot.language.statements.lines import from_fields
-from bot.language.statements.managing import outcome
 from bot.language.statements.printing import line_for
 from bot.requests import DeleteQuestion
 from bot.slack.forms import readers
@@ -42,7 +42,9 @@ def delete(state: FormState) -> Form:
 
 
 def _measured(context: Context, result: Amount | Token) -> Meaning:
-    return from_fields(context, "resolve", [result], lambda one: s.Resolve(outcome=outcome(context, *one)))
+    return from_fields(
+        context, "resolve", [result], lambda one: s.Resolve(outcome=dialect_of(context).outcome(*one))
+    )
 
 
 def _outcomes(ask: s.Ask) -> list[Phrasing]:

@@ -8,6 +8,7 @@ from bot.blocks import escape, note
 from bot.language.grammar.values import Amount
 from bot.language.reading import Context, Line, Meaning
 from bot.language.statements import choice, estimates, quantity, ranges
+from bot.language.statements.dialects import quantity_of
 from bot.language.statements.lines import from_fields
 from bot.language.statements.points import Point
 from bot.language.statements.printing import line_for
@@ -86,7 +87,7 @@ def _choice_starts(ask: s.Ask) -> list[Phrasing]:
 
 def _past_cases(context: Context, cases: Sequence[Amount]) -> Meaning:
     def start(amounts: Sequence[Amount]) -> Meaning:
-        return s.NumberStart(role="base rate", source=quantity.past_cases(context, amounts))
+        return s.NumberStart(role="base rate", source=quantity_of(context).past_cases(amounts))
 
     return from_fields(context, "base_rate", cases, start)
 

@@ -17,7 +17,8 @@ from bot.blocks import (
     rows,
     tip,
 )
-from bot.language.examples import HINTS, with_options
+from bot.language.examples import with_options
+from bot.language.statements.dialects import DIALECTS
 from bot.views.audience import Audience
 from bot.views.cards import history
 from bot.views.cards.hints import WAYS_IN, hints
@@ -163,7 +164,7 @@ def _controls(audience: Audience, question: Question) -> list[Json]:
         return [actions([why, menu(chart, command_button("Reopen", f"Q{id} reopen"))])]
     if status == "closed":
         return [actions([*resolve_buttons(question), why, menu(chart, edit)])]
-    examples = HINTS[question.ask.kind]
+    examples = DIALECTS[question.ask.kind].hints
     box = {
         "type": "plain_text_input",
         "action_id": "forecast",
@@ -192,7 +193,9 @@ def _how_to_join_in(question: Question) -> str:
     """Plain sentences and arrows first, and then the exact language."""
     way = WAYS_IN[question.ask.kind]
     sentences = " or ".join(f"`{_for_options(question, line)}`" for line in (way.forecast, way.history))
-    exact = "  ·  ".join(f"`{_for_options(question, line)}`" for line in HINTS[question.ask.kind].replies)
+    exact = "  ·  ".join(
+        f"`{_for_options(question, line)}`" for line in DIALECTS[question.ask.kind].hints.replies
+    )
     return (
         f"Or reply in the thread, in your own words: {sentences}\n"
         f"React to a reply with 🔼 or 🔽 to count it as evidence {way.arrows}. ⏫ and ⏬ are stronger.\n"

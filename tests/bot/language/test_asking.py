@@ -526,3 +526,9 @@ def test_a_first_forecast_may_name_the_options(shares):
 )
 def test_a_date_with_no_year_takes_its_headings(heading, item, last):
     assert last_day(ask(f"{heading}:\n- {item}").closes) == last
+
+
+@pytest.mark.parametrize("days", ["March 30-2", "March 30th to 2nd"])
+def test_days_in_a_title_that_run_backwards_are_refused(days):
+    with pytest.raises(Refusal, match="run backwards"):
+        ask(f"Will v2 ship by {days}?")

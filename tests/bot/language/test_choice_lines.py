@@ -1,6 +1,7 @@
 import pytest
 
-from bot.language.examples import HINTS, topics, with_options
+from bot.language.examples import topics, with_options
+from bot.language.statements.dialects import DIALECTS
 from core.statements import Ask
 from tests.bot.language.speaking import offered, one, refused, say
 
@@ -158,7 +159,7 @@ def test_a_mistake_is_named(line, cause):
     ],
 )
 def test_every_hint_and_example_can_be_typed(options):
-    hints = (HINTS["choice"].placeholder, *HINTS["choice"].replies)
+    hints = (DIALECTS["choice"].hints.placeholder, *DIALECTS["choice"].hints.replies)
     examples = [each.line for topic in topics() for each in topic.examples if each.kind == "choice"]
     for example in (*hints, *examples):
         line = with_options(example, Ask(kind="choice", options=options))

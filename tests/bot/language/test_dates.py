@@ -230,3 +230,9 @@ def test_a_shift_or_a_range_of_lengths_is_no_date(text):
 def test_a_run_of_days_into_another_month_is_not_turned_round(text):
     with pytest.raises(Refusal, match="month"):
         deadline(text, WEDNESDAY)
+
+
+@pytest.mark.parametrize("text", ["Friday 15am", "tomorrow 13:30 am", "Friday 25pm"])
+def test_an_hour_that_its_half_of_the_day_does_not_have_is_refused(text):
+    with pytest.raises(Refusal, match="not a time on the clock"):
+        deadline(text, WEDNESDAY)

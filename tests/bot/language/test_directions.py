@@ -1,6 +1,6 @@
 import pytest
 
-from tests.bot.language.speaking import captions, one, refused
+from tests.bot.language.speaking import captions, meanings, offer, one, refused
 
 
 @pytest.mark.parametrize(
@@ -31,3 +31,36 @@ def test_evidence_cannot_point_both_ways(line):
 def test_a_missing_sign_must_point_the_way_that_its_line_says():
     assert one("evidence not 70% vs 20% against").meaning.strength.absent
     assert "says against" in refused("evidence not 20% vs 70% against").cause
+
+
+@pytest.mark.parametrize("line", ["evidence 3x board voted against", "e2 3x board voted against"])
+def test_each_direction_offered_records_what_it_says_and_all_of_the_label(line):
+    for button in offer(line).suggestions:
+        (recorded,) = button.lines
+        assert recorded.meaning == one(button.caption).meaning == one(button.text).meaning
+        assert recorded.label == "board voted against"
+
+
+@pytest.mark.parametrize(
+    ("title", "label"),
+    [
+        ("Will v2 ship on time?", "launches slipped"),
+        ("Will v2 ship on time?", "were late"),
+        ("Will Acme renew?", "didn't renew"),
+        ("Will v2 slip?", "launches shipped on time"),
+    ],
+)
+def test_with_no_model_a_count_of_the_opposite_event_is_offered_both_ways(title, label):
+    assert {each.source.successes for each in meanings(f"base rate 3/10 {label}", title=title)} == {3, 7}
+
+
+@pytest.mark.parametrize(
+    ("title", "label"),
+    [
+        ("Will v2 slip?", "launches slipped"),
+        ("Will v2 slip?", "past launches"),
+        ("Will v2 ship on time?", "because the others slipped"),
+    ],
+)
+def test_with_no_model_a_count_of_the_same_event_is_recorded(title, label):
+    assert one(f"base rate 3/10 {label}", title=title).meaning.source.successes == 3

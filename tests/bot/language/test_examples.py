@@ -3,8 +3,11 @@ import typing
 import pytest
 
 from bot.language.commands.slash import read_command
-from bot.language.examples import HINTS, example_like, topics, with_options
-from core.statements import Ask, Statement
+from bot.language.examples import example_like, topics, with_options
+from bot.language.statements.dialects import DIALECTS
+from bot.language.statements.lines import builders
+from bot.language.statements.parsing import keywords
+from core.statements import Ask, KindName, Statement
 from tests.bot.language.speaking import KINDS, MOMENT, assert_fields, context, one
 
 EXAMPLES = [example for topic in topics() for example in topic.examples]
@@ -30,7 +33,25 @@ def test_a_thread_reads_an_example_as_the_box_does(example):
 
 def test_every_statement_has_an_example():
     statements = {each.__name__ for each in typing.get_args(typing.get_args(Statement)[0])}
-    assert statements - {example.gives for example in EXAMPLES} == {"Ask", "Retract"}
+    with_no_example = statements - {example.gives for example in EXAMPLES} - {"Ask", "Retract"}
+    assert not with_no_example, f"examples.toml has no line that gives {sorted(with_no_example)}"
+
+
+def test_every_kind_has_a_dialect():
+    assert set(DIALECTS) == set(typing.get_args(KindName))
+
+
+@pytest.mark.parametrize("dialect", DIALECTS.values())
+def test_every_rule_has_a_builder(dialect):
+    rules = dialect.grammar().rules("line") - {"what_if"}  # which reads another line, in messages.py
+    assert {"forecast", "resolve"} <= rules
+    with_no_builder = rules - builders(dialect).keys()
+    assert not with_no_builder, f"none of {dialect.builders} has a function for {sorted(with_no_builder)}"
+
+
+def test_keywords_follow_from_the_grammar():
+    assert {"prior", "base rate", "rule out", "trend", "step", "resolve", "chart"} <= set(keywords())
+    assert {"even prior", "bare bits", "title", "not yet"}.isdisjoint(keywords())
 
 
 def test_no_word_leads_to_two_topics():
@@ -40,7 +61,7 @@ def test_no_word_leads_to_two_topics():
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_hints_on_a_card_can_be_typed(kind):
-    for line in (*HINTS[kind].replies, HINTS[kind].placeholder.rpartition("such as ")[2]):
+    for line in (*DIALECTS[kind].hints.replies, DIALECTS[kind].hints.placeholder.rpartition("such as ")[2]):
         assert one(line, kind, direct=True).text == line
 
 

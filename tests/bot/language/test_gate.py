@@ -208,3 +208,39 @@ def test_next_year_is_for_both_ends_of_a_range():
 
 def test_a_new_options_reason_is_not_its_name():
     assert one("add option Initech because they bid", "choice").meaning.name == "Initech"
+
+
+@pytest.mark.parametrize(
+    "below", ["* 0.5", "*0.5", "* 0.5 for the holidays", "* 50%", "/ 2", "- 30%", "+ 5%"]
+)
+def test_arithmetic_on_the_next_line_belongs_to_the_line_above(below):
+    found = offer(f"prior 20%\n{below}")
+    assert "I can't place" in found.question
+    assert [button.caption for button in found.suggestions] == ["prior 20%"]
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [("* prior 20%\n* 0.5", 2), ("prior 20%\n* evidence 3x", 2), ("70%\n* 3 teams agree", 1)],
+)
+def test_a_star_in_a_list_is_still_a_bullet(text, count):
+    assert len(reading(text).lines) == count
+
+
+def test_a_range_of_times_that_is_later_is_not_counted_from_now_in_silence():
+    assert "`later`" in offer("2 to 6 weeks, later", "date").question
+
+
+@pytest.mark.parametrize(
+    ("line", "low", "high"),
+    [
+        ("3rd to 28th March", (2040, 3, 3), (2040, 3, 28)),
+        ("28th to 3rd March", (2040, 2, 28), (2040, 3, 3)),
+        ("March 28th to 3rd", (2040, 3, 28), (2040, 4, 3)),
+        ("28th to 3rd January 2041", (2040, 12, 28), (2041, 1, 3)),
+        ("1st to 10th to 20th March", (2040, 3, 1), (2040, 3, 20)),
+    ],
+)
+def test_a_day_with_no_month_is_the_nearest_one_to_the_other_end(line, low, high):
+    belief = one(line, "date").meaning.belief
+    assert (belief.low, belief.high) == (day(*low), day(*high))

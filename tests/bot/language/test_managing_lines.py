@@ -85,3 +85,14 @@ def test_a_deadline_that_may_be_something_elses_is_offered(line):
 @pytest.mark.parametrize("line", ["closes Friday, April 20", "closes Apr 20 because QA slipped"])
 def test_a_deadline_is_read_whole(line):
     assert one(line).meaning.at / 86400 == day(2040, 4, 21, hour=0)
+
+
+@pytest.mark.parametrize(
+    "line", ["closes 2 weeks, later", "closes a month - earlier", "closes 3 days (after launch)"]
+)
+def test_a_length_of_time_from_an_unnamed_day_is_no_deadline(line):
+    assert "not a date" in refused(line, direct=True).cause
+
+
+def test_a_remark_on_a_deadline_may_open_with_later():
+    assert one("closes Apr 15, later than planned", direct=True).label == "later than planned"
