@@ -3,7 +3,7 @@
 from bot.blocks import Json
 from bot.store.arrows import Arrow
 from bot.usecases.arrows import RATIOS
-from bot.usecases.replies import Reply
+from bot.usecases.reply import Reply
 
 _BY_USERS = (None, "thread_broadcast", "file_share", "me_message")
 

@@ -16,7 +16,7 @@ from bot.slack.directory import Directory
 from bot.slack.events import arrows_on, has_a_writer, is_tombstone, reply_in
 from bot.store.jobs import Route
 from bot.store.people import Person
-from bot.usecases.replies import Reply
+from bot.usecases.reply import Reply
 from bot.usecases.rereading import ThreadSummary
 
 T = TypeVar("T")

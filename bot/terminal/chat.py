@@ -18,7 +18,7 @@ from bot.usecases.act import TRIAL, Act
 from bot.usecases.commands import address, command
 from bot.usecases.hearing import without_mention
 from bot.usecases.recording import open_question
-from bot.usecases.replies import Reply
+from bot.usecases.reply import Reply
 from bot.usecases.turn import Turn
 from bot.views.audience import Audience
 from bot.views.cards.card import card

@@ -8,7 +8,7 @@ from bot.language.examples import example_like
 from bot.language.tokens.text import typed
 from bot.store import Store
 from bot.usecases import arrows
-from bot.usecases.replies import Reply
+from bot.usecases.reply import Reply
 from bot.views.audience import Audience
 from bot.views.replies.catching_up import Findings, opening, quotation, remarks
 

@@ -20,7 +20,7 @@ from bot.terminal import drawing
 from bot.terminal.drawing import Button, inert, ticked
 from bot.terminal.transcript import Transcript
 from bot.usecases.arrows import UP
-from bot.usecases.replies import Reply
+from bot.usecases.reply import Reply
 from bot.usecases.rereading import ThreadSummary
 
 _MICROSECONDS_APART = 10

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bot.language.tokens.text import links
+from bot.language.tokens.text import links, typed
 from bot.requests import Receipt
 from bot.store import Store
 from bot.store.erasing import redraw
@@ -15,7 +15,8 @@ from bot.usecases import rules
 from bot.usecases.act import Act
 from bot.usecases.appending import refresh_card
 from bot.usecases.draft import Draft
-from core import arrows
+from bot.usecases.reply import Reply
+from core import arrows, limits
 from core import statements as s
 from core.entry import Entry
 from core.question import Question
@@ -28,22 +29,13 @@ class ArrowRatings:
     If it is `quiet`, a message that has no receipt yet is not given one.
     """
 
-    def __init__(
-        self,
-        store: Store,
-        question: Question,
-        thread: str,
-        ts: str,
-        writer: str,
-        words: str,
-        *,
-        quiet: bool = False,
-    ) -> None:
-        self._store, self.question = store, question
-        self._thread, self._ts, self._writer, self._words = thread, ts, writer, words
-        self._quiet = quiet
-        mark = store.messages.get(question.channel, ts)
-        self._erased = (mark is not None and mark.seen == DELETED) or store.forgotten.since(writer, float(ts))
+    def __init__(self, store: Store, question: Question, message: Reply, *, quiet: bool = False) -> None:
+        self._store, self.question, self._quiet = store, question, quiet
+        self._thread, self._ts, self._writer = message.thread, message.ts, message.author
+        self._words = typed(message.text).strip()[: limits.LINE_LENGTH]
+        mark = store.messages.get(question.channel, message.ts)
+        is_deleted = mark is not None and mark.seen == DELETED
+        self._erased = is_deleted or store.forgotten.since(message.author, float(message.ts))
 
     @property
     def entries(self) -> arrows.MessageEntries:

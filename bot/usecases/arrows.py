@@ -6,20 +6,18 @@ differs from the last reading is then recorded.
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import NamedTuple
 
 from bot.blocks import Message, say
-from bot.language.tokens.text import typed
 from bot.store import Store
 from bot.store.arrows import Arrow
 from bot.store.forgetting import is_alias
 from bot.store.jobs import React, ReadArrows, Route, Tell
 from bot.usecases.arrow_ratings import ArrowRatings
 from bot.usecases.recording import open_question
+from bot.usecases.reply import Reply
 from bot.usecases.turn import Turn
 from bot.views.replies import answers
 from bot.views.replies.arrows import Favour, counted, which_option
-from core import limits
 from core.arrows import MessageEntries
 from core.refusal import require
 
@@ -27,20 +25,6 @@ UP, DOWN = "arrow_up_small", "arrow_down_small"
 STRONG_UP, STRONG_DOWN = "arrow_double_up", "arrow_double_down"
 RATIOS = {UP: 2**0.5, DOWN: 2**-0.5, STRONG_UP: 4.0, STRONG_DOWN: 0.25}
 """The likelihood ratio of each arrow: that of weak evidence, or of strong."""
-
-
-class Reacted(NamedTuple):
-    """A message with people's arrows on it. It has no `writer` unless it is a person's reply.
-
-    `text` is as Slack sent it. A thread's first message is its own `thread`.
-    """
-
-    channel: str
-    thread: str
-    ts: str
-    writer: str
-    text: str
-    arrows: Sequence[Arrow]
 
 
 def suggest(turn: Turn) -> None:
@@ -91,7 +75,7 @@ def _latest(arrows: Sequence[Arrow]) -> dict[str, str]:
     return {arrow.person: arrow.emoji for arrow in arrows}
 
 
-def reconcile(store: Store, id: int, message: Reacted) -> None:
+def reconcile(store: Store, id: int, message: Reply) -> None:
     """Record how a message's words and arrows have changed since it was last read."""
     with store.write():
         if (question := store.questions.get(id)) is None:
@@ -99,8 +83,7 @@ def reconcile(store: Store, id: int, message: Reacted) -> None:
         before = store.arrows.on(id, message.ts)
         arrows = _in_order_given(before, message.arrows)
         store.arrows.put(id, message.ts, arrows)
-        words = typed(message.text).strip()[: limits.LINE_LENGTH]
-        ratings = ArrowRatings(store, question, message.thread, message.ts, message.writer, words)
+        ratings = ArrowRatings(store, question, message)
         ratings.reword()
         for rating in ratings.lift_misplaced():
             again = partial(
@@ -121,11 +104,11 @@ def reconcile(store: Store, id: int, message: Reacted) -> None:
                 _tell(store, message, person, say(f"Q{id} is resolved, so its numbers no longer change."))
 
 
-def _record_arrow(store: Store, ratings: ArrowRatings, message: Reacted, arrow: Arrow) -> None:
+def _record_arrow(store: Store, ratings: ArrowRatings, message: Reply, arrow: Arrow) -> None:
     """Record an arrow. On a choice question it needs an option, which a change of strength keeps."""
     question, ratio = ratings.question, RATIOS[arrow.emoji]
     require(
-        message.writer,
+        message.author,
         "That arrow was not counted, because arrows count people's replies as evidence. "
         "Put it on the reply that has the news, or write one.",
     )
@@ -137,17 +120,17 @@ def _record_arrow(store: Store, ratings: ArrowRatings, message: Reacted, arrow: 
         ratings.give(arrow.person, ratio, earlier.statement.option)
         return
     ratings.take_off(arrow.person)
-    asked = Favour(question.id, message.thread, message.ts, message.writer, arrow.emoji)
+    asked = Favour(question.id, message.thread, message.ts, message.author, arrow.emoji)
     _tell(store, message, arrow.person, which_option(question, asked, against=ratio < 1))
 
 
-def _tell(store: Store, message: Reacted, person: str, answer: Message) -> None:
+def _tell(store: Store, message: Reply, person: str, answer: Message) -> None:
     thread = None if message.thread == message.ts else message.thread
     route = Route(person=person, channel=message.channel, thread=thread)
     store.outbox.add(message.channel, Tell(route=route, message=answer))
 
 
-def _attempt(store: Store, message: Reacted, person: str, work: Callable[[], object]) -> None:
+def _attempt(store: Store, message: Reply, person: str, work: Callable[[], object]) -> None:
     """Record one person's arrow. If it is refused, only they are told, and other people's still count."""
     result = answers.or_mistake(work)
     if isinstance(result, Message):
@@ -163,7 +146,7 @@ def favour(turn: Turn, click: Favour) -> None:
         "You have changed that arrow or taken it off since, so nothing was recorded.",
     )
     look_at(store, turn.channel, click.ts)
-    ratings = ArrowRatings(store, question, click.thread, click.ts, click.writer, "")
+    ratings = ArrowRatings(store, question, Reply(turn.channel, click.thread, click.ts, click.writer, "", 0))
     ratio = RATIOS[click.emoji or UP]
     number = ratings.give(turn.person.id, ratio, question.ask.options.index(click.option))
     turn.tell(counted(number, click.option, against=ratio < 1))

@@ -6,7 +6,6 @@ from dataclasses import replace
 from bot import model
 from bot.language.reading import Line, Offer, Reading, Talk, Understood
 from bot.language.statements.printing import written
-from bot.language.tokens.text import typed
 from bot.requests import Receipt, Why
 from bot.store.jobs import Post
 from bot.store.posts import receipt_key
@@ -17,10 +16,10 @@ from bot.usecases.arrow_ratings import ArrowRatings
 from bot.usecases.draft import Draft
 from bot.usecases.hearing import Heard, listen, without_mention
 from bot.usecases.recording import open_question
-from bot.usecases.replies import Profiles, Reply
+from bot.usecases.replies import Profiles
+from bot.usecases.reply import Reply
 from bot.usecases.turn import Turn
 from bot.views.replies.catching_up import Candidate, Finding, Findings, directions, recorded
-from core import limits
 from core import statements as s
 from core.question import Question
 from core.refusal import require
@@ -138,8 +137,8 @@ def record(turn: Turn, id: int, finding: Finding, choice: Candidate) -> None:
         "That message has been edited or deleted since I read it. Leave it out, or catch up again.",
     )
     if not choice.lines:
-        words = typed(finding.text).strip()[: limits.LINE_LENGTH]
-        ratings = ArrowRatings(store, question, finding.thread, finding.ts, finding.writer, words, quiet=True)
+        reply = Reply(turn.channel, finding.thread, finding.ts, finding.writer, finding.text, finding.seen)
+        ratings = ArrowRatings(store, question, reply, quiet=True)
         ratings.give(turn.person.id, arrows.RATIOS[arrows.UP if choice.up else arrows.DOWN], choice.option)
         return
     writer = store.people.get(finding.writer)

@@ -2,10 +2,8 @@
 
 import math
 from collections.abc import Callable, Collection, Sequence
-from typing import NamedTuple
 
 from bot.store import Store
-from bot.store.arrows import Arrow
 from bot.store.erasing import redraw
 from bot.store.jobs import PostCard, ReadThreads, Route
 from bot.store.messages import DELETED, Mark
@@ -15,27 +13,11 @@ from bot.usecases import arrows
 from bot.usecases.appending import Batch, refresh_card
 from bot.usecases.hearing import hear, without_mention
 from bot.usecases.ordering import in_order
+from bot.usecases.reply import Reply
 from bot.usecases.turn import ReplyMode, Turn
 from core.question import Question
 
 Profiles = Callable[[str], Person]
-
-
-class Reply(NamedTuple):
-    """One version of a person's message. `version` is when it was sent or last edited.
-
-    If it is `rough`, Slack gave only the second of the edit, in which there may have been several.
-    Its `arrows` are only known when it has been fetched.
-    """
-
-    channel: str
-    thread: str
-    ts: str
-    author: str
-    text: str
-    version: float
-    rough: bool = False
-    arrows: tuple[Arrow, ...] = ()
 
 
 def replied(store: Store, profiles: Profiles, reply: Reply, *, rechecking: bool = False) -> bool:
@@ -61,13 +43,18 @@ def replied(store: Store, profiles: Profiles, reply: Reply, *, rechecking: bool 
     return True
 
 
+def cards_on_their_way(store: Store, channel: str) -> list[int]:
+    """The questions whose cards are queued. Slack may have posted one without confirming it yet."""
+    unposted = store.catalogue.without_card(channel)
+    return [id for id in unposted if store.outbox.waiting(PostCard(question=id), channel)]
+
+
 def _look_again_later(store: Store, reply: Reply) -> None:
     """Read a thread later if it may be under a card whose posting Slack has not yet confirmed."""
     if store.catalogue.without_card(reply.channel):
         with store.write():
-            for id in store.catalogue.without_card(reply.channel):
-                if store.outbox.waiting(PostCard(question=id), reply.channel):
-                    store.outbox.add(reply.channel, ReadThreads(question=id))
+            for id in cards_on_their_way(store, reply.channel):
+                store.outbox.add(reply.channel, ReadThreads(question=id))
             if id_now := store.questions.in_thread(reply.channel, reply.thread):
                 store.outbox.add(reply.channel, ReadThreads(question=id_now))
 
@@ -152,8 +139,7 @@ def reacted_to(store: Store, profiles: Profiles, read: Callable[[], Reply]) -> N
         return _look_again_later(store, reply)
     if reply.author:
         _take_as_read(store, profiles, reply, began)
-    message = arrows.Reacted(reply.channel, reply.thread, reply.ts, reply.author, reply.text, reply.arrows)
-    return arrows.reconcile(store, id, message)
+    return arrows.reconcile(store, id, reply)
 
 
 def _take_as_read(store: Store, profiles: Profiles, reply: Reply, began: float) -> None:

@@ -1,7 +1,7 @@
 """Replies under a card whose question is not in the record, as after a restore."""
 
 from bot.blocks import say
-from bot.store.jobs import PostCard
+from bot.usecases.replies import cards_on_their_way
 from bot.usecases.turn import Turn
 
 _NOT_RECORDED = say(
@@ -13,8 +13,7 @@ _NOT_RECORDED = say(
 def answer(turn: Turn, thread: str) -> None:
     """Answer a reply to a message of the bot's, unless that is known to be no such card."""
     store, channel = turn.store, turn.channel
-    unposted = store.catalogue.without_card(channel)
-    on_its_way = any(store.outbox.waiting(PostCard(question=id), channel) for id in unposted)
+    on_its_way = cards_on_their_way(store, channel)
     if on_its_way or store.questions.in_thread(channel, thread) or store.posts.is_at(channel, thread):
         return
     turn.take(lambda: turn.tell(_NOT_RECORDED))

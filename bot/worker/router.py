@@ -14,7 +14,7 @@ from bot.store.outbox import TERMINAL, Queued
 from bot.store.urgency import Urgency
 from bot.usecases import replies, rereading
 from bot.usecases.preview import what_if
-from bot.usecases.replies import Reply
+from bot.usecases.reply import Reply
 from bot.views.mentions import named
 from bot.views.pages.calculators import calculation
 from bot.views.replies import answers

@@ -12,7 +12,7 @@ from bot.slack.workspace import SlackWorkspace
 from bot.usecases import catching_up, replies, rules
 from bot.usecases.act import Act
 from bot.usecases.confirming import NOT_HIDDEN
-from bot.usecases.replies import Reply
+from bot.usecases.reply import Reply
 from bot.usecases.turn import Turn
 from bot.views.forms.fields import CAPTION, MOST_RADIO_BUTTONS, radio, select, tick
 from bot.views.forms.modal import heading
