@@ -43,12 +43,9 @@ class Archive(Queries):
 
     def deleted_questions(self) -> set[tuple[str, int]]:
         """The channel and number of each deleted question, as shown by the marks of its messages."""
-        return set(
-            self._db.run(
-                "select distinct channel, question from messages"
-                " where applied >= 0 and question not in (select id from questions)"
-            )
-        )
+        gone = "applied >= 0 and question not in (select id from questions)"
+        rows = self._db.table("messages").rows_where(gone, select="distinct channel, question")
+        return {(row["channel"], row["question"]) for row in rows}
 
     def beginnings(self) -> list[Beginning]:
         """The beginning of every question."""

@@ -127,10 +127,5 @@ class Catalogue(Queries):
 
     def questions_forecast(self, person: str, since: float, until: float) -> int:
         """On how many questions someone forecast between two times."""
-        return int(
-            self._db.one(
-                "select count(distinct question) from entries"
-                " where author = ? and at >= ? and at < ? and type = 'forecast'",
-                *(person, since, until),
-            )
-        )
+        sql = "select count(distinct question) from entries where author = ? and at >= ? and at < ?"
+        return int(self._db.one(f"{sql} and type = 'forecast'", person, since, until))

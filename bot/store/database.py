@@ -1,13 +1,14 @@
 """The SQLite file: opening it safely, transactions, backups and wiping erased words.
 
-Code that runs before Slack is acknowledged uses `run` and `insert`. Elsewhere, plain reads and writes go
-through `table`, and SQL is kept for joins and for updates of many rows.
+Code that runs before Slack is acknowledged, or for each row of an import, uses `run` and `insert`.
+Elsewhere, plain reads and writes go through `table`, and SQL is kept for joins and for updates of many rows.
 """
 
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +37,12 @@ def require_usable_sqlite() -> None:
             connection.execute("select json('1')")
         except sqlite3.OperationalError:
             raise Refusal(f"This Python's SQLite was built without JSON. {cure}") from None
+
+
+@cache
+def _insert_sql(table: str, columns: tuple[str, ...], replace: bool) -> str:
+    verb = "insert or replace" if replace else "insert"
+    return f"{verb} into {table} ({', '.join(columns)}) values (:{', :'.join(columns)})"
 
 
 class _PerThread(threading.local):
@@ -99,13 +106,11 @@ class Database:
     def insert(self, table: str, *rows: dict[str, Any], replace: bool = False) -> None:
         """Insert rows by column name, without the schema lookups and savepoint that `Table.insert` adds."""
         if rows:
-            verb = "insert or replace" if replace else "insert"
-            columns, values = ", ".join(rows[0]), ", :".join(rows[0])
-            self.tables.conn.executemany(f"{verb} into {table} ({columns}) values (:{values})", rows)
+            self.tables.conn.executemany(_insert_sql(table, tuple(rows[0]), replace), rows)
 
     def run(self, sql: str, *values: Any) -> sqlite3.Cursor:
         """Run one statement."""
-        return self.tables.execute(sql, values)
+        return self.tables.conn.execute(sql, values)
 
     def one(self, sql: str, *values: Any) -> Any:
         """The first column of the first row, or None."""

@@ -159,10 +159,8 @@ def _drop_private_messages(store: Store, id: str) -> None:
     db = store.db
     addressed = "? in (json_extract(job, '$.route.person'), json_extract(job, '$.person'))"
     db.table("outbox").delete_where(f"{addressed} or job != with_alias(job)", [id])
-    db.run(
-        "update outbox set job = json_remove(job, '$.asker') where json_extract(job, '$.asker.person') = ?",
-        id,
-    )
+    asked = "json_extract(job, '$.asker.person') = ?"
+    db.run(f"update outbox set job = json_remove(job, '$.asker') where {asked}", id)
     db.table("posts").delete_where("json_extract(job, '$.person') = ?", [id])
 
 

@@ -8,6 +8,7 @@ from bot.store.posts import about
 
 DELETED = 1e18
 """The version of a deleted message, which nothing can follow."""
+_IN_THREAD = "from messages indexed by messages_in_thread where channel = ? and thread = ? and seen < 1e18"
 
 
 def is_timestamp(key: str) -> bool:
@@ -43,21 +44,12 @@ class Messages(Queries):
 
     def follows_aside(self, channel: str, thread: str, ts: str) -> bool:
         """Whether the last undeleted reply before this one in a thread asked about something else."""
-        return bool(
-            self._db.one(
-                "select aside from messages indexed by messages_in_thread"
-                " where channel = ? and thread = ? and key < ? and seen < 1e18 order by key desc limit 1",
-                *(channel, thread, ts),
-            )
-        )
+        sql = f"select aside {_IN_THREAD} and key < ? order by key desc limit 1"
+        return bool(self._db.one(sql, channel, thread, ts))
 
     def in_thread(self, channel: str, thread: str) -> set[str]:
         """People's replies in a thread that are not known to be deleted."""
-        sql = (
-            "select key from messages indexed by messages_in_thread"
-            " where channel = ? and thread = ? and seen < 1e18"
-        )
-        return set(self._db.column(sql, channel, thread))
+        return set(self._db.column(f"select key {_IN_THREAD}", channel, thread))
 
     def ours_in_thread(self, question: int, thread: str) -> set[str]:
         """The bot's posts in a thread. A post whose job names no thread is under the card of its time."""

@@ -66,14 +66,15 @@ class Outbox:
         A card is `awaited` if someone has just changed it, and then it goes ahead of routine work.
         """
         posted = isinstance(job, Post) and bool(self._db.one("select 1 from posts where key = ?", job.key))
-        urgency, lane = rank(job, channel, awaited=awaited, posted=posted)
+        lane, key = place(job, channel)
+        urgency, lane = rank(job, channel, lane, awaited=awaited, posted=posted)
         self._db.run(
             "insert into outbox (lane, key, urgency, channel, job, created) values (?, ?, ?, ?, ?, ?)"
             " on conflict (key) do update set generation = generation + 1,"
             " due = iif(error = ? or excluded.urgency < urgency, 0, due),"
             " lane = iif(excluded.urgency < urgency, excluded.lane, lane),"
             " urgency = min(urgency, excluded.urgency)",
-            *(lane, place(job, channel)[1], urgency, channel, job.model_dump_json(), self.clock(), _PARKED),
+            *(lane, key, urgency, channel, job.model_dump_json(), self.clock(), _PARKED),
         )
 
     def waiting(self, job: Job, channel: str) -> bool:

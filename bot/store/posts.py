@@ -46,9 +46,6 @@ class Posts(Queries):
 
     def showing(self, subjects: Collection[str]) -> list[tuple[str, Post]]:
         """The posts that show any of these subjects: each one's channel, and the job that redraws it."""
-        rows = self._db.run(
-            "select channel, job from posts where key in"
-            " (select post from quotes where subject in (select value from json_each(?)))",
-            json.dumps(list(subjects)),
-        )
+        quoting = "key in (select post from quotes where subject in (select value from json_each(?)))"
+        rows = self._db.run(f"select channel, job from posts where {quoting}", json.dumps(list(subjects)))
         return [(channel, Post.model_validate_json(job)) for channel, job in rows]

@@ -16,7 +16,6 @@ from core.statements import Statement
 _STATEMENT: TypeAdapter[Statement] = TypeAdapter(Statement)
 _VALUE: TypeAdapter[Value] = TypeAdapter(Value)
 _KEPT_IN_MEMORY = 256
-_PLAIN_COLUMNS = ("position", "number", "author", "at", "written", "source")
 
 
 def _value_json(value: Value | None) -> str | None:
@@ -33,7 +32,12 @@ def _entry(row: Sequence[Any]) -> AnyEntry:
 def _row(question: int, entry: AnyEntry) -> dict[str, Any]:
     return {
         "question": question,
-        **{name: getattr(entry, name) for name in _PLAIN_COLUMNS},
+        "position": entry.position,
+        "number": entry.number,
+        "author": entry.author,
+        "at": entry.at,
+        "written": entry.written,
+        "source": entry.source,
         "type": entry.statement.type,
         "statement": entry.statement.model_dump_json(),
         "team": _value_json(entry.team),

@@ -80,8 +80,8 @@ class ScoreCache:
             with self._db.write(durable=False):
                 sql = "update questions set unscored = 0 where id = ? and revision = ?"
                 if self._db.run(sql, id, revision).rowcount:
-                    self._db.table("scores").delete_where("question = ?", [id])
-                    self._db.table("scores").insert_all(rows)
+                    self._db.run("delete from scores where question = ?", id)
+                    self._db.insert("scores", *rows)
 
     def _select(self, columns: str, scope: Scope, rest: str, *more: object) -> sqlite3.Cursor:
         self.bring_up_to_date(scope.channels)

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Generic, Literal, NamedTuple, TypeVar
 
 from pydantic import Field, TypeAdapter
 
-from bot.store.database import Database
+from bot.store.database import Queries
 from core.statements import Model
 
 
@@ -68,11 +68,8 @@ class Timer(NamedTuple, Generic[T_co]):
     last: float | None = None
 
 
-class Timers:
+class Timers(Queries):
     """A timer is moved on in the transaction that queues its work, so the work is done exactly once."""
-
-    def __init__(self, db: Database) -> None:
-        self._db = db
 
     def _where(self, condition: str, *values: object) -> list[Timer[Any]]:
         rows = self._db.run(f"select payload, due, last from timers where {condition}", *values)

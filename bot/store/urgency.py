@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from bot import requests as r
-from bot.store.jobs import Job, Post, PostCard, Unpost, UpdateCard, place
+from bot.store.jobs import Job, Post, PostCard, Unpost, UpdateCard
 
 
 class Urgency(IntEnum):
@@ -15,12 +15,13 @@ class Urgency(IntEnum):
     ROUTINE = 3
 
 
-def rank(job: Job, channel: str, *, awaited: bool, posted: bool) -> tuple[Urgency, str]:
-    """A job's urgency and lane. Changing and deleting have limits of their own, so they hold up no post.
+def rank(job: Job, channel: str, lane: str, *, awaited: bool, posted: bool) -> tuple[Urgency, str]:
+    """A job's urgency, and the lane that it takes: its usual `lane`, or one for redraws or deletions.
 
+    Slack limits changing and deleting apart from posting, so those need not hold up a post.
     `awaited` means that someone has just changed the card, and `posted` that the post exists already.
     """
-    lane, redraws = place(job, channel)[0], f"{channel} redraws"
+    redraws = f"{channel} redraws"
     match job:
         case PostCard() if job.asker or awaited:
             return Urgency.NEW_CARD, lane
