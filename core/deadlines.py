@@ -4,16 +4,17 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from core.entry import DAY, AnyEntry, Entry
+from core.entry import AnyEntry, Entry
+from core.kinds import Kind
 from core.statements import Ask, Closes, Forecast, Reopen, Resolve
 
 
-def known_at(ask: Ask, resolution: Entry[Resolve]) -> float:
+def known_at(kind: Kind, resolution: Entry[Resolve]) -> float:
     """When the outcome was known: as stated, or the day of a date outcome, but never after it was entered."""
-    resolve, entered = resolution.statement, resolution.at
-    if resolve.known_at is None and ask.kind == "date" and isinstance(resolve.outcome, float):
-        return min(entered, (resolve.outcome + 0.5) * DAY)
-    return entered if resolve.known_at is None else min(entered, resolve.known_at)
+    resolve = resolution.statement
+    return min(
+        resolution.at, kind.known_by(resolve.outcome) if resolve.known_at is None else resolve.known_at
+    )
 
 
 @dataclass
@@ -85,13 +86,13 @@ def _since_first_forecast(entries: Sequence[AnyEntry]) -> list[_Deadline]:
     return deadlines[first:]
 
 
-def with_window(entries: Sequence[AnyEntry], ask: Ask, owner: str, entry: Entry[Resolve]) -> Entry[Resolve]:
+def with_window(entries: Sequence[AnyEntry], kind: Kind, owner: str, entry: Entry[Resolve]) -> Entry[Resolve]:
     """A resolution with the times that it is scored over, given the entries before it.
 
     A date outcome implies when it was known. From anyone but the asker, that is not before the deadline.
     """
     deadlines, resolve = _since_first_forecast(entries), entry.statement
-    known, closes = known_at(ask, entry), deadlines[-1].at
+    known, closes = known_at(kind, entry), deadlines[-1].at
     if resolve.known_at is None and entry.author != owner and closes and known < closes <= entry.at:
         known, resolve = closes, resolve.model_copy(update={"known_at": closes})
     until = _scored_until(deadlines, known)

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterator
 from itertools import pairwise, takewhile
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-from core.entry import AnyEntry, Interval, Value
+from core.entry import AnyEntry, Value
 from core.question import Question
 from core.statements import Forecast, StartingPoint
 
@@ -40,18 +40,6 @@ def trail_after(question: Question, entry: AnyEntry) -> Value | None:
     return next((trail for trail in later if trail is not None), None)
 
 
-def _apart(question: Question, a: Any, b: Any) -> float:
-    """How big a move is. For probabilities it is 6 |asin √a − asin √b|, which is close to bits near 50%.
-
-    Bits alone would rank 98% to 99.5% above 40% to 70%, and points alone would ignore 1% to 5%.
-    """
-    if isinstance(a, Interval):
-        return question.kind.distance(a, b)
-    a, b = question.kind.widened(a), question.kind.widened(b)
-    pairs = zip(a, b, strict=True) if isinstance(a, tuple) else [(a, b)]
-    return max(6 * abs(math.asin(math.sqrt(p)) - math.asin(math.sqrt(q))) for p, q in pairs)
-
-
 def _starting_value(question: Question, side: Side, since: float) -> Value | None:
     """The number at `since`. One that first appeared later counts from the first evidence or change of mind.
 
@@ -77,7 +65,7 @@ def moves(question: Question, since: float) -> list[Move]:
     for side in sides:
         before, after = _starting_value(question, side, since), getattr(question.latest, side)
         if before is not None and after is not None:
-            found.append(Move(side, before, after, _apart(question, before, after)))
+            found.append(Move(side, before, after, question.kind.move_size(before, after)))
     return [move for move in found if move.size >= NOTICEABLE]
 
 
@@ -90,12 +78,12 @@ def steps(question: Question, side: Side) -> Iterator[tuple[AnyEntry, Value | No
         if entry.position not in question.retracted:
             after = getattr(entry, side)
             known = before is not None and after is not None
-            yield entry, before, _apart(question, before, after) if known else 0
+            yield entry, before, question.kind.move_size(before, after) if known else 0
 
 
 def _left_of_move(question: Question, move: Move, line: AnyEntry) -> float:
     without = question.kind.trail_if_sound(question.trail.without(line.number))
-    return math.inf if without is None else _apart(question, move.before, without)
+    return math.inf if without is None else question.kind.move_size(move.before, without)
 
 
 def cause(question: Question, move: Move, since: float) -> AnyEntry | None:
@@ -106,7 +94,7 @@ def cause(question: Question, move: Move, since: float) -> AnyEntry | None:
     recent = [step for step in steps(question, move.side) if step[0].at > since and step[2]]
     if move.side == "team":
         gains = [
-            (_apart(question, before, move.after) - _apart(question, e.team, move.after), e)
+            (question.kind.move_size(before, move.after) - question.kind.move_size(e.team, move.after), e)
             for e, before, _ in recent
             if isinstance(e.statement, Forecast)
         ]

@@ -4,7 +4,7 @@ import copy
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any, Literal, assert_never
 
 from core import deadlines
 from core import statements as s
@@ -13,14 +13,6 @@ from core.kinds import KINDS
 from core.trail import Trail
 
 Status = Literal["open", "closed", "resolved"]
-
-VIEWS = (s.Forecast, s.Withdraw)
-"""A person's own view, which a hidden question keeps from the others."""
-REMARKS = (s.Rating, s.Trust)
-OF_ONE_KIND = (s.Forecast, s.TrailLine, s.Resolve)
-"""What fixes a question's kind for good, even if it is taken back: its numbers stay in the history."""
-RETRACTABLE = (*VIEWS, *REMARKS, s.TrailLine, s.Title, s.Criteria)
-"""What is withdrawn with its message. The rest, such as a resolution, has happened and stays."""
 
 
 class Question:
@@ -53,25 +45,24 @@ class Question:
         lines, remarks = [], []
         for entry in entries:
             self.last_number = max(self.last_number, entry.number or 0)
-            kind = type(entry.statement)
             if entry.position in self.retracted:
                 continue
             if entry.number:
                 lines.append(entry)
-            elif kind in VIEWS:
+            elif isinstance(entry.statement, s.View):
                 if (last := self._views.get(entry.author)) is None or entry.recency > last.recency:
                     self._views[entry.author] = entry
-            elif kind in REMARKS:
+            elif isinstance(entry.statement, s.Remark):
                 remarks.append(entry)
             else:
                 self._manage(entry)
-            if not self.unit and self.ask.kind == "number":
-                self.unit = _unit(entry.statement)
+            self.unit = self.unit or self.kind.unit_of(entry.statement)
         if lines or remarks:
             self._lines, self._remarks, self._trail = (*self._lines, *lines), (*self._remarks, *remarks), None
 
     def _manage(self, entry: Entry[Any]) -> None:
-        match entry.statement:
+        statement: s.AnyManaging = entry.statement
+        match statement:
             case s.Title():
                 self.title = entry
             case s.Criteria():
@@ -91,6 +82,10 @@ class Question:
                 self.resolution, self.revealed = entry, True
             case s.Reopen():
                 self.resolution = None
+            case s.Ask() | s.Retract():
+                pass  # these are read before the fold begins
+            case _:
+                assert_never(statement)
 
     def after(self, *entries: AnyEntry) -> "Question":
         """The question with some more entries."""
@@ -118,6 +113,11 @@ class Question:
         return {who: entry for who, entry in self._views.items() if type(entry.statement) is s.Forecast}
 
     @property
+    def kind_is_fixed(self) -> bool:
+        """Whether it has been answered as this kind of question. Those numbers stay in its history."""
+        return any(entry.statement.fixes_kind for entry in self.entries)
+
+    @property
     def latest(self) -> AnyEntry:
         """The newest entry, which holds the current numbers."""
         return self.entries[-1]
@@ -129,12 +129,12 @@ class Question:
 
     def views_of(self, person: str) -> list[AnyEntry]:
         """A person's forecasts and withdrawals that stand."""
-        return [e for e in self.standing() if e.author == person and isinstance(e.statement, VIEWS)]
+        return [e for e in self.standing() if e.author == person and isinstance(e.statement, s.View)]
 
     def standing(self) -> list[AnyEntry]:
         """The entries that could still be taken back, oldest first."""
         live = (entry for entry in self.entries if entry.position not in self.retracted)
-        return [entry for entry in live if isinstance(entry.statement, RETRACTABLE)]
+        return [entry for entry in live if entry.statement.retractable]
 
     def line(self, number: int) -> AnyEntry | None:
         """The unretracted line with this number, even if another has replaced it."""
@@ -172,8 +172,12 @@ class Question:
         """What one person, or with None a whole channel, may know of a question with hidden forecasts."""
         if not self.hidden(now):
             return self
-        secret = {e.position for e in self.entries if type(e.statement) in VIEWS and e.author != viewer}
-        secret |= {e.position for e in self.entries if getattr(e.statement, "position", None) in secret}
+        secret = {e.position for e in self.entries if isinstance(e.statement, s.View) and e.author != viewer}
+        secret |= {
+            e.position
+            for e in self.entries
+            if type(e.statement) is s.Retract and e.statement.position in secret
+        }
         shown = [replace(entry, team=None) for entry in self.entries if entry.position not in secret]
         seen = Question(self.id, self.channel, shown)
         seen.concealed = len(self.forecasts) - len(seen.forecasts)
@@ -204,7 +208,7 @@ class Question:
         if reshaped or _marks(later._views.values()) != _marks(self._views.values()):
             team = later.team_value()
         if reshaped or _marks(later._lines + later._remarks) != _marks(self._lines + self._remarks):
-            adds_lines = any(entry.number or type(entry.statement) in REMARKS for entry in entries)
+            adds_lines = any(entry.number or isinstance(entry.statement, s.Remark) for entry in entries)
             trail = later.kind.trail(later.trail) if adds_lines else later.trail_value()
         return self.after(*(replace(later._with_window(e), team=team, trail=trail) for e in entries))
 
@@ -213,7 +217,7 @@ class Question:
         if type(entry.statement) is not s.Resolve:
             return entry
         before = [earlier for earlier in self.entries if earlier.position < entry.position]
-        return deadlines.with_window(before, self.ask, self.owner, entry)
+        return deadlines.with_window(before, self.kind, self.owner, entry)
 
 
 def _marks(entries: Iterable[AnyEntry]) -> list[int]:
@@ -232,9 +236,3 @@ def _retracted(entries: Sequence[Entry[Any]]) -> frozenset[int]:
         elif kind is s.Reopen:
             done, waiting, resolved_at = done | waiting, set(), math.inf
     return frozenset(done)
-
-
-def _unit(statement: Any) -> str:
-    """The unit in which a forecast, a starting point or an estimate was written."""
-    shape = getattr(statement, "belief", None) or getattr(statement, "source", statement)
-    return str(getattr(shape, "unit", ""))

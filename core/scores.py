@@ -8,11 +8,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+TEAM, TRAIL = "#team", "#trail"
+"""Scored beside the people. No person's ID can start with `#`."""
 
 EDGE = 0.001
 DENSITY_LIMITS = (1e-300, 1e300)
@@ -23,11 +26,15 @@ SHRINKAGE = 3.0
 Floats = NDArray[np.float64]
 
 
-class HeldForecast(NamedTuple):
-    """One forecast while it stood: until `end`, which may be infinite, or its author's next one.
+class Mark(NamedTuple):
+    """The probability, or the density, that a forecast gave to what happened, and its Brier score."""
 
-    `p` is the probability, or the density, that it gave to what happened.
-    """
+    p: float
+    brier: float | None = None
+
+
+class HeldForecast(NamedTuple):
+    """A forecast and its `Mark`. It stood until `end` (that may be infinite) or its author's next one."""
 
     who: str
     start: float
@@ -70,6 +77,23 @@ def brier(shares: Sequence[float], happened: int) -> float:
     return sum((share - (option == happened)) ** 2 for option, share in enumerate(shares)) / 2
 
 
+def mean_of(people: Sequence[HeldForecast]) -> list[HeldForecast]:
+    """The team as a forecaster whose density is the mean of its members', as they come and go."""
+    lasting = [held for held in people if held.start < held.end]
+    changes = sorted(
+        [(h.start, True, h.who, h.p) for h in lasting] + [(h.end, False, h.who, 0) for h in lasting]
+    )
+    members: dict[str, float] = {}
+    team = []
+    for (start, joins, who, p), (end, *_) in pairwise(changes):
+        members.pop(who, None)
+        if joins:
+            members[who] = p
+        if members and start < end:
+            team.append(HeldForecast(TEAM, start, end, math.fsum(members.values()) / len(members)))
+    return team
+
+
 def standing(total_peer: float, total_coverage: float) -> float:
     """Return a board's figure, Σ points ÷ (Σ weight + 3), from the sums of someone's `Score`s.
 
@@ -83,7 +107,7 @@ def standing(total_peer: float, total_coverage: float) -> float:
 
 
 def score(
-    stands: Sequence[HeldForecast],
+    forecasts: Sequence[HeldForecast],
     *,
     opened: float,
     closes: float | None,
@@ -97,22 +121,22 @@ def score(
     `options` is None where `p` is a density. `rivals`, such as the Team and the Trail, are compared with
     the people, and change nobody else's score. On a board it counts as at least `least_weight` of a question.
 
-    >>> stands = [HeldForecast("ana", 0, math.inf, 0.9), HeldForecast("ben", 0, math.inf, 0.1)]
-    >>> ana = score(stands, opened=0, closes=10, known_at=5, options=2)["ana"]
+    >>> forecasts = [HeldForecast("ana", 0, math.inf, 0.9), HeldForecast("ben", 0, math.inf, 0.1)]
+    >>> ana = score(forecasts, opened=0, closes=10, known_at=5, options=2)["ana"]
     >>> round(ana.peer, 2), round(ana.baseline, 2), ana.coverage, ana.presence
     (109.86, 42.4, 0.5, 1.0)
     """
     deadline = known_at if closes is None else closes
     ended = min(known_at, deadline)
-    people = _within(stands, opened, ended)
+    people = _within(forecasts, opened, ended)
     everyone = people + _within(rivals, opened, ended)
     if not everyone:
         return {}
     lived = (ended - opened) / (deadline - opened) if deadline > opened else 1.0
     leads, contested = _leads(everyone, len(people), densities=options is None)
     rows: dict[str, list[int]] = defaultdict(list)
-    for row, stand in enumerate(everyone):
-        rows[stand.who].append(row)
+    for row, held in enumerate(everyone):
+        rows[held.who].append(row)
     return {
         who: _total(
             [everyone[row] for row in own],
@@ -126,17 +150,17 @@ def score(
     }
 
 
-def _within(stands: Sequence[HeldForecast], opened: float, ended: float) -> list[HeldForecast]:
-    """Cut stands to the question's life, and measure their times from 0 at its start to 1 at its end."""
+def _within(forecasts: Sequence[HeldForecast], opened: float, ended: float) -> list[HeldForecast]:
+    """Cut forecasts to the question's life, and measure their times from 0 at its start to 1 at its end."""
     if ended < opened:
         return []
-    stands = sorted(stands, key=lambda stand: stand.start)
+    forecasts = sorted(forecasts, key=lambda held: held.start)
     if ended == opened:
-        latest = {s.who: s for s in stands if s.start <= opened <= s.end}
+        latest = {s.who: s for s in forecasts if s.start <= opened <= s.end}
         return [s._replace(start=0.0, end=1.0) for s in latest.values()]
     kept, life = [], ended - opened
     replaced: dict[str, float] = {}
-    for s in reversed(stands):
+    for s in reversed(forecasts):
         start, end = max(s.start, opened), min(s.end, ended, replaced.get(s.who, ended))
         replaced[s.who] = s.start
         if start < end:
@@ -147,7 +171,7 @@ def _within(stands: Sequence[HeldForecast], opened: float, ended: float) -> list
 def _total(
     own: list[HeldForecast], *, lead: float, contested: float, lived: float, stake: float, options: int | None
 ) -> Score:
-    """Add up one forecaster's stands; `lived` is the share of its scheduled window that the question ran."""
+    """Add up one person's forecasts. `lived` is the share of its scheduled window that the question ran."""
     presence = sum(s.end - s.start for s in own)
     briers = [(s.end - s.start) * s.brier for s in own if s.brier is not None]
     baseline = None
@@ -172,22 +196,22 @@ def _probability(p: float) -> float:
 
 
 class _Timeline:
-    """A question's life, cut into spells in which no forecast changed. The first stands are people's."""
+    """A question's life, cut into periods in which no forecast changed. The first forecasts are people's."""
 
-    def __init__(self, stands: Sequence[HeldForecast], people: int) -> None:
-        starts, ends = [s.start for s in stands], [s.end for s in stands]
+    def __init__(self, forecasts: Sequence[HeldForecast], people: int) -> None:
+        starts, ends = [s.start for s in forecasts], [s.end for s in forecasts]
         edges = np.array(sorted({*starts, *ends}))
         self.people = people
         self.first, self.last = edges.searchsorted(starts), edges.searchsorted(ends)
         self.lengths: Floats = edges[1:] - edges[:-1]
 
-    def by_spell(self, values: Floats) -> Floats:
-        """Sum a value per stand over the people standing in each spell."""
+    def by_period(self, values: Floats) -> Floats:
+        """Sum a value per forecast over the people standing in each period."""
         n, size = self.people, len(self.lengths) + 1
         changes = np.bincount(self.first[:n], values[:n], size) - np.bincount(self.last[:n], values[:n], size)
         return changes.cumsum(dtype=np.float64)[:-1]
 
-    def exactly_by_spell(self, values: Floats) -> Floats:
+    def exactly_by_period(self, values: Floats) -> Floats:
         """Do the same in fractions, for values so far apart that a running float would lose the small."""
         changes = [Fraction()] * (len(self.lengths) + 1)
         for row in range(self.people):
@@ -195,38 +219,40 @@ class _Timeline:
             changes[self.last[row]] -= Fraction(values[row])
         return np.array([float(total) for total in accumulate(changes[:-1])])
 
-    def by_stand(self, values: Floats) -> Floats:
-        """Sum a value per spell over each stand's spells."""
+    def by_forecast(self, values: Floats) -> Floats:
+        """Sum a value per period over each forecast's periods."""
         running = np.concatenate(([0.0], values.cumsum()))
         return running[self.last] - running[self.first]
 
 
 def _leads(
-    stands: Sequence[HeldForecast], people: int, *, densities: bool
+    forecasts: Sequence[HeldForecast], people: int, *, densities: bool
 ) -> tuple[list[float], list[float]]:
-    """Return each stand's ∫ ln(p ÷ the others' geometric mean) dt, and its time with two or more people.
+    """Return each forecast's ∫ ln(p ÷ the others' geometric mean) dt, and its time with two or more people.
 
     With G the geometric mean of all N people, the integrand is ln(p ÷ G) for a rival, and N ÷ (N − 1)
     times that for a person, who is one of the N.
     """
-    timeline = _Timeline(stands, people)
-    ps = np.clip([s.p for s in stands], *(DENSITY_LIMITS if densities else (EDGE, 1 - EDGE)))
-    logs, count = np.log(ps), timeline.by_spell(np.ones(people))
+    timeline = _Timeline(forecasts, people)
+    ps = np.clip([s.p for s in forecasts], *(DENSITY_LIMITS if densities else (EDGE, 1 - EDGE)))
+    logs, count = np.log(ps), timeline.by_period(np.ones(people))
     contested = timeline.lengths * (count > 1)
     count = np.maximum(count, 2)
     personal = contested * count / (count - 1)
-    total, lifts = timeline.by_spell(logs), np.zeros(len(stands))
+    total, lifts = timeline.by_period(logs), np.zeros(len(forecasts))
     if densities:
-        team = np.maximum(timeline.exactly_by_spell(ps) / count, DENSITY_LIMITS[0])
+        team = np.maximum(timeline.exactly_by_period(ps) / count, DENSITY_LIMITS[0])
         floor = np.log(DENSITY_FLOOR * team)
         for row in np.flatnonzero(logs < floor.max()):
-            spells = slice(timeline.first[row], timeline.last[row])
-            lift = np.maximum(floor[spells] - logs[row], 0)
-            lifts[row] = lift @ (personal if row < people else contested)[spells]
+            periods = slice(timeline.first[row], timeline.last[row])
+            lift = np.maximum(floor[periods] - logs[row], 0)
+            lifts[row] = lift @ (personal if row < people else contested)[periods]
             if row < people:
-                total[spells] += lift
+                total[periods] += lift
     as_person, as_rival = (
-        logs * timeline.by_stand(time) - timeline.by_stand(time * total / count) + lifts
+        logs * timeline.by_forecast(time) - timeline.by_forecast(time * total / count) + lifts
         for time in (personal, contested)
     )
-    return [*as_person[:people].tolist(), *as_rival[people:].tolist()], timeline.by_stand(contested).tolist()
+    return [*as_person[:people].tolist(), *as_rival[people:].tolist()], timeline.by_forecast(
+        contested
+    ).tolist()

@@ -1,15 +1,13 @@
 """Which of a question's written lines stand, once replacements are taken into account."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self, TypeVar
 
 from core.entry import Entry
-from core.statements import ChoiceStart, NotYet, NumberStart, Search, Start, Statement
+from core.statements import StartingPoint, Statement
 
 S = TypeVar("S", bound=Statement)
-
-_STARTS = (Start, ChoiceStart, NumberStart)
 
 
 @dataclass(frozen=True)
@@ -22,10 +20,13 @@ class Trail:
     @classmethod
     def of(cls, lines: Sequence[Entry[Any]], remarks: Sequence[Entry[Any]]) -> Self:
         """The trail made by these unretracted lines."""
-        latest = {_slot(line): line for line in sorted(lines, key=lambda line: line.recency)}
+        by_age = sorted(lines, key=lambda line: line.recency)
+        latest = {line.statement.slot(line.author) or line.number: line for line in by_age}
         replaced = {line.statement.replaces for line in lines}
         standing = (line for line in latest.values() if line.number not in replaced)
-        ordered = sorted(standing, key=lambda line: (not _is_start(line), line.number))
+        ordered = sorted(
+            standing, key=lambda line: (not isinstance(line.statement, StartingPoint), line.number)
+        )
         return cls(tuple(ordered), tuple(sorted(remarks, key=lambda remark: remark.recency)))
 
     def having(self, kind: type[S]) -> list[Entry[S]]:
@@ -35,7 +36,7 @@ class Trail:
     @property
     def starts(self) -> list[Entry[Any]]:
         """The starting points."""
-        return [line for line in self.lines if _is_start(line)]
+        return [line for line in self.lines if isinstance(line.statement, StartingPoint)]
 
     @property
     def evidence(self) -> tuple[Entry[Any], ...]:
@@ -53,17 +54,3 @@ class Trail:
     def without(self, number: int | None) -> "Trail":
         """The trail less one line."""
         return Trail(tuple(line for line in self.lines if line.number != number), self.remarks)
-
-
-def _is_start(line: Entry[Any]) -> bool:
-    return type(line.statement) in _STARTS
-
-
-def _slot(line: Entry[Any]) -> Hashable:
-    """Lines in the same slot replace each other without saying so."""
-    statement = line.statement
-    if _is_start(line) and statement.role == "prior":
-        return "prior", line.author
-    if type(statement) is Search:
-        return "search", statement.option
-    return "not yet" if type(statement) is NotYet else line.number

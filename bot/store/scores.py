@@ -9,8 +9,8 @@ from pydantic import TypeAdapter
 
 from bot.store.database import Database
 from bot.store.questions import Questions
-from core.results import TEAM, TRAIL, Result, known_at, results
-from core.scores import standing
+from core.results import Result, known_at, results
+from core.scores import TEAM, TRAIL, standing
 
 _RESULT = TypeAdapter(Result)
 _POINTS, _WEIGHT, _BRIER, _PRESENCE = (

@@ -112,7 +112,7 @@ def _record_arrow(store: Store, ratings: ArrowRatings, message: Reply, arrow: Ar
         "That arrow was not counted, because arrows count people's replies as evidence. "
         "Put it on the reply that has the news, or write one.",
     )
-    if question.ask.kind != "choice":
+    if not question.ask.options:
         ratings.give(arrow.person, ratio)
         return
     earlier = ratings.require_rateable(arrow.person).ratings.get(arrow.person)

@@ -14,8 +14,8 @@ from bot.usecases.turn import Turn
 from bot.views.replies import answers
 from bot.views.replies.arrows import FAVOUR, Favour
 from bot.views.replies.offers import OfferOrigin, shape_of, unpack
-from core.question import VIEWS
 from core.refusal import require
+from core.statements import View
 
 _DISMISSED = Message("")
 _NEXT_VERSION = 1e-6
@@ -100,7 +100,7 @@ def _record(turn: Turn, origin: OfferOrigin, lines: tuple[Line, ...]) -> None:
     views = question.views_of(turn.person.id)
     is_overtaken = any(view.written > turn.written and view.source != turn.key for view in views)
     require(
-        not (is_overtaken and all(isinstance(line.meaning, VIEWS) for line in lines)),
+        not (is_overtaken and all(isinstance(line.meaning, View) for line in lines)),
         "You have forecast since, and that forecast stands. To change it, say so again.",
     )
     say(turn, question, lines)

@@ -8,7 +8,7 @@ from bot.requests import DeleteQuestion
 from bot.usecases.turn import Turn
 from bot.views.words.figures import percent
 from core import statements as s
-from core.question import REMARKS, Question
+from core.question import Question
 
 NOT_HIDDEN = (
     "Only forecasts are hidden on this question. Evidence, starting points and ratings are posted "
@@ -31,8 +31,7 @@ def ask_first(turn: Turn, question: Question, lines: Sequence[Line], *, warned: 
     if turn.confirmed:
         return
     warning = f"{NOT_HIDDEN} " if not warned and _gives_away(turn, question, lines) else ""
-    if question.ask.kind == "yesno":
-        _check_meaning(turn, question, lines, warning)
+    _check_meaning(turn, question, lines, warning)
     if warning:
         raise Unsure(
             f"{warning}Nothing is recorded yet.",
@@ -43,7 +42,7 @@ def ask_first(turn: Turn, question: Question, lines: Sequence[Line], *, warned: 
 
 def _gives_away(turn: Turn, question: Question, lines: Sequence[Line]) -> bool:
     """Whether reasoning that was typed in private would be shown on a hidden question."""
-    reasons = any(isinstance(line.meaning, (s.TrailLine, *REMARKS)) for line in lines)
+    reasons = any(isinstance(line.meaning, s.TrailLine | s.Remark) for line in lines)
     return reasons and not turn.thread and question.hidden(turn.at)
 
 
@@ -63,7 +62,7 @@ def _check_meaning(turn: Turn, question: Question, lines: Sequence[Line], warnin
                     Suggestion("It ignores the evidence: add it as a prior", as_typed),
                     confirms=True,
                 )
-            case s.NotYet() if not _has_rate(question, lines):
+            case s.NotYet() if not _can_happen_any_day(question, lines):
                 raise Unsure(
                     f"{warning}Could this happen on any day, like an outage? "
                     "Then time passing makes it less likely. "
@@ -78,6 +77,6 @@ def _is_late(turn: Turn, question: Question) -> bool:
     return bool(starts and question.trail.evidence) and all(e.author != turn.person.id for e in starts)
 
 
-def _has_rate(question: Question, lines: Sequence[Line]) -> bool:
+def _can_happen_any_day(question: Question, lines: Sequence[Line]) -> bool:
     said = [entry.statement for entry in question.trail.starts] + [line.meaning for line in lines]
-    return any(isinstance(getattr(statement, "source", None), s.Rate | s.Events) for statement in said)
+    return question.kind.can_happen_any_day(said)

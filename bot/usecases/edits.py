@@ -18,7 +18,7 @@ from bot.views.replies import answers
 from core import arrows
 from core import statements as s
 from core.entry import AnyEntry
-from core.question import RETRACTABLE, Question
+from core.question import Question
 
 
 def says_the_same(lines: Sequence[Line], earlier: Sequence[AnyEntry]) -> bool:
@@ -39,7 +39,7 @@ def revise(turn: Turn, draft: Draft, lines: Sequence[Line], earlier: Sequence[An
     """
     question = draft.before
     standing = [entry for entry in earlier if entry.position not in question.retracted]
-    old = [entry for entry in standing if isinstance(entry.statement, RETRACTABLE)]
+    old = [entry for entry in standing if entry.statement.retractable]
     for entry in old:
         if isinstance(entry.statement, s.Title | s.Criteria):
             rules.require_manager(turn, question, "change this question")

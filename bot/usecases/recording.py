@@ -19,7 +19,7 @@ from bot.views.replies import answers
 from core import amendments, arrows
 from core import statements as s
 from core.entry import AnyEntry
-from core.question import REMARKS, VIEWS, Question
+from core.question import Question
 from core.refusal import Refusal, require
 
 _MOST_OFFERED = 5
@@ -133,19 +133,19 @@ def _acknowledge(
 
 def _is_a_view(question: Question, entry: AnyEntry) -> bool:
     """Whether an entry is someone's forecast, or takes one back."""
-    return isinstance((retracted_by(question, entry) or entry).statement, VIEWS)
+    return isinstance((retracted_by(question, entry) or entry).statement, s.View)
 
 
 def _must_be_announced(statement: s.Statement) -> bool:
     """Whether a statement gets a receipt even where receipts are off, as it removes or redefines things."""
     if isinstance(statement, s.TrailLine):
         return statement.replaces is not None
-    return not isinstance(statement, REMARKS)
+    return not isinstance(statement, s.Remark)
 
 
 def _is_plain(statement: s.Statement) -> bool:
-    return isinstance(statement, s.Withdraw) or isinstance(
-        getattr(statement, "belief", 0), s.Chance | s.Shares
+    return isinstance(statement, s.Withdraw) or (
+        isinstance(statement, s.Forecast) and not isinstance(statement.belief, s.Range)
     )
 
 

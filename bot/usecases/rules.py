@@ -6,11 +6,11 @@ from bot.store.outbox import TERMINAL
 from bot.store.people import is_slack_id
 from bot.usecases.act import Act
 from bot.views.words.figures import last_day, times
-from core import arrows, limits, quantity
+from core import arrows, limits
 from core import statements as s
 from core.entry import DAY, AnyEntry
-from core.fitting import KIND_NAMES, require_fit
-from core.question import OF_ONE_KIND, REMARKS, VIEWS, Question
+from core.kinds import KINDS
+from core.question import Question
 from core.refusal import Refusal, require
 
 
@@ -62,7 +62,7 @@ def _require_open(act: Act, question: Question) -> None:
 
 def require_changeable(act: Act, question: Question, statement: s.Statement) -> None:
     """Refuse to make or take back a forecast once forecasts have stopped, or any line once it is resolved."""
-    (_require_open if isinstance(statement, VIEWS) else require_unresolved)(act, question)
+    (_require_open if isinstance(statement, s.View) else require_unresolved)(act, question)
 
 
 def require_line(question: Question, number: int, kind: type = s.TrailLine, what: str = "") -> AnyEntry:
@@ -79,31 +79,15 @@ def _check_line(question: Question, line: s.TrailLine, number: int) -> None:
         question.line_count < limits.TRAIL_ENTRIES,
         f"A question can hold at most {limits.TRAIL_ENTRIES:,} trail entries. Retract one to make room.",
     )
-    if line.replaces is not None:
-        require_line(question, line.replaces)
-        require(line.replaces < number, f"e{number} can only replace an earlier entry.")
-    match line:
-        case s.Evidence():
-            for other in line.given:
-                require_line(question, other)
-            for other in line.overlaps:
-                require_line(question, other, s.Evidence, "evidence, so nothing can overlap it")
-        case s.NumberStart():
-            quantity.distribution(line.source)
-        case s.NotYet() if question.ask.kind == "yesno":
-            require(
-                question.trail.starts,
-                "`not yet` shrinks a starting point, and there is none.",
-                "base rate 5% per month",
-            )
+    require(line.replaces is None or line.replaces < number, f"e{number} can only replace an earlier entry.")
+    question.kind.require_ready(question.trail, line)
 
 
-def _check_rating(question: Question, rating: s.Rating) -> None:
+def _check_rating(rating: s.Rating) -> None:
     """The median of two ratings is their mean, so without a limit one person could overwhelm an entry.
 
     The limit does not depend on the entry, which can be edited after it has been rated.
     """
-    require_line(question, rating.target, s.Rateable, "evidence, so it has no strength to rate")
     ratio = rating.strength.ratio
     require(
         max(ratio, 1 / ratio) <= limits.RATING * (1 + 1e-9),
@@ -163,11 +147,11 @@ def _check_managing(act: Act, question: Question, statement: s.Statement) -> Non
         case s.ChangeKind(kind=kind):
             require(
                 question.ask.after(statement) != question.ask,
-                f"Q{question.id} is a {KIND_NAMES[kind]} question already.",
+                f"Q{question.id} is a {KINDS[kind].name} question already.",
             )
             require(
-                not any(isinstance(entry.statement, OF_ONE_KIND) for entry in question.entries),
-                f"Q{question.id} has already been answered as a {KIND_NAMES[question.ask.kind]} question, "
+                not question.kind_is_fixed,
+                f"Q{question.id} has already been answered as a {question.kind.name} question, "
                 "so its kind can no longer change. Ask it again as a new question.",
             )
         case s.Closes(at=at):
@@ -177,20 +161,18 @@ def _check_managing(act: Act, question: Question, statement: s.Statement) -> Non
 
 def check(act: Act, question: Question, statement: s.Statement, number: int | None) -> None:
     """Refuse a statement that this person cannot make now. `number` is the one that it would take."""
-    require_fit(question.ask, statement)
-    if number or isinstance(statement, VIEWS + REMARKS):
+    question.kind.require_fit(statement)
+    if number or isinstance(statement, s.View | s.Remark):
         require_changeable(act, question, statement)
+    for citation in statement.cites():
+        require_line(question, *citation)
     match statement:
         case s.Withdraw():
             require(act.person.id in question.forecasts, "You have no forecast here to withdraw.")
-        case s.Forecast():
-            pass
         case s.TrailLine():
             _check_line(question, statement, number or 0)
         case s.Rating():
-            _check_rating(question, statement)
-        case s.Trust():
-            require_line(question, statement.target, s.Estimate, "an estimate")
+            _check_rating(statement)
         case s.Resolve():
             _check_resolve(act, question, statement)
         case s.AddOption():
@@ -198,5 +180,5 @@ def check(act: Act, question: Question, statement: s.Statement, number: int | No
             require(
                 not question.resolution, f"Q{question.id} is resolved. To add an option, `reopen` it first."
             )
-        case _:
+        case s.Managing():
             _check_managing(act, question, statement)

@@ -10,7 +10,7 @@ from bot.store.posts import about, receipt_key, words_of
 from core.entry import AnyEntry
 from core.question import Question
 from core.refusal import Refusal
-from core.results import TEAM, TRAIL
+from core.scores import TEAM, TRAIL
 
 _SHORT_ADDRESS = 200
 ERASED_TITLE = "(title erased)"

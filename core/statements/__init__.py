@@ -1,15 +1,15 @@
 """Everything that can be said about a question, as typed data.
 
 These models are the stored format: a field may be added with a default, but never renamed or given a new
-meaning without a migration. They hold no free text. A person's words are kept beside the statement, as
-the entry's label, so that they can be erased without changing any number.
+meaning without a migration. They hold names (options, tags and units), but no other words. A person's words
+are kept beside the statement, as the entry's label, so that they can be erased without changing any number.
 """
 
 from typing import Annotated
 
 from pydantic import Field
 
-from core.statements.base import Model, Rateable, StartingPoint, TrailLine
+from core.statements.base import Managing, Model, Rateable, Remark, Said, StartingPoint, TrailLine, View
 from core.statements.beliefs import Belief, Chance, Forecast, Range, Shares, Withdraw
 from core.statements.choice import ChoiceEvidence, ChoiceStart, RuleOutOptions, Tally
 from core.statements.managing import (
@@ -53,7 +53,7 @@ from core.statements.yesno import (
     Start,
 )
 
-Statement = Annotated[
+AnyManaging = (
     Ask
     | Title
     | Criteria
@@ -66,73 +66,12 @@ Statement = Annotated[
     | Resolve
     | Reopen
     | Retract
-    | Forecast
-    | Withdraw
-    | Start
-    | Evidence
-    | Search
-    | NotYet
-    | Rating
-    | ChoiceStart
-    | ChoiceEvidence
-    | RuleOutOptions
-    | NumberStart
-    | NumberEvidence
-    | Estimate
-    | Observed
-    | RuleOutSide
-    | Trust,
-    Field(discriminator="type"),
-]
-
-__all__ = [
-    "AddOption",
-    "Ask",
-    "Belief",
-    "Chance",
-    "ChangeKind",
-    "ChoiceEvidence",
-    "ChoiceStart",
-    "Closes",
-    "Counts",
-    "Criteria",
-    "Estimate",
-    "Events",
-    "Evidence",
-    "Family",
-    "Forecast",
-    "KindName",
-    "Likelihoods",
-    "Model",
-    "NotYet",
-    "NumberEvidence",
-    "NumberStart",
-    "Observed",
-    "Outcome",
-    "Owner",
-    "PastCases",
-    "Range",
-    "Rate",
-    "Rateable",
-    "Rating",
-    "Ratio",
-    "Reopen",
-    "Resolve",
-    "Retract",
-    "Reveal",
-    "RuleOutOptions",
-    "RuleOutSide",
-    "Search",
-    "Shape",
-    "Shares",
-    "Source",
-    "Start",
-    "StartingPoint",
-    "Statement",
-    "Tags",
-    "Tally",
-    "Title",
-    "TrailLine",
-    "Trust",
-    "Withdraw",
+)
+AnyLine = (
+    (Start | Evidence | Search | NotYet)
+    | (ChoiceStart | ChoiceEvidence | RuleOutOptions)
+    | (NumberStart | NumberEvidence | Estimate | Observed | RuleOutSide)
+)
+Statement = Annotated[
+    AnyManaging | AnyLine | Forecast | Withdraw | Rating | Trust, Field(discriminator="type")
 ]

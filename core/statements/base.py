@@ -1,6 +1,7 @@
 """What all statements share."""
 
-from typing import Annotated
+from collections.abc import Hashable
+from typing import Annotated, ClassVar, NamedTuple
 
 from pydantic import AfterValidator, BaseModel, ConfigDict
 
@@ -26,6 +27,19 @@ def _above_zero(number: float) -> float:
     return _in_range(number)
 
 
+def require_one_each(options: tuple[str, ...], numbers: tuple[float, ...]) -> None:
+    """Refuse numbers that are not one for each option."""
+    require(
+        len(numbers) == len(options),
+        f"The question now has {len(options)} options, and that has numbers for {len(numbers)}.",
+    )
+
+
+def require_named(options: tuple[str, ...], *positions: int) -> None:
+    """Refuse positions at which there is no option."""
+    require(all(0 <= k < len(options) for k in positions), "That names an option which is not there.")
+
+
 Magnitude = Annotated[float, AfterValidator(_in_range)]
 Probability = Annotated[float, AfterValidator(_a_probability)]
 Positive = Annotated[float, AfterValidator(_above_zero)]
@@ -37,10 +51,63 @@ class Model(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
 
-class TrailLine(Model):
+class Citation(NamedTuple):
+    """A trail line that a statement refers to by its number, and what that line has to be."""
+
+    number: int
+    must_be: type
+    described: str = ""
+
+
+class Said(Model):
+    """A statement, or the belief inside a forecast. What the rest of the bot must know of it is here."""
+
+    fits_any_kind: ClassVar[bool] = False
+    """Otherwise, a kind of question has to list it in `takes`."""
+    fixes_kind: ClassVar[bool] = False
+    """Whether the question's kind can no longer change, even if this is taken back."""
+    retractable: ClassVar[bool] = True
+    """Whether it is withdrawn with its message. Something like a resolution has happened, and stays."""
+
+    def cites(self) -> list[Citation]:
+        """The lines that it refers to."""
+        return []
+
+    def require_options(self, options: tuple[str, ...]) -> None:
+        """Refuse it if it was made for a question with other options."""
+
+
+class View(Said):
+    """A person's own view, which a hidden question keeps from the others."""
+
+
+class Remark(Said):
+    """Something said of the trail line numbered `target`."""
+
+    target: int
+
+
+class Managing(Said):
+    """A statement that looks after the question, and says nothing of its answer."""
+
+    fits_any_kind: ClassVar[bool] = True
+    retractable: ClassVar[bool] = False
+
+
+class TrailLine(Said):
     """A statement that takes a number (e1, e2, …) and counts toward the trail."""
 
+    fixes_kind: ClassVar[bool] = True
+
     replaces: int | None = None
+
+    def cites(self) -> list[Citation]:
+        """The line that it replaces."""
+        return [] if self.replaces is None else [Citation(self.replaces, TrailLine)]
+
+    def slot(self, author: str) -> Hashable:
+        """A line that has a slot takes the place of the last one in it, without saying so."""
+        return None
 
 
 class StartingPoint(TrailLine):
@@ -48,6 +115,10 @@ class StartingPoint(TrailLine):
 
     role: str
     weight: Positive = 1
+
+    def slot(self, author: str) -> Hashable:
+        """Each person has one prior."""
+        return ("prior", author) if self.role == "prior" else None
 
 
 class Rateable(TrailLine):

@@ -6,17 +6,17 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from core.refusal import require
-from core.statements.base import Magnitude, Model, Probability
+from core.statements.base import Magnitude, Probability, Said, View, require_one_each
 
 
-class Chance(Model):
+class Chance(Said):
     """`70%`."""
 
     type: Literal["chance"] = "chance"
     p: Probability
 
 
-class Shares(Model):
+class Shares(Said):
     """`Acme 50%, Globex 30%`: a probability for every option, in the question's order."""
 
     type: Literal["shares"] = "shares"
@@ -28,8 +28,12 @@ class Shares(Model):
         require(math.isclose(total, 1), f"The options add up to {100 * total:g}%, not 100%.")
         return self
 
+    def require_options(self, options: tuple[str, ...]) -> None:
+        """It needs a share for each."""
+        require_one_each(options, self.shares)
 
-class Range(Model):
+
+class Range(Said):
     """`10 to 20 to 50`: the 5th, 50th and 95th percentiles of a normal, or a lognormal from `origin`.
 
     Dates are days since 1970-01-01 00:00 UTC, and their `origin` is the moment of writing.
@@ -60,14 +64,18 @@ class Range(Model):
 Belief = Annotated[Chance | Shares | Range, Field(discriminator="type")]
 
 
-class Forecast(Model):
+class Forecast(View):
     """A person's own answer. Their latest one stands."""
+
+    fixes_kind = True
 
     type: Literal["forecast"] = "forecast"
     belief: Belief
 
 
-class Withdraw(Model):
+class Withdraw(View):
     """`withdraw`: the person has no forecast from now on."""
+
+    fits_any_kind = True
 
     type: Literal["withdraw"] = "withdraw"

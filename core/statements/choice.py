@@ -5,7 +5,15 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from core.refusal import require
-from core.statements.base import Magnitude, Model, Rateable, StartingPoint, TrailLine
+from core.statements.base import (
+    Magnitude,
+    Model,
+    Rateable,
+    StartingPoint,
+    TrailLine,
+    require_named,
+    require_one_each,
+)
 from core.statements.beliefs import Shares
 
 
@@ -29,6 +37,11 @@ class ChoiceStart(StartingPoint):
     role: Literal["prior", "base rate"]
     source: Annotated[Shares | Tally, Field(discriminator="type")]
 
+    def require_options(self, options: tuple[str, ...]) -> None:
+        """It needs a share or a count for each."""
+        source = self.source
+        require_one_each(options, source.shares if isinstance(source, Shares) else source.counts)
+
 
 class ChoiceEvidence(Rateable):
     """How likely something seen is under each option, up to a common factor: `3x for Acme` is (3, 1, 1)."""
@@ -44,9 +57,17 @@ class ChoiceEvidence(Rateable):
         )
         return self
 
+    def require_options(self, options: tuple[str, ...]) -> None:
+        """It needs a likelihood for each."""
+        require_one_each(options, self.likelihoods)
+
 
 class RuleOutOptions(TrailLine):
     """`rule out Acme`."""
 
     type: Literal["rule out options"] = "rule out options"
     options: tuple[int, ...]
+
+    def require_options(self, options: tuple[str, ...]) -> None:
+        """Those that it names must be there."""
+        require_named(options, *self.options)

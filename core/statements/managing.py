@@ -6,7 +6,7 @@ from pydantic import AfterValidator, model_validator
 
 from core import limits
 from core.refusal import require
-from core.statements.base import Magnitude, Model
+from core.statements.base import Magnitude, Managing
 
 KindName = Literal["yesno", "choice", "number", "date"]
 
@@ -26,7 +26,7 @@ def _few_and_short(tags: tuple[str, ...]) -> tuple[str, ...]:
 TagList = Annotated[tuple[str, ...], AfterValidator(_few_and_short)]
 
 
-def require_options(kind: KindName, options: tuple[str, ...]) -> None:
+def _require_options(kind: KindName, options: tuple[str, ...]) -> None:
     """Refuse options that a question of this kind cannot have."""
     example = "Which vendor wins? options: Acme, Globex, Other"
     if kind != "choice":
@@ -45,12 +45,14 @@ def require_options(kind: KindName, options: tuple[str, ...]) -> None:
     )
 
 
-class Ask(Model):
+class Ask(Managing):
     """A question's first entry. The title is its label.
 
     `closes` is the first instant after the deadline. `zone` is the asker's, in which dates are shown.
     `signed` marks a change or a lift, whose ranges are normal. `hidden` is None to follow the channel.
     """
+
+    fits_any_kind = False
 
     type: Literal["ask"] = "ask"
     kind: KindName = "yesno"
@@ -65,7 +67,7 @@ class Ask(Model):
 
     @model_validator(mode="after")
     def _options_fit(self) -> Self:
-        require_options(self.kind, self.options)
+        _require_options(self.kind, self.options)
         return self
 
     def after(self, change: "AddOption | ChangeKind") -> Self:
@@ -75,19 +77,23 @@ class Ask(Model):
         return self.model_copy(update=change.model_dump(exclude={"type"}))
 
 
-class Title(Model):
+class Title(Managing):
     """`title …`. The new title is the entry's label."""
+
+    retractable = True
 
     type: Literal["title"] = "title"
 
 
-class Criteria(Model):
+class Criteria(Managing):
     """`resolves if …`. The words after `resolves` (`if …`, `yes if …`) are the entry's label."""
+
+    retractable = True
 
     type: Literal["criteria"] = "criteria"
 
 
-class Closes(Model):
+class Closes(Managing):
     """`closes Apr 15`: the first instant after the new deadline, or None for no deadline."""
 
     type: Literal["closes"] = "closes"
@@ -95,28 +101,37 @@ class Closes(Model):
     zone: str = "UTC"
 
 
-class Owner(Model):
+class Owner(Managing):
     """`owner @ben`: hands over the asker's rights."""
 
     type: Literal["owner"] = "owner"
     user: str
 
 
-class Tags(Model):
+class Tags(Managing):
     """`tags launch, q3`: replaces the tags."""
 
     type: Literal["tags"] = "tags"
     tags: TagList
 
 
-class AddOption(Model):
+class AddOption(Managing):
     """`add option Initech`. It goes after the others, so that they keep their positions."""
+
+    fits_any_kind = False
 
     type: Literal["add option"] = "add option"
     name: str
 
+    def require_options(self, options: tuple[str, ...]) -> None:
+        """The option must be new, and there must be room for it."""
+        require(self.name.strip(), "Say which option to add.", "add option Initech")
+        for option in options:
+            require(option.casefold() != self.name.casefold(), f"{option} is an option already.")
+        _require_options("choice", (*options, self.name))
 
-class ChangeKind(Model):
+
+class ChangeKind(Managing):
     """`kind number`: from now on, the question is as if it had been asked with these fields."""
 
     type: Literal["kind"] = "kind"
@@ -127,23 +142,25 @@ class ChangeKind(Model):
 
     @model_validator(mode="after")
     def _options_fit(self) -> Self:
-        require_options(self.kind, self.options)
+        _require_options(self.kind, self.options)
         return self
 
 
-class Reveal(Model):
+class Reveal(Managing):
     """`reveal`: ends the hiding of forecasts."""
 
     type: Literal["reveal"] = "reveal"
 
 
-class Resolve(Model):
+class Resolve(Managing):
     """`resolve yes on Mar 3`. `known_at` is the end of that day; None means as of this entry.
 
     The rest is worked out as the entry is made. `scored_until` is the end of the scoring window; without it,
     as in the first release, that is the question's deadline. `first_until` is where it would end had the
     deadline never moved. `pauses` are the stretches of it in which nobody could forecast.
     """
+
+    fixes_kind = True
 
     type: Literal["resolve"] = "resolve"
     outcome: Outcome
@@ -160,13 +177,13 @@ class Resolve(Model):
         return hash((self.outcome, self.known_at))
 
 
-class Reopen(Model):
+class Reopen(Managing):
     """`reopen`."""
 
     type: Literal["reopen"] = "reopen"
 
 
-class Retract(Model):
+class Retract(Managing):
     """Takes back the entry at that position in the question's record."""
 
     type: Literal["retract"] = "retract"

@@ -5,7 +5,17 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from core.refusal import require
-from core.statements.base import Magnitude, Model, Positive, Probability, Rateable, StartingPoint, TrailLine
+from core.statements.base import (
+    Citation,
+    Magnitude,
+    Model,
+    Positive,
+    Probability,
+    Rateable,
+    Remark,
+    StartingPoint,
+    TrailLine,
+)
 from core.statements.beliefs import Range
 
 
@@ -112,8 +122,11 @@ class RuleOutSide(TrailLine):
     bound: Magnitude
 
 
-class Trust(Model):
+class Trust(Remark):
     """`trust e2`: that estimate is not junk."""
 
     type: Literal["trust"] = "trust"
-    target: int
+
+    def cites(self) -> list[Citation]:
+        """The estimate."""
+        return [Citation(self.target, Estimate, "an estimate")]

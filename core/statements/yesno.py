@@ -1,11 +1,23 @@
 """The trail of a yes/no question."""
 
+from collections.abc import Hashable
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
 from core.refusal import require
-from core.statements.base import Magnitude, Model, Positive, Probability, Rateable, StartingPoint, TrailLine
+from core.statements.base import (
+    Citation,
+    Magnitude,
+    Model,
+    Positive,
+    Probability,
+    Rateable,
+    Remark,
+    StartingPoint,
+    TrailLine,
+    require_named,
+)
 from core.statements.beliefs import Chance
 
 
@@ -135,6 +147,12 @@ class Evidence(Rateable):
     independent: bool = False
     links: tuple[str, ...] = ()
 
+    def cites(self) -> list[Citation]:
+        """Also the lines that it was rated given, and those that it overlaps."""
+        given = [Citation(number, TrailLine) for number in self.given]
+        overlapped = [Citation(n, Evidence, "evidence, so nothing can overlap it") for n in self.overlaps]
+        return super().cites() + given + overlapped
+
 
 class Search(TrailLine):
     """`searched 75% detect 90%`: all the fruitless looking so far. On a choice question, for one option."""
@@ -144,6 +162,14 @@ class Search(TrailLine):
     detection: Probability = 1
     option: int | None = None
 
+    def slot(self, author: str) -> Hashable:
+        """Each option has one search."""
+        return "search", self.option
+
+    def require_options(self, options: tuple[str, ...]) -> None:
+        """It names an option if, and only if, there are any."""
+        _require_option(options, self.option, "On a choice question, a search must name an option.")
+
 
 class NotYet(TrailLine):
     """`not yet`: it has not happened as of this entry's time. `closes` is the deadline as it then stood."""
@@ -151,11 +177,31 @@ class NotYet(TrailLine):
     type: Literal["not yet"] = "not yet"
     closes: float | None = None
 
+    def slot(self, author: str) -> Hashable:
+        """Only the latest counts."""
+        return "not yet"
 
-class Rating(Model):
+
+class Rating(Remark):
     """`e3 2x`: a teammate's own likelihood ratio for that entry. On a choice question, for one option."""
 
     type: Literal["rating"] = "rating"
-    target: int
     strength: Ratio
     option: int | None = None
+
+    def cites(self) -> list[Citation]:
+        """The evidence."""
+        return [Citation(self.target, Rateable, "evidence, so it has no strength to rate")]
+
+    def require_options(self, options: tuple[str, ...]) -> None:
+        """It names an option if, and only if, there are any."""
+        _require_option(
+            options, self.option, "On a choice question, rate evidence with an arrow on its message."
+        )
+
+
+def _require_option(options: tuple[str, ...], option: int | None, if_missing: str) -> None:
+    if option is None:
+        require(not options, if_missing)
+    else:
+        require_named(options, option)

@@ -8,6 +8,7 @@ from typing import TextIO
 from bot.blocks import Json
 from bot.files import instants
 from bot.files.exports import records
+from bot.files.kinds import PERCENTILES
 from core.entry import AnyEntry, Value
 from core.question import Question
 from core.statements import Forecast
@@ -15,7 +16,7 @@ from core.statements import Forecast
 _QUESTION = ("channel", "kind", "unit", "opened", "closes", "status", "outcome", "resolved_at")
 _ENTRY = ("number", "at", "who", "name", "type", "text", "label", "retracted")
 _ANSWERS = ("forecast", "team", "trail")
-_PARTS = ("probability", *records.PERCENTILES, "mean", "never")
+_PARTS = ("probability", *PERCENTILES, "mean", "never")
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 # A spreadsheet that expects semicolons or tabs starts a new cell after each, and after a line break.

@@ -1,50 +1,29 @@
 """A question as plain data, in the terms that both exports use."""
 
-import math
 from typing import Any
 
 from bot.blocks import Json
 from bot.files import instants
-from bot.views.words.figures import local
-from core.entry import DAY, AnyEntry, Interval, Value
+from bot.files.kinds import FORMATS, Format
+from core.entry import AnyEntry, Value
 from core.question import Question
 
 FORMAT, VERSION = "oddsmith", 1
-PERCENTILES = ("q05", "median", "q95")
-
-
-def _date(question: Question, days: float) -> str:
-    return local(days * DAY, question.zone).date().isoformat()
-
-
-def _numbers(interval: Interval) -> Json:
-    mean = interval.mean if interval.mean is not None and math.isfinite(interval.mean) else None
-    return {"q05": interval.q05, "median": interval.median, "q95": interval.q95, "mean": mean}
 
 
 def value(question: Question, answer: Value | None, *, exact: bool = False) -> Any:
-    """An answer in its kind's shape. With `exact`, dates also carry the `days` that they stand for.
-
-    An answer from before an option was added does not have that option.
-    """
-    if isinstance(answer, tuple):
-        return dict(zip(question.ask.options[: len(answer)], answer, strict=True))
-    if not isinstance(answer, Interval):
-        return answer
-    if question.ask.kind == "number":
-        return _numbers(answer) | ({"never": float(answer.never)} if answer.never else {})
-    dates: Json = {name: _date(question, getattr(answer, name)) for name in PERCENTILES}
-    return dates | {"never": float(answer.never)} | ({"days": _numbers(answer)} if exact else {})
+    """An answer in its kind's shape."""
+    return None if answer is None else _format(question).written(answer, exact=exact)
 
 
 def outcome(question: Question) -> str | float | None:
     """What happened: a word, an option, a number or a date."""
     happened = question.resolution.statement.outcome if question.resolution else None
-    if happened is None or isinstance(happened, str):
-        return happened
-    if question.ask.kind == "choice":
-        return question.ask.options[int(happened)]
-    return _date(question, happened) if question.ask.kind == "date" else happened
+    return happened if happened is None or isinstance(happened, str) else _format(question).outcome(happened)
+
+
+def _format(question: Question) -> Format:
+    return FORMATS[question.ask.kind](question.ask, question.zone)
 
 
 def heading(question: Question, now: float) -> Json:

@@ -1,12 +1,10 @@
 """From a question in a JSON file to one that the bot could have stored itself, or else a refusal."""
 
-import math
 from collections.abc import Iterator, Mapping
 from functools import reduce
-from itertools import takewhile
 from typing import Any
 
-from bot.files.exports.records import PERCENTILES
+from bot.files.kinds import FORMATS, finite
 from bot.files.own_json.document import MALFORMED, EntryRecord, QuestionRecord, in_calendar, known_zone
 from bot.files.spreadsheets.table import shown
 from bot.language.questions.titles import check_length
@@ -15,11 +13,11 @@ from bot.views.audience import Audience
 from bot.views.cards.card import card
 from bot.views.pages.why import why
 from bot.views.words.lines import Wording
-from core import limits, quantity
+from core import limits
 from core import statements as s
-from core.entry import DAY, AnyEntry, Entry, Interval, Value
-from core.fitting import require_fit
-from core.question import OF_ONE_KIND, Question
+from core.entry import DAY, AnyEntry, Entry
+from core.kinds import KINDS
+from core.question import Question
 from core.refusal import Refusal, require
 
 
@@ -68,43 +66,10 @@ def _entry(record: EntryRecord, ask: s.Ask) -> AnyEntry:
     said = record.statement
     if isinstance(said, s.Resolve) and isinstance(said.outcome, int) and not ask.options:
         said = said.model_copy(update={"outcome": float(said.outcome)})  # JSON tools write 42.0 as 42
-    return Entry(
-        *(record.position, record.who, record.at, record.written, record.source, said, record.number),
-        *(record.text, record.label, _value(record.team, ask), _value(record.trail, ask)),
-    )
-
-
-def _number(value: Any, low: float = -math.inf, high: float = math.inf) -> float:
-    require(
-        type(value) in (int, float) and math.isfinite(value) and low <= value <= high,
-        f"{shown(str(value))} is not a {'probability' if high < math.inf else 'finite number'}.",
-    )
-    return float(value)
-
-
-def _share(value: Any) -> float:
-    return _number(value, -1e-9, 1 + 1e-9)
-
-
-def _value(stored: Any, ask: s.Ask) -> Value | None:
-    """A stored answer. One from before an option was added lacks that option."""
-    if stored is None:
-        return None
-    if ask.kind == "yesno":
-        return _number(stored, 0, 1)
-    parts: Any = stored.get("days") if ask.kind == "date" and isinstance(stored, dict) else stored
-    require(
-        isinstance(parts, dict) and parts.keys() >= set(ask.options[:2] or PERCENTILES),
-        f"{shown(str(stored))} is not the answer to a {ask.kind} question.",
-    )
-    if ask.options:
-        shares = tuple(_share(parts[option]) for option in takewhile(parts.__contains__, ask.options))
-        require(math.isclose(math.fsum(shares), 1, abs_tol=1e-6), "Its options do not add up to 100%.")
-        return shares
-    low, median, high = (_number(parts[name]) for name in PERCENTILES)
-    require(low <= high and math.isfinite(high - low), "Its percentiles are not in order.")
-    mean = None if parts.get("mean") is None else _number(parts["mean"])
-    return Interval(low, median, high, mean, _share(stored.get("never", 0)))
+    read = FORMATS[ask.kind](ask).read
+    team, trail = (None if stored is None else read(stored) for stored in (record.team, record.trail))
+    where = record.position, record.who, record.at, record.written, record.source
+    return Entry(*where, said, record.number, record.text, record.label, team, trail)
 
 
 def _fields(model: s.Model) -> Iterator[tuple[str, Any]]:
@@ -119,12 +84,14 @@ def _fields(model: s.Model) -> Iterator[tuple[str, Any]]:
 def _check(entry: EntryRecord, ask: s.Ask, earlier: Mapping[int, AnyEntry], numbers: set[int | None]) -> None:
     said = entry.statement
     if entry.position:
-        require_fit(ask, said)
+        KINDS[ask.kind](ask).require_fit(said)
     require(
         isinstance(said, s.TrailLine) == bool(entry.number), "Trail lines have a number, and only they do."
     )
     for name, value in _fields(said):
-        _check_field(name, value, numbers)
+        _check_field(name, value)
+    for citation in said.cites():
+        require(citation.number in numbers, f"It refers to e{citation.number}, an entry that is not there.")
     match said:
         case s.Ask() | s.Title():
             check_length(entry.label)
@@ -132,17 +99,15 @@ def _check(entry: EntryRecord, ask: s.Ask, earlier: Mapping[int, AnyEntry], numb
             require(position in earlier and position, f"It retracts position {position}, which it cannot.")
         case s.ChangeKind():
             require(
-                not any(isinstance(e.statement, OF_ONE_KIND) for e in earlier.values()),
+                not any(e.statement.fixes_kind for e in earlier.values()),
                 "It changes the kind of a question that has been answered.",
             )
-        case s.Forecast(belief=s.Range() as shape) | s.NumberStart(source=shape):
-            quantity.distribution(shape)
 
 
-def _check_field(name: str, value: Any, numbers: set[int | None]) -> None:
+def _check_field(name: str, value: Any) -> None:
     """A field's name means the same in every statement that has it."""
     if isinstance(value, float):
-        _number(value)
+        finite(value)
     match name:
         case "zone":
             known_zone(value)
@@ -150,9 +115,6 @@ def _check_field(name: str, value: Any, numbers: set[int | None]) -> None:
             in_calendar(value)
         case "origin":
             in_calendar(value * DAY)
-        case "replaces" | "target" | "given" | "overlaps":
-            cited = value if isinstance(value, tuple) else (value,)
-            require(numbers.issuperset(cited), f"Its `{name}` is an entry that is not there.")
         case "unit" | "tag" | "saved_as" | "user":
             require(
                 len(value) <= 300 and not (name == "user" and value[:1] in "#"),

@@ -113,7 +113,7 @@ class Merge:
             if type(entry.statement) is s.Forecast and entry.source.startswith(IMPORTED)
         ]
         discussed = any(not entry.source.startswith(IMPORTED) for entry in stored.entries)
-        if past.options != stored.ask.options or stored.ask.kind in ("number", "date"):
+        if past.options != stored.ask.options or not stored.kind.outcome_count:
             return self._with_other_options(past, stored, calls, discussed=discussed)
         past = replace(_reconciled(past, stored, discussed=discussed), asker=self._who(stored.owner))
         news = self._new_forecasts(past, calls)

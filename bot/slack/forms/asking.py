@@ -10,21 +10,18 @@ from bot.language.reading import Context, Line, Mistake, Moment, Offer, Understo
 from bot.language.statements.lines import read_text
 from bot.language.statements.printing import line_for
 from bot.slack.forms.form import Field, Form, FormState, Mistakes, Values, blaming
+from bot.slack.forms.kinds import KIND_FORMS
 from bot.usecases import asking
 from bot.usecases.turn import Turn
 from bot.views.forms.fields import box, calendar, select
 from bot.views.forms.modal import done
 from core import limits
+from core.kinds import KINDS
 from core.refusal import Refusal
 from core.statements import Ask, Forecast
 
 _EXAMPLE = "Will v2 ship by March 31?"
-KINDS = {
-    "yes/no": "Yes or no",
-    "choice": "One of several options",
-    "number": "A number",
-    "date": "A date",
-}
+KIND_CAPTIONS = {KINDS[name].name: forms.caption for name, forms in KIND_FORMS.items()}
 _HIDING = {
     "usual": "As usual in the channel",
     "no": "Visible straight away",
@@ -137,7 +134,9 @@ def ask(state: FormState) -> Form:
         Field("forecast", "Your forecast", box("70%"), ranges, optional=True),
         *deadline_fields("", "If you leave it empty, I use the date in the question."),
         Field(
-            "kind", "The answer will be", select({"auto": "Work it out from the question"} | KINDS, "auto")
+            "kind",
+            "The answer will be",
+            select({"auto": "Work it out from the question"} | KIND_CAPTIONS, "auto"),
         ),
         options_field(),
         Field(

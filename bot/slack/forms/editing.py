@@ -3,7 +3,7 @@
 from bot.language.questions.asking import read_question
 from bot.language.reading import Context, Meaning
 from bot.language.statements.printing import line_for
-from bot.slack.forms.asking import KINDS, deadline, deadline_fields, options_field
+from bot.slack.forms.asking import KIND_CAPTIONS, deadline, deadline_fields, options_field
 from bot.slack.forms.form import Field, Form, FormState, Values, blaming, one_line
 from bot.slack.forms.phrasings import say
 from bot.usecases import rules
@@ -15,8 +15,6 @@ from bot.views.forms.modal import delete_button
 from bot.views.words.figures import last_day
 from core import limits
 from core import statements as s
-from core.fitting import KIND_NAMES
-from core.question import OF_ONE_KIND
 
 _PART_OF = {"day": "closes", "options": "kind"}
 """The fields that make one change together with another."""
@@ -54,10 +52,10 @@ def _change(context: Context, name: str, values: Values) -> tuple[Meaning, str]:
 def _reshaping(state: FormState) -> list[Field]:
     """The fields for the kind and options. Once drawn they stay, so that a late change gets a refusal."""
     question, fields = state.question, []
-    if "kind" in state.entered or not any(isinstance(e.statement, OF_ONE_KIND) for e in question.entries):
+    if "kind" in state.entered or not question.kind_is_fixed:
         hint = "This can change until someone gives a forecast or adds to the trail."
-        kind = state.prefilled.get("kind") or KIND_NAMES[question.ask.kind]
-        fields.append(Field("kind", "The answer will be", select(KINDS, kind), hint))
+        kind = state.prefilled.get("kind") or question.kind.name
+        fields.append(Field("kind", "The answer will be", select(KIND_CAPTIONS, kind), hint))
         if not question.ask.options:
             fields.append(options_field())
     if "option" in state.entered or (question.ask.options and not question.resolution):

@@ -21,16 +21,15 @@ from bot.language.examples import with_options
 from bot.language.statements.dialects import DIALECTS
 from bot.views.audience import Audience
 from bot.views.cards import history
-from bot.views.cards.hints import WAYS_IN, hints
+from bot.views.cards.hints import hints
 from bot.views.words.figures import count, day, last_day
 from bot.views.words.lines import Wording
-from bot.views.words.values import Terms
+from bot.views.words.values import TERMS, Terms, terms_for
 from core import limits
 from core.question import Question
 from core.results import known_at
 
 _SHOWN_LINES = 4
-_ONE_CLICK_OPTIONS = 6
 
 
 def card(audience: Audience, question: Question) -> Message:
@@ -143,12 +142,9 @@ def _facts(audience: Audience, question: Question) -> str:
     return " · ".join(filter(None, (when, f"Asked by {audience.name(question.owner)}", tags)))
 
 
-def resolve_buttons(question: Question) -> list[Json]:
+def resolve_buttons(audience: Audience, question: Question) -> list[Json]:
     """One click for each outcome, where there are few, and the form for the rest."""
-    options = question.ask.options
-    outcomes = (
-        ("Yes", "No") if question.ask.kind == "yesno" else options * (len(options) <= _ONE_CLICK_OPTIONS)
-    )
+    outcomes = terms_for(question, audience.now).one_click_outcomes()
     buttons = [command_button(f"Resolve: {o}", f"Q{question.id} resolve {o}") for o in outcomes]
     return [
         *buttons,
@@ -163,17 +159,18 @@ def _controls(audience: Audience, question: Question) -> list[Json]:
     if status == "resolved":
         return [actions([why, menu(chart, command_button("Reopen", f"Q{id} reopen"))])]
     if status == "closed":
-        return [actions([*resolve_buttons(question), why, menu(chart, edit)])]
+        return [actions([*resolve_buttons(audience, question), why, menu(chart, edit)])]
     examples = DIALECTS[question.ask.kind].hints
     box = {
         "type": "plain_text_input",
         "action_id": "forecast",
         "placeholder": plain(_for_options(question, examples.placeholder)),
     }
-    base_rate, started = form_button("Add a base rate", "base_rate", id), bool(question.trail.starts)
+    base_rate = form_button("Add a base rate", "base_rate", id)
     withdraw = command_button("Withdraw my forecast", f"Q{id} withdraw")
-    more = [*[base_rate] * started, chart, withdraw, form_button("Resolve…", "resolve", id), edit]
-    buttons = [*[base_rate] * (not started), form_button("Add evidence", "evidence", id), why]
+    more = [chart, withdraw, form_button("Resolve…", "resolve", id), edit]
+    buttons = [form_button("Add evidence", "evidence", id), why]
+    (more if question.trail.starts else buttons).insert(0, base_rate)
     if question.hidden(audience.now):
         buttons += [command_button("My forecast", f"Q{id}"), command_button("Reveal", f"Q{id} reveal")]
     return [
@@ -191,7 +188,7 @@ def _controls(audience: Audience, question: Question) -> list[Json]:
 
 def _how_to_join_in(question: Question) -> str:
     """Plain sentences and arrows first, and then the exact language."""
-    way = WAYS_IN[question.ask.kind]
+    way = TERMS[question.ask.kind].way_in
     sentences = " or ".join(f"`{_for_options(question, line)}`" for line in (way.forecast, way.history))
     exact = "  ·  ".join(
         f"`{_for_options(question, line)}`" for line in DIALECTS[question.ask.kind].hints.replies

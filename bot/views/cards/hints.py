@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from bot.views.words.figures import count, percent
 from bot.views.words.lines import Wording
@@ -18,26 +17,6 @@ MANY_ADJUSTMENTS = 3
 EXTREME = 0.03
 DISAGREEMENT = 2.5  # bits
 SURPRISING = 0.001
-
-
-class WayIn(NamedTuple):
-    """A forecast and a reference class as plain sentences, and what the two arrows mean."""
-
-    forecast: str
-    history: str
-    arrows: str
-
-
-WAYS_IN = {
-    "yesno": WayIn("I'd say 70%", "It happened 3 of the last 10 times", "for or against"),
-    "choice": WayIn(
-        "I'd give Acme 60%", "Acme won 5 of the last 8, and Globex 3", "for or against an option"
-    ),
-    "number": WayIn(
-        "I'd guess between 10 and 50", "The last three were 12, 15 and 31", "for higher or lower"
-    ),
-    "date": WayIn("I'd guess 2 to 6 weeks", "The last three took 12, 15 and 31 days", "for later or sooner"),
-}
 
 
 def _faults(question: Question) -> Iterator[str]:

@@ -48,7 +48,7 @@ def chart(audience: Audience, terms: Terms) -> list[Json]:
         return []
     points = _thinned(days, _MOST_POINTS)
     several_years = points[0][0].year != points[-1][0].year
-    labels = [f"{day:%b} {day.day}" + f", {day.year}" * several_years for day, _ in points]
+    labels = [f"{day:%b} {day.day}" + (f", {day.year}" if several_years else "") for day, _ in points]
     lines: dict[str, list[float]] = {}
     for side, name in enumerate(("Team", "Trail")):
         curves = [terms.curves(values[side]) for _, values in points if values[side] is not None]

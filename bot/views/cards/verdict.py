@@ -9,14 +9,13 @@ from bot.views.cards.card import resolve_buttons
 from bot.views.pages.lists import listed
 from bot.views.words.figures import count, last_day, signed
 from bot.views.words.lines import Wording
-from bot.views.words.values import terms
+from bot.views.words.values import terms_for
 from core.moves import as_of
 from core.question import Question
-from core.results import TEAM, TRAIL, Result, contributions, known_at
+from core.results import Result, contributions, known_at
+from core.scores import TEAM, TRAIL
 
 _SHOWN_PEOPLE = 10
-_PEER_KEY = "Peer score: above 0 beat the others."
-_CHANCES_KEY = " Baseline: above 0 beat an even guess. Brier: 0 is perfect, and a coin flip gets 0.25."
 _JUDGED_LINES = 30
 _NOTICEABLE = 0.1  # bits
 
@@ -30,7 +29,7 @@ def reminder(audience: Audience, question: Question) -> Message | None:
         audience.mention(question.owner),
         f" Q{question.id} closed on {closed}. How did it turn out?",
     ]
-    buttons = [*resolve_buttons(question), form_button("Move the deadline…", "edit", question.id)]
+    buttons = [*resolve_buttons(audience, question), form_button("Move the deadline…", "edit", question.id)]
     return message(asked, [italic(audience.title(question, 200))], then=[actions(buttons)])
 
 
@@ -54,14 +53,15 @@ def _callers(audience: Audience, question: Question) -> list[Row]:
     """The best few people, then the team and the trail, each with their last word before it was known."""
     found = audience.store.scores.find(audience.channels, question=question.id)
     scored = {row.who: row.result for row in found if row.result.score}
-    known, words = known_at(question), terms(question, audience.now)
+    known, words = known_at(question), terms_for(question, audience.now)
     then = as_of(question, min(known, question.closes or known))
     said = {who: then.kind.value(entry.statement.belief) for who, entry in then.forecasts.items()}
     last_words = said | {TEAM: then.latest.team, TRAIL: then.latest.trail}
     points = {who: result.score.points for who, result in scored.items() if result.score}
     people = sorted(points.keys() - {TEAM, TRAIL}, key=lambda who: (-points[who], who))
     ranked = audience.store.channels.settings(question.channel).board
-    shown = people[: _SHOWN_PEOPLE if ranked else 0] + [TEAM] * (len(people) > 1) + [TRAIL]
+    shown = people[:_SHOWN_PEOPLE] if ranked else []
+    shown += [TEAM, TRAIL] if len(people) > 1 else [TRAIL]
     lines: list[Row] = []
     for who in filter(scored.__contains__, shown):
         word = "" if (value := last_words.get(who)) is None else f" said {words.brief(value)}"
@@ -90,7 +90,7 @@ def verdict(audience: Audience, question: Question, look: Verdict) -> Message:
         return message([*listed(audience, question), italic(past)])
     outcome = resolution.statement.outcome
     heading = [
-        bold(f"Resolved: {terms(question, audience.now).outcome(outcome)}"),
+        bold(f"Resolved: {terms_for(question, audience.now).outcome(outcome)}"),
         " · ",
         *listed(audience, question, title=200),
     ]
@@ -100,7 +100,7 @@ def verdict(audience: Audience, question: Question, look: Verdict) -> Message:
     if outcome == "ambiguous":
         return replace(message(heading, [f"{by} Nobody is scored on it."]), broadcast=True)
     callers = _callers(audience, question)
-    key = _PEER_KEY + _CHANCES_KEY * (question.ask.kind in ("yesno", "choice"))
+    key = terms_for(question, audience.now).score_key
     footer = f"{by} {key if callers else 'Nobody had forecast in time.'}"
     return replace(
         message(heading, *callers, *_lessons(audience, question), then=[note(footer)]), broadcast=True

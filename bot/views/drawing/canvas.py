@@ -75,7 +75,7 @@ def sheet(terms: Terms, subject: str, height: float) -> Figure:
 def moment(terms: Terms, at: float, *, timed: bool) -> str:
     """An instant, in days since 1970, as a label on the question's own calendar."""
     seconds, zone = round(at * DAY), terms.question.zone
-    return day(seconds, zone, terms.now) + f"\n{local(seconds, zone):%H:%M}" * timed
+    return day(seconds, zone, terms.now) + (f"\n{local(seconds, zone):%H:%M}" if timed else "")
 
 
 def date_axis(axes: Axes, terms: Terms, days: float) -> None:

@@ -60,7 +60,8 @@ def _quantile(shape: Distribution | Posterior, level: float) -> float:
 def _beliefs(question: Question) -> list[Belief]:
     shapes: list[tuple[str, str, Distribution | Posterior]] = []
     if question.latest.trail is not None and (found := quantity.infer(question.trail)):
-        shapes += [("Prior", canvas.MUTED, found.prior)] * bool(question.trail.evidence)
+        if question.trail.evidence:
+            shapes.append(("Prior", canvas.MUTED, found.prior))
         shapes.append(("Trail", canvas.TRAIL, found.posterior))
     if question.latest.team is not None:
         ranges = [entry.statement.belief for entry in question.forecasts.values()]
@@ -90,7 +91,7 @@ def _estimates(wording: Wording) -> list[Bar]:
     for line in lines[-_SHOWN_ESTIMATES:]:
         gist = canvas.legible(wording.terms, wording.said(line).gist.removeprefix("Estimate "), 34)
         doubted = junk.get(line.number, 0) > 0.5
-        name = f"e{line.number}  {gist}" + "\n(probably junk)" * doubted
+        name = f"e{line.number}  {gist}" + ("\n(probably junk)" if doubted else "")
         bars.append(Bar(name, canvas.MUTED if doubted else canvas.INK, *_reading(line.statement)))
     return bars
 
@@ -170,16 +171,19 @@ def _number_axis(axes: Axes, words: Amounts, low: float, high: float, *, log: bo
 def _footnote(question: Question, *, log: bool) -> str:
     never = any(getattr(value, "never", 0) for value in (question.latest.team, question.latest.trail))
     seen = len(question.trail.having(Estimate) + question.trail.having(Observed))
-    notes = ["Medians and 90% intervals" + ", given that it happens" * never]
-    notes += [f"The latest {_SHOWN_ESTIMATES} of {seen} estimates"] * (seen > _SHOWN_ESTIMATES)
-    return " · ".join(notes + ["Logarithmic scale"] * log)
+    notes = ["Medians and 90% intervals" + (", given that it happens" if never else "")]
+    if seen > _SHOWN_ESTIMATES:
+        notes.append(f"The latest {_SHOWN_ESTIMATES} of {seen} estimates")
+    if log:
+        notes.append("Logarithmic scale")
+    return " · ".join(notes)
 
 
 def draw(wording: Wording) -> Figure:
     """Curves above, and below them each one's interval beside the estimates'."""
     question, words = wording.question, wording.terms
     assert isinstance(words, Amounts)
-    beliefs, estimates, dates = _beliefs(question), _estimates(wording), question.ask.kind == "date"
+    beliefs, estimates, dates = _beliefs(question), _estimates(wording), words.on_calendar
     bars = [Bar(b.name, b.colour, *b.quantiles[1:-1]) for b in beliefs]
     first = int(bars[0].name == "Prior")
     bars[first:first] = estimates
@@ -203,9 +207,8 @@ def draw(wording: Wording) -> Figure:
     _curves(above, beliefs, low, high, log=log)
     _bars(below, bars, low, high)
     for x in happened:
-        above.axvline(
-            x, color=canvas.INK, linestyle=":", label="Outcome" + " (off the scale)" * (not low <= x <= high)
-        )
+        label = "Outcome" if low <= x <= high else "Outcome (off the scale)"
+        above.axvline(x, color=canvas.INK, linestyle=":", label=label)
         below.axvline(x, color=canvas.INK, linestyle=":")
     for axes in above, below:
         axes.grid(axis="x")

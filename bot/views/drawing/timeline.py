@@ -113,7 +113,7 @@ def _most_moved(line: AnyEntry, before: Value | None, options: Sequence[int]) ->
 
 def _caption(wording: Wording, note: _Note, option: int, name: str) -> str:
     line, before, lines = note
-    caption = [f"e{line.number}" + f" and {lines - 1} more" * (lines > 1)]
+    caption = [f"e{line.number} and {lines - 1} more" if lines > 1 else f"e{line.number}"]
     gist = canvas.legible(wording.terms, wording.said(line).gist)
     caption += textwrap.wrap(gist, 23, max_lines=2, placeholder="…")
     if before is not None:

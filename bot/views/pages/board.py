@@ -7,7 +7,7 @@ from bot.requests import Scores
 from bot.store.scores import Scope, Total
 from bot.views.audience import Audience
 from bot.views.words.figures import count, signed
-from core.results import TEAM, TRAIL
+from core.scores import TEAM, TRAIL
 from core.track_record import beyond_luck, ranks
 
 _SHOWN = 15
@@ -43,15 +43,16 @@ def _table(audience: Audience, totals: Mapping[str, Total], *, ranked: bool) -> 
     place = places(totals) if ranked else {}
     order = [*place, *sorted(totals.keys() - place.keys(), key=lambda who: (-totals[who].questions, who))]
     shown = {*order[:_SHOWN], audience.viewer, TEAM, TRAIL}
-    table = [["#" * ranked, "", "Score", "Brier", "Qs", "Held"]]
+    table = [["#", "", "Score", "Brier", "Qs", "Held"]]
     for index, who in enumerate(order):
         if who in shown:
             table.append(_cells(audience, who, totals[who], place.get(who)))
         elif order[index - 1] in shown:
             table.append(["", "…", "", "", "", ""])
     ranges = any(total.ranges for total in totals.values())
-    key = _KEY + " Held: 90% ranges that held the outcome." * ranges
-    return [grid([row[not ranked : 5 + ranges] for row in table], "><"[not ranked :]), note(key)]
+    key = f"{_KEY} Held: 90% ranges that held the outcome." if ranges else _KEY
+    columns = slice(0 if ranked else 1, None if ranges else -1)
+    return [grid([row[columns] for row in table], "><" if ranked else "<"), note(key)]
 
 
 def _reasoning_or_gut(leads: list[float]) -> Row:
@@ -99,7 +100,7 @@ def board(audience: Audience, look: Scores) -> Message:
         for who, total in scores.totals(scope).items()
         if ranked or who in (audience.viewer, TEAM, TRAIL)
     }
-    title = clip(f"Scores · {look.period or _PERIODS[0]}" + f" · #{look.tag}" * bool(look.tag), 150)
+    title = clip(f"Scores · {look.period or _PERIODS[0]}" + (f" · #{look.tag}" if look.tag else ""), 150)
     off = [] if ranked else [note("The board is off in this channel, so people are not ranked.")]
     if not totals:
         narrowed = look.tag or look.since is not None or look.until is not None

@@ -73,9 +73,10 @@ class _Desk:
         audience, blocks = self._audience, []
         for question in audience.questions(self._overdue[:_TO_RESOLVE]):
             asked = [f"{deadline(question, audience.now)}. How did it turn out?"]
-            blocks += [rows(listed(audience, question), asked), actions(resolve_buttons(question))]
-        more = len(self._overdue) - _TO_RESOLVE
-        return blocks + [note(f"{more:,} more to resolve after these.")] * (more > 0)
+            blocks += [rows(listed(audience, question), asked), actions(resolve_buttons(audience, question))]
+        if more := self._overdue[_TO_RESOLVE:]:
+            blocks.append(note(f"{len(more):,} more to resolve after these."))
+        return blocks
 
     def to_revisit(self) -> list[Json]:
         audience, now = self._audience, self._audience.now
@@ -94,7 +95,9 @@ class _Desk:
             for question in self._audience.questions(ids[:_TO_JOIN])
         ]
         heading = f"{count(len(ids), 'open question')} without your forecast"
-        return [rows([bold(heading + ", newest first" * (len(ids) > _TO_JOIN))], *lines)] if lines else []
+        if len(ids) > _TO_JOIN:
+            heading += ", newest first"
+        return [rows([bold(heading)], *lines)] if lines else []
 
     def forecasts(self) -> list[Json]:
         audience, lines = self._audience, list[Row]()
@@ -104,9 +107,10 @@ class _Desk:
             rest = _where(audience, question)
             said: Row = ["      You ", bold(own_forecast(audience, question)), italic(rest and f" · {rest}")]
             lines += [listed(audience, question), said]
-        more = tip(f"These close soonest. `{audience.command} list mine` in a channel has the rest.")
+        elsewhere = f"These close soonest. `{audience.command} list mine` in a channel has the rest."
+        more = [tip(elsewhere)] if len(own) > _FORECASTS else []
         heading = header("Your other open forecasts" if self._shown else "Your open forecasts")
-        return [heading, rows(*lines), *[more] * (len(own) > _FORECASTS)] if lines else []
+        return [heading, rows(*lines), *more] if lines else []
 
 
 def _weeks(audience: Audience, person: Person) -> Iterator[int]:

@@ -25,7 +25,7 @@ from bot.views.audience import Audience
 from bot.views.cards.card import deadline, summary
 from bot.views.words.figures import count, number
 from bot.views.words.lines import shape_name
-from bot.views.words.values import terms
+from bot.views.words.values import terms_for
 from core import statements as s
 from core.question import Question
 
@@ -40,7 +40,7 @@ def listed(audience: Audience, question: Question, *, title: int = 90) -> Row:
 def _rows(audience: Audience, ids: Sequence[int]) -> list[Row]:
     lines: list[Row] = []
     for question in audience.questions(ids):
-        state, status = clip(summary(terms(question, audience.now)), 140), question.status(audience.now)
+        state, status = clip(summary(terms_for(question, audience.now)), 140), question.status(audience.now)
         if question.closes and status != "resolved":
             state += f" · {deadline(question, audience.now)}"
         lines += [listed(audience, question), [italic(f"      {state}")]]
@@ -56,7 +56,7 @@ def questions(audience: Audience, look: ListQuestions) -> Message:
         involving=(audience.viewer or "") if look.which == "mine" else "",
     )
     which = {"all": "", "mine": "open ", "open": "open ", "resolved": "resolved "}[look.which]
-    suffix = " of yours" * (look.which == "mine") + (f" tagged {look.tag}" if look.tag else "")
+    suffix = (" of yours" if look.which == "mine" else "") + (f" tagged {look.tag}" if look.tag else "")
     if not ids:
         return say(
             f"No {which}questions{suffix} here. Ask one: `{audience.command} Will v2 ship by March 31?`"

@@ -9,10 +9,10 @@ from bot.requests import ChanceOf, Compare
 from bot.views.audience import Audience
 from bot.views.words.figures import percent
 from bot.views.words.lines import Wording
-from bot.views.words.values import Amounts, terms
+from bot.views.words.values import Amounts, terms_for
 from core import inference, quantity
 from core import statements as s
-from core.entry import AnyEntry, Interval
+from core.entry import AnyEntry
 from core.evidence import unfound
 from core.inference import Distribution
 from core.odds import from_bits, to_bits
@@ -40,7 +40,7 @@ def _likelihoods(wording: Wording, line: AnyEntry) -> tuple[list[float], bool]:
             counted = wording.likelihoods[line.number]
             stated = max(counted) < 1
             return [p if stated else p / sum(counted) for p in counted], stated
-    bits, strength = wording.bits[line.number], getattr(said, "strength", None)
+    bits, strength = wording.bits[line.number], said.strength if isinstance(said, s.Evidence) else None
     if isinstance(strength, s.Likelihoods) and math.isclose(2**bits, strength.seen[0] / strength.seen[1]):
         return list(strength.seen), True
     return [from_bits(bits), from_bits(-bits)], False
@@ -73,7 +73,7 @@ def table(audience: Audience, question: Question) -> Message:
 
 
 def _amounts(audience: Audience, question: Question, command: str) -> Amounts:
-    found = terms(question, audience.now)
+    found = terms_for(question, audience.now)
     if not isinstance(found, Amounts):
         raise Refusal(f"`{command}` is for number and date questions.", "why")
     return found
@@ -89,9 +89,8 @@ def chance(audience: Audience, question: Question, look: ChanceOf) -> Message:
             < look.bound
             < min(found.upper, found.prior.support[1])
         )
-        answers.append(
-            f"the trail says {percent(tail * (1 - found.never) + found.never * (not below), certain=outside)}"
-        )
+        p = tail * (1 - found.never) + (0 if below else found.never)
+        answers.append(f"the trail says {percent(p, certain=outside)}")
     if question.latest.team is not None:
         ranges = [
             e.statement.belief for e in question.forecasts.values() if isinstance(e.statement.belief, s.Range)
@@ -100,14 +99,9 @@ def chance(audience: Audience, question: Question, look: ChanceOf) -> Message:
         sooner = float(team.cdf(look.bound)) * (1 - never)
         answers.append(f"the team says {percent(sooner if below else 1 - sooner)}")
     require(answers, "There are no numbers to ask yet.", "prior 10 to 50")
-    if question.ask.kind == "date":
-        what = (
-            f"before {amounts.amount(look.bound + 1e-5)}"
-            if below
-            else f"after {amounts.amount(look.bound - 1e-5)}, or never"
-        )
-    else:
-        what = f"{look.side} {amounts.outcome(look.bound)}"
+    what = amounts.beyond(look.side, look.bound)
+    if amounts.on_calendar and not below:
+        what += ", or never"
     return message([bold(f"Chance {what}: "), " and ".join(answers)])
 
 
@@ -132,30 +126,20 @@ def sensitivity(audience: Audience, question: Question) -> Message:
     return message([bold(f"Q{question.id} "), f"{verdict}."], then=[grid(cells, "<<")])
 
 
-def _rank(question: Question) -> float:
-    match value := question.headline:
-        case Interval() if question.ask.kind == "date":
-            return value.median
-        case Interval():
-            trail = question.latest.trail
-            return -(trail if isinstance(trail, Interval) else value).median
-        case None:
-            return math.inf
-    return -max(value) if isinstance(value, tuple) else -value
+def _rank(audience: Audience, question: Question) -> float:
+    return (
+        math.inf if question.headline is None else terms_for(question, audience.now).rank(question.headline)
+    )
 
 
 def _compared(audience: Audience, question: Question) -> str:
-    words, trail = terms(question, audience.now), question.latest.trail
+    words, trail = terms_for(question, audience.now), question.latest.trail
     parts = [
         f"{name} {words.brief(v)}"
         for name, v in (("team", question.latest.team), ("trail", trail))
         if v is not None
     ]
-    if isinstance(words, Amounts) and isinstance(trail, Interval) and question.ask.kind == "number":
-        raw = [words.amount(line.statement.value) for line in question.trail.having(s.Estimate)[-1:]]
-        parts = [f"raw estimate {value}" for value in raw] + parts
-        parts.append(f"trail's mean {'infinite' if trail.mean is None else words.amount(trail.mean)}")
-    return " · ".join(parts) or "no numbers yet"
+    return " · ".join(words.comparison(parts)) or "no numbers yet"
 
 
 def compare(audience: Audience, look: Compare) -> Message:
@@ -163,7 +147,9 @@ def compare(audience: Audience, look: Compare) -> Message:
     require(
         2 <= len(set(look.questions)) <= 12, "`compare` takes from 2 to 12 questions.", "compare Q3 Q4 Q5"
     )
-    questions = sorted(map(audience.question, dict.fromkeys(look.questions)), key=_rank)
+    questions = sorted(
+        map(audience.question, dict.fromkeys(look.questions)), key=lambda each: _rank(audience, each)
+    )
     require(len({q.ask.kind for q in questions}) == 1, "Only questions of one kind can be compared.")
     lines: list[Row] = []
     for place, question in enumerate(questions, 1):

@@ -29,7 +29,7 @@ def _said_and_happened(lesson: Lesson) -> Row:
     if lesson.either_way:
         finding = f"When you are {said:.0%} sure, either way, you are right {happened:.0%} of the time."
     else:
-        about = "about " * (lesson.bin.high - lesson.bin.low > 0.11)
+        about = "about " if lesson.bin.high - lesson.bin.low > 0.11 else ""
         finding = f"When you say {about}{said:.0%} it happens {happened:.0%} of the time."
     return [bold(finding), f" {_ADVICE[lesson.verdict]}"]
 

@@ -9,15 +9,14 @@ from bot.views.audience import Audience
 from bot.views.cards.card import summary
 from bot.views.words.figures import count, percent
 from bot.views.words.lines import Wording
+from bot.views.words.values import Amounts
 from core import quantity
 from core.entry import Interval, Value
-from core.pooling import METHOD
 from core.question import Question
 
 PAGE = 8
 _SHOWN_FORECASTS = 6
 _BAR = 12
-_MEAN_OF_DISTRIBUTIONS = "The team number averages everyone's latest range, so disagreement makes it wider."
 
 
 def _bar(before: Value | None, after: Value | None) -> Row:
@@ -63,15 +62,13 @@ def _team(wording: Wording) -> list[Json]:
         lines.append([who, f"  {value}", italic(f"  {reason}" if reason else "")])
     if len(latest) > _SHOWN_FORECASTS:
         lines.append([italic(f"and {count(len(latest) - _SHOWN_FORECASTS, 'earlier forecast')}")])
-    return [divider(), rows(*lines), note(_MEAN_OF_DISTRIBUTIONS if isinstance(team, Interval) else METHOD)]
+    return [divider(), rows(*lines), note(wording.terms.team_method)]
 
 
 def _on_the_posterior(wording: Wording, answer: Interval) -> Iterator[str]:
     question = wording.question
-    if question.ask.kind == "number" and answer.mean is None:
-        yield "The mean is infinite, because the tail is so heavy."
-    elif question.ask.kind == "number":
-        yield f"The mean is {wording.terms.outcome(float(f'{answer.mean:.4g}'))}."
+    if isinstance(wording.terms, Amounts) and (mean := wording.terms.mean(answer)):
+        yield mean
     if len(starts := question.trail.starts) > 1 and (found := quantity.infer(question.trail)):
         shares = (
             f"e{e.number} {percent(p)}" for e, p in zip(starts, found.posterior.part_weights, strict=True)

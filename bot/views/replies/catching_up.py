@@ -8,10 +8,10 @@ from bot.language.reading import Line
 from bot.language.tokens.text import typed
 from bot.views.audience import Audience
 from bot.views.words.figures import count
+from bot.views.words.values import TERMS
 from core.statements import Ask
 
 _LONGEST_QUOTATION = 200
-_DIRECTIONS = {"yesno": ("to yes", "to no"), "number": ("higher", "lower"), "date": ("later", "sooner")}
 
 
 class Candidate(NamedTuple):
@@ -46,7 +46,7 @@ class Findings(NamedTuple):
 def directions(ask: Ask) -> list[Candidate]:
     """The ways in which news can point."""
     if not ask.options:
-        up, down = _DIRECTIONS[ask.kind]
+        up, down = TERMS[ask.kind].pointing
         return [Candidate(f"News that points {up}"), Candidate(f"News that points {down}", up=False)]
     return [
         Candidate(f"News {side} {name}", up=side == "for", option=option)

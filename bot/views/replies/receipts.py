@@ -1,6 +1,7 @@
 """What the bot made of a message: one line for each thing said, and how the answer moved."""
 
 from collections.abc import Iterator, Sequence
+from typing import assert_never
 
 from bot.blocks import Json, Message, Row, actions, bold, button, code, link, message, prose
 from bot.requests import Receipt
@@ -8,13 +9,13 @@ from bot.views.audience import Audience
 from bot.views.cards.hints import too_good
 from bot.views.words.figures import last_day, percent
 from bot.views.words.lines import Wording, shape_name
-from bot.views.words.values import Amounts, terms
+from bot.views.words.values import Amounts, terms_for
 from core import amendments, arrows, evidence, quantity
 from core import statements as s
 from core.entry import DAY, AnyEntry, Interval, Value
-from core.fitting import KIND_NAMES
+from core.kinds import KINDS
 from core.options import catch_all
-from core.question import REMARKS, Question
+from core.question import Question
 
 _MOST_LINES = 10
 _WITHDRAWN = {
@@ -80,11 +81,11 @@ def told(audience: Audience, before: Question, batch: Sequence[AnyEntry]) -> lis
         now = after if last else before.after(*(e for e in batch if e.position <= entry.position))
         target = _target(before, entry) or entry
         row, previous = _describe(audience, now, entry, previous), now
-        if target.number or isinstance(target.statement, REMARKS):
+        if target.number or isinstance(target.statement, s.Remark):
             was, trail = trail, batch[-1].trail if last else now.trail_value()
             row = [*row, _moved(audience, now, was, trail)]
         elif isinstance(target.statement, s.Forecast | s.Withdraw) and batch[-1].team is not None:
-            row = [*row, f" · team {terms(after, audience.now).move(team, batch[-1].team)}"]
+            row = [*row, f" · team {terms_for(after, audience.now).move(team, batch[-1].team)}"]
         rows.append(row)
     if len(shown) > _MOST_LINES:
         rows.append([f"and {len(shown) - _MOST_LINES} more", _moved(audience, after, trail, batch[-1].trail)])
@@ -94,7 +95,7 @@ def told(audience: Audience, before: Question, batch: Sequence[AnyEntry]) -> lis
 def _moved(audience: Audience, question: Question, was: Value | None, now: Value | None) -> str:
     if now is None and not question.trail.starts:
         return " · the trail needs a base rate or a prior before it has a number"
-    return f" · {terms(question, audience.now).move(was, now)}"
+    return f" · {terms_for(question, audience.now).move(was, now)}"
 
 
 def _target(question: Question, entry: AnyEntry) -> AnyEntry | None:
@@ -125,10 +126,7 @@ def _describe(audience: Audience, question: Question, entry: AnyEntry, before: Q
             people = len(evidence.ratings(question.trail).get(target, ()))
             how = f"median of {people} ratings" if people > 1 else "now"
             counts = wording.terms.lean(wording.bits.get(target, 0))
-            return [
-                bold(f"e{target}"),
-                f" · rated by {who} · {how}: {counts}",
-            ]
+            return [bold(f"e{target}"), f" · rated by {who} · {how}: {counts}"]
         case s.Trust(target=target):
             return [bold(f"e{target}"), f" · {who} vouches for it, so it cannot be junk"]
         case s.Retract():
@@ -139,15 +137,20 @@ def _describe(audience: Audience, question: Question, entry: AnyEntry, before: Q
             what = f"e{old.number}" if old and old.number else f"The {old.statement.type if old else 'line'}"
             stands = ", but the question is resolved" if question.resolution else ""
             return [bold(what), f" · {_WITHDRAWN[statement.cause]}{stands}"]
-    return [f"{who} {_announcement(audience, question, entry, before)}"]
+        case s.Managing():
+            return [f"{who} {_announcement(audience, question, statement, entry, before)}"]
+        case _:
+            assert_never(statement)
 
 
 def _aside(gist: str, detail: str) -> str:
     return detail and (f" · {detail}" if "(" in gist else f" ({detail})")
 
 
-def _announcement(audience: Audience, question: Question, entry: AnyEntry, before: Question) -> str:
-    match statement := entry.statement:
+def _announcement(
+    audience: Audience, question: Question, statement: s.AnyManaging, entry: AnyEntry, before: Question
+) -> str:
+    match statement:
         case s.Title():
             old, new = audience.title(before, 300), audience.title(question, 300)
             was = f" from “{old}”" if before.title.label else ""
@@ -168,15 +171,20 @@ def _announcement(audience: Audience, question: Question, entry: AnyEntry, befor
             return f"added the option {name}{_source_of_share(question, before)}"
         case s.ChangeKind(kind=kind, options=options, unit=unit):
             detail = f", with the options {', '.join(options)}" if options else unit and f", in {unit}"
-            return f"made this a {KIND_NAMES[kind]} question{detail}"
+            return f"made this a {KINDS[kind].name} question{detail}"
         case s.Reveal():
             team = entry.team
             return "revealed the forecasts" + (
-                "" if team is None else f": {terms(question, audience.now).brief(team)}"
+                "" if team is None else f": {terms_for(question, audience.now).brief(team)}"
             )
         case s.Resolve():
-            return f"resolved this: {terms(question, audience.now).outcome(statement.outcome)}"
-    return "reopened this question. Its scores are withdrawn until it is resolved again"
+            return f"resolved this: {terms_for(question, audience.now).outcome(statement.outcome)}"
+        case s.Reopen():
+            return "reopened this question. Its scores are withdrawn until it is resolved again"
+        case s.Ask() | s.Retract():
+            return "changed this question"
+        case _:
+            assert_never(statement)
 
 
 def _source_of_share(question: Question, before: Question) -> str:
@@ -193,10 +201,11 @@ def _source_of_share(question: Question, before: Question) -> str:
 
 def _remarks(audience: Audience, before: Question, after: Question, entry: AnyEntry) -> Iterator[str]:
     """What a number or date line did that its author may not expect."""
-    amounts, was, now = terms(after, audience.now), before.latest.trail, entry.trail
+    amounts, was, now = terms_for(after, audience.now), before.latest.trail, entry.trail
     if not isinstance(amounts, Amounts) or not isinstance(now, Interval) or not entry.number:
         return
-    waited = isinstance(entry.statement, s.NotYet) or getattr(entry.statement, "side", None) == "below"
+    said = entry.statement
+    waited = isinstance(said, s.NotYet) or (isinstance(said, s.RuleOutSide) and said.side == "below")
     if any(line.number == entry.number for line in quantity.held(after.trail)):
         yield (
             "It is on hold, not junk: the starting range was read as lognormal, which allows only positive "
@@ -204,7 +213,7 @@ def _remarks(audience: Audience, before: Question, after: Question, entry: AnyEn
         )
     elif isinstance(entry.statement, s.Estimate):
         yield from list(too_good(after, entry.number)) or _shrinkage(amounts, entry.statement.value, was, now)
-    elif waited and after.ask.kind == "date" and (found := quantity.infer(after.trail)):
+    elif waited and amounts.on_calendar and (found := quantity.infer(after.trail)):
         yield (
             "The delay has become bad news: each day that passes now pushes it further off."
             if found.delay_is_bad_news(max(found.lower, entry.at / DAY))

@@ -29,11 +29,12 @@ from bot.views.routine.news import News
 from bot.views.routine.nudge import shift
 from bot.views.words.figures import count, day, last_day
 from bot.views.words.lines import Wording
-from bot.views.words.values import terms
+from bot.views.words.values import terms_for
 from core.entry import DAY, Value
 from core.moves import Move, as_of, cause, moves
 from core.question import Question
-from core.results import TEAM, TRAIL, known_at
+from core.results import known_at
+from core.scores import TEAM, TRAIL
 from core.statements import Forecast
 
 _SHOWN = 3
@@ -49,7 +50,7 @@ def _question(news: News, question: Question, *facts: str) -> Row:
 
 def _headline(news: News, question: Question, value: Value) -> str:
     """A value's boldest part: the probability, the leading option or the median."""
-    words = terms(question, news.until)
+    words = terms_for(question, news.until)
     return words.brief(value) if getattr(value, "never", 0) else text_of(words.headline(value)[:1])
 
 
@@ -71,7 +72,9 @@ def _cause(news: News, question: Question, move: Move) -> Row:
     """The evidence behind the trail's move, or the forecast behind the team's, with its author's reason."""
     audience, entry = news.audience, cause(question, move, news.since)
     if entry is None:
-        return [italic("after a withdrawal" + " or a new rating" * (move.side == "trail"))]
+        return [
+            italic("after a withdrawal or a new rating" if move.side == "trail" else "after a withdrawal")
+        ]
     if not isinstance(entry.statement, Forecast):
         return Wording(question, audience).row(entry, linked=True)
     said = _headline(news, question, question.kind.value(entry.statement.belief))
@@ -80,8 +83,9 @@ def _cause(news: News, question: Question, move: Move) -> Row:
 
 
 def _moved(news: News, question: Question) -> list[Row]:
-    words = terms(question, news.until)
-    lines = [_question(news, question, "new" * (question.opened > news.since), _deadline(news, question))]
+    words = terms_for(question, news.until)
+    new = "new" if question.opened > news.since else ""
+    lines = [_question(news, question, new, _deadline(news, question))]
     for move in moves(question, news.since):
         change = bold(clip(shift(words, move.before, move.after), 120))
         lines.append([f"{_INDENT}{move.side.capitalize()}: ", change, " · ", *_cause(news, question, move)])
@@ -90,7 +94,7 @@ def _moved(news: News, question: Question) -> list[Row]:
 
 def _resolved(news: News, question: Question) -> list[Row]:
     assert question.resolution
-    outcome, words = question.resolution.statement.outcome, terms(question, news.until)
+    outcome, words = question.resolution.statement.outcome, terms_for(question, news.until)
     team = as_of(question, known_at(question)).latest.team
     said = (
         f"the team said {_headline(news, question, team)}"
@@ -119,7 +123,7 @@ def _section(
         return []
     lines = [line for question in news.questions(ids[:_SHOWN]) for line in draw(news, question)]
     if rest := ids[_SHOWN:]:
-        numbers = ", ".join(f"Q{id}" for id in rest[:_ALSO_NUMBERED]) + "…" * (len(rest) > _ALSO_NUMBERED)
+        numbers = ", ".join(f"Q{id}" for id in rest[:_ALSO_NUMBERED]) + ("…" if rest[_ALSO_NUMBERED:] else "")
         lines.append([italic(f"and {len(rest):,} more: {numbers}")])
     return [divider(), rows([bold(heading)], *lines)]
 
@@ -138,11 +142,13 @@ def _board(news: News) -> list[Json]:
     people = [who for who in after if who not in (TEAM, TRAIL)]
     top = list(after)[: list(after).index(people[:_SHOWN][-1]) + 1]
     climber = max(after, key=lambda who: before.get(who, after[who]) - after[who])
-    top += [climber] * (climber not in top and before.get(climber, 0) > after[climber])
+    if climber not in top and before.get(climber, 0) > after[climber]:
+        top.append(climber)
 
     def place(who: str) -> str:
         rise = before.get(who, after[who]) - after[who]
-        return f"{after[who]}. {audience.name(who)}" + f" {'▲' if rise > 0 else '▼'}{abs(rise)}" * bool(rise)
+        moved = f" {'▲' if rise > 0 else '▼'}{abs(rise)}" if rise else ""
+        return f"{after[who]}. {audience.name(who)}{moved}"
 
     return [divider(), rows([bold("🏆 The board")], ["  ·  ".join(map(place, top))])]
 

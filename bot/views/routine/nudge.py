@@ -5,7 +5,7 @@ from bot.requests import Nudge
 from bot.views.audience import Audience
 from bot.views.pages.lists import listed
 from bot.views.words.figures import count, day, last_day
-from bot.views.words.values import Amounts, Terms, terms
+from bot.views.words.values import Amounts, Terms, terms_for
 from core import statements as s
 from core.attention import needs_another_look
 from core.entry import DAY, Interval, Value
@@ -27,13 +27,13 @@ def shift(words: Terms, before: Value | None, after: Value | None) -> str:
 def own_forecast(audience: Audience, question: Question) -> str:
     """The viewer's standing forecast, in a few words."""
     belief = question.forecasts[audience.viewer or ""].statement.belief
-    return terms(question, audience.now).brief(question.kind.value(belief))
+    return terms_for(question, audience.now).brief(question.kind.value(belief))
 
 
 def others_say(audience: Audience, question: Question) -> str:
     """The team's number, unless it is hidden or only the viewer's own."""
     team, others = question.latest.team, question.forecasts.keys() - {audience.viewer}
-    return terms(question, audience.now).brief(team) if team is not None and others else ""
+    return terms_for(question, audience.now).brief(team) if team is not None and others else ""
 
 
 def _waiting_is_news(question: Question, now: float) -> bool:
@@ -41,9 +41,7 @@ def _waiting_is_news(question: Question, now: float) -> bool:
     trail = question.trail
     if any(now - line.at < _NOT_YET_LASTS for line in trail.having(s.NotYet)):
         return False
-    if question.ask.kind == "date":
-        return bool(trail.starts)
-    return any(isinstance(line.statement.source, s.Rate | s.Events) for line in trail.having(s.Start))
+    return bool(trail.starts) and question.kind.can_happen_any_day(line.statement for line in trail.starts)
 
 
 def second_look(audience: Audience, question: Question, *more: Json) -> list[Json]:
@@ -51,17 +49,14 @@ def second_look(audience: Audience, question: Question, *more: Json) -> list[Jso
     now, id = audience.now, question.id
     if not (reason := needs_another_look(question, audience.viewer or "", now)):
         return []
-    forecast, words = question.forecasts[audience.viewer or ""], terms(question, now)
+    forecast, words = question.forecasts[audience.viewer or ""], terms_for(question, now)
     said: Row = ["You said ", bold(own_forecast(audience, question))]
     if reason == "moved":
         move = bold(shift(words, trail_after(question, forecast), question.latest.trail))
         said = [*said, ". Since then the evidence trail has moved: ", move, "."]
     else:
         team = others_say(audience, question)
-        said = [
-            *said,
-            f" on {day(forecast.sent, question.zone, now)}." + f" The team says {team}." * bool(team),
-        ]
+        said = [*said, f" on {day(forecast.sent, question.zone, now)}.", team and f" The team says {team}."]
     closes = f"  closes {last_day(question.closes, question.zone, now)}" if question.closes else ""
     buttons = [command_button("Still my view", f"Q{id} still my view"), *more]
     if _waiting_is_news(question, now):

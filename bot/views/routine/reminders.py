@@ -22,7 +22,7 @@ def reminders(audience: Audience, look: Reminders) -> Message | None:
         mentions += [audience.mention(owner), " "]
     blocks: list[Json] = [rows([*mentions, bold(title), ". How did they turn out?"])]
     for question in closed[:_SPELLED_OUT]:
-        blocks += [rows(listed(audience, question)), actions(resolve_buttons(question))]
+        blocks += [rows(listed(audience, question)), actions(resolve_buttons(audience, question))]
     if rest := closed[_SPELLED_OUT:]:
         blocks.append(tip(f"And {len(rest):,} more. `{audience.command} list` shows a channel's questions."))
     return Message(title, blocks)

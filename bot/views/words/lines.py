@@ -1,18 +1,17 @@
 """Each trail line in the bot's words: a `gist` for the card, and the `detail` that a receipt adds."""
 
 import math
-from collections.abc import Callable
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, assert_never
 
 from bot.blocks import Row, clip, italic, link
 from bot.views.audience import Audience
 from bot.views.words import figures
 from bot.views.words.figures import count, duration, number, percent, times
-from bot.views.words.values import Amounts, terms
+from bot.views.words.values import Amounts, terms_for
 from core import base_rates, evidence, quantity
 from core import statements as s
-from core.entry import AnyEntry
+from core.entry import AnyEntry, Entry
 from core.kinds import Choice
 from core.odds import from_bits
 from core.question import Question
@@ -48,7 +47,7 @@ class Wording:
     """Describes the lines of one question, as they count in its trail."""
 
     def __init__(self, question: Question, audience: Audience) -> None:
-        self.question, self.audience, self.terms = question, audience, terms(question, audience.now)
+        self.question, self.audience, self.terms = question, audience, terms_for(question, audience.now)
 
     @cached_property
     def bits(self) -> dict[int | None, float]:
@@ -58,13 +57,41 @@ class Wording:
         except Refusal:
             return {}
 
-    def said(self, line: AnyEntry) -> Meaning:
+    def said(self, line: Entry[Any]) -> Meaning:
         """What a line means."""
-        describe: Callable[[Any, AnyEntry], Meaning] = getattr(
-            self, "_" + line.statement.type.replace(" ", "_")
-        )
-        said, weight = describe(line.statement, line), getattr(line.statement, "weight", 1)
-        return said if weight == 1 else said._replace(gist=f"{said.gist}, weight {weight:g}")
+        meaning, said = self._meaning(line.statement, line), line.statement
+        if isinstance(said, s.StartingPoint) and said.weight != 1:
+            return meaning._replace(gist=f"{meaning.gist}, weight {said.weight:g}")
+        return meaning
+
+    def _meaning(self, said: s.AnyLine, line: AnyEntry) -> Meaning:
+        match said:
+            case s.Start():
+                return self._start(said, line)
+            case s.Evidence():
+                return self._evidence(said, line)
+            case s.Search():
+                return self._search(said)
+            case s.NotYet():
+                return Meaning(f"Not yet, as of {self._day(line.at)}")
+            case s.ChoiceStart():
+                return self._choice_start(said)
+            case s.ChoiceEvidence():
+                return self._choice_evidence(said, line)
+            case s.RuleOutOptions():
+                return Meaning(clip("Ruled out " + ", ".join(map(self._option, said.options)), 120))
+            case s.NumberStart():
+                return self._number_start(said)
+            case s.NumberEvidence():
+                return self._number_evidence(said, line)
+            case s.Estimate():
+                return self._estimate(said)
+            case s.Observed():
+                return Meaning(f"Observed {said.successes:,.10g} of {said.trials:,.10g}")
+            case s.RuleOutSide():
+                return Meaning(f"Ruled out {self._amounts.beyond(said.side, said.bound)}")
+            case _:
+                assert_never(said)
 
     def row(self, line: AnyEntry, *, linked: bool = False) -> Row:
         """A line on a card or in a list: its number, gist, label and author."""
@@ -102,7 +129,8 @@ class Wording:
     def _start(self, start: s.Start, line: AnyEntry) -> Meaning:
         source = self._source(start.source, line)
         notes = [source.gist, *(f"×{factor:g}" for factor in start.adjustments[:5])]
-        notes += ["exclusive"] * start.exclusive
+        if start.exclusive:
+            notes.append("exclusive")
         aside = ", ".join(filter(None, notes))
         return Meaning(
             f"{_ROLES[start.role]} {percent(base_rates.chance(start))}{aside and f' ({aside})'}",
@@ -123,18 +151,15 @@ class Wording:
             notes.append(f"stated as {times(2**stated)}, but {why}")
         return Meaning(self.terms.lean(counted), "; ".join(notes))
 
-    def _search(self, search: s.Search, line: AnyEntry) -> Meaning:
+    def _search(self, search: s.Search) -> Meaning:
         where = "" if search.option is None else f" of {self._option(search.option)}"
         gist = f"Searched {percent(search.share, certain=True)}{where} and found nothing"
         return Meaning(gist, f"leaves {percent(evidence.unfound(search), certain=True)} of its chance")
 
-    def _not_yet(self, _: s.NotYet, line: AnyEntry) -> Meaning:
-        return Meaning(f"Not yet, as of {self._day(line.at)}")
-
     def _option(self, option: int) -> str:
         return clip(self.question.ask.options[option], 30)
 
-    def _choice_start(self, start: s.ChoiceStart, _: AnyEntry) -> Meaning:
+    def _choice_start(self, start: s.ChoiceStart) -> Meaning:
         assert isinstance(self.question.kind, Choice)
         cases = f" ({count(sum(start.source.counts), 'case')})" if isinstance(start.source, s.Tally) else ""
         return Meaning(f"{_ROLES[start.role]} {self.terms.brief(self.question.kind.start(start)[0])}{cases}")
@@ -157,23 +182,22 @@ class Wording:
             return Meaning(f"▼ {times(high / low)} against {self._option(ranked[0])}")
         return Meaning(f"▲ {times(high / low)} for {self._option(ranked[-1])} over {self._option(ranked[0])}")
 
-    def _rule_out_options(self, said: s.RuleOutOptions, _: AnyEntry) -> Meaning:
-        return Meaning(clip("Ruled out " + ", ".join(map(self._option, said.options)), 120))
-
     @property
     def _amounts(self) -> Amounts:
         assert isinstance(self.terms, Amounts)
         return self.terms
 
-    def _number_start(self, start: s.NumberStart, _: AnyEntry) -> Meaning:
+    def _number_start(self, start: s.NumberStart) -> Meaning:
         shape = start.source
         try:
             gist = f"{_ROLES[start.role]} {self.terms.brief(quantity.summary((shape,)))}"
         except Refusal:  # too wide to sum up by itself, though other lines may bound it
             gist = f"{_ROLES[start.role]} a very wide {shape_name(shape)}"
         if isinstance(shape, s.PastCases):
-            gist += f", from {'the trend of ' * shape.trend}{count(len(shape.cases), 'past case')}"
-        since = ", counted from when it was written" if getattr(shape, "origin", 0) else ""
+            gist += f", from {'the trend of ' if shape.trend else ''}{count(len(shape.cases), 'past case')}"
+        since = (
+            ", counted from when it was written" if not isinstance(shape, s.Family) and shape.origin else ""
+        )
         return Meaning(gist, f"read as {shape_name(shape)}{since}")
 
     def _number_evidence(self, said: s.NumberEvidence, line: AnyEntry) -> Meaning:
@@ -186,7 +210,7 @@ class Wording:
             notes.append(f"stated as {times(2**stated)}, but teammates rate it differently")
         return Meaning(self.terms.lean(counted), "; ".join(notes))
 
-    def _estimate(self, estimate: s.Estimate, _: AnyEntry) -> Meaning:
+    def _estimate(self, estimate: s.Estimate) -> Meaning:
         amounts, spread = self._amounts, estimate.spread
         noise = f"Student-t noise with {estimate.df:g} df" if estimate.df else "one standard deviation"
         if estimate.oom:
@@ -199,12 +223,3 @@ class Wording:
             detail = f"± read as a {level} interval, so the standard error is {amounts.size(spread)}"
             return Meaning(f"Estimate {value} ± {typed} ({level} CI)", detail)
         return Meaning(f"Estimate {value} ± {amounts.size(spread)}", f"± read as {noise}")
-
-    def _observed(self, seen: s.Observed, _: AnyEntry) -> Meaning:
-        return Meaning(f"Observed {seen.successes:,.10g} of {seen.trials:,.10g}")
-
-    def _rule_out_side(self, cut: s.RuleOutSide, _: AnyEntry) -> Meaning:
-        if self.question.ask.kind == "date":
-            side, bound = ("before", cut.bound + 1e-5) if cut.side == "below" else ("after", cut.bound - 1e-5)
-            return Meaning(f"Ruled out {side} {self._amounts.amount(bound)}")
-        return Meaning(f"Ruled out {cut.side} {self.terms.outcome(cut.bound)}")

@@ -3,23 +3,41 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from bot.blocks import Row, bold, clip
 from bot.views.words import figures
 from bot.views.words.figures import number, percent
+from core import pooling
 from core.entry import DAY, Interval
 from core.question import Question
-from core.statements import Chance, Outcome
+from core.statements import Chance, Estimate, KindName, Outcome
 
 _SHOWN_OPTIONS = 5
+_ONE_CLICK_OPTIONS = 6
+_PEER_KEY = "Peer score: above 0 beat the others."
 _NOISE = 1e-9
 """A number this small beside its own uncertainty is zero, but for rounding."""
 
 
-class Terms(ABC):
-    """How one question's values read. Each method takes values of that question's kind."""
+class WayIn(NamedTuple):
+    """A forecast and a reference class as plain sentences, and what the two arrows mean."""
 
+    forecast: str
+    history: str
+    arrows: str
+
+
+class Terms(ABC):
+    """How one kind of question is put into words. Each method takes values of that kind."""
+
+    way_in: WayIn
+    team_method = pooling.METHOD
+    score_key = (
+        f"{_PEER_KEY} Baseline: above 0 beat an even guess. Brier: 0 is perfect, and a coin flip gets 0.25."
+    )
+    pointing = "to yes", "to no"
+    """The two ways in which news can point."""
     _sides = "yes", "no"
     _favours = "likelier if"
 
@@ -37,6 +55,18 @@ class Terms(ABC):
     @abstractmethod
     def curves(self, value: Any) -> dict[str, float]:
         """A value as the named heights that a history chart follows."""
+
+    @abstractmethod
+    def rank(self, value: Any) -> float:
+        """What sorts questions with this headline: the likeliest, largest or soonest first."""
+
+    def one_click_outcomes(self) -> Sequence[str]:
+        """The outcomes that each get a button."""
+        return ()
+
+    def comparison(self, parts: list[str]) -> list[str]:
+        """What `compare` says of a question, given the team's number and the trail's."""
+        return parts
 
     def headline(self, value: Any) -> Row:
         """A value at the top of a card."""
@@ -75,6 +105,14 @@ class Terms(ABC):
 
 
 class _YesNo(Terms):
+    way_in = WayIn("I'd say 70%", "It happened 3 of the last 10 times", "for or against")
+
+    def rank(self, value: float) -> float:
+        return -value
+
+    def one_click_outcomes(self) -> Sequence[str]:
+        return "Yes", "No"
+
     def brief(self, value: float) -> str:
         return percent(value)
 
@@ -87,6 +125,15 @@ class _YesNo(Terms):
 
 
 class _Choice(Terms):
+    way_in = WayIn("I'd give Acme 60%", "Acme won 5 of the last 8, and Globex 3", "for or against an option")
+
+    def rank(self, value: Sequence[float]) -> float:
+        return -max(value)
+
+    def one_click_outcomes(self) -> Sequence[str]:
+        options = self.question.ask.options
+        return options if len(options) <= _ONE_CLICK_OPTIONS else ()
+
     def _share(self, value: Sequence[float], option: int) -> str:
         """Only an option that the trail has eliminated, or left alone, is certain."""
         trail = self.question.latest.trail
@@ -100,10 +147,10 @@ class _Choice(Terms):
         if len(set(value)) == 1:
             return f"even, {percent(value[0])} each"
         shown = order if len(order) <= most + 1 else order[:most]
-        rest = [f"{len(order) - len(shown)} others {percent(sum(value[k] for k in order[most:]))}"]
-        return " · ".join(
-            [f"{self._name(k)} {self._share(value, k)}" for k in shown] + rest * (shown != order)
-        )
+        parts = [f"{self._name(k)} {self._share(value, k)}" for k in shown]
+        if rest := order[len(shown) :]:
+            parts.append(f"{len(rest)} others {percent(sum(value[k] for k in rest))}")
+        return " · ".join(parts)
 
     def brief(self, value: Sequence[float]) -> str:
         return self._leaders(value, 2)
@@ -134,8 +181,36 @@ class _Choice(Terms):
 class Amounts(Terms):
     """Numbers, in the question's unit."""
 
-    _sides = "higher", "lower"
+    way_in = WayIn("I'd guess between 10 and 50", "The last three were 12, 15 and 31", "for higher or lower")
+    team_method = "The team number averages everyone's latest range, so disagreement makes it wider."
+    score_key = _PEER_KEY
+    on_calendar = False
+    pointing = _sides = "higher", "lower"
     _favours = "for"
+
+    def rank(self, value: Interval) -> float:
+        """By the trail's median, which allows for the noise in estimates."""
+        trail = self.question.latest.trail
+        return -(trail if isinstance(trail, Interval) else value).median
+
+    def comparison(self, parts: list[str]) -> list[str]:
+        """Also the latest estimate as it was given, and the trail's mean."""
+        trail = self.question.latest.trail
+        if not isinstance(trail, Interval):
+            return parts
+        latest = self.question.trail.having(Estimate)[-1:]
+        raw = [f"raw estimate {self.amount(line.statement.value)}" for line in latest]
+        return [*raw, *parts, f"trail's mean {'infinite' if trail.mean is None else self.amount(trail.mean)}"]
+
+    def mean(self, value: Interval) -> str:
+        """A sentence about the mean, where that is of use."""
+        if value.mean is None:
+            return "The mean is infinite, because the tail is so heavy."
+        return f"The mean is {self.outcome(float(f'{value.mean:.4g}'))}."
+
+    def beyond(self, side: str, bound: float) -> str:
+        """Everything below or above a bound."""
+        return f"{side} {self.outcome(bound)}"
 
     def axis(self) -> str:
         """What a chart's heights are in."""
@@ -191,7 +266,24 @@ class Amounts(Terms):
 
 
 class _Dates(Amounts):
-    _sides = "later", "sooner"
+    way_in = WayIn("I'd guess 2 to 6 weeks", "The last three took 12, 15 and 31 days", "for later or sooner")
+    on_calendar = True
+    pointing = _sides = "later", "sooner"
+
+    def rank(self, value: Interval) -> float:
+        return value.median
+
+    def comparison(self, parts: list[str]) -> list[str]:
+        return parts
+
+    def mean(self, value: Interval) -> str:
+        return ""
+
+    def beyond(self, side: str, bound: float) -> str:
+        """A bound is at midnight, so it is named by the day on the side that is left."""
+        return (
+            f"before {self.amount(bound + 1e-5)}" if side == "below" else f"after {self.amount(bound - 1e-5)}"
+        )
 
     def axis(self) -> str:
         return "days after asking"
@@ -209,9 +301,9 @@ class _Dates(Amounts):
         return super().outcome(outcome) if isinstance(outcome, str) else self.amount(outcome)
 
 
-_TERMS: dict[str, type[Terms]] = {"yesno": _YesNo, "choice": _Choice, "number": Amounts, "date": _Dates}
+TERMS: dict[KindName, type[Terms]] = {"yesno": _YesNo, "choice": _Choice, "number": Amounts, "date": _Dates}
 
 
-def terms(question: Question, now: float) -> Terms:
+def terms_for(question: Question, now: float) -> Terms:
     """The wording for a question's kind."""
-    return _TERMS[question.ask.kind](question, now)
+    return TERMS[question.ask.kind](question, now)

@@ -16,7 +16,8 @@ from bot.usecases.recording import record
 from bot.usecases.turn import Turn
 from core import statements as s
 from core.options import widened_shares
-from core.results import TEAM, TRAIL, results
+from core.results import results
+from core.scores import TEAM, TRAIL
 from tests.support.files import Database
 
 WITH_OTHER = "Which vendor wins? options: Acme, Globex, Other"

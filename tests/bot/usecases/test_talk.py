@@ -7,7 +7,7 @@ import pytest
 
 from bot import model
 from bot.usecases.arrows import DOWN, UP
-from bot.views.cards.hints import WAYS_IN
+from bot.views.words.values import TERMS
 
 LAUNCH = "Will we launch on time, by March 31?"
 ASKS = {
@@ -114,7 +114,7 @@ def test_an_edit_that_is_only_offered_says_what_still_stands(team, card):
 @pytest.mark.parametrize("kind", ASKS)
 def test_the_sentences_that_a_card_teaches_work(team, kind):
     card = team.ask(ASKS[kind])
-    forecast, past_cases, _ = WAYS_IN[kind]
+    forecast, past_cases, _ = TERMS[kind].way_in
     team.talk(card, f"ben: {forecast}", f"cy: {past_cases}")
     team.cy.click(team.cy.whispers[-1], buttons(team.cy)[0])
     assert list(team.forecasts(card)) == ["ben"]

@@ -6,7 +6,7 @@ from statistics import NormalDist
 
 import pytest
 
-from core.results import TEAM, TRAIL
+from core.scores import TEAM, TRAIL
 from tests.support import quarter
 
 TEN_DAYS = "closes: Jan 18 2031 12:00"

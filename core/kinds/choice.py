@@ -1,0 +1,114 @@
+"""Which of several options happens."""
+
+import math
+from typing import Any
+
+from core import base_rates, evidence, options
+from core import statements as s
+from core.kinds.base import Discrete, Forecasts, bits_apart
+from core.odds import uncertain
+from core.pooling import Voice, pool_options
+from core.refusal import require
+from core.trail import Trail
+
+
+class Choice(Discrete):
+    """An answer is a probability for each option, and an outcome is an option's position."""
+
+    name = "choice"
+    takes = s.Shares, s.ChoiceStart, s.ChoiceEvidence, s.Rating, s.Search, s.RuleOutOptions, s.AddOption
+
+    def is_outcome(self, outcome: s.Outcome) -> bool:
+        """Whether it is an option's position."""
+        return isinstance(outcome, int) and 0 <= outcome < len(self.ask.options)
+
+    def value(self, belief: s.Shares) -> tuple[float, ...]:
+        """The probability of each option."""
+        return self.widened(belief.shares)
+
+    def widened(self, value: tuple[float, ...]) -> tuple[float, ...]:
+        """With a share for each option that has been added since."""
+        return options.widened_shares(value, self.ask.options)
+
+    def team(self, forecasts: Forecasts) -> tuple[float, ...]:
+        """Each option pooled, then renormalised."""
+        voices = [[Voice(p, f.written) for p in self.value(f.statement.belief)] for f in forecasts]
+        return pool_options(list(zip(*voices, strict=True)))
+
+    def start(self, start: s.ChoiceStart) -> tuple[tuple[float, ...], float]:
+        """One starting point and its weight. Counts give (c+1)/(n+K), and weigh n/(n+10)."""
+        if isinstance(start.source, s.Shares):
+            require(
+                all(start.source.shares),
+                "A starting point cannot give an option 0%: no evidence could move it. "
+                "If the option is impossible, `rule out` says so.",
+            )
+            return self.value(start.source), start.weight
+        counts, cases = start.source.counts, math.fsum(start.source.counts)
+        shares = tuple((count + 1) / (cases + len(counts)) for count in counts)
+        return self.widened(shares), start.weight * base_rates.class_weight(cases)
+
+    def _singling_out(self, option: int | None, ratio: float) -> tuple[float, ...]:
+        return tuple(ratio if k == option else 1.0 for k in range(len(self.ask.options)))
+
+    def likelihoods(self, trail: Trail) -> dict[int | None, tuple[float, ...]]:
+        """What each piece of evidence multiplies each option by: the median of its ratings."""
+        stated = {
+            line.number: options.widened_likelihoods(line.statement.likelihoods, self.ask.options)
+            for line in trail.having(s.ChoiceEvidence)
+        }
+        rated = evidence.rated_by(trail, stated, lambda r: self._singling_out(r.option, r.strength.ratio))
+        return {number: options.median(list(rows.values())) for number, rows in rated.items()}
+
+    def _log_likelihoods(self, trail: Trail) -> list[float]:
+        rows = self.likelihoods(trail).values()
+        logs = [math.fsum(math.log(row[k]) for row in rows) for k in range(len(self.ask.options))]
+        for search in trail.having(s.Search):
+            left = evidence.unfound(search.statement)
+            logs[search.statement.option or 0] += math.log(left) if left else -math.inf
+        for line in trail.having(s.RuleOutOptions):
+            for option in line.statement.options:
+                logs[option] = -math.inf
+        require(max(logs) > -math.inf, "That would rule out the last option. One of them has to happen.")
+        return logs
+
+    def trail(self, trail: Trail) -> tuple[float, ...] | None:
+        """The averaged start, times every likelihood, renormalised. Only elimination gives a 0."""
+        starts = [self.start(line.statement) for line in trail.having(s.ChoiceStart)]
+        logs = self._log_likelihoods(trail)
+        if not starts:
+            return None
+        logs = [log + math.log(math.fsum(p[k] * w for p, w in starts)) for k, log in enumerate(logs)]
+        masses = [math.exp(log - max(logs)) for log in logs]
+        total, left = math.fsum(masses), [log > -math.inf for log in logs]
+        if sum(left) == 1:
+            return tuple(map(float, left))
+        return tuple(uncertain(m / total) if alive else 0.0 for m, alive in zip(masses, left, strict=True))
+
+    def arrowed(self, ratio: float, option: int | None) -> s.ChoiceEvidence:
+        """Above 1 is for the option."""
+        return s.ChoiceEvidence(likelihoods=self._singling_out(option, ratio), arrowed=True)
+
+    def distance(self, a: tuple[float, ...], b: tuple[float, ...]) -> float:
+        """Bits, on the option where they differ most. Long shots are not disagreement."""
+        pairs = zip(self.widened(a), self.widened(b), strict=True)
+        return max((bits_apart(p, q) for p, q in pairs if max(p, q) >= 0.15), default=0)
+
+    @property
+    def outcome_count(self) -> int:
+        """One for each option."""
+        return len(self.ask.options)
+
+    def shares(self, value: tuple[float, ...]) -> tuple[float, ...]:
+        """In the question's order."""
+        return self.widened(value)
+
+    def position(self, outcome: int) -> int:
+        """An outcome is its position."""
+        return outcome
+
+    def calls(self, belief: s.Shares, outcome: Any) -> list[tuple[float, bool]]:
+        """If the winner was added after the forecast, it was the forecast's catch-all that came true."""
+        listed = self.ask.options[: len(belief.shares)]
+        happened = outcome if outcome < len(listed) else options.catch_all(listed)
+        return [(p, option == happened) for option, p in enumerate(belief.shares)]

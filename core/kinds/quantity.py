@@ -1,0 +1,133 @@
+"""How much there will be of something, or when it happens."""
+
+import math
+from collections.abc import Callable, Iterable
+from typing import Any, ClassVar
+
+from core import limits, quantity
+from core import statements as s
+from core.entry import DAY, Interval
+from core.inference import Distribution, Posterior
+from core.kinds.base import Forecasts, History, Kind, bits_apart
+from core.refusal import Refusal
+from core.scores import TRAIL, HeldForecast, Mark, mean_of
+from core.trail import Trail
+
+_OF_BOTH = s.Range, s.NumberStart, s.NumberEvidence, s.Rating, s.Estimate, s.RuleOutSide, s.Trust
+
+
+class Quantity(Kind):
+    """An answer is an interval, which sums up a distribution."""
+
+    has_origin: ClassVar[bool]
+    """Whether a lognormal range is counted from the moment of writing, and not from zero."""
+    slack: ClassVar[float]
+    """How far outside an interval an outcome still counts as on its end."""
+
+    def require_fit(self, statement: s.Statement) -> None:
+        """A range or a starting point must also make a distribution."""
+        super().require_fit(statement)
+        match statement:
+            case s.Forecast(belief=s.Range(log=True) as shape) if bool(shape.origin) != self.has_origin:
+                raise Refusal(f"That range is not for a {self.name} question.")
+            case s.Forecast(belief=s.Range() as shape) | s.NumberStart(source=shape):
+                quantity.distribution(shape)
+
+    def is_outcome(self, outcome: s.Outcome) -> bool:
+        """Whether it is a number of a size that can be stored."""
+        return not isinstance(outcome, str) and abs(outcome) <= limits.LARGEST
+
+    def value(self, belief: s.Range) -> Interval:
+        """The range's percentiles and mean."""
+        return quantity.summary([belief])
+
+    def team(self, forecasts: Forecasts) -> Interval:
+        """The mean of the members' distributions."""
+        return quantity.summary([f.statement.belief for f in forecasts])
+
+    def trail(self, trail: Trail) -> Interval | None:
+        """The posterior."""
+        found = quantity.infer(trail)
+        return found.interval if found else None
+
+    def arrowed(self, ratio: float, option: int | None) -> s.NumberEvidence:
+        """Above 1 is higher or later."""
+        return s.NumberEvidence(ratio=ratio, arrowed=True)
+
+    def distance(self, a: Interval, b: Interval) -> float:
+        """The gap between medians, in quarters of a 90% interval; or the bits between the nevers."""
+        width = (a.q95 - a.q05 + b.q95 - b.q05) / 2
+        apart = 4 * abs(a.median - b.median) / width if width else 0
+        return max(apart, bits_apart(a.never, b.never) if max(a.never, b.never) >= 0.15 else 0)
+
+    def mark(self, belief: s.Range, outcome: s.Outcome) -> Mark:
+        """The density that it gave to what happened."""
+        return Mark(_density(quantity.distribution(belief), belief.never, outcome))
+
+    def support(self, trail: Trail, outcome: s.Outcome) -> float | None:
+        """The posterior's density at what happened."""
+        if self.trail_if_sound(trail) is None:
+            return None
+        found = quantity.infer(trail)
+        return _density(found.posterior, found.never, outcome) if found else None
+
+    def rivals(
+        self, people: list[HeldForecast], history: History, lines: Callable[[Any], Trail], outcome: s.Outcome
+    ) -> list[HeldForecast]:
+        """An interval does not give a density, so both are worked out again from what they came from."""
+        shown = [(start, end, value) for start, end, _, value in history if value]
+        marks = {value: self.support(lines(value), outcome) for value in {value for *_, value in shown}}
+        return mean_of(people) + [
+            HeldForecast(TRAIL, start, end, p)
+            for start, end, value in shown
+            if (p := marks[value]) is not None
+        ]
+
+    def holds(self, value: Interval, outcome: s.Outcome) -> bool | None:
+        """An interval's own ends are inside it."""
+        if isinstance(outcome, str):
+            return None
+        slack = self.slack + 1e-9 * (value.q95 - value.q05)
+        return value.q05 - slack <= outcome <= value.q95 + slack
+
+
+class Number(Quantity):
+    """How many."""
+
+    name = "number"
+    takes = (*_OF_BOTH, s.Observed)
+    has_origin = False
+    slack = 0
+
+    def unit_of(self, statement: s.Statement) -> str:
+        """The unit in which a forecast, a starting point or an estimate was written."""
+        match statement:
+            case s.Forecast(belief=s.Range(unit=unit)) | s.Estimate(unit=unit):
+                return unit
+            case s.NumberStart(source=s.Range(unit=unit) | s.PastCases(unit=unit)):
+                return unit
+        return ""
+
+
+class Date(Quantity):
+    """When: a number of days, which may never come."""
+
+    name = "date"
+    takes = (*_OF_BOTH, s.NotYet)
+    outcome_words = "never", "ambiguous"
+    has_origin = True
+    slack = 0.5
+
+    def known_by(self, outcome: s.Outcome) -> float:
+        """The end of the day on which it happened."""
+        return (outcome + 0.5) * DAY if isinstance(outcome, float) else math.inf
+
+    def can_happen_any_day(self, starts: Iterable[object]) -> bool:
+        """It always can."""
+        return True
+
+
+def _density(given: Distribution | Posterior, never: float, outcome: s.Outcome) -> float:
+    if isinstance(outcome, str):
+        return never
+    return (1 - never) * math.exp(min(690, float(given.logpdf(outcome))))

@@ -1,0 +1,88 @@
+"""Whether something happens."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+from core import base_rates, evidence
+from core import statements as s
+from core.kinds.base import Discrete, Forecasts, bits_apart
+from core.odds import from_bits, to_bits, uncertain
+from core.pooling import Voice, pool
+from core.refusal import require
+from core.trail import Trail
+
+
+class YesNo(Discrete):
+    """An answer is the probability of yes."""
+
+    name = "yes/no"
+    takes = s.Chance, s.Start, s.Evidence, s.Search, s.NotYet, s.Rating
+    outcome_words = "yes", "no", "ambiguous"
+    outcome_count = 2
+
+    def require_ready(self, trail: Trail, line: s.TrailLine) -> None:
+        """`not yet` needs something to act on."""
+        require(
+            trail.starts or not isinstance(line, s.NotYet),
+            "`not yet` shrinks a starting point, and there is none.",
+            "base rate 5% per month",
+        )
+
+    def can_happen_any_day(self, starts: Iterable[object]) -> bool:
+        """Only a rate over time says that it can."""
+        return any(
+            isinstance(each, s.Start) and isinstance(each.source, s.Rate | s.Events) for each in starts
+        )
+
+    def value(self, belief: Any) -> float:
+        """The probability of yes."""
+        return float(belief.p)
+
+    def team(self, forecasts: Forecasts) -> float:
+        """See `core.pooling`."""
+        return pool([Voice(self.value(f.statement.belief), f.written) for f in forecasts])
+
+    def anchors(self, trail: Trail) -> list[base_rates.Anchor]:
+        """The starting points, as they stand after any `not yet`."""
+        return base_rates.anchors(trail.having(s.Start), next(iter(trail.having(s.NotYet)), None))
+
+    def trail(self, trail: Trail) -> float | None:
+        """The averaged start, times every likelihood ratio."""
+        anchors, bits = self.anchors(trail), math.fsum(evidence.counted_bits(trail).values())
+        if not anchors:
+            return None
+        start = uncertain(base_rates.average(anchors))
+        return from_bits(to_bits(start) + bits) if bits else start
+
+    def arrowed(self, ratio: float, option: int | None) -> s.Evidence:
+        """Above 1 is for yes."""
+        return s.Evidence(strength=s.Ratio(ratio=ratio), arrowed=True)
+
+    def distance(self, a: float, b: float) -> float:
+        """Bits."""
+        return bits_apart(a, b)
+
+    def shares(self, value: float) -> tuple[float, ...]:
+        """Yes, then no."""
+        return value, 1 - value
+
+    def position(self, outcome: str) -> int:
+        """Yes comes first."""
+        return self.outcome_words.index(outcome)
+
+    def calls(self, belief: s.Chance, outcome: s.Outcome) -> list[tuple[float, bool]]:
+        """The one probability."""
+        return [(belief.p, outcome == "yes")]
+
+    def rated(self, trail: Trail, value: Any, outcome: s.Outcome) -> dict[str, tuple[float, float, bool]]:
+        """Nobody's ratings can be judged unless the trail had a number."""
+        if value is None:
+            return {}
+        found: dict[str, tuple[float, float, bool]] = {}
+        counted = evidence.counted_bits(trail)
+        for number, ratings in evidence.ratings(trail).items():
+            for who, bits in ratings.items():
+                without, given, yes = found.get(who, (to_bits(value), 0, outcome == "yes"))
+                found[who] = without - counted[number], given + bits, yes
+        return found
