@@ -6,6 +6,7 @@ import pytest
 
 from bot.files.kinds import FORMATS
 from bot.language.examples import topics
+from bot.language.statements.dialects import DIALECTS
 from bot.slack.forms.kinds import KIND_FORMS
 from bot.views.words.values import TERMS
 from core import statements as s
@@ -56,7 +57,13 @@ def test_every_trail_line_has_mathematics_that_moves_the_answer(model):
     assert kind.trail(Trail.of(lines, ())) != kind.trail(Trail.of(lines[:1], ()))
 
 
-@pytest.mark.parametrize("layer", ["KINDS", "TERMS", "FORMATS", "KIND_FORMS"])
+@pytest.mark.parametrize("layer", ["KINDS", "TERMS", "FORMATS", "KIND_FORMS", "DIALECTS"])
 def test_every_layer_has_an_object_for_every_kind(layer):
-    layers = {"KINDS": KINDS, "TERMS": TERMS, "FORMATS": FORMATS, "KIND_FORMS": KIND_FORMS}
+    layers = {
+        "KINDS": KINDS,
+        "TERMS": TERMS,
+        "FORMATS": FORMATS,
+        "KIND_FORMS": KIND_FORMS,
+        "DIALECTS": DIALECTS,
+    }
     assert layers[layer].keys() == set(typing.get_args(s.KindName))

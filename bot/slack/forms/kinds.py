@@ -8,8 +8,8 @@ from typing import Any
 from bot.language.grammar.values import Amount
 from bot.language.reading import Context, Meaning
 from bot.language.statements import choice, estimates, quantity, ranges
-from bot.language.statements.lines import from_fields
 from bot.language.statements.dialects import dialect_of, quantity_of
+from bot.language.statements.lines import from_fields
 from bot.language.statements.points import Point
 from bot.language.statements.strengths import impression
 from bot.slack.forms import readers
@@ -186,7 +186,9 @@ def _limit(context: Context, limit: Point, word: str) -> Meaning:
 
 
 def _measured(context: Context, result: Point) -> Meaning:
-    return from_fields(context, "resolve", [result], lambda one: s.Resolve(outcome=dialect_of(context).outcome(*one)))
+    return from_fields(
+        context, "resolve", [result], lambda one: s.Resolve(outcome=dialect_of(context).outcome(*one))
+    )
 
 
 class _Number(KindForms):
