@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from bot.operating.opening import beside, copy_checked, require_database, trial_copy, without_a_server
 from bot.store import Store
 from bot.store.carrying import carry_over
-from bot.usecases.resuming import resume
+from bot.usecases.entries.resuming import resume
 from core.refusal import Refusal, require
 
 SQLITE_SUFFIXES = ("", "-wal", "-shm", "-journal")

@@ -2,8 +2,8 @@
 
 from bot.blocks import Json
 from bot.store.arrows import Arrow
-from bot.usecases.arrows import RATIOS
-from bot.usecases.reply import Reply
+from bot.usecases.threads.arrows import RATIOS
+from bot.usecases.threads.reply import Reply
 
 _BY_USERS = (None, "thread_broadcast", "file_share", "me_message")
 

@@ -16,9 +16,10 @@ from bot.slack.messenger import SlackMessenger
 from bot.slack.messenger import body as slack_body
 from bot.slack.workspace import SlackWorkspace
 from bot.store.jobs import Route, ShowLook
-from bot.usecases import arrows, clicks, replies, routine, unknown_cards
+from bot.usecases import clicks, routine
 from bot.usecases.commands import address, command
 from bot.usecases.hearing import without_mention
+from bot.usecases.threads import arrows, replies, unknown_cards
 from bot.usecases.turn import ReplyMode, Turn
 from bot.views.cards import absences
 from bot.views.mentions import named

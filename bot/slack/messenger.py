@@ -16,8 +16,8 @@ from bot.slack.directory import Directory
 from bot.slack.events import arrows_on, has_a_writer, is_tombstone, reply_in
 from bot.store.jobs import Route
 from bot.store.people import Person
-from bot.usecases.reply import Reply
-from bot.usecases.rereading import ThreadSummary
+from bot.usecases.threads.reply import Reply
+from bot.usecases.threads.rereading import ThreadSummary
 
 T = TypeVar("T")
 

@@ -13,12 +13,13 @@ from bot.store.jobs import Route, ShowLook
 from bot.store.outbox import TERMINAL
 from bot.terminal import guide
 from bot.terminal.screen import Screen
-from bot.usecases import arrows, catching_up, clicks, replies, routine
+from bot.usecases import clicks, routine
 from bot.usecases.act import TRIAL, Act
 from bot.usecases.commands import address, command
+from bot.usecases.entries.recording import open_question
 from bot.usecases.hearing import without_mention
-from bot.usecases.recording import open_question
-from bot.usecases.reply import Reply
+from bot.usecases.threads import arrows, catching_up, replies
+from bot.usecases.threads.reply import Reply
 from bot.usecases.turn import Turn
 from bot.views.audience import Audience
 from bot.views.cards.card import card

@@ -7,8 +7,8 @@ from bot.blocks import Message, Row, bold, clip, code, grid, message, prose, say
 from bot.language.examples import example_like
 from bot.language.tokens.text import typed
 from bot.store import Store
-from bot.usecases import arrows
-from bot.usecases.reply import Reply
+from bot.usecases.threads import arrows
+from bot.usecases.threads.reply import Reply
 from bot.views.audience import Audience
 from bot.views.replies.catching_up import Findings, opening, quotation, remarks
 

@@ -19,9 +19,9 @@ from bot.store.people import Person
 from bot.terminal import drawing
 from bot.terminal.drawing import Button, inert, ticked
 from bot.terminal.transcript import Transcript
-from bot.usecases.arrows import UP
-from bot.usecases.reply import Reply
-from bot.usecases.rereading import ThreadSummary
+from bot.usecases.threads.arrows import UP
+from bot.usecases.threads.reply import Reply
+from bot.usecases.threads.rereading import ThreadSummary
 
 _MICROSECONDS_APART = 10
 

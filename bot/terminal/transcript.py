@@ -1,7 +1,7 @@
 """The replies of one sitting, numbered so that they can be named, with the arrows on them."""
 
 from bot.store.arrows import Arrow
-from bot.usecases.reply import Reply
+from bot.usecases.threads.reply import Reply
 from core.refusal import Refusal
 
 

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 from bot.language.reading import Moment
 from bot.store import Store
 from bot.store.people import Person
-from bot.usecases.ordering import in_order
+from bot.usecases.entries.ordering import in_order
 
 TRIAL = "trial"
 """The key of an act that is only being tried out, for a preview or to see whether it would be allowed."""

@@ -5,11 +5,11 @@ from dataclasses import replace
 from bot.blocks import Message, escape
 from bot.language.reading import Line
 from bot.requests import Amend, Command
-from bot.usecases import arrows
-from bot.usecases.appending import refresh_card
 from bot.usecases.commands import command
+from bot.usecases.entries.appending import refresh_card
+from bot.usecases.entries.recording import amend, open_question
 from bot.usecases.hearing import FOR_THE_OWNER, Heard, listen, respond, say
-from bot.usecases.recording import amend, open_question
+from bot.usecases.threads import arrows
 from bot.usecases.turn import Turn
 from bot.views.replies import answers
 from bot.views.replies.arrows import FAVOUR, Favour

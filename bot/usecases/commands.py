@@ -10,9 +10,10 @@ from bot.language.commands.slash import read_command
 from bot.language.questions.asking import read_questions
 from bot.language.reading import Line, Offer, Unsure, suggest_command
 from bot.language.tokens.text import typed
-from bot.usecases import routine, rules
+from bot.usecases import routine
 from bot.usecases.announcing import announce
-from bot.usecases.asking import ask
+from bot.usecases.entries import rules
+from bot.usecases.entries.asking import ask
 from bot.usecases.hearing import Heard, listen, respond
 from bot.usecases.turn import Turn
 from bot.views.pages.lists import schedule, spelled

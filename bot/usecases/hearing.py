@@ -11,9 +11,10 @@ from bot.language.reading import Context, Line, Mistake, Offer, Reading, Talk, U
 from bot.requests import CatchUp, PageRequest, Show
 from bot.store import Store
 from bot.store.jobs import Route, Tell
-from bot.usecases import arrows, edits, rules
 from bot.usecases.act import Act
-from bot.usecases.recording import follow_edit, open_question, record
+from bot.usecases.entries import edits, rules
+from bot.usecases.entries.recording import follow_edit, open_question, record
+from bot.usecases.threads import arrows
 from bot.usecases.turn import ReplyMode, Turn
 from bot.views.replies import answers
 from bot.views.replies.offers import OfferOrigin, shape_of

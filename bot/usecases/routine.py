@@ -14,7 +14,8 @@ from bot.store.jobs import Post, PostCard, UpdateCard
 from bot.store.outbox import TERMINAL
 from bot.store.people import Person
 from bot.store.timers import PostDigest, QuestionTask, Remind, Reread, SendNudge, ShowForecasts, Task, Timer
-from bot.usecases import reminding, rereading
+from bot.usecases import reminding
+from bot.usecases.threads import rereading
 from core.attention import STALE_AFTER, needs_another_look
 from core.entry import DAY
 from core.question import Question

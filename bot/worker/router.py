@@ -12,9 +12,9 @@ from bot.language.commands.calculations import read_calculation
 from bot.store import jobs
 from bot.store.outbox import TERMINAL, Queued
 from bot.store.urgency import Urgency
-from bot.usecases import replies, rereading
-from bot.usecases.preview import what_if
-from bot.usecases.reply import Reply
+from bot.usecases.entries.preview import what_if
+from bot.usecases.threads import replies, rereading
+from bot.usecases.threads.reply import Reply
 from bot.views.mentions import named
 from bot.views.pages.calculators import calculation
 from bot.views.replies import answers

@@ -12,7 +12,7 @@ from bot.store import Store
 from bot.store.jobs import Route
 from bot.store.people import Person
 from bot.usecases import routine
-from bot.usecases.recording import open_question, record
+from bot.usecases.entries.recording import open_question, record
 from bot.usecases.turn import Turn
 
 START = "2031-01-08T12:00:00+00:00"  # a Wednesday

@@ -17,7 +17,8 @@ from bot.store.messages import Mark
 from bot.store.people import Person
 from bot.store.posts import about, words_of
 from bot.store.staging import Staging
-from bot.usecases import resuming, routine
+from bot.usecases import routine
+from bot.usecases.entries import resuming
 from bot.views.audience import Audience
 from core import limits
 from core.entry import AnyEntry

@@ -11,7 +11,7 @@ from bot.language.statements.lines import read_text
 from bot.language.statements.printing import line_for
 from bot.slack.forms.form import Field, Form, FormState, Mistakes, Values, blaming
 from bot.slack.forms.kinds import KIND_FORMS
-from bot.usecases import asking
+from bot.usecases.entries import asking
 from bot.usecases.turn import Turn
 from bot.views.forms.fields import box, calendar, select
 from bot.views.forms.modal import done

@@ -9,10 +9,11 @@ from bot.delivery.messenger import Gone, Later, Rejected
 from bot.slack.forms.form import Field, Form, FormState, Values, blaming
 from bot.slack.messenger import SlackMessenger
 from bot.slack.workspace import SlackWorkspace
-from bot.usecases import catching_up, replies, rules
 from bot.usecases.act import Act
-from bot.usecases.confirming import NOT_HIDDEN
-from bot.usecases.reply import Reply
+from bot.usecases.entries import rules
+from bot.usecases.entries.confirming import NOT_HIDDEN
+from bot.usecases.threads import catching_up, replies
+from bot.usecases.threads.reply import Reply
 from bot.usecases.turn import Turn
 from bot.views.forms.fields import CAPTION, MOST_RADIO_BUTTONS, radio, select, tick
 from bot.views.forms.modal import heading

@@ -8,8 +8,8 @@ from bot.language.dates import zone_named
 from bot.requests import ScheduleDigest
 from bot.slack.forms.form import Field, Form, FormState, Values
 from bot.slack.forms.phrasings import Phrasing, chosen
-from bot.usecases import rules
 from bot.usecases.commands import change
+from bot.usecases.entries import rules
 from bot.usecases.routine import DEFAULT_DIGEST
 from bot.usecases.turn import Turn
 from bot.views.forms.fields import box, clock, select

@@ -6,8 +6,8 @@ from bot.language.statements.printing import line_for
 from bot.slack.forms.asking import KIND_CAPTIONS, deadline, deadline_fields, options_field
 from bot.slack.forms.form import Field, Form, FormState, Values, blaming, one_line
 from bot.slack.forms.phrasings import say
-from bot.usecases import rules
-from bot.usecases.draft import Draft
+from bot.usecases.entries import rules
+from bot.usecases.entries.draft import Draft
 from bot.usecases.hearing import context_for
 from bot.usecases.turn import Turn
 from bot.views.forms.fields import LONGEST_TEXT, box, person, select

@@ -7,7 +7,7 @@ from bot.requests import DeleteQuestion
 from bot.slack.forms.form import Field, Form, FormState, Values, blaming
 from bot.slack.forms.kinds import forms_for
 from bot.slack.forms.phrasings import chosen, say
-from bot.usecases import rules
+from bot.usecases.entries import rules
 from bot.usecases.hearing import context_for
 from bot.usecases.turn import Turn
 from bot.views.forms.fields import calendar, tick

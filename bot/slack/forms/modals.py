@@ -16,8 +16,8 @@ from bot.slack.forms.open_form import WHERE, FormOrigin, OpenForm
 from bot.slack.forms.opening import Opening, view_or_notice
 from bot.slack.workspace import SlackWorkspace
 from bot.store.jobs import Route
-from bot.usecases.catching_up import require_possible
-from bot.usecases.recording import open_question
+from bot.usecases.entries.recording import open_question
+from bot.usecases.threads.catching_up import require_possible
 from bot.views.forms import fields
 from bot.views.forms.modal import beside_field, notice
 from bot.views.replies.answers import not_saved

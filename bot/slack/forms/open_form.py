@@ -8,7 +8,7 @@ from bot.slack.forms.form import Form, FormState, Mistakes, Quote, Values, blami
 from bot.slack.forms.sources import Source
 from bot.slack.workspace import SlackWorkspace
 from bot.store.jobs import Route
-from bot.usecases.preview import preview
+from bot.usecases.entries.preview import preview
 from bot.views.forms.modal import modal, previewed
 from bot.views.mentions import named_in, unnamed
 from core.refusal import Refusal

@@ -6,7 +6,7 @@ from typing import Any
 
 from bot.language.reading import Line, Meaning
 from bot.slack.forms.form import Field, FormState, Values
-from bot.usecases.recording import open_question, record
+from bot.usecases.entries.recording import open_question, record
 from bot.usecases.turn import Turn
 from bot.views.forms.fields import radio, select
 from core.refusal import require

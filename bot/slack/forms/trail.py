@@ -11,9 +11,9 @@ from bot.language.tokens.text import links, typed
 from bot.slack.forms.form import Field, Form, FormState, Values, blaming
 from bot.slack.forms.kinds import forms_for
 from bot.slack.forms.phrasings import Phrasing, chosen, say
-from bot.usecases import rules
 from bot.usecases.act import Act
-from bot.usecases.confirming import NOT_HIDDEN
+from bot.usecases.entries import rules
+from bot.usecases.entries.confirming import NOT_HIDDEN
 from bot.usecases.hearing import context_for
 from bot.usecases.turn import Turn
 from bot.views.forms.fields import box

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.usecases.replies import card_lost
+from bot.usecases.threads.replies import card_lost
 
 
 def receipts(team):

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.store.urgency import Urgency
-from bot.usecases.replies import card_lost
+from bot.usecases.threads.replies import card_lost
 
 UP = "arrow_up_small"
 REPLACED = "earlier card is no longer in Slack"

@@ -13,7 +13,7 @@ from bot.store.jobs import PostCard, Route
 from bot.store.outbox import TERMINAL
 from bot.store.timers import PostDigest, Remind, SendNudge, Timer
 from bot.terminal import drawing
-from bot.usecases import arrows
+from bot.usecases.threads import arrows
 from bot.usecases.turn import Turn
 
 ASK = "/forecast Will v2 ship by March 31?"
@@ -269,5 +269,5 @@ def test_the_bots_own_arrows_say_how_to_answer_them(monkeypatch):
         with store.write():
             arrows.suggest(Turn(store, profiles(reply.author), TERMINAL, reply.ts, 0, Route(person="ana")))
 
-    monkeypatch.setattr("bot.usecases.replies.replied", looks_like_news)
+    monkeypatch.setattr("bot.usecases.threads.replies.replied", looks_like_news)
     assert answer(ASK, "the load test passed").count("/arrow 1 up or /arrow 1 down") == 1

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.usecases.appending import Batch, follow_up, refresh_card
+from bot.usecases.entries.appending import Batch, follow_up, refresh_card
 from core import statements as s
 from core.refusal import Refusal
 

@@ -9,8 +9,9 @@ import pytest
 
 from bot.store.forgetting import forget
 from bot.store.jobs import Route
-from bot.usecases import arrows, routine
-from bot.usecases.arrows import DOWN, RATIOS, STRONG_DOWN, STRONG_UP, UP
+from bot.usecases import routine
+from bot.usecases.threads import arrows
+from bot.usecases.threads.arrows import DOWN, RATIOS, STRONG_DOWN, STRONG_UP, UP
 from bot.usecases.turn import Turn
 from tests.support.files import Database
 

@@ -8,7 +8,7 @@ import pytest
 
 from bot import model
 from bot.usecases import routine
-from bot.usecases.arrows import STRONG_UP
+from bot.usecases.threads.arrows import STRONG_UP
 from tests.bot.slack.test_forms import QUESTIONS, error_beside, fill, submitted
 
 CLASS = "3 of our last 10 launches shipped on time"

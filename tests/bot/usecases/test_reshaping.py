@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from bot.files.exports.export import write_csv
 from bot.language.reading import Line
 from bot.store.jobs import Route
-from bot.usecases.recording import record
+from bot.usecases.entries.recording import record
 from bot.usecases.turn import Turn
 from core import statements as s
 from core.options import widened_shares

@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from bot import model
-from bot.usecases.arrows import DOWN, UP
+from bot.usecases.threads.arrows import DOWN, UP
 from bot.views.words.values import TERMS
 
 LAUNCH = "Will we launch on time, by March 31?"

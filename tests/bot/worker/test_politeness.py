@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.usecases import rereading
+from bot.usecases.threads import rereading
 
 SOON = "closes: Jan 10 2031"
 

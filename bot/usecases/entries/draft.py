@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from bot.language.reading import Line
 from bot.requests import Request, RetractLine, StillMyView, Undo
-from bot.usecases import rules
 from bot.usecases.act import Act
-from bot.usecases.appending import Batch, Withdrawal, retracted_by
+from bot.usecases.entries import rules
+from bot.usecases.entries.appending import Batch, Withdrawal, retracted_by
 from core import arrows
 from core import statements as s
 from core.entry import AnyEntry, Entry

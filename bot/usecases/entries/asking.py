@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.language.reading import Line
 from bot.store.jobs import PostCard
 from bot.usecases import routine
-from bot.usecases.draft import Draft
+from bot.usecases.entries.draft import Draft
 from bot.usecases.turn import Turn
 from core.entry import Entry
 from core.question import Question

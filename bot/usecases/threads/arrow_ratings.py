@@ -11,11 +11,11 @@ from bot.store.jobs import Post
 from bot.store.messages import DELETED
 from bot.store.people import Person
 from bot.store.posts import receipt_key, words_of
-from bot.usecases import rules
 from bot.usecases.act import Act
-from bot.usecases.appending import refresh_card
-from bot.usecases.draft import Draft
-from bot.usecases.reply import Reply
+from bot.usecases.entries import rules
+from bot.usecases.entries.appending import refresh_card
+from bot.usecases.entries.draft import Draft
+from bot.usecases.threads.reply import Reply
 from core import arrows, limits
 from core import statements as s
 from core.entry import Entry

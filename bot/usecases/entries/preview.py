@@ -7,9 +7,9 @@ from bot.language.messages import lines_in
 from bot.language.reading import Line, Unsure
 from bot.requests import PageRequest
 from bot.usecases.act import TRIAL, Act
-from bot.usecases.draft import Draft
+from bot.usecases.entries.draft import Draft
+from bot.usecases.entries.recording import open_question
 from bot.usecases.hearing import context_for
-from bot.usecases.recording import open_question
 from bot.views.audience import Audience
 from bot.views.replies.receipts import told
 from core.refusal import Refusal, require

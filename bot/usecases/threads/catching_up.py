@@ -9,15 +9,17 @@ from bot.language.statements.printing import written
 from bot.requests import Receipt, Why
 from bot.store.jobs import Post
 from bot.store.posts import receipt_key
-from bot.usecases import arrows, routine, rules
+from bot.usecases import routine
 from bot.usecases.act import Act
-from bot.usecases.appending import refresh_card
-from bot.usecases.arrow_ratings import ArrowRatings
-from bot.usecases.draft import Draft
+from bot.usecases.entries import rules
+from bot.usecases.entries.appending import refresh_card
+from bot.usecases.entries.draft import Draft
+from bot.usecases.entries.recording import open_question
 from bot.usecases.hearing import Heard, listen, without_mention
-from bot.usecases.recording import open_question
-from bot.usecases.replies import Profiles
-from bot.usecases.reply import Reply
+from bot.usecases.threads import arrows
+from bot.usecases.threads.arrow_ratings import ArrowRatings
+from bot.usecases.threads.replies import Profiles
+from bot.usecases.threads.reply import Reply
 from bot.usecases.turn import Turn
 from bot.views.replies.catching_up import Candidate, Finding, Findings, directions, recorded
 from core import statements as s

@@ -12,9 +12,9 @@ from bot.store import Store
 from bot.store.arrows import Arrow
 from bot.store.forgetting import is_alias
 from bot.store.jobs import React, ReadArrows, Route, Tell
-from bot.usecases.arrow_ratings import ArrowRatings
-from bot.usecases.recording import open_question
-from bot.usecases.reply import Reply
+from bot.usecases.entries.recording import open_question
+from bot.usecases.threads.arrow_ratings import ArrowRatings
+from bot.usecases.threads.reply import Reply
 from bot.usecases.turn import Turn
 from bot.views.replies import answers
 from bot.views.replies.arrows import Favour, counted, which_option

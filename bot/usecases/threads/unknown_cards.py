@@ -1,7 +1,7 @@
 """Replies under a card whose question is not in the record, as after a restore."""
 
 from bot.blocks import say
-from bot.usecases.replies import cards_on_their_way
+from bot.usecases.threads.replies import cards_on_their_way
 from bot.usecases.turn import Turn
 
 _NOT_RECORDED = say(

@@ -9,11 +9,11 @@ from bot.store.jobs import PostCard, ReadThreads, Route
 from bot.store.messages import DELETED, Mark
 from bot.store.people import Person
 from bot.store.posts import receipt_key, words_of
-from bot.usecases import arrows
-from bot.usecases.appending import Batch, refresh_card
+from bot.usecases.entries.appending import Batch, refresh_card
+from bot.usecases.entries.ordering import in_order
 from bot.usecases.hearing import hear, without_mention
-from bot.usecases.ordering import in_order
-from bot.usecases.reply import Reply
+from bot.usecases.threads import arrows
+from bot.usecases.threads.reply import Reply
 from bot.usecases.turn import ReplyMode, Turn
 from core.question import Question
 

@@ -11,8 +11,8 @@ from bot.requests import RetractLine, Undo
 from bot.store.erasing import redraw, replace_words
 from bot.store.jobs import UpdateCard
 from bot.store.posts import about
-from bot.usecases import rules
-from bot.usecases.draft import Draft
+from bot.usecases.entries import rules
+from bot.usecases.entries.draft import Draft
 from bot.usecases.turn import Turn
 from bot.views.replies import answers
 from core import arrows

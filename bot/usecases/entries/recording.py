@@ -8,11 +8,12 @@ from bot.requests import Amend, Chart, DeleteQuestion, PageRequest, Receipt, Sho
 from bot.store.erasing import delete_question, erase_words, redraw
 from bot.store.jobs import Post, PostCard, React, ReadArrows
 from bot.store.posts import receipt_key
-from bot.usecases import confirming, edits, resuming, routine, rules
+from bot.usecases import routine
 from bot.usecases.act import Act
 from bot.usecases.announcing import announce_deletion
-from bot.usecases.appending import follow_up, refresh_card, retracted_by
-from bot.usecases.draft import Draft
+from bot.usecases.entries import confirming, edits, resuming, rules
+from bot.usecases.entries.appending import follow_up, refresh_card, retracted_by
+from bot.usecases.entries.draft import Draft
 from bot.usecases.turn import Turn
 from bot.views.audience import no_such_question
 from bot.views.replies import answers

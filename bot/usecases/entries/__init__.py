@@ -1,0 +1,1 @@
+"""How what is said becomes a question's entries: checking it, appending it and acknowledging it."""
