@@ -1,24 +1,26 @@
 """The text after `/forecast calc`, as a typed calculation."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from itertools import takewhile
-from typing import NamedTuple
+from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
 
-from bot.language.commands.cursor import NO_QUESTION, SEPARATORS, Cursor, in_first_unit
+from bot.language.commands.figures import figures, in_first_unit, phrases
 from bot.language.examples import topics
-from bot.language.grammar.values import Amount, days_in
+from bot.language.grammar.values import days_in
+from bot.language.reading import Context, Moment
 from bot.language.statements.families import family
 from bot.language.statements.ranges import interval
 from bot.language.statements.strengths import strength
-from bot.language.tokens.english import NEGATIONS
-from bot.language.tokens.lexer import one_slip, split
+from bot.language.tokens.english import NEGATIONS, words_in
+from bot.language.tokens.lexer import Word, one_slip, split
 from bot.language.tokens.text import plain
 from core import limits
 from core.inference import FAMILIES, Distribution
 from core.quantity import distribution
 from core.refusal import Refusal, require
-from core.statements import Family, Likelihoods
+from core.statements import Ask, Family, Likelihoods
 
 COMMAND = "/forecast calc "
 
@@ -85,9 +87,10 @@ class Wait(NamedTuple):
 
 Calculation = Bayes | Duobels | Explain | Shrink | Fit | Sigma | Wait
 
-_ABSENT = frozenset({"not", "negative", "absent"})
-_NOT_IN_A_LABEL = NEGATIONS | _ABSENT | {"against", "vs", "versus", "doubt", "overlaps", "given", "false"}
-_ENDS_A_LABEL = SEPARATORS | _NOT_IN_A_LABEL | {"", "+", "-", "x"}
+_NO_QUESTION = Context(Ask(kind="number"), None, Moment(0, lambda: ZoneInfo("UTC")), direct=True)
+_NOT_IN_A_LABEL = NEGATIONS | words_in("negative absent against vs versus doubt overlaps given false + - x")
+_BETWEEN_STEPS = words_in(", ; and then evidence")
+_BETWEEN_PARTS = words_in("= : as from + plus , and")
 
 
 def read_calculation(text: str) -> Calculation:
@@ -107,14 +110,9 @@ def read_calculation(text: str) -> Calculation:
     else:
         raise _unknown(name)
     try:
-        if name in ("shrink", "fit"):
-            line = _spaced_list(line)
-        cursor = Cursor(_spaced_sum(line) if name == "explain" else line)
-        found = reader(cursor)
-        cursor.finish()
+        return reader(line)
     except Refusal as refusal:
         raise Refusal(refusal.cause, example_of(name)) from None
-    return found
 
 
 def examples() -> dict[str, str]:
@@ -137,102 +135,79 @@ def _unknown(name: str) -> Refusal:
     return Refusal(f"Put one of these after `{COMMAND.strip()}`:\n{listed}", example_of(""))
 
 
-def _bayes(cursor: Cursor) -> Bayes:
-    cursor.skip({"prior", ":", "=", "~"})
-    if (prior := cursor.maybe("chance")) is None or cursor.next in ("vs", "versus", "x"):
-        raise Refusal("Begin with the chance before any evidence.")
-    start, steps = prior.p, list[Step]()
-    while True:
-        # Pass the words that say what a step was, short of any that could change what it means.
-        while cursor.next not in _ENDS_A_LABEL and cursor.words[cursor.at].kind != "NUMBER":
-            cursor.at += 1
-        cursor.skip(SEPARATORS | {"evidence"})
-        if not cursor.next:
-            return Bayes(start, tuple(steps))
-        steps.append(_step(cursor))
+def _bayes(text: str) -> Bayes:
+    opens_with_evidence = re.match(r"(?i)\D*[\d.,]+(?<!,) ?%? ?(?:vs|versus|x|×)(?!\w)", text)
+    require(not opens_with_evidence, "Begin with the chance before any evidence.")
+    expected = "evidence such as `80% vs 10%`, `not 80% vs 10%`, `3x` or `+2 bits`"
+    (prior, _), *steps = phrases(text, "before", "step", expected, _is_between_steps)
+    return Bayes(prior.p, tuple(Step(_ratio(tree), words) for tree, words in steps))
 
 
-def _step(cursor: Cursor) -> Step:
-    start, absent = cursor.at, bool(cursor.take(_ABSENT))
-    tree = cursor.maybe("likelihoods") or (None if absent else cursor.maybe("ratio"))
-    if tree is None:
-        cursor.at = start
-        raise cursor.stuck("evidence such as `80% vs 10%`, `not 80% vs 10%`, `3x` or `+2 bits`")
-    stated = strength(tree, against=not absent and bool(cursor.take({"against"})))
+def _is_between_steps(before: Word, word: Word) -> bool:
+    """Words after a step may say what it was, short of any that could change what it means."""
+    is_a_label = (
+        before.text not in _BETWEEN_STEPS and word.kind != "NUMBER" and word.text not in _NOT_IN_A_LABEL
+    )
+    return is_a_label or word.text in _BETWEEN_STEPS
+
+
+def _ratio(step: Any) -> float:
+    *absent, tree, against = step.children
+    require(not (any(absent) and against), "Say `not` or `against`, but not both.")
+    stated = strength(tree, against=bool(against))
     if isinstance(stated, Likelihoods):
-        stated = Likelihoods(if_yes=stated.if_yes, if_no=stated.if_no, absent=absent)
+        stated = Likelihoods(if_yes=stated.if_yes, if_no=stated.if_no, absent=any(absent))
     if_yes, if_no = stated.seen
-    return Step(if_yes / if_no, cursor.since(start))
+    return if_yes / if_no
 
 
-def _duobels(cursor: Cursor) -> Duobels:
-    cursor.take({"table"})
+def _duobels(text: str) -> Duobels:
+    require(text.lower().strip(".?!,; ") in ("", "table"), "The table of duobels takes nothing after it.")
     return Duobels()
 
 
-def _explain(cursor: Cursor) -> Explain:
-    lengths = {days_in(word.text) for word in cursor.words} - {None}
+def _explain(text: str) -> Explain:
+    """Each part is the distribution that the same words give after `prior` in a thread."""
+    lengths = {days_in(word.text) for word in split(text)} - {None}
     require(len(lengths) < 2, "Give the total and all its parts in the same unit of time.")
-    total = cursor.amount("the total to explain").value
-    cursor.skip({"=", ":", "as", "from"})
-    parts = [_part(cursor)]
-    while cursor.take({"+", "plus", ",", "and"}):
-        parts.append(_part(cursor))
-    return Explain(total, tuple(part for _, part in parts), tuple(name for name, _ in parts))
+    expected = f"a range such as `10 to 50`, a family ({', '.join(FAMILIES)}) with numbers"
+    (total, _), *parts = phrases(
+        _spaced_sum(text), "total", "part", expected, lambda _, word: word.text in _BETWEEN_PARTS
+    )
+    shapes, names = [], []
+    for tree, words in parts:
+        shape = family(tree) if tree.data == "family" else interval(_NO_QUESTION, tree.children)
+        shapes.append(distribution(shape))
+        names.append(shape.name if isinstance(shape, Family) else words)
+    return Explain(total.value, tuple(shapes), tuple(names))
 
 
-def _part(cursor: Cursor) -> tuple[str, Distribution]:
-    """A part's name, and the distribution that the same words give after `prior` in a thread."""
-    start = cursor.at
-    if (tree := cursor.maybe("family") or cursor.maybe("range")) is None:
-        raise cursor.stuck(f"a range such as `10 to 50`, or a family ({', '.join(FAMILIES)}) with numbers")
-    shape = family(tree) if tree.data == "family" else interval(NO_QUESTION, tree.children)
-    return shape.name if isinstance(shape, Family) else cursor.since(start), distribution(shape)
-
-
-def _settings(cursor: Cursor, *names: str) -> Mapping[str, Amount]:
-    """Named numbers, in any order."""
-    found: dict[str, Amount] = {}
-    while True:
-        cursor.skip(SEPARATORS | {")"})
-        if not (name := cursor.take(names)):
-            cursor.finish()
-            return found
-        require(name not in found, f"`{name}` is there twice.")
-        found[name] = cursor.amount(f"a number after `{name}`")
-
-
-def _shrink(cursor: Cursor) -> Shrink:
-    signs = [word for word in cursor.words if word.text == "±"]
-    require(len(signs) < 2, "Give one `±` for all the results, at the end.")
-    results = cursor.amounts()
-    spread, deviations = cursor.spread()
+def _shrink(text: str) -> Shrink:
+    results, spread, deviations, _ = figures(_spaced_list(text))
     if spread.unit == "%":
         require(any(each.unit for each in results), "Give the `±` in the results' own units.")
     (*values, noise), unit, _ = in_first_unit([*results, spread])
     return Shrink(tuple(values), noise / deviations, unit)
 
 
-def _fit(cursor: Cursor) -> Fit:
-    return Fit(tuple(in_first_unit(cursor.amounts()).values))
+def _fit(text: str) -> Fit:
+    ((tree, _),) = phrases(_spaced_list(text), "figures", "", "another number")
+    require(len(tree.children) == 1, "Give only the past cases, with no `±`.")
+    return Fit(tuple(in_first_unit(tree.children[0].children).values))
 
 
-def _sigma(cursor: Cursor) -> Sigma:
-    estimate = cursor.amount("the estimate")
-    spread, deviations = cursor.spread(oom=True)
-    given = _settings(cursor, "worth", "median")
+def _sigma(text: str) -> Sigma:
+    (estimate,), spread, deviations, given = figures(text, "worth", "median", oom=True)
     require("worth" in given, "Say what the estimate is `worth` to you, once you allow for its noise.")
     require("median" in given, "Say what your prior's `median` is: the worth of an ordinary one.")
     (value, worth, median), *_ = in_first_unit([estimate, given["worth"], given["median"]])
     return Sigma(value, spread.value / deviations, worth, median)
 
 
-def _wait(cursor: Cursor) -> Wait:
-    on_clock = re.search(r"\d:\d|\d ?[ap]?m\b", cursor.text)
+def _wait(text: str) -> Wait:
+    on_clock = re.search(r"\d:\d|\d ?[ap]?m\b", text)
     require(not on_clock, "Give times as plain numbers, such as minutes after it is due.")
-    due = cursor.amount("when the bus is due")
-    spread, deviations = cursor.spread()
-    given = _settings(cursor, "next", "now", "since")
+    (due,), spread, deviations, given = figures(text, "next", "now", "since")
     require("now" in given, "Say what time it is `now`, on the same clock.")
     if "since" in given:
         require("next" in given, "With `since` you may have missed it, so say when the `next` one comes.")
@@ -268,7 +243,7 @@ def _spaced_sum(text: str) -> str:
     return re.sub(r"\+ -", "plus -", text)
 
 
-_READERS: dict[str, Callable[[Cursor], Calculation]] = {
+_READERS: dict[str, Callable[[str], Calculation]] = {
     "bayes": _bayes,
     "duobel": _duobels,
     "duobels": _duobels,

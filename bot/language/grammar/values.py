@@ -121,7 +121,7 @@ class Spelled(NamedTuple):
         if self.form in ("fraction", "odds"):
             whole = parts[1] if self.form == "fraction" else sum(parts)
             require(whole > 0, "That divides by zero.")
-            parts = [parts[self.side == "against"] / whole]
+            parts = [(parts[1] if self.side == "against" else parts[0]) / whole]
         elif self.percent or self.unmarked:
             parts = [number(part, -2) for part in (self.first, self.second) if part is not None]
         require(parts[0] <= parts[-1], "That range is backwards: the low end comes first.")

@@ -167,7 +167,7 @@ def _first_match(patterns: Sequence[str], words: Sequence[Word], options: tuple[
     for pattern in patterns:
         if found := re.search(pattern, shape):
             at = shape.count(" ", 0, found.start(found.lastindex or 0))
-            return _to_the_pause(words, at + (words[at].text in PAUSES))
+            return _to_the_pause(words, at + 1 if words[at].text in PAUSES else at)
     return []
 
 

@@ -146,7 +146,7 @@ def _as_a_label(clause: Clause, rest: Rest) -> Intent:
     if clause.rule == "decomposed" and rest.next in VERBS | _PROGRESS:
         return TALK
     lacks_a_spread = clause.rule == "estimate" and not clause.parts[1]
-    if (lacks_a_spread or clause.rule == "chance_of") and len(rest.words) > 1 + rest.questioned:
+    if (lacks_a_spread or clause.rule == "chance_of") and len(rest.words) > (2 if rest.questioned else 1):
         return TALK
     if clause.words[clause.stop - 1].text in SMALL_WORDS - {"no", "for"} and clause.context.ask.options:
         return TALK  # with an option called A, "rule out a delay"

@@ -75,7 +75,7 @@ class Options:
 def _shared(name: tuple[str, ...], said: list[str], words: Sequence[Word]) -> int:
     for count, (part, text) in enumerate(zip(name, said, strict=False)):
         if part != text:
-            return count + (words[count].kind == "WORD" and part.startswith(text))
+            return count + 1 if words[count].kind == "WORD" and part.startswith(text) else count
     return min(len(name), len(said))
 
 
