@@ -12,10 +12,6 @@ from core import statements as s
 from core.entry import AnyEntry
 from core.question import Question
 
-_OF_A_QUESTION = (
-    *("entries", "words", "threads", "messages", "scores"),
-    *("nudged", "arrows", "unconfirmed", "gaps"),
-)
 _AMONG = "in (select value from json_each(?))"
 _JOBS_QUESTION = "iif(json_valid(job), json_extract(job, '$.question'), null)"
 
@@ -100,13 +96,14 @@ def _copy_questions(backup: Store, replaced: Store, questions: set[int]) -> None
     """Take questions whole: their entries, the messages that were read, and what is or will be posted."""
     ids = json.dumps(sorted(questions))
     _copy(backup, replaced, "questions", f"id {_AMONG}", ids)
-    for table in _OF_A_QUESTION:
-        _copy(backup, replaced, table, f"question {_AMONG}", ids)
+    for table in replaced.db.tables.tables:
+        if "question" in table.columns_dict:
+            _copy(backup, replaced, table.name, f"question {_AMONG}", ids)
     theirs = f"{_JOBS_QUESTION} {_AMONG}"
     _copy(backup, replaced, "posts", theirs, ids)
     _copy(backup, replaced, "quotes", f"post in (select key from posts where {theirs})", ids)
     _copy(backup, replaced, "outbox", theirs, ids)
-    _copy(backup, replaced, "timers", f"task in ('deadline', 'reveal') and subject + 0 {_AMONG}", ids)
+    _copy(backup, replaced, "timers", f"json_extract(payload, '$.question') {_AMONG}", ids)
 
 
 def _copy_routines(backup: Store, replaced: Store) -> None:

@@ -8,7 +8,7 @@ from bot.store import Store
 from bot.store.jobs import UpdateCard
 from bot.store.outbox import TERMINAL
 from bot.usecases.turn import Turn
-from core import statements as s
+from core.statements import Said
 from core.entry import DAY
 from core.question import Question
 from core.refusal import require
@@ -54,10 +54,6 @@ def _is_a_private_look(meaning: Meaning) -> bool:
 
 def _cited(meaning: Meaning) -> list[int]:
     """The entry numbers that a line refers to."""
-    match meaning:
-        case RetractLine(number=number) | s.Rating(target=number) | s.Trust(target=number):
-            return [number]
-        case s.TrailLine():
-            others = (*meaning.given, *meaning.overlaps) if isinstance(meaning, s.Evidence) else ()
-            return [*others, meaning.replaces or 0]
-    return []
+    if isinstance(meaning, RetractLine):
+        return [meaning.number]
+    return [citation.number for citation in meaning.cites()] if isinstance(meaning, Said) else []
