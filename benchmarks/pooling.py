@@ -1,20 +1,18 @@
-"""Measure the team number, and the methods it was chosen over, on real forecasters drawn into teams.
+"""Measure the team number against two published formulas, on real forecasters drawn into teams.
 
     python benchmarks/pooling.py FOLDER [--seed N] [--teams N]
 
-FOLDER has a subfolder per data set, each with questions.csv (question_id, closes, resolved_at, outcome as
-1 or 0, and optionally cluster) and forecasts.csv (question_id, forecaster, at, probability).
+FOLDER has a subfolder per data set, each with questions.csv (question_id, opened, closes, resolved_at,
+outcome as 1 or 0, and optionally cluster) and forecasts.csv (question_id, forecaster, at, probability).
 """
 
 import csv
-import hashlib
 import math
 import random
 import statistics
 import timeit
-from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -23,124 +21,46 @@ import click
 import numpy as np
 from numpy.typing import NDArray
 
-from core.pooling import Voice, bounds, leaning, pool, pool_options, recency
+from core.pooling import pool, pool_options, recency
 
 TEAM_SIZES, REGULAR, QUORUM, INSTANTS, RESAMPLES = (5, 10), 25, 3, 8, 2000
-CHANNEL = ""
+METHODS = "Fatebook", "Oddsmith", "Neyman–Roughgarden"
 Floats = NDArray[np.float64]
+
+
+class Forecast(NamedTuple):
+    """One person's probability, and when they gave it."""
+
+    who: str
+    at: float
+    p: float
 
 
 class Question(NamedTuple):
     """A resolved question, with its forecasts in order of time."""
 
     cluster: str
-    closes: float
-    resolved_at: float
+    opened: float
+    ended: float
     happened: bool
-    forecasts: list[tuple[str, Voice]]
+    forecasts: list[Forecast]
 
 
-class Record(NamedTuple):
-    """Sums over resolved questions: the Brier score saved against the team, and a fit of boldness."""
-
-    questions: float = 0
-    saved: float = 0
-    slope: float = 0
-    curvature: float = 0
-
-    @property
-    def boldness(self) -> float:
-        """The factor on log-odds that the record suggests: a Newton step, shrunk toward 1."""
-        return math.exp(2 * self.slope / (self.curvature + 10))
+def mean_odds(chances: Sequence[float], *, edge: float, factor: float) -> float:
+    """Take the geometric mean of odds, kept `edge` away from certainty, to the power `factor`."""
+    kept = [min(max(p, edge), 1 - edge) for p in chances]
+    return 1 / (1 + math.exp(-factor * statistics.fmean(math.log(p / (1 - p)) for p in kept)))
 
 
-class Moment(NamedTuple):
-    """What a team knew at one time: its forecasts, oldest first, and the records frozen into them."""
-
-    voices: list[Voice]
-    ps: list[float]
-    records: list[Record]
-    channel: Record
-    closes: float
-
-
-def logit(p: float, edge: float = 0.001) -> float:
-    """Return the log-odds of a probability kept `edge` away from certainty."""
-    return math.log(max(min(p, 1 - edge), edge) / min(max(1 - p, edge), 1 - edge))
-
-
-def expit(x: float) -> float:
-    """Return the probability that has these log-odds."""
-    return (1 + math.tanh(x / 2)) / 2
-
-
-def fatebook(m: Moment) -> float:
-    """Take the geometric mean of odds."""
-    return expit(statistics.fmean([logit(p, 0.0001) for p in m.ps]))
-
-
-def neyman_roughgarden(m: Moment) -> float:
-    """Extremize the mean log-odds by a factor that grows with the team."""
-    n = len(m.ps)
-    factor = n * (math.sqrt(3 * n * (n - 1) + 1) - 2) / (n * (n - 1) - 1)
-    return expit(factor * statistics.fmean([logit(p, 0.01) for p in m.ps]))
-
-
-def around_median(m: Moment) -> float:
-    """Clip log-odds to 1.5 either side of the median, and extremize by 1.6."""
-    xs, weights = [logit(p) for p in m.ps], recency(m.voices)
-    median = statistics.median(xs)
-    xs = [min(max(x, median - 1.5), median + 1.5) for x in xs]
-    mean = statistics.fmean(xs, weights)
-    variance = statistics.fmean([(x - mean) ** 2 for x in xs], weights)
-    return bounded(m, 1.6 * mean / math.sqrt(1 + 0.3 * variance))
-
-
-def bounded(m: Moment, log_odds: float) -> float:
-    """Keep a probability within the team number's bounds."""
-    low, high = bounds(m.ps)
-    return min(max(expit(log_odds), low), high)
-
-
-def reweighted(m: Moment, boosts: Sequence[float]) -> float:
-    """Pool with each weight multiplied by exp(boost)."""
-    weights = [weight * math.exp(boost) for weight, boost in zip(recency(m.voices), boosts, strict=True)]
-    total = sum(weights)
-    return bounded(m, leaning(m.ps, [weight / total for weight in weights]))
-
-
-def restated(m: Moment, xs: Sequence[float]) -> float:
-    """Pool other log-odds in the place of what people said."""
-    return bounded(m, leaning([expit(x) for x in xs], recency(m.voices)))
-
-
-def by_staleness(m: Moment) -> float:
-    """Discount a forecast by the share of its remaining time that had passed when the newest arrived."""
-    return reweighted(m, [(v.at - m.voices[-1].at) / max(m.closes - v.at, 1) for v in m.voices])
-
-
-def by_moves(m: Moment) -> float:
-    """Stretch each person's departure from those who spoke before them, to undo anchoring."""
-    xs, times = [logit(p) for p in m.ps], [voice.at for voice in m.voices]
-    earlier = [xs[: bisect_left(times, at)] or [x] for x, at in zip(xs, times, strict=True)]
-    return restated(m, [x + 0.2 * (x - statistics.fmean(seen)) for x, seen in zip(xs, earlier, strict=True)])
-
-
-METHODS: dict[str, Callable[[Moment], float]] = {
-    "Fatebook": fatebook,
-    "Oddsmith": lambda m: pool(m.voices),
-    "Neyman–Roughgarden": neyman_roughgarden,
-    "Clip around the median": around_median,
-    "+ weights from records": lambda m: reweighted(m, [20 * r.saved / (r.questions + 10) for r in m.records]),
-    "+ each person's calibration": lambda m: restated(
-        m, [logit(p) * r.boldness for p, r in zip(m.ps, m.records, strict=True)]
-    ),
-    "+ the channel's calibration": lambda m: bounded(
-        m, m.channel.boldness * leaning(m.ps, recency(m.voices))
-    ),
-    "+ who moved after whom": by_moves,
-    "+ staleness": by_staleness,
-}
+def answers(standing: Sequence[Forecast], opened: float) -> list[float]:
+    """Pool some forecasts by each of `METHODS`."""
+    chances, n = [forecast.p for forecast in standing], len(standing)
+    extremizing = n * (math.sqrt(3 * n * (n - 1) + 1) - 2) / (n * (n - 1) - 1)
+    return [
+        mean_odds(chances, edge=0.0001, factor=1),
+        pool(chances, recency([forecast.at for forecast in standing], opened)),
+        mean_odds(chances, edge=0.01, factor=extremizing),
+    ]
 
 
 def read(folder: Path) -> list[Question]:
@@ -154,14 +74,13 @@ def read(folder: Path) -> list[Question]:
 
     forecasts = defaultdict(list)
     for f in sorted(rows("forecasts.csv"), key=lambda f: seconds(f["at"])):
-        forecasts[f["question_id"]].append(
-            (f["forecaster"], Voice(float(f["probability"]), seconds(f["at"])))
-        )
+        forecast = Forecast(f["forecaster"], seconds(f["at"]), float(f["probability"]))
+        forecasts[f["question_id"]].append(forecast)
     return [
         Question(
             q.get("cluster") or q["question_id"],
-            seconds(q["closes"]),
-            seconds(q["resolved_at"]),
+            seconds(q["opened"]),
+            min(seconds(q["closes"]), seconds(q["resolved_at"])),
             q["outcome"] == "1",
             forecasts[q["question_id"]],
         )
@@ -169,12 +88,12 @@ def read(folder: Path) -> list[Question]:
     ]
 
 
-def channels(questions: list[Question], teams: int, dice: random.Random) -> Iterator[list[Question]]:
+def in_teams(questions: list[Question], teams: int, dice: random.Random) -> Iterator[Question]:
     """Draw teams of regulars who tend to share questions; yield the questions that three of each forecast."""
     answered = defaultdict(set)
     for number, question in enumerate(questions):
-        for who, _ in question.forecasts:
-            answered[who].add(number)
+        for forecast in question.forecasts:
+            answered[forecast.who].add(number)
     for size in TEAM_SIZES * teams:
         overlap = {who: 0 for who in sorted(answered) if len(answered[who]) >= REGULAR}
         team = set()
@@ -182,75 +101,50 @@ def channels(questions: list[Question], teams: int, dice: random.Random) -> Iter
             (member,) = dice.choices(list(overlap), [shared**2 + 1e-9 for shared in overlap.values()])
             team.add(member)
             overlap = {w: n + len(answered[w] & answered[member]) for w, n in overlap.items() if w != member}
-        theirs = [q._replace(forecasts=[f for f in q.forecasts if f[0] in team]) for q in questions]
-        yield [q for q in theirs if len(dict(q.forecasts)) >= QUORUM]
+        for question in questions:
+            theirs = [forecast for forecast in question.forecasts if forecast.who in team]
+            if len({forecast.who for forecast in theirs}) >= QUORUM:
+                yield question._replace(forecasts=theirs)
 
 
-def ledger(questions: list[Question]) -> Callable[[str, float], Record]:
-    """Return a look-up of a person's or the channel's record on questions resolved strictly before a time."""
-    times: dict[str, list[float]] = defaultdict(list)
-    totals: dict[str, list[Record]] = defaultdict(lambda: [Record()])
-    for q in sorted(questions, key=lambda q: q.resolved_at):
-        said = {who: logit(voice.p, 0.01) for who, voice in q.forecasts}
-        usual = statistics.fmean([(expit(x) - q.happened) ** 2 for x in said.values()])
-        for who, x in (said | {CHANNEL: statistics.fmean(said.values())}).items():
-            p = expit(x)
-            row = 1, usual - (p - q.happened) ** 2, x * (q.happened - p), x * x * p * (1 - p)
-            times[who].append(q.resolved_at)
-            totals[who].append(Record(*(a + b for a, b in zip(totals[who][-1], row, strict=True))))
-    return lambda who, at: totals[who][bisect_left(times[who], at)]
-
-
-def moments(q: Question, record: Callable[[str, float], Record]) -> Iterator[tuple[Moment, int]]:
+def moments(q: Question) -> Iterator[tuple[list[Forecast], int]]:
     """Look at evenly spaced instants from the third forecaster on; yield each state and how often it held."""
-    start = sorted(voice.at for voice in dict(reversed(q.forecasts)).values())[QUORUM - 1]
-    step = (min(q.closes, q.resolved_at) - start) / INSTANTS
-    heard = Counter(sum(v.at <= start + (i + 0.5) * step for _, v in q.forecasts) for i in range(INSTANTS))
+    start = sorted({f.who: f.at for f in reversed(q.forecasts)}.values())[QUORUM - 1]
+    step = (q.ended - start) / INSTANTS
+    heard = Counter(sum(f.at <= start + (i + 0.5) * step for f in q.forecasts) for i in range(INSTANTS))
     for count, instants in heard.items():
-        latest = sorted(dict(q.forecasts[:count]).items(), key=lambda forecast: forecast[1].at)
-        voices, records = [v for _, v in latest], [record(who, v.at) for who, v in latest]
-        yield (
-            Moment(voices, [v.p for v in voices], records, record(CHANNEL, voices[-1].at), q.closes),
-            instants,
-        )
+        yield list({f.who: f for f in q.forecasts[:count]}.values()), instants
 
 
-def losses(folder: Path, teams: int, seed: int) -> dict[str, Floats]:
-    """Return each cluster's Brier loss (first row) and log loss (second), with a column per method."""
-    total: dict[str, Floats] = defaultdict(lambda: np.zeros((2, len(METHODS))))
-    for questions in channels(read(folder), teams, random.Random(seed)):
-        record = ledger(questions)
-        for q in questions:
-            for moment, instants in moments(q, record):
-                miss = np.abs([method(moment) - q.happened for method in METHODS.values()])
-                total[q.cluster] += instants * np.array([miss**2, -np.log(np.clip(1 - miss, 0.001, 0.999))])
-    return dict(sorted(total.items()))
+def losses(folder: Path, teams: int, seed: int) -> Floats:
+    """Return the Brier loss, with a row for each cluster of questions and a column for each method."""
+    total: dict[str, Floats] = defaultdict(lambda: np.zeros(len(METHODS)))
+    for q in in_teams(read(folder), teams, random.Random(seed)):
+        for standing, instants in moments(q):
+            total[q.cluster] += instants * (np.array(answers(standing, q.opened)) - q.happened) ** 2
+    return np.array([total[cluster] for cluster in sorted(total)])
 
 
-def report(title: str, sets: dict[str, Floats]) -> None:
+def report(sets: dict[str, Floats]) -> None:
     """Print the percent of Fatebook's loss saved, with 90% intervals from resampling clusters."""
     dice, saved, resampled = np.random.default_rng(0), [], []
     for loss in sets.values():
-        saved.append(100 * (1 - loss.sum(0) / loss.sum(0)[:, :1]))
-        draws = dice.multinomial(len(loss), np.full(len(loss), 1 / len(loss)), RESAMPLES) @ loss[:, 0]
+        saved.append(100 * (1 - loss.sum(0) / loss.sum(0)[0]))
+        draws = dice.multinomial(len(loss), np.full(len(loss), 1 / len(loss)), RESAMPLES) @ loss
         resampled.append(100 * (1 - draws / draws[:, :1]))
-    (brier, log), means = np.mean(saved, axis=0), np.mean(resampled, axis=0)
-    print(f"\n{title}\nMethod", *(f"{name} ({len(loss)})" for name, loss in sets.items()), sep=" | ", end="")
-    print(" | Mean | Against Oddsmith | Log loss saved")
-    for i, name in list(enumerate(METHODS))[1:]:
-        mean = "{:.1f} ({:.1f} to {:.1f})".format(brier[i], *np.percentile(means[:, i], [5, 95]))
-        gaps = np.percentile(means[:, i] - means[:, 1], [5, 95])
-        gap = "{:+.1f} ({:+.1f} to {:+.1f})".format(brier[i] - brier[1], *gaps)
-        print(name, *(f"{one[0, i]:.1f}" for one in saved), mean, gap, f"{log[i]:.1f}", sep=" | ")
+    means, spread = np.mean(saved, axis=0), np.percentile(np.mean(resampled, axis=0), [5, 95], axis=0)
+    print("Method", *(f"{name} ({len(loss)})" for name, loss in sets.items()), "Mean", sep=" | ")
+    for i, name in enumerate(METHODS[1:], 1):
+        mean = f"{means[i]:.1f} ({spread[0, i]:.1f} to {spread[1, i]:.1f})"
+        print(name, *(f"{one[i]:.1f}" for one in saved), mean, sep=" | ")
 
 
 def report_speed() -> None:
     """Print the time to pool a small team, and a large one with many options."""
-    shares = np.random.default_rng(0).dirichlet(np.ones(20), size=200).T.tolist()
-    ballots = [[Voice(p, at) for at, p in enumerate(option)] for option in shares]
+    people = np.random.default_rng(0).dirichlet(np.ones(20), size=200).tolist()
     for name, run in (
-        ("5 people", lambda: pool(ballots[0][:5])),
-        ("200 × 20", lambda: pool_options(ballots)),
+        ("5 people", lambda: pool(people[0][:5], recency(range(5), 0))),
+        ("200 people, 20 options", lambda: pool_options(people, recency(range(200), 0))),
     ):
         print(f"{name}: {min(timeit.repeat(run, number=5, repeat=50)) / 5 * 1e6:.0f} µs")
 
@@ -260,19 +154,11 @@ def report_speed() -> None:
 @click.option("--seed", default=3, help="Seeds the drawing of teams.")
 @click.option("--teams", default=50, help="Teams of each size from each data set.")
 def main(folder: Path, seed: int, teams: int) -> None:
-    """Report on each half of the questions, split by a hash of their cluster, and on all of them."""
+    """Report on accuracy, and then on speed."""
     sets = {f.parent.name: losses(f.parent, teams, seed) for f in sorted(folder.glob("*/questions.csv"))}
     if not sets:
         raise click.UsageError(f"No subfolder of {folder} has a questions.csv.")
-    for title, halves in (("Held-out half", {1}), ("Tuning half", {0}), ("All questions", {0, 1})):
-        part = {
-            name: np.array(
-                [v for k, v in loss.items() if hashlib.sha256(k.encode()).digest()[0] % 2 in halves]
-            )
-            for name, loss in sets.items()
-        }
-        report(title, part)
-    print()
+    report(sets)
     report_speed()
 
 

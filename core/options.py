@@ -53,6 +53,17 @@ def widened_likelihoods(likelihoods: tuple[float, ...], names: Sequence[str]) ->
     return likelihoods + (likelihood,) * (len(names) - len(likelihoods))
 
 
+def among(shares: Sequence[float], possible: Sequence[bool]) -> tuple[float, ...]:
+    """Shares given that one of the possible options happens. All are zero if those had no chance.
+
+    >>> among((0.5, 0.375, 0.125), (False, True, True))
+    (0.0, 0.75, 0.25)
+    """
+    kept = tuple(share if alive else 0.0 for share, alive in zip(shares, possible, strict=True))
+    total = math.fsum(kept)
+    return tuple(share / total for share in kept) if total else kept
+
+
 def median(rows: Sequence[tuple[float, ...]]) -> tuple[float, ...]:
     """The median, in logs, of several people's likelihoods for each option.
 

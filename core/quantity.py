@@ -183,18 +183,24 @@ def shift_of(bits: float) -> float:
     return math.copysign(special.ndtri(1 / (1 + 2 ** abs(bits))), bits)
 
 
-def _bounds(trail: Trail) -> tuple[float, float]:
+def bounds(trail: Trail) -> tuple[float, float]:
+    """The lowest and the highest value that have not been ruled out."""
     cuts = [line.statement for line in trail.having(RuleOutSide)]
     waited = [line.at / DAY for line in trail.having(NotYet)]
     lower = max([cut.bound for cut in cuts if cut.side == "below"] + waited, default=-math.inf)
     upper = min((cut.bound for cut in cuts if cut.side == "above"), default=math.inf)
-    require(lower < upper, "That would rule out everything. Retract the other `rule out` first.")
     return lower, upper
+
+
+def narrowed(forecasts: Sequence[Range], trail: Trail) -> Inference:
+    """The mean of some forecasts, given only what a trail has ruled out."""
+    return Inference(*blend(forecasts, [1] * len(forecasts)), (), (), *bounds(trail), 0)
 
 
 def infer(trail: Trail) -> Inference | None:
     """The trail's inference, or None until it has a starting point."""
-    starts, bounds = trail.having(NumberStart), _bounds(trail)
+    starts, (lower, upper) = trail.having(NumberStart), bounds(trail)
+    require(lower < upper, "That would rule out everything. Retract the other `rule out` first.")
     seen: list[Entry[Any]] = [*trail.having(Estimate), *trail.having(Observed)]
     require(len(seen) <= limits.ESTIMATES, f"A question can hold at most {limits.ESTIMATES} estimates.")
     require(
@@ -216,4 +222,4 @@ def infer(trail: Trail) -> Inference | None:
     lines = tuple(line for line in seen if line.number not in waiting)
     observations = tuple(observation(line.statement, trusted=line.number in trusted) for line in lines)
     shift = math.fsum(map(shift_of, evidence.counted_bits(trail).values()))
-    return Inference(prior, never, observations, lines, *bounds, shift)
+    return Inference(prior, never, observations, lines, lower, upper, shift)

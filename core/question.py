@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, Literal, assert_never
 
-from core import deadlines
+from core import deadlines, pooling
 from core import statements as s
 from core.entry import AnyEntry, Entry, Value
 from core.kinds import KINDS
@@ -31,6 +31,7 @@ class Question:
         self.criteria: AnyEntry | None = None
         self.resolution: Entry[s.Resolve] | None = None
         self.revealed = not self.ask.hidden
+        self._round_ends = self.ask.hidden_until or math.inf
         self.last_number = 0
         self.concealed = 0
         """How many people's forecasts `seen_by` has left out."""
@@ -77,9 +78,10 @@ class Question:
                 self.ask = self.ask.after(change)
                 self.kind, self.unit = KINDS[self.ask.kind](self.ask), self.ask.unit
             case s.Reveal():
-                self.revealed = True
+                self.revealed, self._round_ends = True, min(self._round_ends, entry.written)
             case s.Resolve():
-                self.resolution, self.revealed = entry, True
+                self.resolution = entry
+                self.revealed, self._round_ends = True, min(self._round_ends, entry.written)
             case s.Reopen():
                 self.resolution = None
             case s.Ask() | s.Retract():
@@ -150,9 +152,23 @@ class Question:
         return next((entry for entry in self.entries if entry.position == position), None)
 
     def team_value(self) -> Value | None:
-        """The team's answer, worked out afresh."""
-        forecasts = list(self.forecasts.values())
-        return self.kind.team(forecasts) if forecasts else None
+        """The team's answer given what has been ruled out, worked out afresh."""
+        forecasts = self.forecasts.values()
+        if not forecasts:
+            return None
+        weights = pooling.recency([self._counts_from(entry) for entry in forecasts], self.opened)
+        return self.kind.team([entry.statement.belief for entry in forecasts], weights, self.trail)
+
+    def _counts_from(self, forecast: AnyEntry) -> float:
+        """When a forecast starts to age. All those of a hidden round start together, at its end."""
+        if not self.ask.hidden:
+            return forecast.written
+        return self.opened if self._round_ends == math.inf else max(forecast.written, self._round_ends)
+
+    @property
+    def eliminations(self) -> list[AnyEntry]:
+        """The standing lines that rule out some outcomes."""
+        return self.kind.eliminations(self.trail)
 
     def trail_value(self) -> Value | None:
         """The trail's answer, worked out afresh. None if its lines cannot all hold."""
@@ -205,12 +221,15 @@ class Question:
         """
         later, team, trail = self.after(*entries), self.latest.team, self.latest.trail
         reshaped = later.ask != self.ask
-        if reshaped or _marks(later._views.values()) != _marks(self._views.values()):
+        if reshaped or later._behind_team() != self._behind_team():
             team = later.team_value()
         if reshaped or _marks(later._lines + later._remarks) != _marks(self._lines + self._remarks):
             adds_lines = any(entry.number or isinstance(entry.statement, s.Remark) for entry in entries)
             trail = later.kind.trail(later.trail) if adds_lines else later.trail_value()
         return self.after(*(replace(later._with_window(e), team=team, trail=trail) for e in entries))
+
+    def _behind_team(self) -> list[int]:
+        return _marks([*self._views.values(), *self.eliminations])
 
     def _with_window(self, entry: Entry[Any]) -> AnyEntry:
         """A resolution with its scoring window, which no later method rewrites. Any other entry as it is."""

@@ -6,13 +6,12 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, ClassVar
 
 from core import statements as s
-from core.entry import Entry, Value
+from core.entry import AnyEntry, Value
 from core.odds import to_bits
 from core.refusal import Refusal, require
 from core.scores import TEAM, TRAIL, HeldForecast, Mark, brier
 from core.trail import Trail
 
-Forecasts = Sequence[Entry[Any]]
 History = Sequence[tuple[float, float, Value | None, Value | None]]
 """From when and until when each pair of numbers was shown: the team's, and the trail's."""
 
@@ -69,9 +68,20 @@ class Kind(ABC):
         """An answer from earlier in the question's life, in the shape that its answers have now."""
         return value
 
+    def eliminations(self, trail: Trail) -> list[AnyEntry]:
+        """The lines that rule out some outcomes altogether."""
+        return []
+
+    def chance_left(self, belief: Any, trail: Trail) -> float:
+        """The chance that a forecast gave to the outcomes which a trail has not ruled out."""
+        return 1
+
     @abstractmethod
-    def team(self, forecasts: Forecasts) -> Value:
-        """One or more people's latest forecasts, pooled."""
+    def team(self, beliefs: Sequence[Any], weights: Sequence[float], trail: Trail) -> Value | None:
+        """One or more people's forecasts, pooled, given what a trail has ruled out.
+
+        `weights` say how recent each is. None if no answer can be made of what is left.
+        """
 
     @abstractmethod
     def trail(self, trail: Trail) -> Value | None:

@@ -1,13 +1,16 @@
 """Which of several options happens."""
 
 import math
+from collections.abc import Sequence
+from itertools import compress
 from typing import Any
 
 from core import base_rates, evidence, options
 from core import statements as s
-from core.kinds.base import Discrete, Forecasts, bits_apart
+from core.entry import AnyEntry
+from core.kinds.base import Discrete, bits_apart
 from core.odds import uncertain
-from core.pooling import Voice, pool_options
+from core.pooling import pool_options
 from core.refusal import require
 from core.trail import Trail
 
@@ -30,10 +33,39 @@ class Choice(Discrete):
         """With a share for each option that has been added since."""
         return options.widened_shares(value, self.ask.options)
 
-    def team(self, forecasts: Forecasts) -> tuple[float, ...]:
-        """Each option pooled, then renormalised."""
-        voices = [[Voice(p, f.written) for p in self.value(f.statement.belief)] for f in forecasts]
-        return pool_options(list(zip(*voices, strict=True)))
+    def eliminations(self, trail: Trail) -> list[AnyEntry]:
+        """`rule out`, and a search that could not have missed."""
+        searches = [line for line in trail.having(s.Search) if not evidence.unfound(line.statement)]
+        return [*trail.having(s.RuleOutOptions), *searches]
+
+    def possible(self, trail: Trail) -> list[bool]:
+        """For each option, whether it has not been ruled out."""
+        gone = {k for line in trail.having(s.RuleOutOptions) for k in line.statement.options}
+        gone |= {e.statement.option or 0 for e in trail.having(s.Search) if not evidence.unfound(e.statement)}
+        return [k not in gone for k in range(len(self.ask.options))]
+
+    def chance_left(self, belief: s.Shares, trail: Trail) -> float:
+        """The sum of its shares for the options that are left."""
+        return math.fsum(compress(self.value(belief), self.possible(trail)))
+
+    def team(
+        self, beliefs: Sequence[s.Shares], weights: Sequence[float], trail: Trail
+    ) -> tuple[float, ...] | None:
+        """Each person's shares are scaled up over the options that are left, and then pooled.
+
+        Someone who gave those no chance has said nothing about them, and is left out. If everyone is,
+        they are even.
+        """
+        possible = self.possible(trail)
+        if all(possible):
+            return pool_options([self.value(belief) for belief in beliefs], weights)
+        if not any(possible):
+            return None
+        given = [options.among(self.value(belief), possible) for belief in beliefs]
+        heard = [any(shares) for shares in given]
+        if not any(heard):
+            return options.among([1] * len(possible), possible)
+        return pool_options(list(compress(given, heard)), list(compress(weights, heard)))
 
     def start(self, start: s.ChoiceStart) -> tuple[tuple[float, ...], float]:
         """One starting point and its weight. Counts give (c+1)/(n+K), and weigh n/(n+10)."""

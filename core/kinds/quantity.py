@@ -1,14 +1,14 @@
 """How much there will be of something, or when it happens."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, ClassVar
 
 from core import limits, quantity
 from core import statements as s
-from core.entry import DAY, Interval
+from core.entry import DAY, AnyEntry, Interval
 from core.inference import Distribution, Posterior
-from core.kinds.base import Forecasts, History, Kind, bits_apart
+from core.kinds.base import History, Kind, bits_apart
 from core.refusal import Refusal
 from core.scores import TRAIL, HeldForecast, Mark, mean_of
 from core.trail import Trail
@@ -41,9 +41,25 @@ class Quantity(Kind):
         """The range's percentiles and mean."""
         return quantity.summary([belief])
 
-    def team(self, forecasts: Forecasts) -> Interval:
-        """The mean of the members' distributions."""
-        return quantity.summary([f.statement.belief for f in forecasts])
+    def eliminations(self, trail: Trail) -> list[AnyEntry]:
+        """`rule out`, and `not yet`, which rules out the days gone by."""
+        return [*trail.having(s.RuleOutSide), *trail.having(s.NotYet)]
+
+    def chance_left(self, belief: s.Range, trail: Trail) -> float:
+        """Its mass between the bounds, and its `never` unless there is an upper bound."""
+        (lower, upper), given = quantity.bounds(trail), quantity.distribution(belief)
+        between = max(0, float(given.sf(lower) - given.sf(upper)))
+        return (1 - belief.never) * between + (belief.never if upper == math.inf else 0)
+
+    def team(self, beliefs: Sequence[s.Range], weights: Sequence[float], trail: Trail) -> Interval | None:
+        """The plain mean of the members' distributions, less what is ruled out, scaled back up."""
+        whole = quantity.summary(beliefs)  # this refuses forecasts that could not stand without the bounds
+        if not self.eliminations(trail):
+            return whole
+        try:
+            return quantity.narrowed(beliefs, trail).interval
+        except Refusal:
+            return None
 
     def trail(self, trail: Trail) -> Interval | None:
         """The posterior."""

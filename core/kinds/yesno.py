@@ -1,14 +1,14 @@
 """Whether something happens."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from core import base_rates, evidence
 from core import statements as s
-from core.kinds.base import Discrete, Forecasts, bits_apart
+from core.kinds.base import Discrete, bits_apart
 from core.odds import from_bits, to_bits, uncertain
-from core.pooling import Voice, pool
+from core.pooling import pool
 from core.refusal import require
 from core.trail import Trail
 
@@ -39,9 +39,9 @@ class YesNo(Discrete):
         """The probability of yes."""
         return float(belief.p)
 
-    def team(self, forecasts: Forecasts) -> float:
+    def team(self, beliefs: Sequence[s.Chance], weights: Sequence[float], trail: Trail) -> float:
         """See `core.pooling`."""
-        return pool([Voice(self.value(f.statement.belief), f.written) for f in forecasts])
+        return pool([self.value(belief) for belief in beliefs], weights)
 
     def anchors(self, trail: Trail) -> list[base_rates.Anchor]:
         """The starting points, as they stand after any `not yet`."""

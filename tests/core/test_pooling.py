@@ -2,14 +2,15 @@ import itertools
 import math
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from core.pooling import Voice, pool, pool_options
+from core.entry import DAY
+from core.pooling import pool, pool_options, recency
 
-chances = st.one_of(st.floats(0, 1), st.integers(0, 20).map(lambda n: n / 20))
-times = st.integers(0, 4)
-teams = st.lists(st.builds(Voice, chances, times), min_size=1, max_size=12)
+chances = st.integers(0, 20).map(lambda n: n / 20) | st.integers(0, 10**5).map(lambda n: n / 10**5)
+days = st.integers(0, 90).map(lambda n: n * DAY)
+teams = st.lists(st.tuples(chances, days), min_size=1, max_size=12)
 
 
 @st.composite
@@ -19,68 +20,96 @@ def choices(draw):
     return [[count / sum(own) for count in own] for own in draw(st.lists(counts, min_size=1, max_size=8))]
 
 
-def in_turn(*ps):
-    return [Voice(p, at) for at, p in enumerate(ps)]
+def pooled(voices):
+    ps, times = zip(*voices, strict=True)
+    return pool(ps, recency(times, 0))
 
 
 def pool_people(people):
-    return pool_options([in_turn(*option) for option in zip(*people, strict=True)])
+    """Each person speaks five days after the one before."""
+    return pool_options(people, recency([5 * DAY * turn for turn in range(len(people))], 0))
 
 
-@given(chances, st.lists(times, min_size=1, max_size=8))
+def chance_of(odds):
+    return odds / (1 + odds)
+
+
+@given(chances, st.lists(days, min_size=1, max_size=8))
 def test_one_forecaster_or_a_unanimous_team_gets_exactly_their_number(p, moments):
-    assert pool([Voice(p, at) for at in moments]) == p
+    assert pooled([(p, at) for at in moments]) == p
 
 
+@settings(max_examples=300)
 @given(teams)
-def test_it_stays_in_range_and_in_a_crowd_is_never_just_the_boldest(voices):
-    ps = sorted(voice.p for voice in voices)
-    inner = ps[1:-1] if len(ps) >= 5 else ps
-    assert inner[0] <= pool(voices) <= inner[-1]
+def test_it_is_strictly_inside_the_range_when_people_disagree(voices):
+    low, high = min(voices)[0], max(voices)[0]
+    assume(low < high)
+    assert low < pooled(voices) < high
 
 
 @given(teams)
 def test_the_opposite_question_gives_the_complement(voices):
-    assert pool([Voice(1 - p, at) for p, at in voices]) == pytest.approx(1 - pool(voices), abs=1e-9)
+    assert pooled([(1 - p, at) for p, at in voices]) == pytest.approx(1 - pooled(voices), abs=1e-9)
 
 
-@given(teams, st.randoms())
-def test_forecasts_of_the_same_instant_weigh_the_same(voices, dice):
-    assert pool(dice.sample(voices, len(voices))) == pytest.approx(pool(voices))
+@given(st.lists(st.tuples(chances, st.integers(1, 3600)), min_size=2, max_size=9), st.randoms())
+def test_the_order_within_one_sitting_does_not_matter(voices, dice):
+    ps, gaps = zip(*voices, strict=True)
+    times = list(itertools.accumulate(gaps))
+    shuffled = dice.sample(ps, len(ps))
+    assert pooled(zip(shuffled, times, strict=True)) == pooled(zip(ps, times, strict=True))
 
 
-@given(teams)
-def test_only_the_order_of_times_matters(voices):
-    assert pool([Voice(p, 1.8e9 + at**3) for p, at in voices]) == pool(voices)
+@settings(max_examples=500)
+@given(teams, chances)
+def test_with_the_times_fixed_it_never_falls_when_someone_raises_theirs(voices, other):
+    (p, at), *rest = voices
+    lower, higher = (pooled([(end(p, other), at), *rest]) for end in (min, max))
+    assert lower <= higher + 1e-12
 
 
-def test_one_certain_voice_cannot_drag_three_even_ones_past_70_percent():
-    for moments in itertools.product(range(4), repeat=4):
-        assert 0.5 < pool([Voice(p, at) for p, at in zip((0.5, 0.5, 0.5, 1), moments, strict=True)]) < 0.7
+def test_one_certain_voice_cannot_drag_three_even_ones_of_its_sitting_past_70_percent():
+    assert pool([0.5, 0.5, 0.5, 1], [1] * 4) == pytest.approx(chance_of(math.exp(1.5 * 2 / 4)))
+
+
+def test_the_half_life_is_two_weeks_or_the_questions_age():
+    assert recency([0, 7 * DAY], 0) == pytest.approx([0.5**0.5, 1])
+    assert recency([0, 50 * DAY, 100 * DAY], 0) == pytest.approx([0.5, 0.5**0.5, 1])
 
 
 def test_the_newer_of_two_opposed_forecasts_prevails():
-    assert pool(in_turn(0.8, 0.2)) < 0.5 < pool(in_turn(0.2, 0.8))
+    assert pooled([(0.8, 0), (0.2, DAY)]) < 0.5 < pooled([(0.2, 0), (0.8, DAY)])
 
 
-def test_the_formula_on_a_worked_example():
-    cap = math.log(0.6 / 0.4) + math.log(3)
-    xs = [math.log(0.3 / 0.7), math.log(0.6 / 0.4), cap]
-    mean = sum(xs) / 3
-    odds = math.exp(2.1 * mean / math.sqrt(1 + 0.3 * sum((x - mean) ** 2 for x in xs) / 3))
-    assert pool([Voice(p, 0) for p in (0.3, 0.6, 0.99)]) == pytest.approx(odds / (1 + odds))
+@pytest.mark.parametrize(
+    ("log_odds", "expected"),
+    [
+        ([-1, 0.5, 4], 1.5 * (-1 + 0.5 + 2.5) / 3),  # clipped, and then the full lean
+        ([1, 2], 1.75),  # halfway to the boldest
+        ([1, 1, 1, 2, 3], 1.8),  # halfway to the second boldest
+        ([1, 1, 1, 1, 2], 1.2),  # and never back from the mean
+    ],
+)
+def test_the_formula_on_worked_examples(log_odds, expected):
+    ps = [chance_of(math.exp(x)) for x in log_odds]
+    assert pool(ps, [1] * len(ps)) == pytest.approx(chance_of(math.exp(expected)))
 
 
-@settings(max_examples=200)
+@settings(max_examples=300)
 @given(choices())
-def test_options_add_up_to_one_and_each_stays_in_range(people):
-    pooled = pool_people(people)
-    options = [sorted(option) for option in zip(*people, strict=True)]
-    inner = [option[1:-1] for option in options]
-    if len(people) >= 5 and sum(o[0] for o in inner) <= 1 <= sum(o[-1] for o in inner):
-        options = inner
-    assert sum(pooled) == pytest.approx(1)
-    assert all(o[0] - 1e-12 <= share <= o[-1] + 1e-12 for share, o in zip(pooled, options, strict=True))
+def test_options_add_up_to_one_and_each_is_strictly_inside_its_range(people):
+    shares = pool_people(people)
+    assert sum(shares) == pytest.approx(1)
+    for share, option in zip(shares, zip(*people, strict=True), strict=True):
+        assert min(option) < share < max(option) or share == pytest.approx(min(option)) == max(option)
+
+
+@settings(max_examples=500)
+@given(choices(), st.lists(st.floats(0, 1), min_size=5, max_size=5))
+def test_an_option_never_falls_when_someone_moves_chance_to_it_from_the_others(people, kept):
+    others = [share * part for share, part in zip(people[0][1:], kept, strict=False)]
+    raised = [max(1 - sum(others), people[0][0]), *others]
+    assert pool_people([raised, *people[1:]])[0] >= pool_people(people)[0] - 1e-9
 
 
 @given(choices(), st.integers(1, 6))
@@ -95,21 +124,16 @@ def test_the_order_of_options_does_not_matter(people):
 
 @given(teams)
 def test_two_options_are_a_yes_no_question(voices):
-    yes, _ = pool_options([voices, [Voice(1 - p, at) for p, at in voices]])
-    assert yes == pytest.approx(pool(voices))
+    yes, _ = pool_options([(p, 1 - p) for p, _ in voices], recency([at for _, at in voices], 0))
+    assert yes == pytest.approx(pooled(voices))
 
 
 @pytest.mark.parametrize("options", [2, 3, 5, 20])
 def test_one_certain_voice_cannot_drag_an_option_past_70_percent(options):
     even, certain = [0.5] + [0.5 / (options - 1)] * (options - 1), [1] + [0] * (options - 1)
-    for people in itertools.permutations([even, even, even, certain]):
-        assert 0.5 < pool_people(people)[0] < 0.7
+    assert 0.5 < pool_options([even, even, even, certain], [1] * 4)[0] < 0.7
 
 
 def test_five_people_each_certain_of_a_different_option_split_it():
-    ballots = [[Voice(float(who == option), 0) for who in range(5)] for option in range(5)]
-    assert pool_options(ballots) == pytest.approx([0.2] * 5)
-
-
-def test_a_pair_who_differ_get_more_than_the_bolder_ones_number():
-    assert 0.7 < pool([Voice(0.85, at=1), Voice(0.6, at=2)]) < 0.8
+    people = [[float(who == option) for option in range(5)] for who in range(5)]
+    assert pool_options(people, [1] * 5) == pytest.approx([0.2] * 5)
