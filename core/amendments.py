@@ -31,7 +31,7 @@ def offered(question: Question, line: AnyEntry) -> dict[str, Statement]:
         case Estimate():
             return _of_estimate(question, line, statement)
         case NumberStart(source=PastCases(trend=False, cases=cases) as past) if len(cases) >= _SHORTEST_TREND:
-            if {(b > a) - (b < a) for a, b in pairwise(cases)} in ({1}, {-1}):
+            if all(a < b for a, b in pairwise(cases)) or all(a > b for a, b in pairwise(cases)):
                 return {
                     "trend": statement.model_copy(update={"source": past.model_copy(update={"trend": True})})
                 }

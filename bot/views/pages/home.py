@@ -50,7 +50,8 @@ def _welcome(command: str) -> list[Json]:
 
 def _where(audience: Audience, question: Question) -> str:
     parts = [f"team {team}"] if (team := others_say(audience, question)) else []
-    parts += ["others hidden"] * question.hidden(audience.now)
+    if question.hidden(audience.now):
+        parts.append("others hidden")
     if question.closes is not None:
         parts.append(deadline(question, audience.now).replace("Close", "close"))
     return clip(" · ".join(parts), 160)
@@ -133,7 +134,9 @@ def _target(audience: Audience, person: Person) -> list[Json]:
         ]
     weeks = _weeks(audience, person)
     done = next(weeks)
-    streak = (done >= target) + sum(1 for _ in takewhile(lambda n: n >= target, weeks))
+    streak = sum(1 for _ in takewhile(lambda n: n >= target, weeks))
+    if done >= target:
+        streak += 1
     length = min(target, _LONGEST_BAR)
     bar = ("●" * (min(done, target) * length // target)).ljust(length, "○")
     progress = f"  {bar}  {done:,} of {count(target, 'question')} forecast this week"

@@ -115,30 +115,17 @@ def schedule(plan: ScheduleDigest | None) -> str:
 def settings(audience: Audience) -> Message:
     """The channel's settings, each with a button that flips it."""
     now = audience.store.channels.settings(audience.channel)
-    switches = (
-        (
-            "hidden",
-            now.hidden,
-            "Forecasts on new questions",
-            ("visible", "hidden until revealed"),
-            ("Hide", "Show"),
-            "forecasts",
-        ),
-        (
-            "receipts",
-            now.receipts,
-            "Evidence gets",
-            ("a reaction", "a reply with the arithmetic"),
-            ("Use replies", "Use reactions"),
-            "",
-        ),
-        ("board", now.board, "The scoreboard", ("off", "on"), ("Turn on", "Turn off"), "the board"),
-    )
-    lines: list[Row] = [[f"{what}: ", bold(states[on])] for _, on, what, states, *_ in switches]
-    buttons = [
-        command_button(f"{verbs[on]} {noun}", f"settings {name} {'off' if on else 'on'}")
-        for name, on, _, _, verbs, noun in switches
+    lines: list[Row] = [
+        ["Forecasts on new questions: ", bold("hidden until revealed" if now.hidden else "visible")],
+        ["Evidence gets: ", bold("a reply with the arithmetic" if now.receipts else "a reaction")],
+        ["The scoreboard: ", bold("on" if now.board else "off")],
     ]
+    switches = (
+        ("hidden", now.hidden, "Show forecasts" if now.hidden else "Hide forecasts"),
+        ("receipts", now.receipts, "Use reactions" if now.receipts else "Use replies"),
+        ("board", now.board, "Turn off the board" if now.board else "Turn on the board"),
+    )
+    buttons = [command_button(text, f"settings {name} {'off' if on else 'on'}") for name, on, text in switches]
     return message(
         [bold("This channel's settings")],
         *lines,
