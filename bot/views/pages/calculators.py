@@ -175,7 +175,7 @@ def _digits(value: float, c: Explain, found: Explanation) -> int:
 
 def _shrink(c: Shrink) -> Message:
     means, sds = shrink(c.results, c.noise)
-    places = 1 - math.floor(math.log10(c.noise)) + (f"{c.noise:e}"[0] in "12")
+    places = (2 if f"{c.noise:e}"[0] in "12" else 1) - math.floor(math.log10(c.noise))
 
     def shown(x: float) -> str:
         return number(round(float(x), places), 15 if 1e-4 < c.noise < 1e4 else digits_for(x, c.noise), c.unit)
