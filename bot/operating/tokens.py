@@ -9,7 +9,7 @@ from slack_sdk.errors import SlackApiError, SlackClientError
 from slack_sdk.web import SlackResponse
 
 from bot.operating import manifest
-from bot.slack.api import Api
+from bot.slack.api import Api, header
 from bot.slack.errors import DEAD_TOKEN, UNTRUSTED, UNTRUSTED_CURE, name_of
 from bot.slack.socket_mode import require_socket
 from core.refusal import Refusal, require
@@ -88,7 +88,7 @@ def _ask(kind: TokenKind, token: str, call: Callable[[], SlackResponse]) -> Slac
 def check_bot_token(token: str, url: str) -> Installation:
     """Where a bot token is installed, or a refusal with the cure."""
     answer = _ask(BOT, token, Api(token, url, _TIMEOUT).client.auth_test)
-    listed = next((value for name, value in answer.headers.items() if name.lower() == "x-oauth-scopes"), None)
+    listed = header(answer.headers, "x-oauth-scopes")
     missing = [] if listed is None else sorted(manifest.scopes() - set(re.split(r"[,\s]+", listed)))
     return Installation(answer["team_id"], answer["team"], missing)
 

@@ -20,9 +20,14 @@ _DEAD_TOKEN_WAIT = 300
 _DEAD_TOKEN_CURE = "Slack refuses the bot token ({}). Nothing is lost; run `oddsmith doctor`."
 
 
+def header(headers: Any, name: str) -> str | None:
+    """The value of an HTTP header, in whatever letter case its name was sent."""
+    return next((value for key, value in headers.items() if key.lower() == name), None)
+
+
 def retry_after(headers: Any) -> float:
     """The seconds that a 429 asks for."""
-    return float(next((value for name, value in headers.items() if name.lower() == "retry-after"), 30))
+    return float(header(headers, "retry-after") or 30)
 
 
 class Api:
@@ -42,8 +47,7 @@ class Api:
 
     def time(self) -> float | None:
         """The time by Slack's clock, to the second, if its answer is dated."""
-        headers = self._request("auth_test").headers
-        date = next((value for name, value in headers.items() if name.lower() == "date"), None)
+        date = header(self._request("auth_test").headers, "date")
         return parsedate_to_datetime(date).timestamp() + 0.5 if date else None
 
     def _request(self, method: str, **arguments: Any) -> Any:
@@ -93,3 +97,8 @@ class Api:
                 if page.get("has_more"):
                     raise Rejected("no_cursor")
                 return
+
+    def channels_of(self, person: str, **arguments: Any) -> Iterator[Json]:
+        """The public and private channels that someone is in."""
+        kinds = "public_channel,private_channel"
+        return self.pages("users_conversations", "channels", user=person, types=kinds, **arguments)

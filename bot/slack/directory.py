@@ -75,10 +75,8 @@ class Directory:
         """Ask for the channel's members or, if that is rate limited, for the person's channels."""
         give_up = time.monotonic() + _MEMBERS_WITHIN
         members = self._api.pages("conversations_members", "members", channel=channel)
-        theirs = self._api.pages(
-            "users_conversations", "channels", user=person, types="public_channel,private_channel"
-        )
-        for wanted, ids in (person, members), (channel, (each["id"] for each in theirs)):
+        theirs = (each["id"] for each in self._api.channels_of(person))
+        for wanted, ids in (person, members), (channel, theirs):
             try:
                 return _is_among(wanted, ids, give_up)
             except Rejected:

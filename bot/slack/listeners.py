@@ -11,7 +11,9 @@ from bot.language.commands.slash import read_command
 from bot.language.reading import Unsure
 from bot.language.tokens.text import typed
 from bot.requests import AskQuestions, Home
-from bot.slack import events, forms
+from bot.slack import events
+from bot.slack.forms.modals import Modals, open_form
+from bot.slack.forms.shortcuts import Shortcuts
 from bot.slack.messenger import SlackMessenger
 from bot.slack.messenger import body as slack_body
 from bot.slack.workspace import SlackWorkspace
@@ -34,19 +36,24 @@ class Listeners:
     Nobody retries a command or a click, so when one of those fails its sender is told.
     """
 
-    def __init__(self, workspace: SlackWorkspace, messenger: SlackMessenger, bot_user: str) -> None:
+    def __init__(self, workspace: SlackWorkspace) -> None:
         self._workspace, self._store = workspace, workspace.store
-        self._messenger, self._bot_user = messenger, bot_user
+        self._bot_user = workspace.directory.bot_user
+        self._messenger = SlackMessenger(workspace.api, workspace.directory)
 
     def register(self, app: App) -> None:
-        """Attach them to an app."""
+        """Attach these listeners, and those of the forms and shortcuts, to an app."""
         for name, listener in self.by_event().items():
             app.event(name)(listener)
         app.command(self._workspace.command)(self._command)
-        app.action(re.compile(rf"(run|forecast|amend|accept|dismiss|form|menu|{FAVOUR})(:\d+)?$"))(
-            self._click
-        )
-        forms.register(app, self._workspace)
+        buttons = re.compile(rf"(run|forecast|amend|accept|dismiss|form|menu|{FAVOUR})(:\d+)?$")
+        app.action(buttons)(self._click)
+        modals, shortcuts = Modals(self._workspace), Shortcuts(self._workspace)
+        app.action("field")(modals.changed)
+        app.action("delete")(modals.delete_clicked)
+        app.view("form")(modals.submitted)
+        app.shortcut("use_as_evidence")(shortcuts.use_as_evidence)
+        app.shortcut("forecast_this")(shortcuts.forecast_this)
 
     def by_event(self) -> dict[str, Callable[..., None]]:
         """The listener for each type of event."""
@@ -129,7 +136,7 @@ class Listeners:
         if body.get("channel_name", "").startswith("mpdm-") and _asks_a_question(turn, text):
             return absences.not_in_group_dms(typed(text))
         if not text.strip():
-            forms.open_form(self._workspace, "ask", 0, route, channel, trigger)
+            open_form(self._workspace, "ask", 0, route, channel, trigger)
             return None
         turn.mode = ReplyMode.RETURNED
         command(turn, text)
@@ -153,7 +160,7 @@ class Listeners:
         if action == "form":
             form, id = value.split()
             channel = self._workspace.admit(route.person, route.channel, int(id))
-            forms.open_form(self._workspace, form, int(id), route, channel, body["trigger_id"])
+            open_form(self._workspace, form, int(id), route, channel, body["trigger_id"])
             return
         channel = self._workspace.admit(route.person, route.channel, clicks.question_of(action, value))
         turn = self._workspace.turn(route, channel, body["trigger_id"])

@@ -98,13 +98,8 @@ class SlackMessenger:
             with suppress(Gone):
                 return self._respond(route, message)
         if message.text and route.channel:
-            self._send(
-                "chat_postEphemeral",
-                message,
-                channel=route.channel,
-                user=route.person,
-                thread_ts=route.thread,
-            )
+            where = {"channel": route.channel, "thread_ts": route.thread}
+            self._send("chat_postEphemeral", message, user=route.person, **where)
         elif message.text:
             self._send("chat_postMessage", message, channel=self.direct_channel(route.person))
 
@@ -159,10 +154,7 @@ class SlackMessenger:
     def channels_of(self, person: str) -> list[str]:
         """The channels that someone is in. If Slack will not say, none."""
         with suppress(Rejected):
-            found = self._api.pages(
-                "users_conversations", "channels", user=person, types="public_channel,private_channel"
-            )
-            return [channel["id"] for channel in found]
+            return [channel["id"] for channel in self._api.channels_of(person)]
         return []
 
     def profile(self, person: str) -> Person:

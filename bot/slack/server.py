@@ -15,10 +15,8 @@ from bot.logs import log_fault
 from bot.settings import Settings
 from bot.slack.api import Api
 from bot.slack.clock import Clock
-from bot.slack.directory import Directory
 from bot.slack.errors import DEAD_TOKEN, UNTRUSTED, UNTRUSTED_CURE
 from bot.slack.listeners import Listeners
-from bot.slack.messenger import SlackMessenger
 from bot.slack.signed_http import listening
 from bot.slack.socket_mode import SocketMode
 from bot.slack.workspace import SlackWorkspace
@@ -48,19 +46,15 @@ class Server:
         self.host, self.port = host, port
         self._socket: SocketMode | None = None
         token, url = settings.slack_bot_token.get_secret_value(), settings.slack_api_url
-        self._api, quick = Api(token, url, timeout=15), Api(token, url, timeout=1)
-        self._quick, self._clock = quick, Clock(store.clock)
+        self._api, self._quick = Api(token, url, timeout=15), Api(token, url, timeout=1)
+        self._clock = Clock(store.clock)
         bot_user = self._identify()["user_id"]
         store.clock = store.outbox.clock = self._clock
-        workspace = SlackWorkspace(
-            store, quick, self._api, Directory(store, quick, bot_user), settings.oddsmith_command
-        )
-        self.dispatcher = Dispatcher(
-            Courier(store, SlackMessenger(self._api, workspace.directory), workspace.command, gaps),
-            self.check_clock,
-        )
+        workspace = SlackWorkspace(store, self._quick, self._api, bot_user, settings.oddsmith_command)
+        courier = Courier(store, workspace.messenger, workspace.command, gaps)
+        self.dispatcher = Dispatcher(courier, self.check_clock)
         self._api.reconnected = self.dispatcher.missed_something
-        self.listeners = Listeners(workspace, SlackMessenger(quick, workspace.directory), bot_user)
+        self.listeners = Listeners(workspace)
         self._app = self._bolt_app()
 
     def _identify(self) -> Json:

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import dataclass, field
 
 from bot.delivery.messenger import Later, Rejected
 from bot.logs import log_fault
 from bot.slack.api import Api
 from bot.slack.directory import Directory
+from bot.slack.messenger import SlackMessenger
 from bot.store import Store
 from bot.store.jobs import Route
 from bot.usecases.act import TRIAL, Act
@@ -18,19 +18,17 @@ from core.refusal import Refusal, require
 _ERRAND_SECONDS = 1.0
 
 
-@dataclass(frozen=True)
 class SlackWorkspace:
     """The store and the clients. `api` times out within a second, so it can be used before an ack.
 
-    `patient` is for errands, which can go on after it.
+    `patient` and its `messenger` wait longer, and are for work that can go on after the ack.
     """
 
-    store: Store
-    api: Api
-    patient: Api
-    directory: Directory
-    command: str
-    _errands: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(64, "errand"))
+    def __init__(self, store: Store, api: Api, patient: Api, bot_user: str, command: str) -> None:
+        self.store, self.api, self.patient, self.command = store, api, patient, command
+        self.directory = Directory(store, api, bot_user)
+        self.messenger = SlackMessenger(patient, self.directory)
+        self._errands = ThreadPoolExecutor(64, "errand")
 
     def briefly(self, work: Callable[[], None]) -> None:
         """Do some talking to Slack that stores nothing. If it is slow, it ends after the acknowledgement."""

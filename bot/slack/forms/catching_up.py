@@ -7,7 +7,6 @@ from contextlib import suppress
 from bot.blocks import clip, note, rows
 from bot.delivery.messenger import Gone, Later, Rejected
 from bot.slack.forms.form import Field, Form, FormState, Values, blaming
-from bot.slack.messenger import SlackMessenger
 from bot.slack.workspace import SlackWorkspace
 from bot.usecases.act import Act
 from bot.usecases.entries import rules
@@ -31,11 +30,11 @@ _listing = threading.Lock()
 
 def read_threads(workspace: SlackWorkspace, act: Act, id: int, key: str) -> Findings:
     """Fetch and read a question's threads, and keep the findings under `key`. This is slow."""
-    messenger, profiles = SlackMessenger(workspace.patient, workspace.directory), workspace.directory.person
+    profiles = workspace.directory.person
     found: dict[str, list[Reply]] = {}
 
     def fetch(channel: str, thread: str) -> list[Reply]:
-        found[thread] = messenger.replies(channel, thread)
+        found[thread] = workspace.messenger.replies(channel, thread)
         return found[thread]
 
     try:

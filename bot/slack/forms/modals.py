@@ -33,19 +33,17 @@ def open_form(
 ) -> None:
     """Open a form for someone who has been admitted to the channel."""
     workspace.directory.note_member(route.person, channel)
-    origin = FormOrigin(
-        form=form, question=question, channel=channel, route=route.model_copy(update={"replace": False})
-    )
+    beside = route.model_copy(update={"replace": False})  # no answer may replace the message that was clicked
+    origin = FormOrigin(form=form, question=question, channel=channel, route=beside, findings=trigger)
     if form == "catch_up":
         act = workspace.trial(route.person, channel)
         require_possible(act, open_question(act, question))
-        listing = origin.model_copy(update={"findings": trigger})
-        Opening(workspace, route, trigger, f"Q{question} catch up").show_when_drawn(
-            TITLE, "One moment: I am reading the thread…", lambda: _findings(workspace, listing)
+        Opening(workspace, beside, trigger, f"Q{question} catch up").show_when_drawn(
+            TITLE, "One moment: I am reading the thread…", lambda: _findings(workspace, origin)
         )
     else:
-        open_form = OpenForm(workspace, origin, {}, {})
-        Opening(workspace, route, trigger, open_form.form.typed).show(open_form.view())
+        blank = OpenForm(workspace, origin, {}, {})
+        Opening(workspace, beside, trigger, blank.form.typed).show(blank.view())
 
 
 def _findings(workspace: SlackWorkspace, origin: FormOrigin) -> Json:
@@ -73,12 +71,10 @@ class Modals:
         self._typing = lru_cache(_OPEN_AT_ONCE)(lambda _view: _Typing())
 
     def _form_in(self, view: Json, *, typing: bool = False) -> OpenForm:
-        entered = fields.entered(view)
-        origin = FormOrigin.model_validate_json(view["private_metadata"]).admitted(
-            self._workspace, entered, typing=typing
-        )
+        origin, entered = FormOrigin.model_validate_json(view["private_metadata"]), fields.entered(view)
+        admitted = origin.admitted(self._workspace, entered, typing=typing)
         picker = next((block for block in view["blocks"] if block["block_id"] == WHERE), None)
-        return OpenForm(self._workspace, origin, entered, fields.prefilled(view), picker)
+        return OpenForm(self._workspace, admitted, entered, fields.prefilled(view), picker)
 
     def changed(self, ack: Ack, body: Json) -> None:
         """Redraw a form. If that fails it stays as it is, and submitting it says why."""
@@ -102,10 +98,8 @@ class Modals:
     def delete_clicked(self, ack: Ack, body: Json) -> None:
         """Lay the confirmation over the edit form, which is still there if they cancel."""
         ack()
-        origin = FormOrigin.model_validate_json(body["view"]["private_metadata"]).model_copy(
-            update={"form": "delete"}
-        )
-        workspace = self._workspace
+        workspace, editing = self._workspace, FormOrigin.model_validate_json(body["view"]["private_metadata"])
+        origin = editing.model_copy(update={"form": "delete"})
         view = view_or_notice(
             "Delete a question", lambda: OpenForm(workspace, origin.admitted(workspace, {}), {}, {}).view()
         )

@@ -37,6 +37,7 @@ class FormOrigin(Model):
     route: Route
     source: Source | None = None
     findings: str = ""
+    """The key under which `catch up` keeps what it finds."""
 
     def admitted(self, workspace: SlackWorkspace, entered: Values, *, typing: bool = False) -> "FormOrigin":
         """The origin with the question and channel now meant, if the person belongs there now.

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from bot.blocks import Json, Message, say
 from bot.delivery.messenger import Later, Rejected
-from bot.slack.messenger import SlackMessenger
 from bot.slack.workspace import SlackWorkspace
 from bot.store.jobs import Route
 from bot.views.forms.modal import notice
@@ -72,8 +71,7 @@ class Opening:
         return form_failed(verb, f"{self.workspace.command} {self.typed}")
 
     def _apologise(self, verb: str) -> None:
-        beside = self.route.model_copy(update={"replace": False})
-        SlackMessenger(self.workspace.patient, self.workspace.directory).whisper(beside, self._apology(verb))
+        self.workspace.messenger.whisper(self.route, self._apology(verb))
 
 
 def view_or_notice(title: str, draw: Callable[[], Json]) -> Json:

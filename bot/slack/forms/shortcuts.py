@@ -42,23 +42,19 @@ class Shortcuts:
     ) -> None:
         workspace, channel = self._workspace, body["channel"]["id"]
         route = Route(person=body["user"]["id"], channel=channel, response_url=body.get("response_url"))
-        Opening(workspace, route, body["trigger_id"], typed).show_when_drawn(
-            title,
-            "One moment…",
-            lambda: draw(
-                FormOrigin(form=form, channel=channel, route=route, source=source_of(workspace, body))
-            ),
-        )
+
+        def filled() -> Json:
+            source = source_of(workspace, body)
+            return draw(FormOrigin(form=form, channel=channel, route=route, source=source))
+
+        Opening(workspace, route, body["trigger_id"], typed).show_when_drawn(title, "One moment…", filled)
 
     def _channels(self, origin: FormOrigin) -> dict[str, str]:
         """The person's channels by name: the message's own first, then those where questions are asked."""
         store, person = self._workspace.store, origin.route.person
-        which = {"user": person, "types": "public_channel,private_channel", "exclude_archived": True}
         try:
-            names = {
-                c["id"]: f"#{c['name']}"
-                for c in self._workspace.patient.pages("users_conversations", "channels", **which)
-            }
+            found = self._workspace.patient.channels_of(person, exclude_archived=True)
+            names = {channel["id"]: f"#{channel['name']}" for channel in found}
         except (Later, Rejected):
             raise Refusal("Slack did not tell me which channels you are in. Please try again.") from None
         for channel in names:
@@ -100,6 +96,5 @@ class Shortcuts:
         )
         first = next(iter(names))
         picker = Field(WHERE, "Ask it in", select(names, first), live=True)
-        return OpenForm(
-            self._workspace, origin.model_copy(update={"channel": first}), {}, {}, picker.block
-        ).view()
+        origin = origin.model_copy(update={"channel": first})
+        return OpenForm(self._workspace, origin, {}, {}, picker.block).view()

@@ -56,16 +56,10 @@ def _adding(
 def base_rate(state: FormState) -> Form:
     """A starting point, from similar cases."""
     kind = forms_for(state.question.ask)
-    words = Field(
-        "words", "Which past cases are like this one?", box("Our past releases", most=_LONGEST_LABEL)
-    )
+    element = box("Our past releases", most=_LONGEST_LABEL)
+    words = Field("words", "Which past cases are like this one?", element, optional=True)
     form = _adding(
-        state,
-        "Add a base rate",
-        kind.start_example,
-        replace(words, optional=True),
-        "What do you know of them?",
-        kind.starts(),
+        state, "Add a base rate", kind.start_example, words, "What do you know of them?", kind.starts()
     )
     why = note(
         "A base rate is how things like this usually turn out. Evidence then moves the answer from there."
