@@ -14,7 +14,6 @@ from bot.store.outbox import TERMINAL
 from bot.terminal import guide
 from bot.terminal.screen import Screen
 from bot.usecases import clicks, routine
-from bot.usecases.act import TRIAL, Act
 from bot.usecases.commands import address, command
 from bot.usecases.entries.recording import open_question
 from bot.usecases.hearing import without_mention
@@ -219,8 +218,8 @@ class Chat:
         require(buttons, "There are no buttons to press. `/thread Q1` shows a card's again.")
         if not (shown := buttons.get(text.strip("[]"))):
             raise Refusal(f"The newest buttons are numbered 1 to {len(buttons)}.", "/click 1")
-        _, action, value = shown.button
-        require(shown.only_for in (None, self.speaker), f"That button is for {shown.only_for} alone.")
+        _, action, value, only_for = shown
+        require(only_for in (None, self.speaker), f"That button is for {only_for} alone.")
         if action == "form" and value.startswith("catch_up "):
             return self._catch_up(int(value.split()[1]))
         if action == "form":
@@ -233,9 +232,7 @@ class Chat:
 
     def _catch_up(self, id: int) -> None:
         """List what this sitting's replies hold, in place of Slack's form."""
-        act = Act(
-            self._store, self._screen.profile(self.speaker), TERMINAL, TRIAL, float(self._screen.stamp())
-        )
+        act = self._turn()
         catching_up.require_possible(act, open_question(act, id))
         threads = self._store.questions.threads(id)
         said = [reply for thread in threads for reply in self._transcript.in_thread(thread)]

@@ -16,11 +16,12 @@ _BARS = "▁▂▃▄▅▆▇█"
 
 
 class Button(NamedTuple):
-    """A button, or an item of a menu."""
+    """A button, or an item of a menu. If its message was private, `only_for` is who saw it."""
 
     caption: str
     action: str
     value: str
+    only_for: str | None = None
 
 
 def inert(text: str, style: str = "") -> Text:

@@ -3,7 +3,6 @@
 import itertools
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from rich.console import Group, RenderableType
 from rich.padding import Padding
@@ -26,24 +25,17 @@ from bot.usecases.threads.rereading import ThreadSummary
 _MICROSECONDS_APART = 10
 
 
-class Shown(NamedTuple):
-    """A button on the screen. If its message was private, `only_for` is who saw it."""
-
-    button: Button
-    only_for: str | None
-
-
 class Screen:
     """Gathers what there is to show until it is taken. The newest `buttons` shown count from 1."""
 
     def __init__(self, store: Store, folder: Path) -> None:
         self._store, self._folder = store, folder
         self.transcript = Transcript()
-        self.buttons: list[Shown] = []
+        self.buttons: list[Button] = []
         self.speaker = ""
         self.newest_card: str | None = None
         self.waiting: list[RenderableType] = []
-        self._new_buttons: list[Shown] = []
+        self._new_buttons: list[Button] = []
         self._card_lines: dict[str, set[str]] = {}
         self._card_news: list[RenderableType] = []
         self._microseconds = 0
@@ -68,7 +60,7 @@ class Screen:
         """A whole message. One that can be answered from, such as a card, gets a frame."""
 
         def number(button: Button) -> int:
-            self._new_buttons.append(Shown(button, only_for))
+            self._new_buttons.append(button._replace(only_for=only_for))
             return len(self._new_buttons)
 
         body = Group(*(line for block in message.blocks for line in drawing.lines(block, number)))
