@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import filterfalse
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
 from bot.files.own_json import document
 from bot.files.own_json.restoring import Restore
@@ -55,22 +54,39 @@ def import_file(
     """Import a plain CSV, a Fatebook export or our own JSON, and return a summary. Nothing is posted."""
     text = read_text(path)
     require(text.strip(), f"{path.name} is empty.")
-    if not re.match(r"\s*(\{|\[\s*[{\]])", text):
-        return _import_table(
-            store,
-            text,
-            channel and cells.channel(channel),
-            Names(names),
-            _zone(zone),
-            progress,
-            unshared=unshared,
+    if re.match(r"\s*(\{|\[\s*[{\]])", text):
+        require(
+            not (channel or names or zone),
+            "A JSON export has its own channels and people. Leave out `--channel`, `--names` and `--zone`.",
         )
-    require(
-        not (channel or names or zone),
-        "A JSON export has its own channels and people. Leave out `--channel`, `--names` and `--zone`.",
-    )
-    export = document.read(text)
-    del text
+        export = document.read(text)
+        del text  # a large file need not be held twice
+        return _import_json(store, export, progress)
+    channel, people, local_zone = channel and cells.channel(channel), Names(names), zone_named(zone or "UTC")
+    if not local_zone:
+        raise Refusal(f"{shown(zone or '')} is not a time zone, as `Europe/London` is.")
+    table = _table(text)
+    times = Times(table, (*plain.TIMES, *fatebook.TIMES), local_zone, store.clock())
+    questions, left_out = _read(table, times, people, channel, unshared=unshared)
+    with staging(store) as staged:
+        merge = Merge(store, staged, people, local_zone.key)
+        merge.stage(questions, progress)
+        with staged.landing():
+            merge.follow_up()
+    lines = _counts(merge.tally + left_out, count(merge.tally["forecasts"], "forecast"))
+    if times.used_zone:
+        advice = "" if zone else " `--zone` gives another."
+        lines.append(f"Times with no zone were taken to be in {local_zone.key}.{advice}")
+    if unmapped := people.unmapped():
+        lines.append(
+            f"Kept as names: {_listed(unmapped)}. To give them Slack IDs, import again with `--names`."
+        )
+    if odd := sorted(filterfalse(_CHANNEL_ID.fullmatch, {question.channel for question in questions})):
+        lines.append(f"Not Slack channel IDs, so only exports will show their questions: {_listed(odd)}.")
+    return "\n".join(lines)
+
+
+def _import_json(store: Store, export: document.Document, progress: Progress) -> str:
     with staging(store) as staged:
         restore = Restore(store, staged, export)
         restore.run(progress)
@@ -80,43 +96,6 @@ def import_file(
         lines.append(f"Renumbered, because their numbers were taken: {moves}.")
     if restore.foreign:
         lines.append("The file is from another Slack workspace, so its cards and summaries were left out.")
-    return "\n".join(lines)
-
-
-def _zone(name: str | None) -> ZoneInfo | None:
-    zone = zone_named(name) if name else None
-    require(zone or not name, f"{shown(name or '')} is not a time zone, as `Europe/London` is.")
-    return zone
-
-
-def _import_table(
-    store: Store,
-    text: str,
-    channel: str | None,
-    names: Names,
-    zone: ZoneInfo | None,
-    progress: Progress,
-    *,
-    unshared: bool,
-) -> str:
-    table = _table(text)
-    times = Times(table, (*plain.TIMES, *fatebook.TIMES), zone or ZoneInfo("UTC"), store.clock())
-    questions, left_out = _read(table, times, names, channel, unshared=unshared)
-    with staging(store) as staged:
-        merge = Merge(store, staged, names, times.zone.key)
-        merge.stage(questions, progress)
-        with staged.landing():
-            merge.follow_up()
-    lines = _counts(merge.tally + left_out, count(merge.tally["forecasts"], "forecast"))
-    if times.used_zone:
-        advice = "" if zone else " `--zone` gives another."
-        lines.append(f"Times with no zone were taken to be in {times.zone.key}.{advice}")
-    if unmapped := names.unmapped():
-        lines.append(
-            f"Kept as names: {_listed(unmapped)}. To give them Slack IDs, import again with `--names`."
-        )
-    if odd := sorted(filterfalse(_CHANNEL_ID.fullmatch, {question.channel for question in questions})):
-        lines.append(f"Not Slack channel IDs, so only exports will show their questions: {_listed(odd)}.")
     return "\n".join(lines)
 
 

@@ -3,12 +3,14 @@
 import csv
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from typing import TextIO
 
 from bot.blocks import Json
 from bot.files import instants
 from bot.files.exports import records
 from bot.files.kinds import PERCENTILES
+from bot.store import Store
 from core.entry import AnyEntry, Value
 from core.question import Question
 from core.statements import Forecast
@@ -79,11 +81,10 @@ def _rows(question: Question, now: float, name: Callable[[str], str]) -> Iterato
     return (shared | _entry(question, entry, name(entry.author)) for entry in question.entries)
 
 
-def write(
-    out: TextIO, questions: Iterable[Question], *, options: int, now: float, name: Callable[[str], str]
-) -> None:
-    """Write the header and the rows. `options` is how many the widest question has."""
-    writer = csv.DictWriter(out, _columns(options), lineterminator="\n")
+def write(store: Store, out: TextIO, questions: Iterable[Question], channel: str | None) -> None:
+    """Write the header and the rows, with columns for the most options in `channel`, or else in any."""
+    now, name = store.clock(), cache(lambda id: store.people.get(id).name)
+    writer = csv.DictWriter(out, _columns(store.archive.most_options(channel)), lineterminator="\n")
     writer.writeheader()
     for question in questions:
         writer.writerows(_rows(question, now, name))

@@ -3,7 +3,6 @@
 import io
 import json
 from collections.abc import Iterable, Iterator
-from functools import cache
 from typing import TextIO
 
 from bot.blocks import Attachment, Json
@@ -34,7 +33,7 @@ def write_json(store: Store, out: TextIO) -> None:
 def write_csv(store: Store, out: TextIO) -> None:
     """Write every entry of every question, as they stood at one moment."""
     with store.db.snapshot():
-        _write_rows(store, out, _all_questions(store), None)
+        csv_rows.write(store, out, _all_questions(store), None)
 
 
 def attachment(audience: Audience, look: Export) -> Attachment:
@@ -43,7 +42,7 @@ def attachment(audience: Audience, look: Export) -> Attachment:
     with store.db.snapshot():
         questions = audience.questions(reversed(store.catalogue.find([channel])))
         if look.format == "csv":
-            _write_rows(store, out, questions, channel)
+            csv_rows.write(store, out, questions, channel)
         else:
             _write_channel(audience, out, questions)
     encoding = "utf-8-sig" if look.format == "csv" else "utf-8"  # Excel needs the mark to read UTF-8
@@ -75,11 +74,6 @@ def _channel(store: Store, id: str) -> Json:
 def _person(store: Store, id: str) -> Json:
     person = store.people.get(id)
     return {name: getattr(person, name) for name in ("id", "name", "zone", "nudges", "target")}
-
-
-def _write_rows(store: Store, out: TextIO, questions: Iterable[Question], channel: str | None) -> None:
-    name = cache(lambda id: store.people.get(id).name)
-    csv_rows.write(out, questions, options=store.archive.most_options(channel), now=store.clock(), name=name)
 
 
 def _write_channel(audience: Audience, out: TextIO, questions: Iterable[Question]) -> None:

@@ -43,9 +43,8 @@ class Fatebook:
         self, table: Spreadsheet, times: Times, names: Names, channel: str, *, unshared: bool
     ) -> None:
         self._table, self._times, self._names, self._channel = table, times, names, channel
-        self._outcome, self._resolved = (
-            _OLD_RESOLUTION if _OLD_RESOLUTION[0] in table.columns else _RESOLUTION
-        )
+        is_old = _OLD_RESOLUTION[0] in table.columns
+        self._outcome, self._resolved = _OLD_RESOLUTION if is_old else _RESOLUTION
         table.require((*_NEEDED, self._outcome, self._resolved), "a Fatebook export")
         self._unshared = unshared
         self.left_out: Counter[str] = Counter()
