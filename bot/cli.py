@@ -3,23 +3,13 @@
 import os
 import sys
 from pathlib import Path
-from typing import Any
 
 import click
 
+from bot.operating.failures import ExplainedCommands
+
 FILE = click.Path(dir_okay=False, path_type=Path)
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-
-
-class Commands(click.Group):
-    """Ends every failure that an operator can mend in one clear line."""
-
-    def invoke(self, ctx: click.Context) -> Any:
-        """Run the subcommand."""
-        from bot.operating.failures import explained
-
-        with explained():
-            return super().invoke(ctx)
 
 
 def _read_text_as_saved() -> None:
@@ -29,7 +19,7 @@ def _read_text_as_saved() -> None:
     sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
 
 
-@click.group(cls=Commands)
+@click.group(cls=ExplainedCommands)
 @click.version_option(package_name="oddsmith")
 def main() -> None:
     """A Slack bot for team forecasting. Settings come from the environment or from ./.env."""
@@ -96,15 +86,12 @@ def export(form: str) -> None:
 @click.option("--unshared", is_flag=True, help="Also import Fatebook questions that were shared with nobody.")
 def import_(file: Path, channel: str | None, names: Path | None, zone: str | None, unshared: bool) -> None:
     """Read questions and forecasts from FILE."""
-    from contextlib import closing
-
     from bot.files.importing import import_file
     from bot.operating.progress import progress_bar
     from bot.settings import Settings
     from bot.store import Store
 
-    store = Store(Settings().oddsmith_db)
-    with closing(store.db), progress_bar("Importing") as progress:
+    with Store(Settings().oddsmith_db) as store, progress_bar("Importing") as progress:
         summary = import_file(
             store, file, channel=channel, names=names, zone=zone, progress=progress, unshared=unshared
         )

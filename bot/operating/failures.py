@@ -2,8 +2,7 @@
 
 import errno
 import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
+from typing import Any
 
 import click
 
@@ -26,23 +25,22 @@ def database_trouble(error: sqlite3.Error) -> str:
     )
 
 
-@contextmanager
-def explained() -> Iterator[None]:
-    """Turn a refusal, or trouble with a file, into one line and exit status 1."""
-    try:
-        yield
-    except Refusal as refusal:
-        raise click.ClickException(
-            refusal.cause + (refusal.example and f" For example: {refusal.example}")
-        ) from None
-    except sqlite3.DatabaseError as error:
-        raise click.ClickException(database_trouble(error)) from None
-    except UnicodeDecodeError:
-        raise click.ClickException("The input or .env is not UTF-8 text. Save it again as UTF-8.") from None
-    except OSError as error:
-        if error.errno == errno.EPIPE:
-            click.echo("Error: The output was closed before everything was written.", err=True)
-            raise  # click keeps Python quiet about it at exit
-        raise click.ClickException(
-            f"{error.filename or 'Cannot go on'}: {error.strerror or error}."
-        ) from None
+class ExplainedCommands(click.Group):
+    """A group of commands in which a refusal, or trouble with a file, ends in one line and exit status 1."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        """Run the subcommand."""
+        try:
+            return super().invoke(ctx)
+        except Refusal as refusal:
+            words = f"{refusal.cause} For example: {refusal.example}" if refusal.example else refusal.cause
+        except sqlite3.DatabaseError as error:
+            words = database_trouble(error)
+        except UnicodeDecodeError:
+            words = "The input or .env is not UTF-8 text. Save it again as UTF-8."
+        except OSError as error:
+            if error.errno == errno.EPIPE:
+                click.echo("Error: The output was closed before everything was written.", err=True)
+                raise  # click keeps Python quiet about it at exit
+            words = f"{error.filename or 'Cannot go on'}: {error.strerror or error}."
+        raise click.ClickException(words)

@@ -3,7 +3,6 @@
 import glob
 import sys
 import time
-from contextlib import closing
 from pathlib import Path
 
 import click
@@ -20,8 +19,7 @@ _WAIT_SECONDS = 30
 def forget_person(database: Path, user: str, *, confirmed: bool) -> None:
     """Erase someone, whether or not the bot is serving."""
     require_database(database)
-    store = Store(database)
-    with closing(store.db):
+    with Store(database) as store:
         person = person_called(store, user)
         if not confirmed:
             require(sys.stdin.isatty(), "This cannot be undone. Run it in a terminal, or add --yes.")

@@ -24,10 +24,8 @@ def require_database(path: Path) -> None:
 @contextmanager
 def store_or_empty(path: Path) -> Iterator[Store]:
     """The store at `path`, or an empty one that leaves nothing behind."""
-    with TemporaryDirectory() as scratch:
-        store = Store(path if path.exists() else Path(scratch, "empty.db"))
-        with closing(store.db):
-            yield store
+    with TemporaryDirectory() as folder, Store(path if path.exists() else Path(folder, "empty.db")) as store:
+        yield store
 
 
 def copy_checked(database: Path, to: Path) -> None:
@@ -56,7 +54,7 @@ def trial_copy(database: Path) -> Iterator[Store]:
             store = Store(copy)
         except UnusableFile as unusable:
             raise UnusableFile(database, unusable.trouble) from None
-        with closing(store.db):
+        with store:
             yield store
 
 

@@ -5,7 +5,6 @@ import logging
 import signal
 import sys
 import threading
-from contextlib import closing
 
 from bot.logs import start_logging
 from bot.operating import bulletin
@@ -33,16 +32,14 @@ def serve_until_stopped(settings: Settings, host: str, port: int) -> None:
         signal.signal(number, lambda *_: stop.set())
     start_logging()
     sys.setswitchinterval(0.001)  # so that an ack does not wait long behind a chart or an export
-    with without_a_server(settings.oddsmith_db):
-        store = Store(settings.oddsmith_db)
-        with closing(store.db):
-            load_model(settings.oddsmith_model)
-            server = Server(settings, store, host, port)
-            warm_up()
-            gc.freeze()
-            with server:
-                while not stop.is_set():
-                    bulletin.publish(settings.oddsmith_db, server.troubles())
-                    stop.wait(bulletin.EVERY)
-                bulletin.withdraw(settings.oddsmith_db)
+    with without_a_server(settings.oddsmith_db), Store(settings.oddsmith_db) as store:
+        load_model(settings.oddsmith_model)
+        server = Server(settings, store, host, port)
+        warm_up()
+        gc.freeze()
+        with server:
+            while not stop.is_set():
+                bulletin.publish(settings.oddsmith_db, server.troubles())
+                stop.wait(bulletin.EVERY)
+            bulletin.withdraw(settings.oddsmith_db)
     log.info("Stopped.")

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Self
 
 from bot.store.archive import Archive
 from bot.store.arrows import Arrows
@@ -42,6 +43,12 @@ class Store:
         self.outbox = Outbox(db, clock)
         self.posts = Posts(db)
         self.timers = Timers(db)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.db.close()
 
     def workspace(self, name: str) -> str | None:
         """A fact about the workspace that this database serves: its `team`, its `url` or the bot's `user`."""

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -156,9 +156,7 @@ def _redrawn(moved: dict[int, int], text: str) -> str:
 @contextmanager
 def staging(store: Store) -> Iterator[Staging]:
     """A place to build an import. The store is untouched until its `landing`."""
-    with TemporaryDirectory(prefix="oddsmith-") as folder:
-        scratch = Store(Path(folder, "staged.db"), store.clock)
-        with closing(scratch.db):
-            scratch.db.run("pragma synchronous = off")
-            scratch.db.run("begin")
-            yield Staging(store, scratch)
+    with TemporaryDirectory(prefix="oddsmith-") as tmp, Store(Path(tmp, "staged.db"), store.clock) as scratch:
+        scratch.db.run("pragma synchronous = off")
+        scratch.db.run("begin")
+        yield Staging(store, scratch)

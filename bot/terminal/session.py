@@ -29,8 +29,7 @@ def run_chat(settings: Settings, name: str | None) -> None:
     """Chat until the input ends."""
     require_command_name(settings.oddsmith_command)
     start_logging()
-    store = Store(settings.oddsmith_db)
-    with closing(store.db):
+    with Store(settings.oddsmith_db) as store:
         screen = Screen(store, Path())
         chat = Chat(store, screen, settings.oddsmith_command, _machine_zone())
         chat.speak_as(name or _login_name())
