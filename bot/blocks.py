@@ -1,7 +1,7 @@
 """The Block Kit that views are made of.
 
 People's words only ever go into `rich_text` and `plain_text`, where they cannot ping, format or forge a
-link. A bare string in a line is literal text, but for its channels, emoji and addresses.
+link. A bare string in a line is shown as it is, except that its channels, emoji and addresses are drawn.
 """
 
 from collections.abc import Iterable, Sequence
@@ -80,7 +80,7 @@ def prose(text: str) -> list[Span]:
 
 
 def _joined(spans: Row) -> list[Span]:
-    """Neighbouring strings as one, since every span counts toward a message's size."""
+    """Join neighbouring strings, because every span counts toward a message's size."""
     joined: list[Span] = []
     for span in spans:
         if joined and isinstance(span, str) and isinstance(joined[-1], str):
@@ -129,7 +129,7 @@ def tip(text: str) -> Json:
 
 
 def divider() -> Json:
-    """A rule."""
+    """A horizontal line."""
     return {"type": "divider"}
 
 
@@ -150,7 +150,7 @@ def form_button(caption: str, form: str, question: int = 0, *, primary: bool = F
 
 
 def menu(*buttons: Json, caption: str = "") -> Json:
-    """Buttons folded into a drop-down list, or with no caption up to five behind `⋯`."""
+    """A drop-down list of buttons. Without a caption it is Slack's `⋯` menu, which holds up to five."""
     options = [{"text": b["text"], "value": f"{b['action_id']} {b['value']}"} for b in buttons]
     kind = {"type": "static_select", "placeholder": plain(caption)} if caption else {"type": "overflow"}
     return {**kind, "action_id": "menu", "options": options}

@@ -7,7 +7,7 @@ from typing import Any
 from rich.emoji import Emoji
 
 LONGEST_ADDRESS = 3000
-"""Slack takes no longer one in a link."""
+"""Slack refuses a link whose address has more characters than this."""
 
 PERSON = re.compile(r"(?<![\w/])@(?P<person>[UW](?=[A-Z]*\d|[A-Z]{8})[A-Z0-9]+)(?![\w…])")
 CHANNEL = re.compile(r"(?<![\w/])#(?P<channel>[CG](?=[A-Z]*\d)[A-Z0-9]{4,})(?![\w…])")
@@ -28,7 +28,7 @@ _NOT_AS_IT_READS = re.compile(r"…|^(?:\w+://)?[^/]*@")
 
 
 def whole_up_to(text: str, most: int, *, addresses: bool = False) -> int:
-    """Where to cut text so that no mention or emoji is split. With `addresses`, one is kept to its end."""
+    """Where to cut text without splitting a mention or emoji. With `addresses`, those stay whole too."""
     for found in _MARKUP.finditer(text[: most + LONGEST_ADDRESS]):
         if found.start() < most < found.end():
             if not found["address"]:
@@ -44,7 +44,7 @@ def is_address(text: str) -> bool:
 
 
 def with_emoji(text: str) -> str:
-    """Text for where Slack draws no emoji by name. A workspace's own emoji have no character.
+    """Replace emoji names with their characters. A workspace's own emoji have none, and keep their names.
 
     >>> with_emoji("Ship :rocket: :our-logo:")
     'Ship 🚀 :our-logo:'
@@ -53,7 +53,7 @@ def with_emoji(text: str) -> str:
 
 
 def _without_punctuation(address: str) -> str:
-    """An address without the sentence's punctuation after it. A bracket that it opened is its own."""
+    """Drop the punctuation that follows an address. A `)` stays if the address holds its `(`."""
     while address[-1] in ".,;:!?'’*]" or (address[-1] == ")" and address.count(")") > address.count("(")):
         address = address[:-1]
     return address

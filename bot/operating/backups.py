@@ -1,4 +1,4 @@
-"""`oddsmith backup` and `oddsmith restore`. Neither ever leaves half a file in place of a whole one."""
+"""`oddsmith backup` and `oddsmith restore`. Each moves its copy into place only once it is whole."""
 
 import sqlite3
 import time

@@ -22,7 +22,7 @@ def publish(database: Path, troubles: list[str]) -> None:
 
 
 def withdraw(database: Path) -> None:
-    """The server has stopped."""
+    """Remove the bulletin, when the server stops."""
     with suppress(OSError):
         beside(database, ".health").unlink()
 

@@ -23,7 +23,7 @@ def require_database(path: Path) -> None:
 
 @contextmanager
 def store_or_empty(path: Path) -> Iterator[Store]:
-    """The store at `path`, or an empty one that leaves nothing behind."""
+    """Open the store at `path`. If there is none, use an empty temporary one instead of creating it."""
     with TemporaryDirectory() as folder, Store(path if path.exists() else Path(folder, "empty.db")) as store:
         yield store
 
@@ -60,7 +60,7 @@ def trial_copy(database: Path) -> Iterator[Store]:
 
 @contextmanager
 def without_a_server(database: Path) -> Iterator[None]:
-    """Keep any other `serve` off a database. The lock is SQLite's: portable, and gone with the process."""
+    """Keep any other `serve` off a database. SQLite's lock is portable, and ends with the process."""
     lock = beside(database, ".lock")
     require(lock.parent.is_dir(), f"The folder {lock.parent} does not exist. Create it, or set ODDSMITH_DB.")
     with closing(sqlite3.connect(lock, timeout=0, isolation_level=None)) as connection:

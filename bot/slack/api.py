@@ -31,7 +31,7 @@ def retry_after(headers: Any) -> float:
 
 
 class Api:
-    """One token. The SDK's own retries are off, because they post twice when a connection drops."""
+    """A client for one token. The SDK's retries are off, because they post twice if a connection drops."""
 
     def __init__(self, token: str, url: str, timeout: int) -> None:
         self.client = WebClient(token, base_url=url.rstrip("/") + "/", timeout=timeout, retry_handlers=[])
@@ -88,7 +88,7 @@ class Api:
         return failure_named(error)
 
     def pages(self, method: str, field: str, **arguments: Any) -> Iterator[Any]:
-        """Every item of a paged answer, or an exception: never just some of them."""
+        """Yield every item of a paged answer. If a page cannot be had, raise instead of stopping early."""
         cursor = None
         while True:
             page = self.call(method, cursor=cursor, limit=999, **arguments)

@@ -1,4 +1,4 @@
-"""The time as Slack has it, so that a machine's wrong clock dates nothing and sets off no timer."""
+"""The time by Slack's clock, so that a wrong clock on this machine cannot misdate entries or fire timers."""
 
 import logging
 from collections.abc import Callable
@@ -7,13 +7,13 @@ from time import monotonic
 log = logging.getLogger(__name__)
 
 LEAP = 5.0
-"""Seconds by which the machine's clock may part from the time elapsed before it is doubted."""
+"""If the machine's clock differs from the elapsed time by more than this many seconds, it has leapt."""
 CLOSE_ENOUGH = 30.0
 """Within this many seconds of Slack's clock, the machine's is used, since Slack gives only whole seconds."""
 
 
 class Clock:
-    """Follows the machine's clock while that runs evenly. After a leap it counts on until it is `set`."""
+    """Follows the machine's clock. If that leaps, this counts elapsed time instead until it is `set`."""
 
     def __init__(self, machine: Callable[[], float]) -> None:
         self._machine = machine

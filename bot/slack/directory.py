@@ -1,4 +1,4 @@
-"""Who people are and where they belong, quickly enough to ask before an acknowledgement."""
+"""Looking up profiles and channel membership, quickly enough to do so before acknowledging an event."""
 
 import sqlite3
 import time
@@ -16,7 +16,7 @@ FRESH_FOR = 3600
 _REST_AFTER_FAILURE = 30
 _MEMBERS_WITHIN = 1.0
 RECALLED_FOR = 120
-"""Seconds. Leaving has an event, but events can be late or lost."""
+"""Seconds for which membership is remembered. It is short because the event for leaving can be lost."""
 
 
 class Directory:
@@ -28,7 +28,7 @@ class Directory:
         self._members: dict[tuple[str, str], tuple[bool, float]] = {}
 
     def person(self, id: str) -> Person:
-        """A profile: cached, else from one call, else whatever was known before."""
+        """Someone's profile. A stale one is fetched again, and is still used if Slack does not answer."""
         known, now = self._store.people.get(id), self._store.clock()
         if abs(now - known.fetched) < FRESH_FOR or time.monotonic() < self._failed.get(id, 0):
             return known

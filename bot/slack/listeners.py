@@ -129,7 +129,7 @@ class Listeners:
         ack(slack_body(answer) if answer else "")
 
     def _take_command(self, body: Json, text: str) -> Message | None:
-        """Returns what goes back with the acknowledgement."""
+        """Run a slash command, and return the answer to send with its acknowledgement."""
         channel, trigger = body["channel_id"], body["trigger_id"]
         route = Route(person=body["user_id"], channel=channel, response_url=body.get("response_url"))
         turn = self._workspace.turn(route, channel, trigger)
@@ -171,7 +171,7 @@ class Listeners:
             self._show_home(route.person)
 
     def _require_known_card(self, message: Json, route: Route) -> None:
-        """After a restore from backup, a card's number may have been given to another question."""
+        """Refuse a click on a card whose number has gone to another question, as it can after a restore."""
         if not route.thread and (card := re.match(r"Q(\d+) · ", message.get("text", ""))):
             threads = self._store.questions.threads(int(card[1]))
             require(

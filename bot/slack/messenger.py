@@ -189,7 +189,7 @@ class SlackMessenger:
         ]
 
     def fetch(self, channel: str, ts: str) -> Reply:
-        """One message. Only this method is sure to name everyone who has reacted."""
+        """Fetch one message with `reactions.get`, the only call that is sure to list everyone who reacted."""
         answer = self._api.call("reactions_get", channel=channel, timestamp=ts, full=True)
         if is_tombstone(answer["message"]):
             raise Gone("message_not_found")

@@ -31,7 +31,7 @@ _ERRORS_ONLY.setLevel(logging.ERROR)
 
 
 class Server:
-    """Serves from entering its context until leaving it."""
+    """The bot, which serves Slack for the length of a `with` block."""
 
     def __init__(
         self, settings: Settings, store: Store, host: str, port: int, gaps: Sequence[float] = CARD_GAPS
@@ -80,7 +80,7 @@ class Server:
         return identity
 
     def check_clock(self) -> None:
-        """If the machine's clock has leapt, ask Slack for the time. Without an answer, the doubt stays."""
+        """If the machine's clock has leapt, ask Slack for the time. If that fails, the next check asks."""
         if leap := self._clock.leap():
             with suppress(Later, Rejected):
                 self._clock.set(self._quick.time())
@@ -124,7 +124,7 @@ class Server:
         return [*filter(None, connections), *self.dispatcher.health.troubles()]
 
     def _health(self) -> tuple[bool, str]:
-        """A job that was set aside is mentioned, but is no reason to take the bot out of service."""
+        """Whether the bot is serving, and why. Unreadable jobs are mentioned, but do not count against it."""
         if troubles := self.troubles():
             return False, "\n".join(troubles)
         if unreadable := self._store.outbox.unreadable():

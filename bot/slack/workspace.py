@@ -31,7 +31,7 @@ class SlackWorkspace:
         self._errands = ThreadPoolExecutor(64, "errand")
 
     def briefly(self, work: Callable[[], None]) -> None:
-        """Do some talking to Slack that stores nothing. If it is slow, it ends after the acknowledgement."""
+        """Run calls to Slack in the background, and wait up to a second for them. They must store nothing."""
 
         def errand() -> None:
             try:
@@ -44,7 +44,7 @@ class SlackWorkspace:
         wait([self._errands.submit(errand)], _ERRAND_SECONDS)
 
     def turn(self, route: Route, channel: str, key: str) -> Turn:
-        """What the route's person does now in a channel. `key` is the payload's trigger ID."""
+        """Start a turn for the route's person in a channel. `key` is the trigger's or the message's ID."""
         return Turn(self.store, self.directory.person(route.person), channel, key, self.store.clock(), route)
 
     def trial(self, person: str, channel: str) -> Act:

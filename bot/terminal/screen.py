@@ -1,4 +1,4 @@
-"""The terminal's `Messenger`. A terminal cannot change what it has shown, so a card shows only its news."""
+"""The terminal's `Messenger`. It cannot redraw a card, so an update prints the lines that have changed."""
 
 import itertools
 from collections.abc import Iterator
@@ -46,7 +46,7 @@ class Screen:
         return "{}.{:06}".format(*divmod(self._microseconds, 10**6))
 
     def take(self) -> list[RenderableType]:
-        """All that is new, with the cards' numbers last."""
+        """Return and clear what is waiting to be printed, with the changes to cards last."""
         shown = self.waiting + self._card_news
         self.buttons = self._new_buttons or self.buttons
         self.waiting, self._card_news, self._new_buttons = [], [], []
@@ -68,7 +68,7 @@ class Screen:
         self.waiting.append(Panel(body, border_style="blue", expand=False) if is_card else _indented(body))
 
     def show_card(self, ts: str, card: Message) -> None:
-        """A whole card, against which its later news is told."""
+        """Show a whole card, and remember its lines so that an update can show only what has changed."""
         self._card_lines[ts] = {line.plain for line in _headlines(card)}
         self.show(card)
 
@@ -93,11 +93,11 @@ class Screen:
         self._card_news += map(_indented, news)
 
     def find(self, channel: str, thread: str | None, key: str, since: float) -> str | None:
-        """Nothing that an earlier chat showed is still there."""
+        """Find no post, because nothing that an earlier chat showed is still on the screen."""
         return None
 
     def delete(self, channel: str, ts: str) -> None:
-        """What has scrolled by stays."""
+        """Do nothing, because a terminal cannot take back what it has printed."""
 
     def whisper(self, route: Route, message: Message) -> None:
         """Show a message whose buttons are for one person, and say who if it is not the speaker."""
@@ -164,7 +164,7 @@ def _indented(body: RenderableType) -> Padding:
 
 
 def _headlines(card: Message) -> Iterator[Text]:
-    """A card's numbers and its hint. Its title and its indented trail are told by receipts."""
+    """The lines with a card's numbers and hint. Changes to its title or trail are shown by receipts."""
     for block in card.blocks[1:]:
         if block["type"] == "rich_text":
             yield from (line for line in drawing.lines(block, lambda _: 0) if not line.plain.startswith(" "))

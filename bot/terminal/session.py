@@ -1,4 +1,4 @@
-"""`oddsmith chat`: lines in from a keyboard or a pipe, and the screen's news out."""
+"""`oddsmith chat`: reads lines from a keyboard or a pipe, and prints what the bot answers."""
 
 import getpass
 import sqlite3
@@ -54,7 +54,7 @@ def _login_name() -> str:
 
 
 class Session:
-    """One sitting."""
+    """One run of the chat, from its greeting to the end of the input."""
 
     def __init__(self, chat: Chat, screen: Screen) -> None:
         self._chat, self._screen = chat, screen

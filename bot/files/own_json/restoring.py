@@ -75,7 +75,7 @@ class Restore:
                 redraw(self._store, [words_of(numbers[id], position) for id, position in erased])
 
     def _deleted_since(self) -> set[tuple[str, int]]:
-        """The questions that are gone from here, and to which something was done that the file lacks."""
+        """The questions that were deleted here after the export, as shown by a message that it lacks."""
         archive = self._store.archive
         if not (gone := archive.deleted_questions()):
             return set()

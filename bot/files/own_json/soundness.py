@@ -1,4 +1,4 @@
-"""From a question in a JSON file to one that the bot could have stored itself, or else a refusal."""
+"""Checking that a question in a JSON file is one that the bot could have stored itself."""
 
 from collections.abc import Iterator, Mapping
 from functools import reduce
@@ -105,7 +105,7 @@ def _check(entry: EntryRecord, ask: s.Ask, earlier: Mapping[int, AnyEntry], numb
 
 
 def _check_field(name: str, value: Any) -> None:
-    """A field's name means the same in every statement that has it."""
+    """Check a field by its name, which means the same in every statement that has it."""
     if isinstance(value, float):
         finite(value)
     match name:

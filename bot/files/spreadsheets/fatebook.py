@@ -149,7 +149,7 @@ def _together(title: str, asker: str, options: dict[str, PastQuestion]) -> PastQ
 
 
 def _winner(outcomes: list[Outcome | None]) -> Outcome | None:
-    """If every option was no, the one that was added for the rest has won."""
+    """The outcome of a choice. If every option resolved no, the added "Other" option has won."""
     return [*outcomes, "yes"].index("yes") if "no" in outcomes else outcomes[0]
 
 

@@ -153,7 +153,7 @@ def _conflict(past: PastQuestion, id: int, how: str) -> Refusal:
 
 
 def _reconciled(past: PastQuestion, stored: Question, *, discussed: bool) -> PastQuestion:
-    """The file's question, with what is stored wherever the file says less or says it less exactly."""
+    """The file's question, keeping each stored value that the file lacks or gives less exactly."""
     first, closes = stored.entries[0], stored.closes
     if resolution := stored.resolution:
         if past.outcome not in (None, resolution.statement.outcome) and not discussed:
@@ -184,7 +184,7 @@ def _gist(call: Call) -> tuple[object, ...]:
 
 
 def _unmatched(calls: list[Call], stored: Sequence[Call]) -> Iterator[Call]:
-    """Each stored forecast accounts for one of the file's: at the same time, or else at a rounded one."""
+    """The file's forecasts that are not stored. A stored one matches one, at the same or a rounded time."""
     here, there = ({(_gist(call), call.at) for call in some} for some in (stored, calls))
     spare: dict[tuple[object, float], list[float]] = defaultdict(list)
     for gist, at in sorted(here - there):

@@ -65,7 +65,7 @@ def _facts(row: SpreadsheetRow, times: Times) -> dict[str, object]:
 
 
 def _rounds(channel: str, title: str, rounds: dict[object, _Rows], times: Times) -> list[PastQuestion]:
-    """A title may be asked again once it is over. Before that, another `opened` is a disagreement."""
+    """The questions with one title. If two of them overlap in time, their rows are refused as disagreeing."""
     asked = [(_question(channel, title, rows, times), rows) for rows in rounds.values()]
     asked.sort(key=lambda pair: pair[0].opened)
     for (earlier, a), (later, b) in pairwise(asked):

@@ -88,7 +88,7 @@ class SpreadsheetRow:
 
 
 class Spreadsheet:
-    """The rows under whichever early row, split in whichever way, has the most of the `known` headings."""
+    """A table's rows. Its header row and delimiter are those that match the most `known` headings."""
 
     def __init__(self, text: str, known: Collection[str]) -> None:
         self._text, names = text, {_letters(name): name for name in known}

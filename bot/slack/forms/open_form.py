@@ -80,7 +80,7 @@ class OpenForm:
 
     @property
     def is_drawn(self) -> bool:
-        """Whether the person has the fields that their choices call for. A redrawing may have been lost."""
+        """Whether the modal shows the fields that their choices call for. It may not, if an update failed."""
         return self._entered.keys() - {WHERE} == {each.id for each in self.form.fields}
 
     def view(self) -> Json:
@@ -93,7 +93,7 @@ class OpenForm:
         return named_in(self._audience, modal(form.title, blocks, form.verb, self.origin.model_dump_json()))
 
     def _meant(self) -> Values:
-        """What was entered. A box shows a mention as a name, which stays a mention if it is left in."""
+        """What was entered, with each prefilled name that was left in a box turned back into its mention."""
         prefilled = {each.id: each.element.get("initial_value", "") for each in self.form.fields}
         return {
             id: unnamed(self._audience, text, prefilled.get(id, "")) for id, text in self._entered.items()

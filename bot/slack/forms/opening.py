@@ -1,4 +1,4 @@
-"""Getting a modal in front of someone. That can take Slack seconds, so it outlasts the acknowledgement."""
+"""Opening a modal. Slack can take seconds to do that, so it goes on after the acknowledgement."""
 
 import time
 from collections.abc import Callable

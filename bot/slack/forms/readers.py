@@ -1,4 +1,4 @@
-"""Fields that hold a figure. Each must be just that, so that nothing typed in one is dropped."""
+"""Reading fields that hold a figure. Any other text in one is refused, so that none is silently dropped."""
 
 import re
 from typing import Any

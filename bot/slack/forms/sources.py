@@ -14,7 +14,7 @@ from core.statements import Model
 
 
 class Source(Model):
-    """A shortcut's message. If `private`, it leaves its channel only if it is their `own` and they agree."""
+    """A shortcut's message. A `private` one is quoted elsewhere only by its writer, who must agree."""
 
     channel: str
     words: str
@@ -39,7 +39,7 @@ class Source(Model):
         return [Field("consent", "Your message is from a private conversation", agreed, scope=destination)]
 
     def caveat(self, destination: str) -> list[Json]:
-        """Why the form is empty, if it is."""
+        """A note that says why the message was not quoted, if it was withheld."""
         why = "🔒 That message is someone else's and may be private, so I left it behind. Use your own words."
         return [note(why)] if self.quote(destination).withheld else []
 
@@ -65,7 +65,7 @@ def _permalink(workspace: str, channel: str, message: Json) -> str:
 
 
 def _is_public(workspace: SlackWorkspace, channel: str) -> bool:
-    """True only if Slack says so."""
+    """Whether Slack confirms that a channel is public. If it does not answer, the channel is not."""
     if not channel.startswith("D"):
         with suppress(Later, Rejected):
             about = workspace.api.call("conversations_info", channel=channel)["channel"]
