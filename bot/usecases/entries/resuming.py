@@ -8,10 +8,10 @@ from bot.store import Store
 from bot.store.jobs import UpdateCard
 from bot.store.outbox import TERMINAL
 from bot.usecases.turn import Turn
-from core.statements import Said
 from core.entry import DAY
 from core.question import Question
 from core.refusal import require
+from core.statements import Said
 
 _KEPT_BY_FREE_SLACK = 90 * DAY
 

@@ -125,7 +125,9 @@ def settings(audience: Audience) -> Message:
         ("receipts", now.receipts, "Use reactions" if now.receipts else "Use replies"),
         ("board", now.board, "Turn off the board" if now.board else "Turn on the board"),
     )
-    buttons = [command_button(text, f"settings {name} {'off' if on else 'on'}") for name, on, text in switches]
+    buttons = [
+        command_button(text, f"settings {name} {'off' if on else 'on'}") for name, on, text in switches
+    ]
     return message(
         [bold("This channel's settings")],
         *lines,
