@@ -20,13 +20,18 @@ _DEAD_TOKEN_WAIT = 300
 _DEAD_TOKEN_CURE = "Slack refuses the bot token ({}). Nothing is lost; run `oddsmith doctor`."
 
 
+def header(headers: Any, name: str) -> str | None:
+    """The value of an HTTP header, in whatever letter case its name was sent."""
+    return next((value for key, value in headers.items() if key.lower() == name), None)
+
+
 def retry_after(headers: Any) -> float:
     """The seconds that a 429 asks for."""
-    return float(next((value for name, value in headers.items() if name.lower() == "retry-after"), 30))
+    return float(header(headers, "retry-after") or 30)
 
 
 class Api:
-    """One token. The SDK's own retries are off, because they post twice when a connection drops."""
+    """A client for one token. The SDK's retries are off, because they post twice if a connection drops."""
 
     def __init__(self, token: str, url: str, timeout: int) -> None:
         self.client = WebClient(token, base_url=url.rstrip("/") + "/", timeout=timeout, retry_handlers=[])
@@ -42,8 +47,7 @@ class Api:
 
     def time(self) -> float | None:
         """The time by Slack's clock, to the second, if its answer is dated."""
-        headers = self._request("auth_test").headers
-        date = next((value for name, value in headers.items() if name.lower() == "date"), None)
+        date = header(self._request("auth_test").headers, "date")
         return parsedate_to_datetime(date).timestamp() + 0.5 if date else None
 
     def _request(self, method: str, **arguments: Any) -> Any:
@@ -84,7 +88,7 @@ class Api:
         return failure_named(error)
 
     def pages(self, method: str, field: str, **arguments: Any) -> Iterator[Any]:
-        """Every item of a paged answer, or an exception: never just some of them."""
+        """Yield every item of a paged answer. If a page cannot be had, raise instead of stopping early."""
         cursor = None
         while True:
             page = self.call(method, cursor=cursor, limit=999, **arguments)
@@ -93,3 +97,8 @@ class Api:
                 if page.get("has_more"):
                     raise Rejected("no_cursor")
                 return
+
+    def channels_of(self, person: str, **arguments: Any) -> Iterator[Json]:
+        """The public and private channels that someone is in."""
+        kinds = "public_channel,private_channel"
+        return self.pages("users_conversations", "channels", user=person, types=kinds, **arguments)

@@ -1,9 +1,8 @@
-"""The terminal's `Messenger`. A terminal cannot change what it has shown, so a card shows only its news."""
+"""The terminal's `Messenger`. It cannot redraw a card, so an update prints the lines that have changed."""
 
 import itertools
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from rich.console import Group, RenderableType
 from rich.padding import Padding
@@ -26,24 +25,17 @@ from bot.usecases.threads.rereading import ThreadSummary
 _MICROSECONDS_APART = 10
 
 
-class Shown(NamedTuple):
-    """A button on the screen. If its message was private, `only_for` is who saw it."""
-
-    button: Button
-    only_for: str | None
-
-
 class Screen:
     """Gathers what there is to show until it is taken. The newest `buttons` shown count from 1."""
 
     def __init__(self, store: Store, folder: Path) -> None:
         self._store, self._folder = store, folder
         self.transcript = Transcript()
-        self.buttons: list[Shown] = []
+        self.buttons: list[Button] = []
         self.speaker = ""
         self.newest_card: str | None = None
         self.waiting: list[RenderableType] = []
-        self._new_buttons: list[Shown] = []
+        self._new_buttons: list[Button] = []
         self._card_lines: dict[str, set[str]] = {}
         self._card_news: list[RenderableType] = []
         self._microseconds = 0
@@ -54,7 +46,7 @@ class Screen:
         return "{}.{:06}".format(*divmod(self._microseconds, 10**6))
 
     def take(self) -> list[RenderableType]:
-        """All that is new, with the cards' numbers last."""
+        """Return and clear what is waiting to be printed, with the changes to cards last."""
         shown = self.waiting + self._card_news
         self.buttons = self._new_buttons or self.buttons
         self.waiting, self._card_news, self._new_buttons = [], [], []
@@ -68,7 +60,7 @@ class Screen:
         """A whole message. One that can be answered from, such as a card, gets a frame."""
 
         def number(button: Button) -> int:
-            self._new_buttons.append(Shown(button, only_for))
+            self._new_buttons.append(button._replace(only_for=only_for))
             return len(self._new_buttons)
 
         body = Group(*(line for block in message.blocks for line in drawing.lines(block, number)))
@@ -76,7 +68,7 @@ class Screen:
         self.waiting.append(Panel(body, border_style="blue", expand=False) if is_card else _indented(body))
 
     def show_card(self, ts: str, card: Message) -> None:
-        """A whole card, against which its later news is told."""
+        """Show a whole card, and remember its lines so that an update can show only what has changed."""
         self._card_lines[ts] = {line.plain for line in _headlines(card)}
         self.show(card)
 
@@ -101,11 +93,11 @@ class Screen:
         self._card_news += map(_indented, news)
 
     def find(self, channel: str, thread: str | None, key: str, since: float) -> str | None:
-        """Nothing that an earlier chat showed is still there."""
+        """Find no post, because nothing that an earlier chat showed is still on the screen."""
         return None
 
     def delete(self, channel: str, ts: str) -> None:
-        """What has scrolled by stays."""
+        """Do nothing, because a terminal cannot take back what it has printed."""
 
     def whisper(self, route: Route, message: Message) -> None:
         """Show a message whose buttons are for one person, and say who if it is not the speaker."""
@@ -172,7 +164,7 @@ def _indented(body: RenderableType) -> Padding:
 
 
 def _headlines(card: Message) -> Iterator[Text]:
-    """A card's numbers and its hint. Its title and its indented trail are told by receipts."""
+    """The lines with a card's numbers and hint. Changes to its title or trail are shown by receipts."""
     for block in card.blocks[1:]:
         if block["type"] == "rich_text":
             yield from (line for line in drawing.lines(block, lambda _: 0) if not line.plain.startswith(" "))

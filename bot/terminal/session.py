@@ -1,4 +1,4 @@
-"""`oddsmith chat`: lines in from a keyboard or a pipe, and the screen's news out."""
+"""`oddsmith chat`: reads lines from a keyboard or a pipe, and prints what the bot answers."""
 
 import getpass
 import sqlite3
@@ -29,8 +29,7 @@ def run_chat(settings: Settings, name: str | None) -> None:
     """Chat until the input ends."""
     require_command_name(settings.oddsmith_command)
     start_logging()
-    store = Store(settings.oddsmith_db)
-    with closing(store.db):
+    with Store(settings.oddsmith_db) as store:
         screen = Screen(store, Path())
         chat = Chat(store, screen, settings.oddsmith_command, _machine_zone())
         chat.speak_as(name or _login_name())
@@ -55,7 +54,7 @@ def _login_name() -> str:
 
 
 class Session:
-    """One sitting."""
+    """One run of the chat, from its greeting to the end of the input."""
 
     def __init__(self, chat: Chat, screen: Screen) -> None:
         self._chat, self._screen = chat, screen
