@@ -6,15 +6,17 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy.special import betainc, log_expit
+from numpy.typing import NDArray
+from scipy.special import expit, log_expit, logit
 
 Z90 = 1.6448536269514722
 BINS = 11
 ENOUGH_FOR_A_LESSON = 10
 ENOUGH_IN_A_BIN = 5
 ENOUGH_FOR_PRAISE = 30
-TOLERATED_GAP = 0.15
-FALSE_ALARMS = 0.1
+Z99 = 2.5758293035489004
+FAR_OFF = 3.0  # standard deviations
+SUREST = 0.999
 LEAST_GAP = 0.05
 ENOUGH_EVIDENCE = 15
 STRENGTHS = np.linspace(-4, 8, 601)
@@ -22,6 +24,9 @@ STRENGTH_PRIOR_SD = 2.0
 WIDEST_STRENGTH = 1.5
 
 Verdict = Literal["overconfident", "underconfident", "too high", "too low", "calibrated"]
+Call = tuple[float, bool, float]
+"""A probability, whether it came true, and the share of one question that it stands for."""
+Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -71,7 +76,7 @@ class Strength:
     count: int
 
 
-def bins(records: Iterable[tuple[float, bool, float]]) -> list[Bin]:
+def bins(records: Iterable[Call]) -> list[Bin]:
     """Sort (p, happened, weight) records into the bins around 0%, 10%, … 100%, and return those in use.
 
     One question's weights should add up to at most 1. A record with no weight never stood, and is left out.
@@ -90,32 +95,59 @@ def bins(records: Iterable[tuple[float, bool, float]]) -> list[Bin]:
     return [_merge(parts) for parts in found if parts]
 
 
-def lesson(bins: Sequence[Bin]) -> Lesson | None:
-    """Return the best-supported miscalibration, or that there is none, or None while it is too soon to say.
+def lesson(records: Sequence[Call]) -> Lesson | None:
+    """Return a fault that the record shows, or that there is none, or None while it is too soon to say.
 
-    Each bin, each side of 50%, both sides folded together and the whole record get an exact binomial test,
-    and Bonferroni's correction keeps false alarms under one in ten. Finding nothing is not enough for
-    praise: the record must be long enough to have shown a gap of 15 points.
+    The test of confidence is z = Σ logit(p)(y − p) ÷ √Σ logit(p)² p(1 − p), at 5% on each side. It cannot
+    see someone who is too hopeful throughout, so the same test with 1 for logit(p) follows, at 1% in all.
+    Finding nothing is not enough for praise: the record must also rule out being twice or half as sure as
+    is right, and odds that are twice or half what they should be.
 
-    >>> found = lesson(bins([(0.9, n < 14, 1) for n in range(20)]))
+    >>> found = lesson([(0.9, n < 14, 1) for n in range(20)])
     >>> found.verdict, round(found.bin.said, 2), found.bin.happened
     ('overconfident', 0.9, 0.7)
     """
-    if sum(b.weight for b in bins) < ENOUGH_FOR_A_LESSON:
+    if (questions := round(sum(weight for *_, weight in records), 6)) < ENOUGH_FOR_A_LESSON:
         return None
-    whole = _merge(bins)
-    below, above = [b for b in bins if b.high < 0.5], [b for b in bins if b.low > 0.5]
-    plain = [*bins, *(_merge(side) for side in (below, above) if side), whole]
-    sure = _merge([*map(_opposite, below), *above]) if below and above else whole
-    tested = dict.fromkeys([*plain, sure])
-    off = [b for b in tested if abs(b.said - b.happened) >= LEAST_GAP]
-    proven = [b for b in off if _chance(b) * len(tested) < FALSE_ALARMS]
-    if worst := min((b for b in proven if b.weight >= ENOUGH_IN_A_BIN), key=_chance, default=None):
-        return Lesson(_verdict(worst), worst, either_way=worst not in plain)
-    close = all(abs(end - b.said) <= TOLERATED_GAP for b in (whole, sure) for end in b.interval)
-    doubtful = proven or (sure in off and _chance(sure) < FALSE_ALARMS)
-    praised = close and not doubtful and whole.weight >= ENOUGH_FOR_PRAISE
-    return Lesson("calibrated", whole) if praised else None
+    said, happened, weights = np.array(records, dtype=float).T
+    sureness, level = logit(said.clip(1 - SUREST, SUREST)), np.ones_like(said)
+
+    def z(along: Floats, log_odds: Floats) -> float:
+        """By how many standard deviations the outcomes lie further `along` than these odds predict."""
+        p = expit(log_odds)
+        variance = np.sum(weights * along**2 * p * (1 - p))
+        return float(np.sum(weights * along * (happened - p)) / math.sqrt(variance)) if variance else 0
+
+    found, confidence, bias = bins(records), z(sureness, sureness), z(level, sureness)
+    if abs(confidence) > Z90 and (shown := _sureness(found, too_sure=confidence < 0)):
+        return shown
+    whole = _merge(found)
+    if abs(bias) > Z99 and abs(whole.said - whole.happened) >= LEAST_GAP:
+        return Lesson("too high" if bias < 0 else "too low", whole)
+    against_each_fault = (
+        z(sureness, sureness / 2),
+        z(-sureness, sureness * 2),
+        z(level, sureness - math.log(2)),
+        z(-level, sureness + math.log(2)),
+    )
+    doubtful = abs(confidence) > Z90 or any(_is_shown(b) and _misfit(b) > FAR_OFF for b in found)
+    if questions >= ENOUGH_FOR_PRAISE and min(against_each_fault) > Z90 and not doubtful:
+        return Lesson("calibrated", whole)
+    return None
+
+
+def _sureness(found: Sequence[Bin], *, too_sure: bool) -> Lesson | None:
+    """The forecasts that show the fault best: one bin, one side of 50%, or both sides folded together."""
+    below, above = [b for b in found if b.high < 0.5], [b for b in found if b.low > 0.5]
+    plain = [*below, *above, *(_merge(side) for side in (below, above) if side)]
+    folded = [_merge([*map(_opposite, below), *above])] if below and above else []
+    showing = [
+        b for b in plain + folded if _is_shown(b) and ((b.said > b.happened) == (b.said > 0.5)) == too_sure
+    ]
+    if not showing:
+        return None
+    best = max(showing, key=_misfit)
+    return Lesson("overconfident" if too_sure else "underconfident", best, either_way=best not in plain)
 
 
 def evidence_strength(records: Iterable[tuple[float, float, bool]]) -> Strength | None:
@@ -159,14 +191,12 @@ def _opposite(b: Bin) -> Bin:
     return Bin(round(1 - b.high, 2), round(1 - b.low, 2), b.count, b.weight, 1 - b.said, 1 - b.happened)
 
 
-def _chance(b: Bin) -> float:
-    """Return how often a calibrated forecaster would be this far off: twice the binomial tail."""
-    said, happened = (b.said, b.happened) if b.happened > b.said else (1 - b.said, 1 - b.happened)
-    hits = happened * b.weight
-    return 2 * float(betainc(hits, b.weight - hits + 1, max(said, 0.001)))
+def _is_shown(b: Bin) -> bool:
+    """Whether a bin is full enough, and far enough off, to be held up as an example."""
+    return b.weight >= ENOUGH_IN_A_BIN and abs(b.said - b.happened) >= LEAST_GAP
 
 
-def _verdict(b: Bin) -> Verdict:
-    if b.low < 0.5 < b.high:
-        return "too high" if b.said > b.happened else "too low"
-    return "overconfident" if (b.said > b.happened) == (b.said > 0.5) else "underconfident"
+def _misfit(b: Bin) -> float:
+    """By how many standard deviations what happened differs from what was said."""
+    p = min(max(b.said, 1 - SUREST), SUREST)
+    return abs(b.happened - b.said) * math.sqrt(b.weight / (p * (1 - p)))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from core import deadlines
+from core.calibration import Call
 from core.entry import AnyEntry, Entry
 from core.moves import as_of
 from core.question import Question
@@ -15,8 +16,6 @@ from core.statements import Forecast, Outcome, Resolve, Retract, View
 
 _FLEETING = 0.05
 """Forecasts taken back within this share of a question's life say nothing of their author's calibration."""
-
-Call = tuple[float, bool, float]
 
 
 class Tenure(NamedTuple):

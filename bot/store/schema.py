@@ -79,6 +79,13 @@ def m008_timer_payloads(db: Database) -> None:
     )
 
 
+@migrations()
+def m009_periods(db: Database) -> None:
+    """File each score under the time that its question ended, for which all must be worked out again."""
+    db.execute("alter table scores rename column known_at to ended")
+    db.execute("update questions set unscored = 1 where id in (select question from scores)")
+
+
 _ERASURE = """
 create temp table to_erase as
     select e.question, e.position from entries r

@@ -1,14 +1,18 @@
 """Results of resolved questions: worked out when first read, and again if their entries change."""
 
 import json
+import math
 import sqlite3
 from collections.abc import Collection
+from datetime import datetime
 from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
 from pydantic import TypeAdapter
 
 from bot.store.database import Database
 from bot.store.questions import Questions
+from core.question import Question
 from core.results import Result, known_at, results
 from core.scores import TEAM, TRAIL, standing
 
@@ -16,6 +20,7 @@ _RESULT = TypeAdapter(Result)
 _POINTS, _WEIGHT, _BRIER, _PRESENCE = (
     f"json_extract(result, '$.score.{name}')" for name in ("points", "weight", "brier", "presence")
 )
+_LAST_CLOCK_CHANGE = 1e11  # far enough ahead, and still on Python's calendar
 _HELD = "json_extract(result, '$.held')"
 _TAGGED = "exists (select 1 from questions q, json_each(q.tags) where q.id = question and value = ?)"
 
@@ -25,7 +30,6 @@ class Scored(NamedTuple):
 
     question: int
     who: str
-    known_at: float
     result: Result
 
 
@@ -46,7 +50,11 @@ class Total(NamedTuple):
 
 
 class Scope(NamedTuple):
-    """Which results to read. `since` and `until` go by when the outcome was known, not when `entered_by`."""
+    """Which results to read.
+
+    `since` and `until` are times on the clock in `zone`, and go by when a question closed, or was known if
+    that came sooner. `entered_by` goes by when it was resolved.
+    """
 
     channels: Collection[str]
     question: int | None = None
@@ -55,6 +63,20 @@ class Scope(NamedTuple):
     until: float | None = None
     tag: str | None = None
     entered_by: float | None = None
+    zone: str = "UTC"
+
+
+def _on_the_clock(at: float | None, zone: str) -> float | None:
+    """A moment as the time that a zone's clocks showed, so that March 31 is one day for everyone."""
+    if at is None:
+        return None
+    offset = datetime.fromtimestamp(min(max(at, 0), _LAST_CLOCK_CHANGE), ZoneInfo(zone)).utcoffset()
+    return at + (offset.total_seconds() if offset else 0)
+
+
+def _ended(question: Question) -> float | None:
+    """The last second before it closed or was known. A deadline of March 31 is the first instant of April."""
+    return _on_the_clock(min(known_at(question), question.closes or math.inf) - 1, question.zone)
 
 
 class ScoreCache:
@@ -74,7 +96,7 @@ class ScoreCache:
                 continue
             shared = {"question": id, "channel": question.channel}
             rows = [
-                dict(shared, who=who, known_at=known_at(question), result=_RESULT.dump_json(result).decode())
+                dict(shared, who=who, ended=_ended(question), result=_RESULT.dump_json(result).decode())
                 for who, result in results(question).items()
             ]
             with self._db.write(durable=False):
@@ -88,8 +110,8 @@ class ScoreCache:
         tests = {
             "question = ?": scope.question,
             "who = ?": scope.who,
-            "known_at >= ?": scope.since,
-            "known_at < ?": scope.until,
+            "ended >= ?": _on_the_clock(scope.since, scope.zone),
+            "ended < ?": _on_the_clock(scope.until, scope.zone),
             _TAGGED: scope.tag,
             "(select resolved from questions where id = question) <= ?": scope.entered_by,
         }
@@ -103,10 +125,10 @@ class ScoreCache:
     def find(
         self, channels: Collection[str], *, question: int | None = None, who: str | None = None
     ) -> list[Scored]:
-        """Results in some channels, by when the outcome was known, oldest first."""
+        """Results in some channels, by when their questions ended, oldest first."""
         scope = Scope(channels, question, who)
-        rows = self._select("question, who, known_at, result", scope, "order by known_at, question")
-        return [Scored(id, who, at, _RESULT.validate_json(result)) for id, who, at, result in rows]
+        rows = self._select("question, who, result", scope, "order by ended, question")
+        return [Scored(id, who, _RESULT.validate_json(result)) for id, who, result in rows]
 
     def totals(self, scope: Scope) -> dict[str, Total]:
         """Everyone's total."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import compress
 from typing import Any
 
-from core import base_rates, evidence, options
+from core import borrowing, classes, evidence, options
 from core import statements as s
 from core.entry import AnyEntry
 from core.kinds.base import Discrete, bits_apart
@@ -67,8 +67,8 @@ class Choice(Discrete):
             return options.among([1] * len(possible), possible)
         return pool_options(list(compress(given, heard)), list(compress(weights, heard)))
 
-    def start(self, start: s.ChoiceStart) -> tuple[tuple[float, ...], float]:
-        """One starting point and its weight. Counts give (c+1)/(n+K), and weigh n/(n+10)."""
+    def start(self, start: s.ChoiceStart, trail: Trail) -> tuple[tuple[float, ...], float]:
+        """One starting point and its weight. A small tally takes a first guess from the trail's others."""
         if isinstance(start.source, s.Shares):
             require(
                 all(start.source.shares),
@@ -76,9 +76,9 @@ class Choice(Discrete):
                 "If the option is impossible, `rule out` says so.",
             )
             return self.value(start.source), start.weight
-        counts, cases = start.source.counts, math.fsum(start.source.counts)
-        shares = tuple((count + 1) / (cases + len(counts)) for count in counts)
-        return self.widened(shares), start.weight * base_rates.class_weight(cases)
+        sources = [line.statement.source for line in trail.having(s.ChoiceStart)]
+        shares = borrowing.tally_shares(start.source, [each for each in sources if isinstance(each, s.Tally)])
+        return self.widened(shares), start.weight * classes.class_weight(math.fsum(start.source.counts))
 
     def _singling_out(self, option: int | None, ratio: float) -> tuple[float, ...]:
         return tuple(ratio if k == option else 1.0 for k in range(len(self.ask.options)))
@@ -106,7 +106,7 @@ class Choice(Discrete):
 
     def trail(self, trail: Trail) -> tuple[float, ...] | None:
         """The averaged start, times every likelihood, renormalised. Only elimination gives a 0."""
-        starts = [self.start(line.statement) for line in trail.having(s.ChoiceStart)]
+        starts = [self.start(line.statement, trail) for line in trail.having(s.ChoiceStart)]
         logs = self._log_likelihoods(trail)
         if not starts:
             return None

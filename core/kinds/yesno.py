@@ -25,15 +25,13 @@ class YesNo(Discrete):
         """`not yet` needs something to act on."""
         require(
             trail.starts or not isinstance(line, s.NotYet),
-            "`not yet` shrinks a starting point, and there is none.",
+            "`not yet` acts on a starting point, and there is none.",
             "base rate 5% per month",
         )
 
     def can_happen_any_day(self, starts: Iterable[object]) -> bool:
         """Only a rate over time says that it can."""
-        return any(
-            isinstance(each, s.Start) and isinstance(each.source, s.Rate | s.Events) for each in starts
-        )
+        return any(isinstance(each, s.Start) and each.span_days for each in starts)
 
     def value(self, belief: Any) -> float:
         """The probability of yes."""
@@ -43,16 +41,17 @@ class YesNo(Discrete):
         """See `core.pooling`."""
         return pool([self.value(belief) for belief in beliefs], weights)
 
-    def anchors(self, trail: Trail) -> list[base_rates.Anchor]:
-        """The starting points, as they stand after any `not yet`."""
-        return base_rates.anchors(trail.having(s.Start), next(iter(trail.having(s.NotYet)), None))
+    def opening(self, trail: Trail) -> base_rates.Opening | None:
+        """The starting points, as they stand after any `not yet`. None if there are none."""
+        lines, not_yet = trail.having(s.Start), next(iter(trail.having(s.NotYet)), None)
+        return base_rates.opening(lines, not_yet) if lines else None
 
     def trail(self, trail: Trail) -> float | None:
-        """The averaged start, times every likelihood ratio."""
-        anchors, bits = self.anchors(trail), math.fsum(evidence.counted_bits(trail).values())
-        if not anchors:
+        """The start, times every likelihood ratio."""
+        opening, bits = self.opening(trail), math.fsum(evidence.counted_bits(trail).values())
+        if opening is None:
             return None
-        start = uncertain(base_rates.average(anchors))
+        start = uncertain(opening.p)
         return from_bits(to_bits(start) + bits) if bits else start
 
     def arrowed(self, ratio: float, option: int | None) -> s.Evidence:

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from core.refusal import require
 from core.statements.base import (
@@ -21,16 +21,38 @@ from core.statements.base import (
 from core.statements.beliefs import Chance
 
 
+def _uncertain(guess: float) -> float:
+    require(0 < guess < 1, "A first guess must be above 0% and below 100%.", "base rate 0/45 first guess 25%")
+    return guess
+
+
+FirstGuess = Annotated[Probability, AfterValidator(_uncertain)]
+
+
 class Counts(Model):
-    """`49/58 excluding 5 first guess 25% over 3 tries`. With `tag`, counted from resolved questions."""
+    """`49/58 excluding 5 first guess 25% over 3 tries`. With `tag`, counted from resolved questions.
+
+    With `guess_stated`, a first guess above 50% is the mirror image of one below. Version 0.1.0 never set it.
+    """
 
     type: Literal["counts"] = "counts"
     successes: Magnitude
-    trials: Positive
+    trials: Magnitude
     excluding: Magnitude = 0
-    first_guess: Probability = 0.5
+    first_guess: FirstGuess = 0.5
     tries: Positive = 1
     tag: str = ""
+    guess_stated: bool = False
+
+    @property
+    def cases(self) -> float:
+        """How many cases count."""
+        return self.trials - self.excluding
+
+    @property
+    def failures(self) -> float:
+        """How many of those were not successes."""
+        return max(self.cases - self.successes, 0)
 
     @model_validator(mode="after")
     def _possible(self) -> Self:
@@ -45,12 +67,12 @@ class Counts(Model):
             f"`excluding` drops failures, and there are only {failures:g}.",
             "base rate 49/58 excluding 5",
         )
-        require(self.excluding < self.trials, "That excludes every case.", "base rate 49/58 excluding 5")
         require(
-            0 < self.first_guess < 1,
-            "A first guess must be above 0% and below 100%.",
-            "base rate 0/45 first guess 25%",
+            self.trials or self.guess_stated,
+            "With no cases yet, a base rate needs a first guess.",
+            "base rate 0/0 first guess 25%",
         )
+        require(self.cases or self.guess_stated, "That excludes every case.", "base rate 49/58 excluding 5")
         return self
 
 
@@ -64,12 +86,17 @@ class Rate(Model):
 
 
 class Events(Model):
-    """`3 in 10 years for 1 year`: events counted over some time, and the span ahead."""
+    """`3 in 10 years for 1 year`: events counted over some time, and the span ahead.
+
+    `first_guess` is the chance, before counting, of an event within `guess_days`, or else within that span.
+    """
 
     type: Literal["events"] = "events"
     count: Magnitude
     observed_days: Positive
     span_days: Positive
+    first_guess: FirstGuess | None = None
+    guess_days: Positive | None = None
 
     @model_validator(mode="after")
     def _possible(self) -> Self:
@@ -88,6 +115,16 @@ class Start(StartingPoint):
     source: Source
     adjustments: tuple[Positive, ...] = ()
     exclusive: bool = False
+
+    @property
+    def is_part(self) -> bool:
+        """Whether it is one part of a decomposition, and not an answer to the whole question."""
+        return self.role in ("path", "risk", "step")
+
+    @property
+    def span_days(self) -> float | None:
+        """The time that it covers, if it is a rate over time."""
+        return self.source.span_days if isinstance(self.source, Rate | Events) else None
 
 
 class Likelihoods(Model):
@@ -172,10 +209,14 @@ class Search(TrailLine):
 
 
 class NotYet(TrailLine):
-    """`not yet`: it has not happened as of this entry's time. `closes` is the deadline as it then stood."""
+    """`not yet`: it has not happened as of this entry's time. `closes` is the deadline as it then stood.
+
+    With `quiet_is_yes`, the question asks whether things stay as they are, as in "no outage by June".
+    """
 
     type: Literal["not yet"] = "not yet"
     closes: float | None = None
+    quiet_is_yes: bool = False
 
     def slot(self, author: str) -> Hashable:
         """Only the latest counts."""

@@ -1,25 +1,16 @@
 import math
 import random
-from collections import Counter
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.lessons import TRUTHS, verdicts
 from core.calibration import bins, evidence_strength, lesson
 
 
 def said(p, times, happened):
     return [(p, n < happened, 1) for n in range(times)]
-
-
-def verdicts(questions, truth):
-    dice, found = random.Random(1), Counter()
-    for _ in range(100):
-        ps = [dice.randint(1, 19) / 20 for _ in range(questions)]
-        learned = lesson(bins((p, dice.random() < truth(p), 1) for p in ps))
-        found[learned and learned.verdict] += 1
-    return found
 
 
 def evidence(count, worth, dice):
@@ -61,18 +52,18 @@ def test_updating_often_does_not_narrow_the_interval():
     ],
 )
 def test_the_lesson_names_the_fault(p, happened, verdict):
-    found = lesson(bins(said(p, 40, happened)))
+    found = lesson(said(p, 40, happened))
     assert found.verdict == verdict
     assert (found.bin.said, found.bin.happened) == pytest.approx((p, happened / 40))
 
 
 def test_the_lesson_is_the_best_supported_gap_rather_than_the_widest():
-    found = lesson(bins(said(0.9, 100, 70) + said(0.6, 100, 60) + said(0.5, 5, 0)))
+    found = lesson(said(0.9, 100, 70) + said(0.6, 100, 60) + said(0.5, 5, 0))
     assert (found.bin.low, found.bin.high, found.either_way) == (0.85, 0.95, False)
 
 
 def test_both_sides_together_show_what_neither_does_alone():
-    found = lesson(bins(said(0.8, 15, 9) + said(0.2, 15, 6)))
+    found = lesson(said(0.8, 15, 9) + said(0.2, 15, 6))
     assert (found.verdict, found.either_way, found.bin.count) == ("overconfident", True, 30)
 
 
@@ -80,17 +71,39 @@ def test_both_sides_together_show_what_neither_does_alone():
     "records", [[], said(0.9, 9, 0), said(0.7, 20, 14), said(0.5, 100, 50) + said(1, 1, 0)]
 )
 def test_too_little_data_gives_neither_blame_nor_praise(records):
-    assert lesson(bins(records)) is None
+    assert lesson(records) is None
 
 
-def test_the_calibrated_are_praised_and_seldom_blamed():
-    found = verdicts(150, truth=lambda p: p)
-    assert found["calibrated"] >= 90
+def test_the_calibrated_are_praised_and_blamed_about_one_time_in_ten():
+    found = verdicts(150, TRUTHS["calibrated"], 400)
+    assert found["calibrated"] >= 0.8 * 400
+    assert 400 - found["calibrated"] - found[None] <= 0.13 * 400
+
+
+@pytest.mark.parametrize(("questions", "caught"), [(30, 0.45), (100, 0.84)])
+def test_someone_twice_too_sure_is_caught_in_time_and_hardly_ever_praised(questions, caught):
+    found = verdicts(questions, TRUTHS["twice too sure"], 400)
+    assert found["overconfident"] >= caught * 400
+    assert found["calibrated"] <= 0.05 * 400
+
+
+@pytest.mark.parametrize(
+    "records",
+    [
+        said(0.5, 200, 100),
+        said(0.55, 100, 55),
+        said(0.99, 40, 40),
+        said(0.7, 100, 50) + said(0.3, 100, 10) + said(0.8, 100, 95) + said(0.2, 100, 35),
+    ],
+)
+def test_no_praise_where_a_fault_could_not_have_shown_or_faults_cancel(records):
+    found = lesson(records)
+    assert found is None or found.verdict != "calibrated"
 
 
 def test_guessers_are_found_out_and_never_praised():
-    found = verdicts(60, truth=lambda p: 0.5)
-    assert found["overconfident"] >= 80
+    found = verdicts(60, lambda p: 0.5, 100)
+    assert found["overconfident"] >= 95
     assert found["calibrated"] == 0
 
 

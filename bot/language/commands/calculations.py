@@ -8,11 +8,11 @@ from zoneinfo import ZoneInfo
 
 from bot.language.commands.figures import figures, in_first_unit, phrases
 from bot.language.examples import topics
-from bot.language.grammar.values import days_in
+from bot.language.grammar.values import Spelled, days_in
 from bot.language.reading import Context, Moment
 from bot.language.statements.families import family
 from bot.language.statements.ranges import interval
-from bot.language.statements.strengths import strength
+from bot.language.statements.strengths import chance_of_log_odds, strength
 from bot.language.tokens.english import NEGATIONS, words_in
 from bot.language.tokens.lexer import Word, one_slip, split
 from bot.language.tokens.text import plain
@@ -140,7 +140,8 @@ def _bayes(text: str) -> Bayes:
     require(not opens_with_evidence, "Begin with the chance before any evidence.")
     expected = "evidence such as `80% vs 10%`, `not 80% vs 10%`, `3x` or `+2 bits`"
     (prior, _), *steps = phrases(text, "before", "step", expected, _is_between_steps)
-    return Bayes(prior.p, tuple(Step(_ratio(tree), words) for tree, words in steps))
+    start = prior.p if isinstance(prior, Spelled) else chance_of_log_odds(prior)
+    return Bayes(start, tuple(Step(_ratio(tree), words) for tree, words in steps))
 
 
 def _is_between_steps(before: Word, word: Word) -> bool:

@@ -182,6 +182,18 @@ class Values(Transformer[Token, Any]):
         """`+2 bits`, with its sign in one spelling."""
         return Tree("bits", [_SIGNS.get(parts[0], "+"), *parts[-2:]])
 
+    def log_odds(self, *parts: Any) -> Tree[Any]:
+        """`-6.6 duobels` as a starting point, where the plus sign may be left out."""
+        return parts[0] if len(parts) == 1 else Tree("bits", ["", *parts])
+
+    def odds_of_sign(self, seen: Token, unseen: Token) -> Spelled:
+        """One side of `6:1 vs 0.02:1`."""
+        return Spelled(seen, ":", unseen)
+
+    def odds_versus(self, if_yes: Spelled, if_no: Spelled) -> Tree[Any]:
+        """`6:1 vs 0.02:1` is two chances, each written as odds."""
+        return Tree("likelihoods", [if_yes, if_no])
+
     def no_first(self, if_no: Spelled, if_yes: Spelled) -> Tree[Any]:
         """`30% if no, 90% if yes`, in the usual order."""
         return Tree("likelihoods", [if_yes, if_no])

@@ -97,7 +97,8 @@ def _turnable(meaning: Meaning) -> s.Chance | s.Counts | None:
         case s.Start(role="prior" | "base rate", adjustments=(), source=s.Chance() as chance):
             return chance
         case s.Start(role="prior" | "base rate", adjustments=(), source=s.Counts() as counts):
-            return counts if counts == s.Counts(successes=counts.successes, trials=counts.trials) else None
+            is_plain = counts.model_dump(exclude_defaults=True).keys() == {"successes", "trials"}
+            return counts if is_plain else None
     return None
 
 

@@ -65,7 +65,7 @@ def percent(p: float) -> str:
     return f"{tail if p < 0.5 else 100 - tail:.12g}%"
 
 
-def _optional(wording: str, value: float, usual: float, show: Callable[[float], str] = digits) -> str:
+def _optional(wording: str, value: float, usual: float | None, show: Callable[[float], str] = digits) -> str:
     return "" if value == usual else wording.format(show(value))
 
 
@@ -168,7 +168,9 @@ def _source(source: s.Belief | s.Source | s.Tally | s.Shape, context: Context) -
                 if source.tag
                 else f"{digits(source.successes)} of {digits(source.trials)}",
                 _optional("excluding {}", source.excluding, 0),
-                _optional("first guess {}", source.first_guess, 0.5, percent),
+                _optional(
+                    "first guess {}", source.first_guess, None if source.guess_stated else 0.5, percent
+                ),
                 _optional("over {} tries", source.tries, 1),
             ]
         case s.Rate():
@@ -176,7 +178,11 @@ def _source(source: s.Belief | s.Source | s.Tally | s.Shape, context: Context) -
             return [f"{percent(source.p)} per {period} for {_duration(source.span_days)}"]
         case s.Events():
             observed, ahead = _duration(source.observed_days), _duration(source.span_days)
-            return [f"{digits(source.count)} in {observed} for {ahead}"]
+            return [
+                f"{digits(source.count)} in {observed} for {ahead}",
+                f"first guess {percent(source.first_guess)}" if source.first_guess else "",
+                f"per {_duration(source.guess_days).removeprefix('1 ')}" if source.guess_days else "",
+            ]
         case s.Range():
             scale = quantity_of(context)
             points = [each for each in (source.low, source.median, source.high) if each is not None]

@@ -39,6 +39,12 @@ def as_ratio(strength: Ratio | Likelihoods) -> Ratio:
     return strength if isinstance(strength, Ratio) else Ratio(ratio=strength.if_yes / strength.if_no)
 
 
+def chance_of_log_odds(tree: Tree[Any]) -> float:
+    """The probability that `-6.6 duobels` or `-20 dB` stands for."""
+    odds = _ratio("bits", list(map(str, tree.children)))
+    return odds / (1 + odds)
+
+
 def _ratio(rule: str, parts: list[str]) -> float:
     if rule == "quotient":
         require(

@@ -7,6 +7,8 @@ from lark import Tree
 
 from bot.language.grammar.values import Duration, Spelled, days_in, span
 from bot.language.statements.clause import Built, Clause
+from bot.language.statements.modifiers import Modifier
+from bot.language.statements.strengths import chance_of_log_odds
 from bot.language.tokens.numbers import number
 from bot.language.tokens.text import quote
 from core.entry import DAY
@@ -55,6 +57,11 @@ def decomposed(clause: Clause, role: Role, source: Spelled | Tree[Any]) -> Built
     """`path 9%`, `risk 9%` or `step 80%`. Like the others, it takes a chance, a count, a rate or a tag."""
     if isinstance(source, Spelled):
         return _stated(clause, role, source)
+    if source.data == "bits":
+        built = _start(clause, role, Chance(p=chance_of_log_odds(source)))
+        sign, _, unit = map(str, source.children)
+        is_clear = sign or unit.startswith("duobel") or not clause.after  # unlike `base rate 3 db outages`
+        return built if is_clear else built._replace(doubt="Is that a starting point in log-odds?")
     if source.data == "tagged":
         tag, end = name_after(clause, "Name the tag to count.")
         successes, trials = clause.context.count_tag(tag)
@@ -67,11 +74,32 @@ def decomposed(clause: Clause, role: Role, source: Spelled | Tree[Any]) -> Built
     if source.data == "counted":
         built = _start(clause, role, _counts(clause, number(count), number(whole)), *_OF_A_COUNT)
     else:
-        events = Events(count=number(count), observed_days=whole.days, span_days=_span_days(clause))
-        built = _start(clause, role, events, "ahead")
+        built = _events(clause, role, number(count), whole.days)
     # What was counted, such as "outages" in `3 outages in 10 years`, is part of the label.
     label = {word for word in built.used if counted and word.start == span(counted)[0]}
     return built._replace(used=built.used - label)
+
+
+def _events(clause: Clause, role: Role, count: float, observed_days: float) -> Built:
+    """`0 in 10 years`. A first guess is for the span ahead, unless a period follows it: `5% per year`."""
+    guess = clause.one("first_guess")
+    following = [word for word in clause.words if guess and word.start >= guess.words[-1].end][:1]
+    period = next((each for each in clause.every("per", "every") if each.words[0] in following), None)
+    events = Events(
+        count=count,
+        observed_days=observed_days,
+        span_days=_span_days(clause),
+        first_guess=guess.values[0].p if guess else None,
+        guess_days=_days(period) if period else None,
+    )
+    built = _start(clause, role, events, "ahead", "first_guess")
+    return built._replace(used=built.used.union(period.words if period else ()))
+
+
+def _days(period: Modifier) -> float:
+    """The length of `per year` or `monthly`."""
+    length = period.values[0]
+    return (Duration(None, length) if isinstance(length, str) else length).days
 
 
 def name_after(clause: Clause, cause: str) -> tuple[str, int]:
@@ -95,9 +123,8 @@ def _stated(clause: Clause, role: Role, chance: Spelled) -> Built:
         "A rate is a chance in each period, like `5% per year`. For a count, give the time it covers.",
         "base rate 3 in 10 years for 1 year",
     )
-    length = period.values[0]
-    days = Duration(None, length).days if isinstance(length, str) else length.days
-    built = _start(clause, role, Rate(p=chance.p, period_days=days, span_days=_span_days(clause)), "ahead")
+    rate = Rate(p=chance.p, period_days=_days(period), span_days=_span_days(clause))
+    built = _start(clause, role, rate, "ahead")
     built = built._replace(used=built.used.union(period.words))
     if is_clear:
         return built
@@ -123,6 +150,7 @@ def _counts(clause: Clause, successes: float, trials: float, tag: str = "") -> C
         trials=trials,
         excluding=clause.number("excluding", 0),
         first_guess=clause.chance("first_guess", 0.5),
+        guess_stated=clause.one("first_guess") is not None,
         tries=clause.number("tries", 1),
         tag=tag,
     )

@@ -1,6 +1,7 @@
 """Lines that were understood, but that their author must confirm before they take effect."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bot.language.reading import Line, Suggestion, Unsure
 from bot.language.statements import printing
@@ -9,6 +10,7 @@ from bot.usecases.turn import Turn
 from bot.views.words.figures import percent
 from core import statements as s
 from core.question import Question
+from core.waiting import may_ask_for_quiet
 
 NOT_HIDDEN = (
     "Only forecasts are hidden on this question. Evidence, starting points and ratings are posted "
@@ -62,21 +64,33 @@ def _check_meaning(turn: Turn, question: Question, lines: Sequence[Line], warnin
                     Suggestion("It ignores the evidence: add it as a prior", as_typed),
                     confirms=True,
                 )
-            case s.NotYet() if not _can_happen_any_day(question, lines):
-                raise Unsure(
-                    f"{warning}Could this happen on any day, like an outage? "
-                    "Then time passing makes it less likely. "
-                    "If it is planned for the deadline, like a launch, `not yet` is no news: leave it.",
-                    Suggestion("It could happen any day", as_typed),
-                    confirms=True,
-                )
+            case s.NotYet() as not_yet:
+                _check_waiting(question, as_typed, line, not_yet, warning)
+
+
+def _check_waiting(
+    question: Question, lines: tuple[Line, ...], line: Line, not_yet: s.NotYet, warning: str
+) -> None:
+    """Ask what time passing means, unless the starting points show it."""
+    said = [entry.statement for entry in question.trail.starts] + [each.meaning for each in lines]
+    ways = [Suggestion("It could happen any day", lines)]
+    ask = "Could this happen on any day, like an outage? Then time passing makes it less likely. "
+    if may_ask_for_quiet(said):
+        quiet = replace(line, meaning=not_yet.model_copy(update={"quiet_is_yes": True}))
+        instead = tuple(quiet if other is line else other for other in lines)
+        ways.append(Suggestion("Yes means that nothing goes wrong", instead))
+        ask += "Or does yes mean that nothing goes wrong? Then time passing makes yes likelier. "
+    elif question.kind.can_happen_any_day(said):
+        return
+    elif {each.role for each in said if isinstance(each, s.Start)} == {"risk"}:
+        ask = "Could these risks strike on any day, like an outage? Then time passing makes yes likelier. "
+    raise Unsure(
+        f"{warning}{ask}If it is planned for the deadline, like a launch, `not yet` is no news: leave it.",
+        *ways,
+        confirms=True,
+    )
 
 
 def _is_late(turn: Turn, question: Question) -> bool:
     starts = question.trail.starts
     return bool(starts and question.trail.evidence) and all(e.author != turn.person.id for e in starts)
-
-
-def _can_happen_any_day(question: Question, lines: Sequence[Line]) -> bool:
-    said = [entry.statement for entry in question.trail.starts] + [line.meaning for line in lines]
-    return question.kind.can_happen_any_day(said)

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from bot.views.words.figures import count, percent
 from bot.views.words.lines import Wording
-from core import base_rates, inference, quantity
+from bot.views.words.starts import held, opening_of
+from core import inference, quantity
 from core import statements as s
+from core.base_rates import Opening
 from core.inference import Reading
-from core.kinds import YesNo
 from core.question import Question
 from core.refusal import Refusal
 
@@ -54,21 +55,25 @@ def too_good(question: Question, only: int | None = None) -> Iterator[str]:
             yield f"If e{line.number} is right, the prior is probably wrong: it made that very unlikely."
 
 
-def _classes(question: Question, kind: YesNo) -> Iterator[str]:
-    anchors = kind.anchors(question.trail)
+def _classes(question: Question, opening: Opening) -> Iterator[str]:
+    helped = {anchor.line.number for anchor in opening.anchors if anchor.lender}
     for line in question.trail.having(s.Start):
         source = line.statement.source
         if len(line.statement.adjustments) >= MANY_ADJUSTMENTS:
             yield f"e{line.number} is adjusted again and again, which lets bias in. Try a second class."
-        if isinstance(source, s.Counts) and (cases := source.trials - source.excluding) < TINY_CLASS:
-            yield f"e{line.number} rests on only {count(cases, 'case')}. Is there a broader class?"
-    low, high = (pick(anchors, key=lambda anchor: anchor.p) for pick in (min, max))
-    if kind.distance(low.p, high.p) > DISAGREEMENT:
+        if isinstance(source, s.Counts) and source.cases < TINY_CLASS and line.number not in helped:
+            cases = f"only {count(source.cases, 'case')}" if source.cases else "a first guess alone"
+            yield f"e{line.number} rests on {cases}. Is there a broader class?"
+    starts = [(anchor.p, f"e{anchor.line.number} says") for anchor in opening.anchors]
+    if opening.whole and opening.whole_weight:
+        starts.append((opening.whole.p, "the parts come to"))
+    (low, lowest), (high, highest) = min(starts), max(starts)
+    if question.kind.distance(low, high) > DISAGREEMENT:
         yield (
-            f"The starting points disagree: e{low.lines[0].number} says {percent(low.p)} and "
-            f"e{high.lines[0].number} says {percent(high.p)}. Which is more like this case?"
+            f"The starting points disagree: {lowest} {percent(low)} and {highest} {percent(high)}. "
+            "Which is more like this case?"
         )
-    if len(anchors) == 1 and not EXTREME <= base_rates.average(anchors) <= 1 - EXTREME:
+    if len(starts) == 1 and not EXTREME <= opening.p <= 1 - EXTREME:
         yield "All of this rests on one extreme starting point. A second reference class would check it."
 
 
@@ -91,11 +96,14 @@ def hints(wording: Wording) -> Iterator[str]:
     team, trail = question.latest.team, question.latest.trail
     yield from _faults(question)
     yield from too_good(question)
+    opening = opening_of(question)
+    if bound := held(opening):
+        yield bound
     if team is not None and trail is not None and question.kind.distance(team, trail) > 1 + 1e-9:
         yield "The team is far from its own evidence trail. What does it know that is not in the thread?"
     if not question.trail.starts:
         waiting = "The evidence needs a starting point." if question.trail.lines else "No base rate yet."
         yield f"{waiting} How did similar cases turn out? Say so in the thread."
-    elif isinstance(question.kind, YesNo) and trail is not None:
-        yield from _classes(question, question.kind)
+    elif opening:
+        yield from _classes(question, opening)
         yield from _balance(wording)

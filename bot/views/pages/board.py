@@ -94,7 +94,8 @@ def _choices(audience: Audience, look: Scores) -> Json:
 def board(audience: Audience, look: Scores) -> Message:
     """The board for a period and a tag. With the channel's board off, no other person is on it."""
     scores, ranked = audience.store.scores, audience.store.channels.settings(audience.channel).board
-    scope = Scope(audience.channels, since=look.since, until=look.until, tag=look.tag.casefold() or None)
+    zone, tag = audience.store.people.get(audience.viewer or "").zone, look.tag.casefold() or None
+    scope = Scope(audience.channels, since=look.since, until=look.until, tag=tag, zone=zone)
     totals = {
         who: total
         for who, total in scores.totals(scope).items()

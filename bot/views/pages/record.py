@@ -53,7 +53,8 @@ class Record:
         scores, who = audience.store.scores, audience.viewer
         results = [row.result for row in scores.find(audience.channels, who=who)]
         self.total = scores.totals(Scope(audience.channels, who=who)).get(who)
-        self.bins = calibration.bins(call for result in results for call in result.calls)
+        self._calls = [call for result in results for call in result.calls]
+        self.bins = calibration.bins(self._calls)
         self._rated = [result.rated for result in results if result.rated]
 
     def summary(self) -> Row:
@@ -90,7 +91,7 @@ class Record:
 
     def lesson(self) -> Row:
         """A fault that the record bears out, or else praise, or else how much more it would take."""
-        lesson, strength = calibration.lesson(self.bins), calibration.evidence_strength(self._rated)
+        lesson, strength = calibration.lesson(self._calls), calibration.evidence_strength(self._rated)
         if lesson and lesson.verdict != "calibrated":
             return ["💡 ", *_said_and_happened(lesson)]
         if fault := self._ranges() or (strength and _evidence_worth(strength)):

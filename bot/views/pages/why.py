@@ -9,6 +9,7 @@ from bot.views.audience import Audience
 from bot.views.cards.card import summary
 from bot.views.words.figures import count, percent
 from bot.views.words.lines import Wording
+from bot.views.words.starts import opening_of, parts_note
 from bot.views.words.values import Amounts
 from core import quantity
 from core.entry import Interval, Value
@@ -93,5 +94,7 @@ def why(audience: Audience, question: Question, look: Why) -> Message:
     blocks = [rows(opening), *([rows(*steps)] if (steps := _steps(wording, (page - 1) * PAGE)) else [])]
     if isinstance(trail, Interval) and (remarks := " ".join(_on_the_posterior(wording, trail))):
         blocks.append(note(remarks))
+    if parts := parts_note(opening_of(question)):
+        blocks.append(note(parts))
     blocks += pager(page, pages, f"Q{question.id} why") + (_team(wording) if page == 1 else [])
     return Message(f"Why Q{question.id}: {summary(wording.terms)}", blocks)

@@ -9,6 +9,7 @@ from bot.views.audience import Audience
 from bot.views.cards.hints import too_good
 from bot.views.words.figures import last_day, percent
 from bot.views.words.lines import Wording, shape_name
+from bot.views.words.starts import opening_of, parts_note
 from bot.views.words.values import Amounts, terms_for
 from core import amendments, arrows, evidence, quantity
 from core import statements as s
@@ -89,6 +90,10 @@ def told(audience: Audience, before: Question, batch: Sequence[AnyEntry]) -> lis
         rows.append(row)
     if len(shown) > _MOST_LINES:
         rows.append([f"and {len(shown) - _MOST_LINES} more", _moved(audience, after, trail, batch[-1].trail)])
+    if any(isinstance(entry.statement, s.Start) for entry in shown) and (
+        note := parts_note(opening_of(after))
+    ):
+        rows.append([note])
     return rows + [prose(text) for entry in shown[-3:] for text in _remarks(audience, before, after, entry)]
 
 

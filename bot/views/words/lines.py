@@ -9,13 +9,14 @@ from bot.views.audience import Audience
 from bot.views.words import figures
 from bot.views.words.figures import count, duration, number, percent, times
 from bot.views.words.values import Amounts, terms_for
-from core import base_rates, evidence, quantity
+from core import base_rates, classes, evidence, quantity
 from core import statements as s
 from core.entry import AnyEntry, Entry
 from core.kinds import Choice
 from core.odds import from_bits
 from core.question import Question
 from core.refusal import Refusal
+from core.trail import Trail
 
 _ROLES = {"prior": "Start at", "base rate": "Base rate", "path": "Way to yes", "risk": "Risk", "step": "Step"}
 
@@ -73,7 +74,8 @@ class Wording:
             case s.Search():
                 return self._search(said)
             case s.NotYet():
-                return Meaning(f"Not yet, as of {self._day(line.at)}")
+                state = "Nothing has gone wrong" if said.quiet_is_yes else "Not yet"
+                return Meaning(f"{state}, as of {self._day(line.at)}")
             case s.ChoiceStart():
                 return self._choice_start(said)
             case s.ChoiceEvidence():
@@ -112,30 +114,37 @@ class Wording:
             case s.Chance():
                 return Meaning("")
             case s.Counts():
-                cases, (low, high) = source.trials - source.excluding, base_rates.rate_interval(source)
+                low, high = classes.rate_interval(source)
                 tries = f", over {source.tries:g} tries" if source.tries != 1 else ""
                 tag = f" tagged {source.tag}" if source.tag else ""
+                if not source.cases:
+                    return Meaning(f"a first guess, with no cases yet{tries}")
                 return Meaning(
-                    f"{source.successes:,.10g} of {cases:,.10g}{tag}{tries}",
-                    f"raw rate {percent(source.successes / cases, certain=True)}; the true rate is "
+                    f"{source.successes:,.10g} of {source.cases:,.10g}{tag}{tries}",
+                    f"raw rate {percent(source.successes / source.cases, certain=True)}; the true rate is "
                     f"90% likely between {percent(low)} and {percent(high)}",
                 )
             case s.Rate():
                 rate = f"{percent(source.p)} per {duration(source.period_days).removeprefix('1 ')}"
             case s.Events():
                 rate = f"{source.count:g} in {duration(source.observed_days)}"
+                if source.first_guess:
+                    within = f" in {duration(source.guess_days)}" if source.guess_days else ""
+                    rate += f", first guess {percent(source.first_guess)}{within}"
         return Meaning(f"{rate}, for {duration(source.span_days)} as of {self._day(line.at)}")
 
-    def _start(self, start: s.Start, line: AnyEntry) -> Meaning:
+    def _start(self, start: s.Start, line: Entry[Any]) -> Meaning:
         source = self._source(start.source, line)
+        anchor = base_rates.anchor(line, self.question.trail.having(s.Start))
+        alone, detail = percent(classes.chance(start)), source.detail
         notes = [source.gist, *(f"×{factor:g}" for factor in start.adjustments[:5])]
         if start.exclusive:
             notes.append("exclusive")
+        if anchor.lender and percent(anchor.p) != alone:
+            notes.append(f"first guess from e{anchor.lender.number}")
+            detail = f"alone it would say {alone}, but it is small beside e{anchor.lender.number}"
         aside = ", ".join(filter(None, notes))
-        return Meaning(
-            f"{_ROLES[start.role]} {percent(base_rates.chance(start))}{aside and f' ({aside})'}",
-            source.detail,
-        )
+        return Meaning(f"{_ROLES[start.role]} {percent(anchor.p)}{aside and f' ({aside})'}", detail)
 
     def _evidence(self, said: s.Evidence, line: AnyEntry) -> Meaning:
         stated = evidence.stated_bits(said)
@@ -162,7 +171,12 @@ class Wording:
     def _choice_start(self, start: s.ChoiceStart) -> Meaning:
         assert isinstance(self.question.kind, Choice)
         cases = f" ({count(sum(start.source.counts), 'case')})" if isinstance(start.source, s.Tally) else ""
-        return Meaning(f"{_ROLES[start.role]} {self.terms.brief(self.question.kind.start(start)[0])}{cases}")
+        shares, alone = (
+            self.terms.brief(self.question.kind.start(start, trail)[0])
+            for trail in (self.question.trail, Trail(()))
+        )
+        detail = "" if shares == alone else f"its first guess is from a much larger class; alone, {alone}"
+        return Meaning(f"{_ROLES[start.role]} {shares}{cases}", detail)
 
     @cached_property
     def likelihoods(self) -> dict[int | None, tuple[float, ...]]:

@@ -13,6 +13,8 @@ LINES = [(each.kind, each.line) for topic in topics() for each in topic.examples
 LINES += [
     ("yesno", "risk 3 in 10 years for 6 months exclusive weight 2 replaces e1"),
     ("yesno", "evidence 4x given e1, e2 overlaps e3 80% doubt 10%"),
+    ("yesno", "base rate 0/3 first guess 50%"),
+    ("yesno", "risk 0 in 2 years first guess 5% per 3 months for 1 year"),
     ("yesno", "very weak evidence against"),
     ("yesno", "closes Apr 20 5pm"),
     ("yesno", "closes never"),

@@ -148,6 +148,20 @@ def test_the_board_by_period_and_tag(team):
     assert after("All tags") == {"ana", "ben", "cy", "dee"}
 
 
+@pytest.mark.parametrize("zone", ["Pacific/Auckland", "UTC", "America/Los_Angeles"])
+def test_a_question_belongs_to_the_quarter_in_which_it_closed_wherever_the_reader_is(team, zone):
+    asker = team.slack.person("eve", zone="America/Los_Angeles")
+    late, early = team.ask("Will it ship by March 31?", by=asker), team.ask("Will they sign by June 30?")
+    team.talk(late, "ana: 80%", "ben: 20%")
+    team.talk(early, "cy: 80%", "dee: 20%")
+    team.wait(until="2031-04-04T12:00:00+00:00")
+    team.talk(late, "eve: resolve no")
+    team.talk(early, "ana: resolve yes")
+    reader = team.slack.person("fay", zone=zone)
+    assert rows(team.run(reader, "scores last quarter")).keys() == {"ana", "ben", "The team"}
+    assert rows(team.run(reader, "scores this quarter")).keys() == {"cy", "dee", "The team"}
+
+
 @pytest.mark.parametrize(
     ("prior", "verdict"), [("90%", "reasoning beats your gut"), ("20%", "gut beats your written reasoning")]
 )
