@@ -6,6 +6,8 @@ from typing import Generic, TypeVar
 from core.statements import Statement
 
 DAY = 86400.0
+NOBODY = "(nobody)"
+"""The author of an entry that follows from a change to another question."""
 
 S_co = TypeVar("S_co", bound=Statement, covariant=True)
 

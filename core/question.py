@@ -39,6 +39,7 @@ class Question:
         self._views: dict[str, Entry[Any]] = {}
         self._lines: tuple[AnyEntry, ...] = ()
         self._remarks: tuple[AnyEntry, ...] = ()
+        self._followed: dict[int, s.Follow] = {}
         self._trail: Trail | None = None
         self._fold(entries)
 
@@ -55,6 +56,9 @@ class Question:
                     self._views[entry.author] = entry
             elif isinstance(entry.statement, s.Remark):
                 remarks.append(entry)
+            elif isinstance(entry.statement, s.Follow):
+                self._followed = self._followed | {entry.statement.part.question: entry.statement}
+                self._trail = None
             else:
                 self._manage(entry)
             self.unit = self.unit or self.kind.unit_of(entry.statement)
@@ -106,8 +110,20 @@ class Question:
     def trail(self) -> Trail:
         """The lines that stand."""
         if self._trail is None:
-            self._trail = Trail.of(self._lines, self._remarks)
+            self._trail = replace(Trail.of(self._lines, self._remarks), followed=self._followed)
         return self._trail
+
+    @property
+    def parts(self) -> set[int]:
+        """The questions that it refers to. A replaced line counts, since a retraction can bring it back."""
+        if not self._followed:
+            return set()
+        return {reference.question for line in self._lines for reference in line.statement.references()}
+
+    @property
+    def live_parts(self) -> list[int]:
+        """Those of them that it still follows, because they have not gone."""
+        return sorted(id for id in self.parts if not self._followed[id].gone)
 
     @property
     def forecasts(self) -> dict[str, Entry[s.Forecast]]:
@@ -220,7 +236,8 @@ class Question:
         Raises `Refusal` if the message adds lines that cannot hold. Taking a line back always succeeds.
         """
         later, team, trail = self.after(*entries), self.latest.team, self.latest.trail
-        reshaped = later.ask != self.ask
+        parts_moved = later._followed != self._followed and not (self.resolution and later.resolution)
+        reshaped = later.ask != self.ask or parts_moved
         if reshaped or later._behind_team() != self._behind_team():
             team = later.team_value()
         if reshaped or _marks(later._lines + later._remarks) != _marks(self._lines + self._remarks):

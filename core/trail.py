@@ -1,11 +1,11 @@
 """Which of a question's written lines stand, once replacements are taken into account."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeVar
 
 from core.entry import Entry
-from core.statements import StartingPoint, Statement
+from core.statements import Follow, StartingPoint, Statement
 
 S = TypeVar("S", bound=Statement)
 
@@ -16,6 +16,8 @@ class Trail:
 
     lines: tuple[Entry[Any], ...]
     remarks: tuple[Entry[Any], ...] = ()
+    followed: Mapping[int, Follow] = field(default_factory=dict)
+    """What each question that a line refers to last said, by its number."""
 
     @classmethod
     def of(cls, lines: Sequence[Entry[Any]], remarks: Sequence[Entry[Any]]) -> Self:
@@ -49,8 +51,8 @@ class Trail:
 
     def first(self, count: int) -> "Trail":
         """The trail cut after so many lines: one step of a waterfall."""
-        return Trail(self.lines[:count], self.remarks)
+        return replace(self, lines=self.lines[:count])
 
     def without(self, number: int | None) -> "Trail":
         """The trail less one line."""
-        return Trail(tuple(line for line in self.lines if line.number != number), self.remarks)
+        return replace(self, lines=tuple(line for line in self.lines if line.number != number))

@@ -78,5 +78,6 @@ def _prepare(store: Store, current: set[int]) -> None:
         for id in set(store.catalogue.find(None)) - current:
             if question := store.questions.get(id):
                 resume(store, question, copied=copied, now=None)
+        store.pass_on_all()
         store.outbox.drop_private_answers()
     store.db.rewrite()

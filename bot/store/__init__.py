@@ -13,6 +13,8 @@ from bot.store.channels import Channels
 from bot.store.database import Database
 from bot.store.forgotten import Forgotten
 from bot.store.gaps import Gaps
+from bot.store.jobs import PassOn
+from bot.store.links import Links
 from bot.store.messages import Messages
 from bot.store.outbox import Outbox
 from bot.store.people import People
@@ -20,6 +22,7 @@ from bot.store.posts import Posts
 from bot.store.questions import Questions
 from bot.store.scores import ScoreCache
 from bot.store.timers import Timers
+from core.question import Question
 
 
 class Store:
@@ -31,6 +34,7 @@ class Store:
         self.write = db.write
         self.questions = Questions(db)
         self.catalogue = Catalogue(db)
+        self.links = Links(db)
         self.archive = Archive(db)
         self.messages = Messages(db)
         self.arrows = Arrows(db)
@@ -49,6 +53,16 @@ class Store:
 
     def __exit__(self, *_: object) -> None:
         self.db.close()
+
+    def pass_on(self, question: Question) -> None:
+        """Have a change to a question reach those that follow it."""
+        if self.links.dependants(question.id):
+            self.outbox.add(question.channel, PassOn(question=question.id))
+
+    def pass_on_all(self) -> None:
+        """Have every link brought up to date, after an import or a restore."""
+        for id, channel in self.links.followers():
+            self.outbox.add(channel, PassOn(question=id))
 
     def workspace(self, name: str) -> str | None:
         """A fact about the workspace that this database serves: its `team`, its `url` or the bot's `user`."""

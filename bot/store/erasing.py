@@ -63,4 +63,5 @@ def delete_question(store: Store, question: Question) -> None:
     redraw(store, [about(question.id)])
     if card := store.questions.card(question.id):
         store.outbox.add(question.channel, Unpost(ts=card))
+    store.pass_on(question)
     store.questions.delete(question.id)

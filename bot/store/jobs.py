@@ -112,8 +112,16 @@ class Survey(Model):
     type: Literal["survey"] = "survey"
 
 
+class PassOn(Model):
+    """Bring a question, and all that build on it, up to date with their parts."""
+
+    type: Literal["pass on"] = "pass on"
+    question: int
+
+
 Job = Annotated[
-    PostCard | UpdateCard | Post | Unpost | Tell | ShowLook | React | ReadArrows | ReadThreads | Survey,
+    (PostCard | UpdateCard | Post | Unpost | Tell | ShowLook | React)
+    | (ReadArrows | ReadThreads | Survey | PassOn),
     Field(discriminator="type"),
 ]
 
@@ -142,3 +150,5 @@ def place(job: Job, channel: str) -> tuple[str, str | None]:
             return "catch up", f"catch up {job.question}"
         case Survey():
             return "survey", f"survey {channel}"
+        case PassOn():
+            return f"{channel} links", f"pass on {job.question}"

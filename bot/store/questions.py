@@ -109,7 +109,14 @@ class Questions:
                 *((resolution.at, str(resolution.statement.outcome)) if resolution else (None, None)),
                 question.id,
             )
+        self.note_links(question)
         self._remember(revision, question)
+
+    def note_links(self, question: Question) -> None:
+        """Copy from a question's entries which others it follows."""
+        if question.trail.followed:
+            self._db.run("delete from links where question = ?", question.id)
+            self._db.insert("links", *({"question": question.id, "part": id} for id in question.live_parts))
 
     def put_words(self, id: int, position: int, text: str, label: str) -> None:
         """Store the words, if there are any, of an entry that has none."""

@@ -86,6 +86,16 @@ def m009_periods(db: Database) -> None:
     db.execute("update questions set unscored = 1 where id in (select question from scores)")
 
 
+@migrations()
+def m011_links(db: Database) -> None:
+    """Note which questions follow which. A part may have been deleted."""
+    db.execute(
+        "create table links (question integer not null references questions on delete cascade,"
+        " part integer not null, primary key (question, part)) without rowid"
+    )
+    db.execute("create index links_by_part on links (part)")
+
+
 _ERASURE = """
 create temp table to_erase as
     select e.question, e.position from entries r

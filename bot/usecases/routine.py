@@ -127,6 +127,7 @@ def _show_forecasts(store: Store, timers: list[Timer[ShowForecasts]], now: float
         with store.write():
             if _take(store, timer) and (question := _question_of(store, timer.task)):
                 store.outbox.add(question.channel, UpdateCard(question=question.id))
+                store.pass_on(question)
                 store.timers.set(timer._replace(due=math.inf, last=now))  # in case the clock is wrong
 
 

@@ -12,6 +12,7 @@ from bot.language.commands.calculations import read_calculation
 from bot.store import jobs
 from bot.store.outbox import TERMINAL, Queued
 from bot.store.urgency import Urgency
+from bot.usecases import following
 from bot.usecases.entries.preview import what_if
 from bot.usecases.threads import replies, rereading
 from bot.usecases.threads.reply import Reply
@@ -73,6 +74,8 @@ class Router:
                 self._read_threads(channel, job.question)
             case jobs.Survey():
                 rereading.survey(self._store, channel, messenger.tallies)
+            case jobs.PassOn():
+                following.pass_on(self._store, job.question)
         return None
 
     def _post_card(self, queued: Queued, job: jobs.PostCard) -> Note | None:

@@ -94,6 +94,10 @@ class Kind(ABC):
         except Refusal:
             return None
 
+    def outlook(self, headline: Any, pooled: Sequence[Any], trail: Trail) -> s.Outlook:
+        """The headline for other questions to use. It is from the `pooled` beliefs, or else the trail."""
+        return s.Outlook()
+
     @abstractmethod
     def arrowed(self, ratio: float, option: int | None) -> s.Statement:
         """The evidence that a message becomes when it gets its first arrow."""
@@ -148,6 +152,10 @@ class Discrete(Kind):
     @abstractmethod
     def position(self, outcome: Any) -> int:
         """Where an outcome is among the shares."""
+
+    def outlook(self, headline: Any, pooled: Sequence[Any], trail: Trail) -> s.Outlook:
+        """The probability of each outcome."""
+        return s.Outlook(shares=self.shares(headline))
 
     def move_size(self, a: Any, b: Any) -> float:
         """6 |asin √a − asin √b|, on the outcome that moved most. Near 50% that is close to bits.

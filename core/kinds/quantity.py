@@ -11,6 +11,7 @@ from core.inference import Distribution, Posterior
 from core.kinds.base import History, Kind, bits_apart
 from core.refusal import Refusal
 from core.scores import TRAIL, HeldForecast, Mark, mean_of
+from core.statements.links import LEVELS
 from core.trail import Trail
 
 _OF_BOTH = s.Range, s.NumberStart, s.NumberEvidence, s.Rating, s.Estimate, s.RuleOutSide, s.Trust
@@ -65,6 +66,13 @@ class Quantity(Kind):
         """The posterior."""
         found = quantity.infer(trail)
         return found.interval if found else None
+
+    def outlook(self, headline: Interval, pooled: Sequence[s.Range], trail: Trail) -> s.Outlook:
+        """The distribution that the interval sums up."""
+        found = quantity.narrowed(pooled, trail) if pooled else quantity.infer(trail)
+        if found is None:
+            return s.Outlook()
+        return s.Outlook(quantiles=tuple(sorted(found.posterior.quantiles(LEVELS))), never=found.never)
 
     def arrowed(self, ratio: float, option: int | None) -> s.NumberEvidence:
         """Above 1 is higher or later."""

@@ -9,9 +9,20 @@ from typing import Annotated
 
 from pydantic import Field
 
-from core.statements.base import Managing, Model, Rateable, Remark, Said, StartingPoint, TrailLine, View
+from core.statements.base import (
+    Managing,
+    Model,
+    Rateable,
+    Reference,
+    Remark,
+    Said,
+    StartingPoint,
+    TrailLine,
+    View,
+)
 from core.statements.beliefs import Belief, Chance, Forecast, Range, Shares, Withdraw
 from core.statements.choice import ChoiceEvidence, ChoiceStart, RuleOutOptions, Tally
+from core.statements.links import Follow, Outlook
 from core.statements.managing import (
     AddOption,
     Ask,
@@ -73,5 +84,5 @@ AnyLine = (
     | (NumberStart | NumberEvidence | Estimate | Observed | RuleOutSide)
 )
 Statement = Annotated[
-    AnyManaging | AnyLine | Forecast | Withdraw | Rating | Trust, Field(discriminator="type")
+    AnyManaging | AnyLine | Forecast | Withdraw | Rating | Trust | Follow, Field(discriminator="type")
 ]

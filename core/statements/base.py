@@ -1,7 +1,7 @@
 """What all statements share."""
 
-from collections.abc import Hashable
-from typing import Annotated, ClassVar, NamedTuple
+from collections.abc import Hashable, Mapping
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict
 
@@ -50,6 +50,32 @@ class Model(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
+    def renumbered(self, numbers: Mapping[int, int]) -> Self:
+        """The same, with each `Reference` inside it moved to its question's new number, if it has one."""
+        return self.model_copy(update={name: _renumbered(value, numbers) for name, value in self})
+
+
+def _renumbered(value: Any, numbers: Mapping[int, int]) -> Any:
+    if isinstance(value, tuple):
+        return tuple(_renumbered(each, numbers) for each in value)
+    return value.renumbered(numbers) if isinstance(value, Model) else value
+
+
+class Reference(Model):
+    """`Q6`, `not Q6` or `Q4 is Acme`: another question of the channel, or one of its options by position.
+
+    A statement keeps the numbers of questions only in these, so that an import can change them.
+    """
+
+    type: Literal["reference"] = "reference"
+    question: int
+    option: int | None = None
+    negated: bool = False
+
+    def renumbered(self, numbers: Mapping[int, int]) -> Self:
+        """The same question under its new number."""
+        return self.model_copy(update={"question": numbers.get(self.question, self.question)})
+
 
 class Citation(NamedTuple):
     """A trail line that a statement refers to by its number, and what that line has to be."""
@@ -71,6 +97,10 @@ class Said(Model):
 
     def cites(self) -> list[Citation]:
         """The lines that it refers to."""
+        return []
+
+    def references(self) -> list[Reference]:
+        """The other questions that it refers to. What they say is in `Trail.followed`, and is kept fresh."""
         return []
 
     def require_options(self, options: tuple[str, ...]) -> None:

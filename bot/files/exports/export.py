@@ -10,6 +10,7 @@ from bot.files.exports import csv_rows, records
 from bot.requests import Export
 from bot.store import Store
 from bot.views.audience import Audience
+from core.entry import NOBODY
 from core.question import Question
 
 
@@ -85,7 +86,7 @@ def _write_channel(audience: Audience, out: TextIO, questions: Iterable[Question
             yield records.whole(question, audience.now)
 
     def named() -> Iterator[Json]:
-        for id in sorted(seen):
+        for id in sorted(seen - {NOBODY}):
             yield {"id": id, "name": store.people.get(id).name}
 
     _write_document(out, {}, questions=shown(), channels=[_channel(store, audience.channel)], people=named())

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 
-from bot.files.own_json import soundness
+from bot.files.own_json import relinking, soundness
 from bot.files.own_json.document import MALFORMED, Document, MarkRecord, PostRecord, QuestionRecord, checked
 from bot.store import Store
 from bot.store.archive import Beginning
@@ -40,6 +40,7 @@ class Restore:
         self._changed: list[QuestionRecord] = []
         self._already_here: set[int] = set()
         self._erased: list[tuple[int, int]] = []
+        self._linked: list[relinking.Linked] = []
         self.tally: Counter[str] = Counter()
         self.moved: dict[int, int] = {}
         self._deleted = self._deleted_since()
@@ -67,6 +68,7 @@ class Restore:
             self.moved = {
                 old: new for old, new in numbers.items() if old != new and old not in self._already_here
             }
+            relinking.relink(self._store, self._linked, numbers)
             self._restore_people()
             self._restore_channels()
             if not self.foreign:
@@ -104,6 +106,7 @@ class Restore:
 
     def _stage(self, record: QuestionRecord, question: Question) -> None:
         twin, stored = self._stored_copy(question)
+        linked = relinking.Linked(question, stored)
         if twin and stored:
             self._already_here.add(record.id)
             question = _merged(question, stored)
@@ -118,6 +121,8 @@ class Restore:
             self._staging.add(question, replacing=twin, number=record.id)
         except (Refusal, *MALFORMED) as error:
             raise Refusal(f"Q{record.id} could not be shown or scored. {soundness.cause(error)}") from None
+        if linked.filed.trail.followed:
+            self._linked.append(linked)
         self.tally["updated" if stored else "questions"] += 1
         self.tally["entries"] += len(question.entries) - (len(stored.entries) if stored else 0)
         for ts, arrows in record.arrows.items():
@@ -223,5 +228,7 @@ def _merged(question: Question, stored: Question) -> Question:
     entries = []
     for mark, entry in there.items():
         kept = replace(here.get(mark, entry), team=entry.team, trail=entry.trail)
+        if relinking.is_link(entry):  # it keeps the file's numbers until the import has landed
+            kept = replace(kept, statement=entry.statement)
         entries.append(kept if entry.text or entry.label else replace(kept, text="", label=""))
     return Question(question.id, question.channel, entries)

@@ -39,6 +39,11 @@ def question(record: QuestionRecord) -> Question:
         except (Refusal, *MALFORMED) as error:
             raise Refusal(f"Q{record.id}, entry at position {entry.position}: {cause(error)}") from None
     found = Question(record.id, record.channel, list(entries.values()))
+    referred = {ref.question for entry in found.entries for ref in entry.statement.references()}
+    require(
+        referred <= found.trail.followed.keys(),
+        f"Q{record.id} refers to another question, and has no `follow` entry for it.",
+    )
     require(
         found.line_count <= limits.TRAIL_ENTRIES,
         f"Q{record.id} has more than {limits.TRAIL_ENTRIES:,} trail entries.",
@@ -97,6 +102,7 @@ def _check(entry: EntryRecord, ask: s.Ask, earlier: Mapping[int, AnyEntry], numb
             check_length(entry.label)
         case s.Retract(position=position):
             require(position in earlier and position, f"It retracts position {position}, which it cannot.")
+            require(not isinstance(earlier[position].statement, s.Follow), "It retracts a `follow` entry.")
         case s.ChangeKind():
             require(
                 not any(e.statement.fixes_kind for e in earlier.values()),

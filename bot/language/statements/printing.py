@@ -134,7 +134,7 @@ def _parts(statement: s.Statement, context: Context) -> list[str]:
             return [f"kind: {statement.kind}", listed]
         case s.NotYet() | s.Title() | s.Withdraw() | s.Reveal() | s.Reopen():
             return [statement.type]
-        case s.Ask() | s.Retract():
+        case s.Ask() | s.Retract() | s.Follow():
             raise ValueError(f"No line says `{statement.type}`: the bot writes it for a request.")
         case _:
             assert_never(statement)

@@ -10,7 +10,7 @@ from bot.language.reading import Line
 from bot.requests import Verdict
 from bot.store import Store
 from bot.store.erasing import erase_words, redraw, replaced_for_good, words_to_erase
-from bot.store.jobs import Post, PostCard, UpdateCard
+from bot.store.jobs import PassOn, Post, PostCard, UpdateCard
 from bot.store.posts import receipt_key
 from bot.usecases import routine
 from core import arrows
@@ -64,6 +64,7 @@ class Batch:
         """Store the entries, and erase the words that they take back. Impossible numbers are refused."""
         question = self.before.extended(self.entries)
         self.store.questions.append(question, len(self.entries))
+        self.store.pass_on(question)
         if positions := self._words_to_erase(question):
             erase_words(self.store, question.id, positions)
             return self.store.questions.get(question.id) or question
@@ -103,3 +104,5 @@ def follow_up(batch: Batch, question: Question) -> None:
             redraw(store, [receipt_key(question.id, ts)])
     if before.closes != question.closes or bool(before.resolution) != bool(question.resolution):
         routine.schedule(store, question)
+    if before.resolution and not question.resolution and question.live_parts:
+        store.outbox.add(question.channel, PassOn(question=question.id))  # it missed their changes

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bot.language.reading import Line
+from bot.store.erasing import delete_question
 from bot.store.jobs import PostCard
 from bot.usecases import routine
 from bot.usecases.entries.draft import Draft
@@ -45,4 +46,4 @@ def _drop_unposted_twin(turn: Turn, title: str) -> None:
         untouched = all(entry.source == twin.entries[0].source for entry in twin.entries)
         same = twin.owner == turn.person.id and twin.title.label == title
         if same and untouched and not store.outbox.waiting(PostCard(question=twin.id), turn.channel):
-            store.questions.delete(twin.id)
+            delete_question(store, twin)

@@ -6,11 +6,11 @@ from dataclasses import replace
 from bot.language.reading import Line
 from bot.requests import Request, RetractLine, StillMyView, Undo
 from bot.usecases.act import Act
-from bot.usecases.entries import rules
+from bot.usecases.entries import linking, rules
 from bot.usecases.entries.appending import Batch, Withdrawal, retracted_by
 from core import arrows
 from core import statements as s
-from core.entry import AnyEntry, Entry
+from core.entry import NOBODY, AnyEntry, Entry
 from core.question import Question
 from core.refusal import Refusal, require
 
@@ -79,6 +79,9 @@ class Draft(Batch):
     def add(self, statement: s.Statement, number: int | None = None, line: Line | None = None) -> None:
         """Add one statement, if the rules allow it."""
         rules.check(self._act, self.question, statement, number)
+        for follow in linking.follows_for(self.store, self.question, statement):
+            self.append(follow)
+            self.entries[-1] = replace(self.entries[-1], author=NOBODY)
         self.append(statement, number, line)
 
     def count_message(self, evidence: s.Statement, ts: str, writer: str, words: str) -> int:

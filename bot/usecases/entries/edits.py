@@ -17,7 +17,7 @@ from bot.usecases.turn import Turn
 from bot.views.replies import answers
 from core import arrows
 from core import statements as s
-from core.entry import AnyEntry
+from core.entry import NOBODY, AnyEntry
 from core.question import Question
 
 
@@ -29,6 +29,8 @@ def says_the_same(lines: Sequence[Line], earlier: Sequence[AnyEntry]) -> bool:
 
 def _was_typed(entry: AnyEntry) -> bool:
     """Whether an entry stands for a line, even if its words are erased. The bot adds some retractions."""
+    if entry.author == NOBODY:
+        return False
     return not isinstance(entry.statement, s.Retract) or entry.statement.cause == "retracted"
 
 

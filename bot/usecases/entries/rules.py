@@ -154,6 +154,10 @@ def _check_managing(act: Act, question: Question, statement: s.Statement) -> Non
                 f"Q{question.id} has already been answered as a {question.kind.name} question, "
                 "so its kind can no longer change. Ask it again as a new question.",
             )
+            require(
+                not act.store.links.dependants(question.id),
+                f"Other questions follow Q{question.id}, so its kind can no longer change.",
+            )
         case s.Closes(at=at):
             require_unresolved(act, question)
             require(at is None or at > act.at, "That deadline has already passed.", "closes next Friday")
@@ -169,6 +173,8 @@ def check(act: Act, question: Question, statement: s.Statement, number: int | No
     match statement:
         case s.Withdraw():
             require(act.person.id in question.forecasts, "You have no forecast here to withdraw.")
+        case s.Follow():
+            raise Refusal("Only the bot records what another question says.")
         case s.TrailLine():
             _check_line(question, statement, number or 0)
         case s.Rating():

@@ -15,6 +15,7 @@ from bot.usecases.hearing import hear, without_mention
 from bot.usecases.threads import arrows
 from bot.usecases.threads.reply import Reply
 from bot.usecases.turn import ReplyMode, Turn
+from core.entry import NOBODY
 from core.question import Question
 
 Profiles = Callable[[str], Person]
@@ -76,7 +77,7 @@ def deleted(store: Store, channel: str, ts: str, thread: str | None, at: float) 
 
 
 def _withdraw(store: Store, question: Question, ts: str, at: float, *, in_thread: bool) -> None:
-    said = [entry for entry in question.entries if entry.source == ts]
+    said = [entry for entry in question.entries if entry.source == ts and entry.author != NOBODY]
     if not said:
         return
     at = max(at, *(entry.at for entry in said))

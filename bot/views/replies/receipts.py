@@ -75,7 +75,9 @@ def told(audience: Audience, before: Question, batch: Sequence[AnyEntry]) -> lis
     """A row for each entry of one message, then any warnings."""
     renewed: set[object] = {entry.number or type(entry.statement) for entry in batch}
     after, rows = before.after(*batch), list[Row]()
-    shown = [entry for entry in batch if not _is_renewed(before, entry, renewed)]
+    shown = [
+        e for e in batch if not _is_renewed(before, e, renewed) and not isinstance(e.statement, s.Follow)
+    ]
     trail, team, previous = before.latest.trail, before.latest.team, before
     for index, entry in enumerate(shown[:_MOST_LINES]):
         last = index == len(shown) - 1
@@ -142,6 +144,8 @@ def _describe(audience: Audience, question: Question, entry: AnyEntry, before: Q
             what = f"e{old.number}" if old and old.number else f"The {old.statement.type if old else 'line'}"
             stands = ", but the question is resolved" if question.resolution else ""
             return [bold(what), f" · {_WITHDRAWN[statement.cause]}{stands}"]
+        case s.Follow(part=part):
+            return [f"Q{part.question} changed"]
         case s.Managing():
             return [f"{who} {_announcement(audience, question, statement, entry, before)}"]
         case _:

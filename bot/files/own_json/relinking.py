@@ -1,0 +1,49 @@
+"""Keeping links pointed at the right questions when an import changes their numbers or leaves some out."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from bot.store import Store
+from core import limits, links
+from core.entry import AnyEntry
+from core.question import Question
+from core.refusal import require
+from core.statements import Follow
+
+
+class Linked(NamedTuple):
+    """A question that follows others, as the file has it, and any copy that was stored before the import."""
+
+    filed: Question
+    stored: Question | None
+
+    def known_numbers(self) -> dict[int, int]:
+        """The numbers that its parts have here, as far as the stored copy shows. The file may lack them."""
+        pairs = zip(self.filed.entries, self.stored.entries if self.stored else (), strict=False)
+        return {
+            there.statement.part.question: here.statement.part.question
+            for there, here in pairs
+            if isinstance(there.statement, Follow) and isinstance(here.statement, Follow)
+        }
+
+
+def is_link(entry: AnyEntry) -> bool:
+    """Whether an entry holds another question's number."""
+    return isinstance(entry.statement, Follow) or bool(entry.statement.references())
+
+
+def relink(store: Store, linked: Sequence[Linked], numbers: Mapping[int, int]) -> None:
+    """Renumber the links of questions that have just landed, and have every link brought up to date."""
+    for each in linked:
+        id = numbers[each.filed.id]
+        moved = links.renumbered(each.filed, {**numbers, **each.known_numbers()})
+        for entry in moved.entries:
+            if is_link(entry):
+                store.questions.restate(id, entry.position, entry.statement)
+        store.questions.note_links(Question(id, moved.channel, moved.entries))
+    for each in linked:
+        require(
+            max(store.links.below(numbers[each.filed.id]).values()) <= limits.LINK_DEPTH,
+            f"Q{each.filed.id} builds on a circle, or on a chain of more than {limits.LINK_DEPTH} links.",
+        )
+    store.pass_on_all()

@@ -1,0 +1,72 @@
+"""What one question has frozen of another, so that the fold never has to look outside its own entries."""
+
+from itertools import pairwise
+from typing import Literal, Self
+
+import numpy as np
+from pydantic import FiniteFloat, model_validator
+from scipy import special
+
+from core.refusal import require
+from core.statements.base import Model, Probability, Reference, Said
+from core.statements.managing import KindName, Outcome
+
+SCORES = np.linspace(special.ndtri(0.001), special.ndtri(0.999), 65)
+"""The normal scores at which a distribution is frozen. They run evenly from its 0.1% point to its 99.9%."""
+LEVELS: list[float] = special.ndtr(SCORES).tolist()
+
+
+class Outlook(Model):
+    """A question's headline, in the form that other questions compute with. It is empty if there is none.
+
+    `shares` are the chances of yes and no, or of each option. `quantiles` are a number's or a date's values
+    at `LEVELS`, given that it happens, and `never` is the chance that it does not.
+    """
+
+    shares: tuple[Probability, ...] = ()
+    quantiles: tuple[FiniteFloat, ...] = ()
+    never: Probability = 0
+
+    @model_validator(mode="after")
+    def _a_distribution(self) -> Self:
+        require(
+            len(self.quantiles) in (0, len(LEVELS)) and all(a <= b for a, b in pairwise(self.quantiles)),
+            f"A frozen distribution is {len(LEVELS)} values in rising order.",
+        )
+        return self
+
+
+class Follow(Said):
+    """What another question says from now on. Nobody types it: the bot adds one whenever that changes.
+
+    One that ended as ambiguous keeps its last `outlook`, and so does one that is `gone` from the channel.
+    """
+
+    fits_any_kind = True
+    retractable = False
+
+    type: Literal["follow"] = "follow"
+    part: Reference
+    kind: KindName
+    outlook: Outlook = Outlook()
+    outcome: Outcome | None = None
+    gone: bool = False
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether it has a real outcome, which then counts in place of its `outlook`."""
+        return self.outcome not in (None, "ambiguous")
+
+    def chance(self, reference: Reference) -> float | None:
+        """The chance of what a reference names: yes, an option, or their opposite. None if it has none."""
+        if self.is_settled:
+            p = float(self.outcome == ("yes" if reference.option is None else reference.option))
+        elif (position := reference.option or 0) < len(self.outlook.shares):
+            p = self.outlook.shares[position]
+        else:
+            return None
+        return 1 - p if reference.negated else p
+
+    def came_true(self, reference: Reference) -> bool | None:
+        """Whether what a reference names has happened. None until that is settled."""
+        return self.chance(reference) == 1 if self.is_settled else None
