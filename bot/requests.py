@@ -246,6 +246,12 @@ class Verdict(PageRequest):
     position: int
 
 
+class Recalculated(PageRequest):
+    """How new rules moved a question's numbers. `position` is that of the entry which holds the new ones."""
+
+    position: int
+
+
 class Announcement(PageRequest):
     """Who changed something for the whole channel. `text` is the bot's own, and mentions them by ID."""
 
@@ -253,7 +259,7 @@ class Announcement(PageRequest):
 
 
 class Reminder(PageRequest):
-    """Asks a question's owner to resolve it."""
+    """Asks a question's owner to resolve it, because its deadline or its expected day has passed."""
 
 
 class Reminders(PageRequest):

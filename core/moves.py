@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from core.entry import AnyEntry, Value
 from core.question import Question
-from core.statements import Forecast, StartingPoint
+from core.statements import Forecast, Recalculate, StartingPoint
 
 Side = Literal["team", "trail"]
 
@@ -40,11 +40,22 @@ def trail_after(question: Question, entry: AnyEntry) -> Value | None:
     return next((trail for trail in later if trail is not None), None)
 
 
+def _last_recalculation(question: Question, side: Side) -> AnyEntry | None:
+    """The latest entry at which new rules moved a number. That is nobody's doing, so moves start after it."""
+    found = None
+    for last, entry in pairwise(question.entries):
+        if isinstance(entry.statement, Recalculate) and getattr(entry, side) != getattr(last, side):
+            found = entry
+    return found
+
+
 def _starting_value(question: Question, side: Side, since: float) -> Value | None:
     """The number at `since`. One that first appeared later counts from the first evidence or change of mind.
 
     Until then, it only shifts because opening opinions are still coming in.
     """
+    if (fresh := _last_recalculation(question, side)) and fresh.at > since:
+        return fresh.team if side == "team" else fresh.trail
     spoken: set[str] = set()
     for last, entry in pairwise(question.entries):
         forecast = isinstance(entry.statement, Forecast)
@@ -87,16 +98,18 @@ def _left_of_move(question: Question, move: Move, line: AnyEntry) -> float:
 
 
 def cause(question: Question, move: Move, since: float) -> AnyEntry | None:
-    """The new line without which least of a move would be left, or the forecast that made most of it.
+    """The new line without which least of the trail's move would be left, or what made most of the team's.
 
     None if it came from something else, such as a withdrawal.
     """
     recent = [step for step in steps(question, move.side) if step[0].at > since and step[2]]
+    if fresh := _last_recalculation(question, move.side):
+        recent = [step for step in recent if step[0].position > fresh.position]
     if move.side == "team":
         gains = [
             (question.kind.move_size(before, move.after) - question.kind.move_size(e.team, move.after), e)
             for e, before, _ in recent
-            if isinstance(e.statement, Forecast)
+            if isinstance(e.statement, Forecast) or e in question.eliminations
         ]
     else:
         standing = {line.position for line in question.trail.lines}

@@ -197,6 +197,14 @@ def narrowed(forecasts: Sequence[Range], trail: Trail) -> Inference:
     return Inference(*blend(forecasts, [1] * len(forecasts)), (), (), *bounds(trail), 0)
 
 
+def team_belief(forecasts: Sequence[Range], trail: Trail | None) -> tuple[Distribution | Posterior, float]:
+    """The team's distribution given that it happens, and its `never`. With a trail, they are `narrowed`."""
+    if trail is None:
+        return blend(forecasts, [1] * len(forecasts))
+    found = narrowed(forecasts, trail)
+    return found.posterior, found.never
+
+
 def infer(trail: Trail) -> Inference | None:
     """The trail's inference, or None until it has a starting point."""
     starts, (lower, upper) = trail.having(NumberStart), bounds(trail)

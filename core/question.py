@@ -4,6 +4,7 @@ import copy
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any, Literal, assert_never
 
 from core import deadlines, pooling
@@ -90,6 +91,8 @@ class Question:
                 self.resolution = None
             case s.Ask() | s.Retract():
                 pass  # these are read before the fold begins
+            case s.Recalculate():
+                pass  # its entry only carries new numbers
             case _:
                 assert_never(statement)
 
@@ -144,6 +147,11 @@ class Question:
     def headline(self) -> Value | None:
         """The team's answer, or the trail's until someone forecasts."""
         return self.latest.trail if self.latest.team is None else self.latest.team
+
+    @property
+    def said(self) -> list[AnyEntry]:
+        """The entries that people made. Two copies of a question may be recalculated at different points."""
+        return [entry for entry in self.entries if type(entry.statement) is not s.Recalculate]
 
     def views_of(self, person: str) -> list[AnyEntry]:
         """A person's forecasts and withdrawals that stand."""
@@ -209,6 +217,11 @@ class Question:
             e.position
             for e in self.entries
             if type(e.statement) is s.Retract and e.statement.position in secret
+        }
+        secret |= {
+            e.position
+            for last, e in pairwise(self.entries)
+            if type(e.statement) is s.Recalculate and e.trail == last.trail  # only the team's number moved
         }
         shown = [replace(entry, team=None) for entry in self.entries if entry.position not in secret]
         seen = Question(self.id, self.channel, shown)

@@ -1,7 +1,9 @@
 """Which view draws each page."""
 
+from dataclasses import replace
+
 from bot import requests as r
-from bot.blocks import Attachment, Message, say
+from bot.blocks import Attachment, Message, note, say
 from bot.files.exports.export import attachment
 from bot.views.audience import Audience
 from bot.views.cards.card import card
@@ -17,11 +19,15 @@ from bot.views.pages.why import why
 from bot.views.replies.receipts import receipt
 from bot.views.routine.digest import digest, digest_now
 from bot.views.routine.nudge import nudge
+from bot.views.routine.recalculation import recalculated
 from bot.views.routine.reminders import reminders
+from bot.views.words.standing import earlier_rules
 from core.question import Question
 
 Page = Message | Attachment | None
 """None when there is nothing to say."""
+_WORKINGS = r.Why, r.Table, r.ChanceOf, r.Sensitivity
+"""The pages that work a question's numbers out again."""
 
 
 def draw(look: r.PageRequest, audience: Audience, question: int | None) -> Page:
@@ -29,7 +35,10 @@ def draw(look: r.PageRequest, audience: Audience, question: int | None) -> Page:
     if question is None:
         page = _of_channels(look, audience)
     else:
-        page = _of_question(look, audience, audience.question(question))
+        seen = audience.question(question)
+        page = _of_question(look, audience, seen)
+        if isinstance(look, _WORKINGS) and isinstance(page, Message) and (warning := earlier_rules(seen)):
+            page = replace(page, blocks=[*page.blocks, note(warning)])
     return named(audience, page) if isinstance(page, Message) else page
 
 
@@ -43,6 +52,8 @@ def _of_question(look: r.PageRequest, audience: Audience, question: Question) ->
             return verdict(audience, question, look)
         case r.Reminder():
             return reminder(audience, question)
+        case r.Recalculated():
+            return recalculated(audience, question, look)
         case r.Why():
             return why(audience, question, look)
         case r.Chart():

@@ -29,7 +29,7 @@ def carry_over(backup: Store, replaced: Store) -> set[int]:
         other = replaced.questions.get(question.id)
         if other and _identity(other.entries[0]) == _identity(question.entries[0]):
             aliases |= _aliases(question, other)
-            if set(map(_identity, other.entries)) < set(map(_identity, question.entries)):
+            if set(map(_identity, other.said)) < set(map(_identity, question.said)):
                 _repeat_erasures(backup, replaced, question, other)
             else:
                 current.add(question.id)

@@ -104,15 +104,16 @@ class Catalogue(Queries):
     def forecast_by(self, person: str, now: float, *, fresh_after: float = math.inf) -> list[int]:
         """Open questions on which someone may have a forecast, the earliest deadline first.
 
-        One written after `fresh_after` is left out if the trail has not changed since.
+        One written after `fresh_after` is left out if the trail has not changed or gained a line since.
         """
         return self._db.column(
-            "select id from (select id, closes, type, min(written, at) as sent, trail, max(position)"
+            "select id from (select id, closes, type, min(written, at) as sent, trail, max(position) as last"
             " from entries indexed by entries_by_author cross join questions on id = question"
             " where author = ? and type in ('forecast', 'withdraw', 'retract') and resolved is null"
             " and (closes is null or closes > ?) group by id) own"
             " where type = 'retract' or type = 'forecast' and (sent <= ? or trail is not"
-            " (select e.trail from entries e where question = own.id order by position desc limit 1))"
+            " (select e.trail from entries e where question = own.id order by position desc limit 1)"
+            " or exists (select 1 from entries where question = own.id and position > last and number))"
             " order by closes nulls last, id",
             *(person, now, fresh_after),
         )

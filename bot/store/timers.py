@@ -35,6 +35,24 @@ class ShowForecasts(QuestionTask):
     type: Literal["reveal"] = "reveal"
 
 
+class AskIfHappened(QuestionTask):
+    """Show that the day in a date question's headline has passed, and ask whether it has happened."""
+
+    type: Literal["median"] = "median"
+
+
+class ShowTrailPassed(QuestionTask):
+    """Update a card on which the trail's day has passed."""
+
+    type: Literal["trail median"] = "trail median"
+
+
+class CheckNumbers(QuestionTask):
+    """See whether today's rules give a question the numbers that are stored."""
+
+    type: Literal["check"] = "check"
+
+
 class Reread(QuestionTask):
     """Read a question's threads for anything that was missed."""
 
@@ -55,7 +73,9 @@ class SendNudge(_Task):
     person: str
 
 
-Task = Remind | ShowForecasts | Reread | PostDigest | SendNudge
+Task = (
+    Remind | ShowForecasts | AskIfHappened | ShowTrailPassed | CheckNumbers | Reread | PostDigest | SendNudge
+)
 _PAYLOAD = TypeAdapter[Task](Annotated[Task, Field(discriminator="type")])
 T_co = TypeVar("T_co", bound=Task, covariant=True)
 

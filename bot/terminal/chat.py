@@ -13,7 +13,7 @@ from bot.store.jobs import Route, ShowLook
 from bot.store.outbox import TERMINAL
 from bot.terminal import guide
 from bot.terminal.screen import Screen
-from bot.usecases import clicks, routine
+from bot.usecases import clicks, recalculating, routine
 from bot.usecases.commands import address, command
 from bot.usecases.entries.recording import open_question
 from bot.usecases.hearing import without_mention
@@ -53,6 +53,8 @@ class Chat:
         self._store, self._screen, self._slash_command, self._zone = store, screen, slash_command, zone
         self._courier = Courier(store, screen, slash_command, gaps=(0,))
         self._transcript = screen.transcript
+        with store.write(durable=False):
+            recalculating.plan(store, [TERMINAL])
         self.ended = False
         self._thread: str | None = None
         self._picks: dict[str, tuple[Finding, Candidate]] = {}

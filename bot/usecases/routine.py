@@ -13,8 +13,20 @@ from bot.store import Store
 from bot.store.jobs import Post, PostCard, UpdateCard
 from bot.store.outbox import TERMINAL
 from bot.store.people import Person
-from bot.store.timers import PostDigest, QuestionTask, Remind, Reread, SendNudge, ShowForecasts, Task, Timer
-from bot.usecases import reminding
+from bot.store.timers import (
+    AskIfHappened,
+    CheckNumbers,
+    PostDigest,
+    QuestionTask,
+    Remind,
+    Reread,
+    SendNudge,
+    ShowForecasts,
+    ShowTrailPassed,
+    Task,
+    Timer,
+)
+from bot.usecases import recalculating, reminding
 from bot.usecases.threads import rereading
 from core.attention import STALE_AFTER, needs_another_look
 from core.entry import DAY
@@ -46,7 +58,8 @@ def _next_digest(plan: ScheduleDigest, after: float) -> float:
 
 
 def schedule(store: Store, question: Question) -> None:
-    """Set a question's timers to match its deadline and its hiding."""
+    """Set a question's timers to match its deadline, its hiding and the days that it expects."""
+    reminding.watch_medians(store, question)
     if question.closes is None or question.resolution:
         store.timers.clear(Remind(question=question.id))
     else:
@@ -122,16 +135,43 @@ def _remind(store: Store, timers: list[Timer[Remind]], now: float) -> None:
         reminding.remind(store, closed, now)
 
 
-def _show_forecasts(store: Store, timers: list[Timer[ShowForecasts]], now: float) -> None:
+def _ask_if_happened(store: Store, timers: list[Timer[AskIfHappened]], now: float) -> None:
+    """Show on their cards that expected days have passed, and ask. A closed question has its reminders."""
+    questions = [_question_of(store, timer.task) for timer in timers]
+    with store.write():
+        overdue = []
+        for timer, question in zip(timers, questions, strict=True):
+            if _take(store, timer) and question:
+                store.timers.set(timer._replace(due=math.inf, last=now))
+                store.outbox.add(question.channel, UpdateCard(question=question.id))
+                if question.status(now) == "open" and store.questions.threads(question.id):
+                    overdue.append(question)
+        reminding.remind(store, overdue, now)
+
+
+def _check_numbers(store: Store, timers: list[Timer[CheckNumbers]], _now: float) -> None:
+    for timer in timers:
+        question = _question_of(store, timer.task)
+        checked = question and recalculating.up_to_date(store, question)  # slow, so outside the write
+        with store.write(durable=False):
+            if not question or not checked:
+                store.timers.clear(timer.task)
+            elif (stored := _question_of(store, timer.task)) and stored.entries == question.entries:
+                recalculating.keep(store, question, checked)
+                reminding.watch_medians(store, checked)
+
+
+def _update_cards(store: Store, timers: list[Timer[ShowForecasts | ShowTrailPassed]], now: float) -> None:
     for timer in timers:
         with store.write():
             if _take(store, timer) and (question := _question_of(store, timer.task)):
                 store.outbox.add(question.channel, UpdateCard(question=question.id))
                 store.pass_on(question)
                 store.timers.set(timer._replace(due=math.inf, last=now))  # in case the clock is wrong
+                reminding.watch_medians(store, question)
 
 
-def _reset_question(store: Store, timer: Timer[Remind | ShowForecasts], _now: float) -> None:
+def _reset_question(store: Store, timer: Timer[Task], _now: float) -> None:
     if question := _question_of(store, timer.task):
         store.outbox.add(question.channel, UpdateCard(question=question.id))
         schedule(store, question)
@@ -210,10 +250,13 @@ class Handler(NamedTuple):
 
 HANDLERS: dict[type[Task], Handler] = {
     Remind: Handler(_remind, _reset_question),
-    ShowForecasts: Handler(_show_forecasts, _reset_question),
+    ShowForecasts: Handler(_update_cards, _reset_question),
+    AskIfHappened: Handler(_ask_if_happened, _reset_question),
+    ShowTrailPassed: Handler(_update_cards, _reset_question),
     Reread: Handler(_reread, _reset_reread),
     PostDigest: Handler(_post_digests, _reset_digest),
     SendNudge: Handler(_send_nudges, _reset_nudge),
+    CheckNumbers: Handler(_check_numbers, _reset_question),
 }
 
 

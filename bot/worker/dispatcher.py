@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from bot.logs import log_fault
 from bot.store.outbox import Queued
-from bot.usecases import routine
+from bot.usecases import recalculating, routine
 from bot.worker.courier import Courier
 
 WORKERS = 12
@@ -43,6 +43,7 @@ class Dispatcher:
         with self._store.write():
             self._store.outbox.recover()
             self._store.gaps.close(self._store.clock())
+            recalculating.plan(self._store)
             routine.catch_up(self._store)
         for thread in self._threads:
             thread.start()

@@ -32,6 +32,7 @@ from core.statements.managing import (
     KindName,
     Outcome,
     Owner,
+    Recalculate,
     Reopen,
     Resolve,
     Retract,
@@ -76,6 +77,7 @@ AnyManaging = (
     | Reveal
     | Resolve
     | Reopen
+    | Recalculate
     | Retract
 )
 AnyLine = (

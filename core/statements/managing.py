@@ -183,6 +183,12 @@ class Reopen(Managing):
     type: Literal["reopen"] = "reopen"
 
 
+class Recalculate(Managing):
+    """Nobody types this. Its entry holds the numbers worked out afresh, after the rules had changed."""
+
+    type: Literal["recalculate"] = "recalculate"
+
+
 class Retract(Managing):
     """Takes back the entry at that position in the question's record."""
 

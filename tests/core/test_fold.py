@@ -159,3 +159,23 @@ def test_a_refused_line_leaves_the_question_as_it_was():
     with pytest.raises(Refusal):
         told(question, [("ben", s.Start(role="path", source=s.Chance(p=0.6)))])
     assert (len(question.entries), question.trail_value()) == (2, 0.6)
+
+
+def test_forecasts_of_one_hidden_round_weigh_the_same_however_long_it_lasts():
+    def on(question, day, author, statement):
+        at = day * 86400.0
+        return question.extended([Entry(len(question.entries), author, at, at, str(at), statement)])
+
+    def forecast(p):
+        return s.Forecast(belief=s.Chance(p=p))
+
+    for until, ending in (None, s.Reveal()), (40 * 86400, s.Tags(tags=())):
+        question = Question(
+            1, "C1", [Entry(0, "ana", 0.0, 0.0, "ask", s.Ask(hidden=True, hidden_until=until))]
+        )
+        question = on(on(question, 1, "ana", forecast(0.2)), 30, "ben", forecast(0.8))
+        assert question.latest.team == pytest.approx(0.5)
+        question = on(question, 40, "ana", ending)
+        assert question.team_value() == pytest.approx(0.5)
+        assert on(question, 50, "cy", forecast(0.5)).latest.team == pytest.approx(0.5)
+        assert on(question, 50, "ana", forecast(0.2)).latest.team < 0.49

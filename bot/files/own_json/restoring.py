@@ -17,7 +17,7 @@ from bot.store.messages import Mark
 from bot.store.people import Person
 from bot.store.posts import about, words_of
 from bot.store.staging import Staging
-from bot.usecases import routine
+from bot.usecases import recalculating, routine
 from bot.usecases.entries import resuming
 from bot.views.audience import Audience
 from core import limits
@@ -71,6 +71,7 @@ class Restore:
             relinking.relink(self._store, self._linked, numbers)
             self._restore_people()
             self._restore_channels()
+            recalculating.plan(self._store)
             if not self.foreign:
                 self._restore_cards(numbers)
                 erased = [place for place in self._erased if place[0] in numbers]
@@ -217,7 +218,7 @@ def _mark(entry: AnyEntry) -> tuple[int, float, str, str]:
 
 def _merged(question: Question, stored: Question) -> Question:
     """The fuller of two copies of a question. Words that either has erased stay erased."""
-    here, there = ({_mark(entry): entry for entry in copy.entries} for copy in (stored, question))
+    here, there = ({_mark(entry): entry for entry in copy.said} for copy in (stored, question))
     if there.keys() <= here.keys():
         return stored
     require(
@@ -226,8 +227,8 @@ def _merged(question: Question, stored: Question) -> Question:
         "Take it out of the file, or import the file into a new database.",
     )
     entries = []
-    for mark, entry in there.items():
-        kept = replace(here.get(mark, entry), team=entry.team, trail=entry.trail)
+    for entry in question.entries:
+        kept = replace(here.get(_mark(entry), entry), team=entry.team, trail=entry.trail)
         if relinking.is_link(entry):  # it keeps the file's numbers until the import has landed
             kept = replace(kept, statement=entry.statement)
         entries.append(kept if entry.text or entry.label else replace(kept, text="", label=""))

@@ -112,7 +112,7 @@ class Merge:
             for entry in stored.entries
             if type(entry.statement) is s.Forecast and entry.source.startswith(IMPORTED)
         ]
-        discussed = any(not entry.source.startswith(IMPORTED) for entry in stored.entries)
+        discussed = any(not entry.source.startswith(IMPORTED) for entry in stored.said)
         if past.options != stored.ask.options or not stored.kind.outcome_count:
             return self._with_other_options(past, stored, calls, discussed=discussed)
         past = replace(_reconciled(past, stored, discussed=discussed), asker=self._who(stored.owner))

@@ -132,7 +132,7 @@ def _parts(statement: s.Statement, context: Context) -> list[str]:
         case s.ChangeKind():
             listed = f"options: {', '.join(statement.options)}" if statement.options else ""
             return [f"kind: {statement.kind}", listed]
-        case s.NotYet() | s.Title() | s.Withdraw() | s.Reveal() | s.Reopen():
+        case s.NotYet() | s.Title() | s.Withdraw() | s.Reveal() | s.Reopen() | s.Recalculate():
             return [statement.type]
         case s.Ask() | s.Retract() | s.Follow():
             raise ValueError(f"No line says `{statement.type}`: the bot writes it for a request.")

@@ -12,7 +12,7 @@ from bot.store import Store
 from bot.store.erasing import erase_words, redraw, replaced_for_good, words_to_erase
 from bot.store.jobs import PassOn, Post, PostCard, UpdateCard
 from bot.store.posts import receipt_key
-from bot.usecases import routine
+from bot.usecases import recalculating, reminding, routine
 from core import arrows
 from core import statements as s
 from core.entry import AnyEntry, Entry
@@ -25,17 +25,19 @@ Withdrawal = Literal["edited", "deleted", "unarrowed"]
 class Batch:
     """New entries for one question, which are stored all together or not at all.
 
-    `author`, `source`, `at` and `written` go into each `Entry`.
+    `author`, `source`, `at` and `written` go into each `Entry`. If the question is waiting to be
+    recalculated, that comes first, so that these entries are not blamed for the move.
     """
 
     def __init__(
         self, store: Store, question: Question, *, author: str, source: str, at: float, written: float
     ) -> None:
         self.store = store
-        self.before = question
+        self._stored = question
+        self.before = recalculating.up_to_date(store, question)
         self.entries: list[AnyEntry] = []
         self._stamp = author, at, written, source
-        self._question = question
+        self._question = self.before
         self._folded = 0
 
     @property
@@ -63,8 +65,10 @@ class Batch:
     def save(self) -> Question:
         """Store the entries, and erase the words that they take back. Impossible numbers are refused."""
         question = self.before.extended(self.entries)
+        recalculating.keep(self.store, self._stored, self.before)
         self.store.questions.append(question, len(self.entries))
         self.store.pass_on(question)
+        reminding.watch_medians(self.store, question)
         if positions := self._words_to_erase(question):
             erase_words(self.store, question.id, positions)
             return self.store.questions.get(question.id) or question

@@ -42,7 +42,7 @@ def preview(audience: Audience, id: int, lines: Sequence[Line]) -> list[Row]:
         "`what if` previews a forecast or a line of the trail.",
         "what if evidence 3x",
     )
-    seen = question.extended(draft.entries).seen_by(audience.viewer, audience.now)
+    seen = draft.before.extended(draft.entries).seen_by(audience.viewer, audience.now)
     require(
         seen.hidden(audience.now) == question.hidden(audience.now),
         "That would reveal the forecasts, so it cannot be previewed.",

@@ -8,7 +8,7 @@ from bot.requests import Amend, Chart, DeleteQuestion, PageRequest, Receipt, Sho
 from bot.store.erasing import delete_question, erase_words, redraw
 from bot.store.jobs import Post, PostCard, React, ReadArrows
 from bot.store.posts import receipt_key
-from bot.usecases import routine
+from bot.usecases import recalculating, routine
 from bot.usecases.act import Act
 from bot.usecases.announcing import announce_deletion
 from bot.usecases.entries import confirming, edits, resuming, rules
@@ -21,6 +21,7 @@ from core import amendments, arrows
 from core import statements as s
 from core.entry import AnyEntry
 from core.question import Question
+from core.recalculation import recalculated
 from core.refusal import Refusal, require
 
 _MOST_OFFERED = 5
@@ -49,6 +50,9 @@ def record(
 
     Their writer has been `warned` if a form has said already what a hidden question does not hide.
     """
+    if question.resolution and any(isinstance(line.meaning, s.Reopen) for line in lines):
+        stored, question = question, recalculated(question, turn.store.clock())
+        recalculating.keep(turn.store, stored, question)
     draft = Draft(turn, question)
     follow_edit(turn, question)
     earlier = [entry for entry in earlier if not arrows.is_arrowed(entry)]

@@ -24,8 +24,10 @@ from bot.views.cards import history
 from bot.views.cards.hints import hints
 from bot.views.words.figures import count, day, last_day
 from bot.views.words.lines import Wording
+from bot.views.words.standing import given, is_overdue, look_again, team_says, trail_says
 from bot.views.words.values import TERMS, Terms, terms_for
 from core import limits
+from core.entry import Value
 from core.question import Question
 from core.results import known_at
 
@@ -55,13 +57,15 @@ def card(audience: Audience, question: Question) -> Message:
 def summary(terms: Terms) -> str:
     """Where a question stands, in a few words."""
     question = terms.question
-    values = (("Team", question.latest.team), ("Trail", question.latest.trail))
-    parts = [f"{name} {terms.brief(value)}" for name, value in values if value is not None]
+    answers = (("Team", team_says(terms)), ("Trail", trail_says(terms)))
+    parts = [f"{name} {answer}" for name, answer in answers if answer]
+    if is_overdue(question, terms.now):
+        parts.insert(0, "Overdue")
     if question.hidden(terms.now):
         parts.insert(0, count(question.concealed + len(question.forecasts), "hidden forecast"))
     if question.resolution:
         parts.insert(0, f"Resolved: {terms.outcome(question.resolution.statement.outcome)}")
-    return " · ".join(parts) or "No forecasts yet"
+    return " · ".join(parts) or ("Every forecast is ruled out" if question.forecasts else "No forecasts yet")
 
 
 def _standing(audience: Audience, terms: Terms) -> list[Row]:
@@ -78,30 +82,37 @@ def _standing(audience: Audience, terms: Terms) -> list[Row]:
         lines.append(
             [f"🔒 {count(question.concealed + len(question.forecasts), 'forecast')}, hidden until {end}"]
         )
+    overdue = is_overdue(question, audience.now)
+    if overdue:
+        lines.append(
+            ["⏰ ", bold("Overdue."), " Has it happened? Resolve it, or say not yet for a new date."]
+        )
+
+    def headline(value: Value) -> Row:
+        return [f"It was expected {terms.brief(value)}"] if overdue else terms.headline(value)
+
     if team is not None:
         lead = ["The team said "] if question.resolution else []
         lines.append(
             [
                 *lead,
-                *terms.headline(team),
+                *headline(team),
                 f"  {spark}" if spark else "",
-                italic(f"  {_who(audience, terms)}"),
+                italic(f"  {_who(audience, terms)}{given(question)}"),
             ]
         )
         if trail is not None:
-            lines.append([f"The evidence trail adds up to {terms.brief(trail)}"])
+            lines.append([f"The evidence trail adds up to {trail_says(terms)}"])
     elif trail is not None:
-        lines.append(
-            [*terms.headline(trail), f"  {spark}" if spark else "", italic("  from the evidence trail")]
-        )
-    elif not lines:
+        lines.append([*headline(trail), f"  {spark}" if spark else "", italic("  from the evidence trail")])
+    elif not lines and not question.forecasts:
         options = ", ".join(clip(option, 40) for option in question.ask.options)
         lines.append(
             ["No forecasts yet." + (f" The options are {options}." if options else " What do you think?")]
         )
     if own := question.forecasts.get(audience.viewer or ""):
         lines.append([f"Your forecast: {terms.brief(question.kind.value(own.statement.belief))}"])
-    return lines
+    return lines + look_again(audience, question)
 
 
 def _who(audience: Audience, terms: Terms) -> str:
@@ -143,13 +154,15 @@ def _facts(audience: Audience, question: Question) -> str:
 
 
 def resolve_buttons(audience: Audience, question: Question) -> list[Json]:
-    """One click for each outcome, where there are few, and the form for the rest."""
+    """One click for each outcome, where there are few, the form for the rest, and `not yet` if overdue."""
     outcomes = terms_for(question, audience.now).one_click_outcomes()
     buttons = [command_button(f"Resolve: {o}", f"Q{question.id} resolve {o}") for o in outcomes]
-    return [
-        *buttons,
-        form_button("Other…" if buttons else "Resolve…", "resolve", question.id, primary=not buttons),
-    ]
+    buttons.append(
+        form_button("Other…" if buttons else "Resolve…", "resolve", question.id, primary=not buttons)
+    )
+    if is_overdue(question, audience.now):
+        buttons.append(command_button("Not yet", f"Q{question.id} not yet"))
+    return buttons
 
 
 def _controls(audience: Audience, question: Question) -> list[Json]:
@@ -171,6 +184,8 @@ def _controls(audience: Audience, question: Question) -> list[Json]:
     more = [chart, withdraw, form_button("Resolve…", "resolve", id), edit]
     buttons = [form_button("Add evidence", "evidence", id), why]
     (more if question.trail.starts else buttons).insert(0, base_rate)
+    if is_overdue(question, audience.now):
+        buttons = [*resolve_buttons(audience, question), *buttons]
     if question.hidden(audience.now):
         buttons += [command_button("My forecast", f"Q{id}"), command_button("Reveal", f"Q{id} reveal")]
     return [

@@ -7,9 +7,11 @@ from bot.requests import Verdict
 from bot.views.audience import Audience
 from bot.views.cards.card import resolve_buttons
 from bot.views.pages.lists import listed
-from bot.views.words.figures import count, last_day, signed
+from bot.views.words.figures import count, day, last_day, signed
 from bot.views.words.lines import Wording
+from bot.views.words.standing import given, is_overdue
 from bot.views.words.values import terms_for
+from core.entry import DAY, Interval
 from core.moves import as_of
 from core.question import Question
 from core.results import Result, contributions, known_at
@@ -22,14 +24,17 @@ _NOTICEABLE = 0.1  # bits
 
 def reminder(audience: Audience, question: Question) -> Message | None:
     """Asks the owner to resolve, with a button for each outcome."""
-    if question.status(audience.now) != "closed" or question.closes is None:
+    buttons, expected = resolve_buttons(audience, question), question.headline
+    if question.status(audience.now) == "closed" and question.closes is not None:
+        words = f"closed on {last_day(question.closes, question.zone, audience.now)}. How did it turn out?"
+        buttons.append(form_button("Move the deadline…", "edit", question.id))
+    elif is_overdue(question, audience.now) and isinstance(expected, Interval):
+        words = (
+            f"was expected around {day(expected.median * DAY, question.zone, audience.now)}. Has it happened?"
+        )
+    else:
         return None
-    closed = last_day(question.closes, question.zone, audience.now)
-    asked: Row = [
-        audience.mention(question.owner),
-        f" Q{question.id} closed on {closed}. How did it turn out?",
-    ]
-    buttons = [*resolve_buttons(audience, question), form_button("Move the deadline…", "edit", question.id)]
+    asked: Row = [audience.mention(question.owner), f" Q{question.id} {words}"]
     return message(asked, [italic(audience.title(question, 200))], then=[actions(buttons)])
 
 
@@ -65,6 +70,7 @@ def _callers(audience: Audience, question: Question) -> list[Row]:
     lines: list[Row] = []
     for who in filter(scored.__contains__, shown):
         word = "" if (value := last_words.get(who)) is None else f" said {words.brief(value)}"
+        word += given(then) if who == TEAM else ""
         first = "🏆 " if len(people) > 1 and who == people[0] else ""
         lines.append([first, bold(audience.name(who)), word, italic(f"  {_marks(scored[who])}")])
     if ranked and len(people) > _SHOWN_PEOPLE:

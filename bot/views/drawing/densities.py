@@ -14,6 +14,7 @@ from bot.views.words.values import Amounts
 from core import quantity
 from core.inference import Distribution, Posterior
 from core.question import Question
+from core.recalculation import is_outdated, team_is_narrowed
 from core.refusal import Refusal
 from core.statements import Estimate, Observed
 
@@ -65,7 +66,8 @@ def _beliefs(question: Question) -> list[Belief]:
         shapes.append(("Trail", canvas.TRAIL, found.posterior))
     if question.latest.team is not None:
         ranges = [entry.statement.belief for entry in question.forecasts.values()]
-        shapes.append(("Team", canvas.TEAM, quantity.blend(ranges, [1] * len(ranges))[0]))  # type: ignore[arg-type]
+        team, _ = quantity.team_belief(ranges, question.trail if team_is_narrowed(question) else None)  # type: ignore[arg-type]
+        shapes.append(("Team", canvas.TEAM, team))
     return [Belief(name, colour, s, tuple(_quantile(s, p) for p in _LEVELS)) for name, colour, s in shapes]
 
 
@@ -176,7 +178,12 @@ def _footnote(question: Question, *, log: bool) -> str:
         notes.append(f"The latest {_SHOWN_ESTIMATES} of {seen} estimates")
     if log:
         notes.append("Logarithmic scale")
-    return " · ".join(notes)
+    lines = [" · ".join(notes)]
+    if team_is_narrowed(question):
+        lines.append("The team's curve is given what has been ruled out")
+    if question.resolution and is_outdated(question):
+        lines.append("The curves follow newer rules than the numbers that it was resolved with")
+    return "\n".join(lines)
 
 
 def draw(wording: Wording) -> Figure:

@@ -9,6 +9,7 @@ from bot.requests import ChanceOf, Compare
 from bot.views.audience import Audience
 from bot.views.words.figures import percent
 from bot.views.words.lines import Wording
+from bot.views.words.standing import given, team_says, trail_says
 from bot.views.words.values import Amounts, terms_for
 from core import inference, quantity
 from core import statements as s
@@ -17,6 +18,7 @@ from core.evidence import unfound
 from core.inference import Distribution
 from core.odds import from_bits, to_bits
 from core.question import Question
+from core.recalculation import team_is_narrowed
 from core.refusal import Refusal, require
 
 _NEEDS_A_START = "The trail needs a base rate or a prior first."
@@ -95,9 +97,11 @@ def chance(audience: Audience, question: Question, look: ChanceOf) -> Message:
         ranges = [
             e.statement.belief for e in question.forecasts.values() if isinstance(e.statement.belief, s.Range)
         ]
-        team, never = quantity.blend(ranges, [1] * len(ranges))
+        team, never = quantity.team_belief(ranges, question.trail if team_is_narrowed(question) else None)
         sooner = float(team.cdf(look.bound)) * (1 - never)
-        answers.append(f"the team says {percent(sooner if below else 1 - sooner)}")
+        lower, upper = quantity.bounds(question.trail)
+        p, outside = sooner if below else 1 - sooner, not lower < look.bound < upper
+        answers.append(f"the team says {percent(p, certain=outside)}{given(question)}")
     require(answers, "There are no numbers to ask yet.", "prior 10 to 50")
     what = amounts.beyond(look.side, look.bound)
     if amounts.on_calendar and not below:
@@ -133,12 +137,9 @@ def _rank(audience: Audience, question: Question) -> float:
 
 
 def _compared(audience: Audience, question: Question) -> str:
-    words, trail = terms_for(question, audience.now), question.latest.trail
-    parts = [
-        f"{name} {words.brief(v)}"
-        for name, v in (("team", question.latest.team), ("trail", trail))
-        if v is not None
-    ]
+    words = terms_for(question, audience.now)
+    answers = ("team", team_says(words)), ("trail", trail_says(words))
+    parts = [f"{name} {answer}" for name, answer in answers if answer]
     return " · ".join(words.comparison(parts)) or "no numbers yet"
 
 

@@ -9,6 +9,7 @@ from bot.views.audience import Audience
 from bot.views.cards.card import summary
 from bot.views.words.figures import count, percent
 from bot.views.words.lines import Wording
+from bot.views.words.standing import given, gone_by
 from bot.views.words.starts import opening_of, parts_note
 from bot.views.words.values import Amounts
 from core import quantity
@@ -53,7 +54,8 @@ def _team(wording: Wording) -> list[Json]:
     if team is None:
         return []
     latest = sorted(question.forecasts.values(), key=lambda entry: entry.recency, reverse=True)
-    lines: list[Row] = [[bold("The team says "), *wording.terms.headline(team)]]
+    label = gone_by(wording.terms, team) + given(question)
+    lines: list[Row] = [[bold("The team says "), *wording.terms.headline(team), label]]
     for entry in latest[:_SHOWN_FORECASTS]:
         reason, value = (
             audience.label(question, entry),
@@ -86,6 +88,7 @@ def why(audience: Audience, question: Question, look: Why) -> Message:
         opening: Row = [
             bold(f"Q{question.id} · The evidence trail adds up to "),
             *wording.terms.headline(trail),
+            gone_by(wording.terms, trail),
         ]
     else:
         opening = prose(

@@ -9,6 +9,7 @@ from bot.views.audience import Audience
 from bot.views.cards.hints import too_good
 from bot.views.words.figures import last_day, percent
 from bot.views.words.lines import Wording, shape_name
+from bot.views.words.standing import given, look_again, team_says
 from bot.views.words.starts import opening_of, parts_note
 from bot.views.words.values import Amounts, terms_for
 from core import amendments, arrows, evidence, quantity
@@ -88,7 +89,7 @@ def told(audience: Audience, before: Question, batch: Sequence[AnyEntry]) -> lis
             was, trail = trail, batch[-1].trail if last else now.trail_value()
             row = [*row, _moved(audience, now, was, trail)]
         elif isinstance(target.statement, s.Forecast | s.Withdraw) and batch[-1].team is not None:
-            row = [*row, f" · team {terms_for(after, audience.now).move(team, batch[-1].team)}"]
+            row = [*row, f" · team {terms_for(after, audience.now).move(team, batch[-1].team)}{given(after)}"]
         rows.append(row)
     if len(shown) > _MOST_LINES:
         rows.append([f"and {len(shown) - _MOST_LINES} more", _moved(audience, after, trail, batch[-1].trail)])
@@ -96,6 +97,10 @@ def told(audience: Audience, before: Question, batch: Sequence[AnyEntry]) -> lis
         note := parts_note(opening_of(after))
     ):
         rows.append([note])
+    if before.eliminations != after.eliminations:
+        if team != after.latest.team and (answer := team_says(terms_for(after, batch[-1].at))):
+            rows.append([f"The team now says {answer}"])
+        rows += look_again(audience, after)
     return rows + [prose(text) for entry in shown[-3:] for text in _remarks(audience, before, after, entry)]
 
 
@@ -184,13 +189,13 @@ def _announcement(
         case s.Reveal():
             team = entry.team
             return "revealed the forecasts" + (
-                "" if team is None else f": {terms_for(question, audience.now).brief(team)}"
+                "" if team is None else f": {terms_for(question, audience.now).brief(team)}{given(question)}"
             )
         case s.Resolve():
             return f"resolved this: {terms_for(question, audience.now).outcome(statement.outcome)}"
         case s.Reopen():
             return "reopened this question. Its scores are withdrawn until it is resolved again"
-        case s.Ask() | s.Retract():
+        case s.Ask() | s.Retract() | s.Recalculate():
             return "changed this question"
         case _:
             assert_never(statement)

@@ -29,6 +29,7 @@ from bot.views.routine.news import News
 from bot.views.routine.nudge import shift
 from bot.views.words.figures import count, day, last_day
 from bot.views.words.lines import Wording
+from bot.views.words.standing import given, gone_by
 from bot.views.words.values import terms_for
 from core.entry import DAY, Value
 from core.moves import Move, as_of, cause, moves
@@ -58,7 +59,11 @@ def _standing(news: News, question: Question) -> str:
     if question.hidden(news.until):
         return "forecasts hidden"
     value = question.headline
-    return "no forecasts yet" if value is None else _headline(news, question, value)
+    if value is None:
+        return "every forecast is ruled out" if question.forecasts else "no forecasts yet"
+    return (
+        _headline(news, question, value) + gone_by(terms_for(question, news.until), value) + given(question)
+    )
 
 
 def _deadline(news: News, question: Question) -> str:
@@ -69,7 +74,7 @@ def _deadline(news: News, question: Question) -> str:
 
 
 def _cause(news: News, question: Question, move: Move) -> Row:
-    """The evidence behind the trail's move, or the forecast behind the team's, with its author's reason."""
+    """The evidence behind the trail's move, or what is behind the team's, with its author's reason."""
     audience, entry = news.audience, cause(question, move, news.since)
     if entry is None:
         return [
@@ -88,16 +93,20 @@ def _moved(news: News, question: Question) -> list[Row]:
     lines = [_question(news, question, new, _deadline(news, question))]
     for move in moves(question, news.since):
         change = bold(clip(shift(words, move.before, move.after), 120))
-        lines.append([f"{_INDENT}{move.side.capitalize()}: ", change, " · ", *_cause(news, question, move)])
+        label = gone_by(words, move.after) + (given(question) if move.side == "team" else "")
+        lines.append(
+            [f"{_INDENT}{move.side.capitalize()}: ", change, f"{label} · ", *_cause(news, question, move)]
+        )
     return lines
 
 
 def _resolved(news: News, question: Question) -> list[Row]:
     assert question.resolution
     outcome, words = question.resolution.statement.outcome, terms_for(question, news.until)
-    team = as_of(question, known_at(question)).latest.team
+    then = as_of(question, known_at(question))
+    team = then.latest.team
     said = (
-        f"the team said {_headline(news, question, team)}"
+        f"the team said {_headline(news, question, team)}{given(then)}"
         if team is not None and outcome != "ambiguous"
         else ""
     )

@@ -4,7 +4,8 @@ from bot.blocks import Json, Message, Row, actions, bold, command_button, italic
 from bot.requests import Nudge
 from bot.views.audience import Audience
 from bot.views.pages.lists import listed
-from bot.views.words.figures import count, day, last_day
+from bot.views.words.figures import count, day, last_day, percent
+from bot.views.words.standing import team_says
 from bot.views.words.values import Amounts, Terms, terms_for
 from core import statements as s
 from core.attention import needs_another_look
@@ -32,8 +33,8 @@ def own_forecast(audience: Audience, question: Question) -> str:
 
 def others_say(audience: Audience, question: Question) -> str:
     """The team's number, unless it is hidden or only the viewer's own."""
-    team, others = question.latest.team, question.forecasts.keys() - {audience.viewer}
-    return terms_for(question, audience.now).brief(team) if team is not None and others else ""
+    others = question.forecasts.keys() - {audience.viewer}
+    return team_says(terms_for(question, audience.now)) if others else ""
 
 
 def _waiting_is_news(question: Question, now: float) -> bool:
@@ -51,7 +52,10 @@ def second_look(audience: Audience, question: Question, *more: Json) -> list[Jso
         return []
     forecast, words = question.forecasts[audience.viewer or ""], terms_for(question, now)
     said: Row = ["You said ", bold(own_forecast(audience, question))]
-    if reason == "moved":
+    if reason == "overtaken":
+        gone = 1 - question.kind.chance_left(forecast.statement.belief, question.trail)
+        said = [*said, f". That gave {percent(gone, certain=True)} to what has now been ruled out."]
+    elif reason == "moved":
         move = bold(shift(words, trail_after(question, forecast), question.latest.trail))
         said = [*said, ". Since then the evidence trail has moved: ", move, "."]
     else:

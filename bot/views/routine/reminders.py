@@ -6,6 +6,7 @@ from bot.views.audience import Audience
 from bot.views.cards.card import resolve_buttons
 from bot.views.pages.lists import listed
 from bot.views.words.figures import count
+from bot.views.words.standing import is_overdue
 
 _SPELLED_OUT = 8
 _MOST_MENTIONED = 100
@@ -13,16 +14,22 @@ _MOST_MENTIONED = 100
 
 def reminders(audience: Audience, look: Reminders) -> Message | None:
     """Mentions each owner once, and gives the first few questions their buttons."""
-    closed = [q for q in audience.questions(look.questions) if q.status(audience.now) == "closed"]
-    if not closed:
+    now = audience.now
+    waiting = [
+        q for q in audience.questions(look.questions) if q.status(now) == "closed" or is_overdue(q, now)
+    ]
+    if not waiting:
         return None
-    title = f"{count(len(closed), 'question')} to resolve"
+    if any(question.status(now) == "closed" for question in waiting):
+        title, asked = f"{count(len(waiting), 'question')} to resolve", "How did they turn out?"
+    else:
+        title, asked = f"{count(len(waiting), 'question')} past the expected day", "Have they happened?"
     mentions: list[Span] = []
-    for owner in list(dict.fromkeys(question.owner for question in closed))[:_MOST_MENTIONED]:
+    for owner in list(dict.fromkeys(question.owner for question in waiting))[:_MOST_MENTIONED]:
         mentions += [audience.mention(owner), " "]
-    blocks: list[Json] = [rows([*mentions, bold(title), ". How did they turn out?"])]
-    for question in closed[:_SPELLED_OUT]:
+    blocks: list[Json] = [rows([*mentions, bold(title), f". {asked}"])]
+    for question in waiting[:_SPELLED_OUT]:
         blocks += [rows(listed(audience, question)), actions(resolve_buttons(audience, question))]
-    if rest := closed[_SPELLED_OUT:]:
+    if rest := waiting[_SPELLED_OUT:]:
         blocks.append(tip(f"And {len(rest):,} more. `{audience.command} list` shows a channel's questions."))
     return Message(title, blocks)

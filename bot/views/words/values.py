@@ -10,6 +10,7 @@ from bot.views.words import figures
 from bot.views.words.figures import number, percent
 from core import pooling
 from core.entry import DAY, Interval
+from core.kinds import Choice
 from core.question import Question
 from core.statements import Chance, Estimate, KindName, Outcome
 
@@ -136,8 +137,9 @@ class _Choice(Terms):
 
     def _share(self, value: Sequence[float], option: int) -> str:
         """Only an option that the trail has eliminated, or left alone, is certain."""
-        trail = self.question.latest.trail
-        return percent(value[option], certain=isinstance(trail, tuple) and trail[option] == value[option])
+        assert isinstance(self.question.kind, Choice)
+        possible = self.question.kind.possible(self.question.trail)
+        return percent(value[option], certain=not possible[option] or sum(possible) == 1)
 
     def _name(self, option: int) -> str:
         return clip(self.question.ask.options[option], 30)

@@ -57,7 +57,7 @@ def test_json_round_trips_whole_with_its_timers(busy, fresh):
     assert other.export() == text
     for id in 1, 2, 3, 4:
         assert other.store.questions.get(id).entries == busy.store.questions.get(id).entries
-    timers = "select task, subject, due from timers where task != 'nudge'"
+    timers = "select task, subject, due from timers where task not in ('nudge', 'check')"
     assert other.store.db.run(timers).fetchall() == busy.store.db.run(timers).fetchall()
     assert other.store.db.column("select distinct json_extract(job, '$.type') from outbox") == ["update card"]
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from bot.files.exports.export import write_csv
 from bot.store.forgetting import forget
-from core.pooling import Voice, pool
+from core.pooling import pool
 from core.refusal import Refusal
 from tests.support.files import Database
 
@@ -52,7 +52,7 @@ def test_each_forecast_counts_from_its_own_time_and_is_scored(db):
     assert (question["outcome"], question["forecasts"]) == ("yes", {"ana": 0.7, "ben": 0.355})
     assert [(step["at"], step["team"]) for step in question["history"]] == [
         ("2024-01-03T10:00:00Z", 0.7),
-        ("2024-01-14T11:15:00Z", pool([Voice(0.7, 0), Voice(0.355, 1)])),
+        ("2024-01-14T11:15:00Z", pytest.approx(pool([0.7, 0.355], [2 ** (-265.25 / 24 / 14), 1]))),
     ]
     assert set(db.store.db.column("select who from scores")) == {"ana", "ben", "#team"}
     assert not db.store.db.column("select 1 from outbox union select 1 from timers")
