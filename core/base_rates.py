@@ -1,5 +1,6 @@
 """Where a yes/no trail starts: reference classes and priors averaged, with what any parts come to."""
 
+import heapq
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from core import borrowing, classes, parts
 from core.entry import Entry
 from core.odds import uncertain
 from core.refusal import require
-from core.statements import Counts, NotYet, Start
+from core.statements import Counts, Events, NotYet, Start
 from core.waiting import Wait
 
 
@@ -37,12 +38,29 @@ class Opening:
     bound: parts.Bound | None = None
 
 
-def anchor(line: Entry[Start], lines: Sequence[Entry[Start]]) -> Anchor:
-    """One line's probability and weight among the others, before any `not yet`."""
+def lenders(lines: Sequence[Entry[Start]]) -> list[Entry[Start]]:
+    """The largest counts and the longest watches. Ties go by their figures, so that order never matters."""
+    counts: list[tuple[tuple[float, ...], Entry[Start]]] = []
+    watches: list[tuple[tuple[float, ...], Entry[Start]]] = []
+    for line in lines:
+        source = line.statement.source
+        if isinstance(source, Counts) and not line.statement.is_part:
+            counts.append(((source.cases, source.tries, *classes.beta(source)), line))
+        elif isinstance(source, Events) and not line.statement.is_part:
+            watches.append(((source.observed_days, source.count, classes.imagined_days(source)), line))
+    return [
+        line
+        for sized in (counts, watches)
+        for _, line in heapq.nlargest(borrowing.MOST_LENDERS, sized, key=lambda pair: pair[0])
+    ]
+
+
+def anchor(line: Entry[Start], largest: Sequence[Entry[Start]]) -> Anchor:
+    """One line's probability and weight beside the trail's `lenders`, before any `not yet`."""
     start, source = line.statement, line.statement.source
     p = classes.chance(start)
     weight = start.weight * (classes.class_weight(source.cases) if isinstance(source, Counts) else 1)
-    rivals = [] if start.is_part else [other for other in lines if not other.statement.is_part]
+    rivals = [] if start.is_part else largest
     if borrowed := borrowing.borrowed(source, [rival.statement.source for rival in rivals]):
         adjusted = uncertain(borrowed.p) * math.prod(start.adjustments)
         if adjusted < 1:  # otherwise its writer meant the adjustment for the class as it stood alone
@@ -76,7 +94,8 @@ def _combined(anchors: Sequence[Anchor], whole: parts.Whole | None) -> Opening:
 
 def opening(lines: Sequence[Entry[Start]], not_yet: Entry[NotYet] | None = None) -> Opening:
     """The start that one or more lines make."""
-    anchors = [anchor(line, lines) for line in lines if not line.statement.is_part]
+    largest = lenders(lines)
+    anchors = [anchor(line, largest) for line in lines if not line.statement.is_part]
     pieces = [line for line in lines if line.statement.is_part]
     for each in anchors:
         _require_uncertain(each.p, each.line.statement)

@@ -18,6 +18,8 @@ from core.statements import Counts, Events, Source, Tally
 
 MUCH_LARGER = 5
 """A class lends a first guess only to those that it outnumbers by more than this."""
+MOST_LENDERS = 10
+"""Only so many of the largest classes lend, which keeps a very long trail quick."""
 _LARGEST_RATIO = 1e50
 
 Pulls = Mapping[int, float]

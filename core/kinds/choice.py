@@ -1,5 +1,6 @@
 """Which of several options happens."""
 
+import heapq
 import math
 from collections.abc import Sequence
 from itertools import compress
@@ -67,8 +68,14 @@ class Choice(Discrete):
             return options.among([1] * len(possible), possible)
         return pool_options(list(compress(given, heard)), list(compress(weights, heard)))
 
-    def start(self, start: s.ChoiceStart, trail: Trail) -> tuple[tuple[float, ...], float]:
-        """One starting point and its weight. A small tally takes a first guess from the trail's others."""
+    def lenders(self, trail: Trail) -> list[s.Tally]:
+        """The largest tallies, from which a small one can take its first guess."""
+        sources = [line.statement.source for line in trail.having(s.ChoiceStart)]
+        tallies = [each for each in sources if isinstance(each, s.Tally)]
+        return heapq.nlargest(borrowing.MOST_LENDERS, tallies, key=lambda t: (sum(t.counts), t.counts))
+
+    def start(self, start: s.ChoiceStart, lenders: Sequence[s.Tally]) -> tuple[tuple[float, ...], float]:
+        """One starting point and its weight. A tally of n cases weighs n/(n+10)."""
         if isinstance(start.source, s.Shares):
             require(
                 all(start.source.shares),
@@ -76,8 +83,7 @@ class Choice(Discrete):
                 "If the option is impossible, `rule out` says so.",
             )
             return self.value(start.source), start.weight
-        sources = [line.statement.source for line in trail.having(s.ChoiceStart)]
-        shares = borrowing.tally_shares(start.source, [each for each in sources if isinstance(each, s.Tally)])
+        shares = borrowing.tally_shares(start.source, lenders)
         return self.widened(shares), start.weight * classes.class_weight(math.fsum(start.source.counts))
 
     def _singling_out(self, option: int | None, ratio: float) -> tuple[float, ...]:
@@ -106,7 +112,8 @@ class Choice(Discrete):
 
     def trail(self, trail: Trail) -> tuple[float, ...] | None:
         """The averaged start, times every likelihood, renormalised. Only elimination gives a 0."""
-        starts = [self.start(line.statement, trail) for line in trail.having(s.ChoiceStart)]
+        lenders = self.lenders(trail)
+        starts = [self.start(line.statement, lenders) for line in trail.having(s.ChoiceStart)]
         logs = self._log_likelihoods(trail)
         if not starts:
             return None

@@ -16,7 +16,6 @@ from core.kinds import Choice
 from core.odds import from_bits
 from core.question import Question
 from core.refusal import Refusal
-from core.trail import Trail
 
 _ROLES = {"prior": "Start at", "base rate": "Base rate", "path": "Way to yes", "risk": "Risk", "step": "Step"}
 
@@ -135,7 +134,7 @@ class Wording:
 
     def _start(self, start: s.Start, line: Entry[Any]) -> Meaning:
         source = self._source(start.source, line)
-        anchor = base_rates.anchor(line, self.question.trail.having(s.Start))
+        anchor = base_rates.anchor(line, base_rates.lenders(self.question.trail.having(s.Start)))
         alone, detail = percent(classes.chance(start)), source.detail
         notes = [source.gist, *(f"×{factor:g}" for factor in start.adjustments[:5])]
         if start.exclusive:
@@ -171,10 +170,9 @@ class Wording:
     def _choice_start(self, start: s.ChoiceStart) -> Meaning:
         assert isinstance(self.question.kind, Choice)
         cases = f" ({count(sum(start.source.counts), 'case')})" if isinstance(start.source, s.Tally) else ""
-        shares, alone = (
-            self.terms.brief(self.question.kind.start(start, trail)[0])
-            for trail in (self.question.trail, Trail(()))
-        )
+        kind = self.question.kind
+        shares = self.terms.brief(kind.start(start, kind.lenders(self.question.trail))[0])
+        alone = self.terms.brief(kind.start(start, [])[0])
         detail = "" if shares == alone else f"its first guess is from a much larger class; alone, {alone}"
         return Meaning(f"{_ROLES[start.role]} {shares}{cases}", detail)
 
