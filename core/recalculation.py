@@ -2,13 +2,11 @@
 
 import math
 
-from core.entry import Entry, Interval, Value
+from core.entry import NOBODY, Entry, Interval, Value
 from core.question import Question
 from core.refusal import Refusal
 from core.statements import Recalculate
 
-AUTHOR = "(oddsmith)"
-"""No person can have this ID."""
 _TOLERANCE = 1e-6
 """Anything closer is rounding, which differs between machines and between versions of libraries."""
 
@@ -48,7 +46,7 @@ def recalculated(question: Question, now: float) -> Question:
         return question
     stored, team, trail = question.latest, _fresh_team(question), question.trail_value()
     entry = Entry(
-        *(stored.position + 1, AUTHOR, now, now, f"recalculation {now}", Recalculate()),
+        *(stored.position + 1, NOBODY, now, now, f"recalculation {now}", Recalculate()),
         team=stored.team if same(stored.team, team) else team,
         trail=stored.trail if same(stored.trail, trail) else trail,
     )

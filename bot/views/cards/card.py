@@ -84,12 +84,10 @@ def _standing(audience: Audience, terms: Terms) -> list[Row]:
         )
     overdue = is_overdue(question, audience.now)
     if overdue:
-        lines.append(
-            ["⏰ ", bold("Overdue."), " Has it happened? Resolve it, or say not yet for a new date."]
-        )
+        lines.append(["⏰ ", bold("Overdue."), " Has it happened? If not, click “Not yet” for a new date."])
 
     def headline(value: Value) -> Row:
-        return [f"It was expected {terms.brief(value)}"] if overdue else terms.headline(value)
+        return [f"It was expected around {terms.brief(value)}"] if overdue else terms.headline(value)
 
     if team is not None:
         lead = ["The team said "] if question.resolution else []

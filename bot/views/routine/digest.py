@@ -29,7 +29,7 @@ from bot.views.routine.news import News
 from bot.views.routine.nudge import shift
 from bot.views.words.figures import count, day, last_day
 from bot.views.words.lines import Wording
-from bot.views.words.standing import given, gone_by
+from bot.views.words.standing import given, gone_by, is_overdue
 from bot.views.words.values import terms_for
 from core.entry import DAY, Value
 from core.moves import Move, as_of, cause, moves
@@ -61,9 +61,8 @@ def _standing(news: News, question: Question) -> str:
     value = question.headline
     if value is None:
         return "every forecast is ruled out" if question.forecasts else "no forecasts yet"
-    return (
-        _headline(news, question, value) + gone_by(terms_for(question, news.until), value) + given(question)
-    )
+    lead = "overdue, expected " if is_overdue(question, news.until) else ""
+    return lead + _headline(news, question, value) + given(question)
 
 
 def _deadline(news: News, question: Question) -> str:

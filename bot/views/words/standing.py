@@ -5,7 +5,7 @@ from datetime import datetime, time, timedelta
 
 from bot.blocks import Row
 from bot.views.audience import Audience
-from bot.views.words.figures import count, local
+from bot.views.words.figures import count, day, local
 from bot.views.words.values import Amounts, Terms, terms_for
 from core.attention import overtaken
 from core.entry import DAY, Interval, Value
@@ -32,7 +32,8 @@ def is_overdue(question: Question, now: float) -> bool:
 
 def gone_by(terms: Terms, value: Value | None) -> str:
     """What follows a current answer whose day has passed."""
-    return ", now past" if passes(terms, value) <= terms.now else ""
+    end = passes(terms, value)
+    return f", but {day(end - 1, terms.question.zone, terms.now)} has passed" if end <= terms.now else ""
 
 
 def given(question: Question) -> str:

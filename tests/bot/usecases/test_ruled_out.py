@@ -92,8 +92,8 @@ def test_a_passed_median_is_shown_as_overdue_and_asked_about_once(team):
     team.wait(until="2031-02-16T00:00:01+00:00")
     (ask,) = asks(team, card)
     assert ask.words.startswith("@ana Q1 was expected around Feb 15. Has it happened?")
-    assert "Overdue. Has it happened?" in card.words and "It was expected Feb 15" in card.words
-    assert "Overdue · Team Feb 15 (Feb 1 to Apr 1), now past" in team.run(team.ana, "list")
+    assert "Overdue. Has it happened?" in card.words and "It was expected around Feb 15" in card.words
+    assert "Overdue · Team Feb 15 (Feb 1 to Apr 1), but Feb 15 has passed" in team.run(team.ana, "list")
     team.restart()
     team.wait(10)
     team.wait()
@@ -132,4 +132,4 @@ def test_the_trails_day_is_marked_as_past_while_the_teams_is_to_come(team):
     card = team.ask(WHEN)
     team.talk(card, "ben: prior 2 to 4 weeks", "cy: 20 to 40 weeks")
     team.wait(40)
-    assert "now past" in card.words and "Overdue" not in card.words and not asks(team, card)
+    assert "has passed" in card.words and "Overdue" not in card.words and not asks(team, card)
