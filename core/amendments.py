@@ -9,6 +9,7 @@ from core.statements import Estimate, NumberStart, PastCases, Range, Statement
 
 _USUAL_LEVEL = 0.95
 _SHORTEST_TREND = 3
+_AS_A_TREND = {"trend": True, "weighed": True}
 
 
 def _of_estimate(question: Question, line: AnyEntry, estimate: Estimate) -> dict[str, Statement]:
@@ -32,10 +33,10 @@ def offered(question: Question, line: AnyEntry) -> dict[str, Statement]:
             return _of_estimate(question, line, statement)
         case NumberStart(source=PastCases(trend=False, cases=cases) as past) if len(cases) >= _SHORTEST_TREND:
             if all(a < b for a, b in pairwise(cases)) or all(a > b for a, b in pairwise(cases)):
-                return {
-                    "trend": statement.model_copy(update={"source": past.model_copy(update={"trend": True})})
-                }
-        case NumberStart(source=Range(log=True) as shape) if quantity.held(question.trail):
+                return {"trend": statement.model_copy(update={"source": past.model_copy(update=_AS_A_TREND)})}
+        case NumberStart(source=Range(log=True) as shape) if quantity.held(
+            question.trail, question.kind.scale
+        ):
             return {
                 "normal": statement.model_copy(update={"source": shape.model_copy(update={"log": False})})
             }

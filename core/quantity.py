@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from statistics import fmean
 from typing import Any
 
 from scipy import special
@@ -11,14 +12,16 @@ from scipy import special
 from core import evidence, inference, limits
 from core.entry import DAY, Entry, Interval
 from core.inference import Distribution, Mixture, Posterior, Reading, Trials
-from core.refusal import require
+from core.inference.distribution import require_finite
+from core.inference.priors import HEAVY_DF
+from core.refusal import Refusal, require
+from core.scales import PLAIN, Scale, Side
 from core.statements import (
     Estimate,
     Family,
     NotYet,
     NumberStart,
     Observed,
-    PastCases,
     Range,
     RuleOutSide,
     Shape,
@@ -27,22 +30,11 @@ from core.statements import (
 from core.trail import Trail
 
 _posterior = lru_cache(maxsize=32)(Posterior)
+_LEVELS = (0.05, 0.5, 0.95)
+_MIDDLE_LEVELS = tuple((percent + 0.5) / 100 for percent in range(1, 99))
 
 
-def distribution(shape: Shape) -> Distribution:
-    """The distribution that a range, a named family or some past cases stand for."""
-    match shape:
-        case Range():
-            return inference.from_range(
-                shape.low, shape.median, shape.high, log=shape.log, origin=shape.origin
-            )
-        case PastCases():
-            return inference.from_cases(shape.cases, trend=shape.trend, origin=shape.origin)
-        case Family():
-            return inference.FAMILIES[shape.name](**shape.parameters)
-
-
-def blend(shapes: Sequence[Shape], weights: Sequence[float]) -> tuple[Distribution, float]:
+def blend(shapes: Sequence[Shape], weights: Sequence[float], scale: Scale) -> tuple[Distribution, float]:
     """The mean of some distributions given that it happens, and the mean chance that it never does.
 
     Only ranges speak of `never`; the other shapes leave it as the ranges have it.
@@ -50,16 +42,30 @@ def blend(shapes: Sequence[Shape], weights: Sequence[float]) -> tuple[Distributi
     stated = [(s.never, w) for s, w in zip(shapes, weights, strict=True) if type(s) is Range]
     never = math.fsum(n * w for n, w in stated) / math.fsum(w for _, w in stated) if stated else 0
     if len(shapes) == 1:
-        return distribution(shapes[0]), never
+        return scale.distribution(shapes[0]), never
     given = [w * (1 - getattr(s, "never", never)) for s, w in zip(shapes, weights, strict=True)]
     total = math.fsum(given)
-    return Mixture(tuple(map(distribution, shapes)), tuple(w / total for w in given)), never
+    return Mixture(tuple(map(scale.distribution, shapes)), tuple(w / total for w in given)), never
 
 
-def summary(shapes: Sequence[Shape]) -> Interval:
-    """One distribution, or the plain mean of several, as an answer."""
-    given, never = blend(shapes, [1] * len(shapes))
-    return Interval(*inference.summary(given), never)
+def summary(shapes: Sequence[Shape], scale: Scale) -> Interval:
+    """One distribution, or the plain mean of several, as an answer. It has a mean only on the plain scale."""
+    given, never = blend(shapes, [1] * len(shapes), scale)
+    if scale is PLAIN:
+        return Interval(*inference.summary(given), never)
+    low, median, high = map(scale.answer, given.quantile(_LEVELS).tolist())
+    require_finite(high)
+    return Interval(low, median, high)
+
+
+def at_90_percent(stated: Range, level: float, scale: Scale) -> Range:
+    """The 90% range of the distribution for which the stated ends hold some other share."""
+    scale.require_within(*stated.points)
+    df = HEAVY_DF if stated.heavy else None
+    wider = inference.stretched(scale.distribution(stated), half_width(0.9, df) / half_width(level, df))
+    assert wider is not None
+    low, high = map(scale.answer, wider.quantile([0.05, 0.95]).tolist())
+    return Range.model_validate(dict(stated) | {"low": low, "high": high})
 
 
 def shifted(shape: Family | Range, factor: float) -> Family | Range:
@@ -77,7 +83,8 @@ def shifted(shape: Family | Range, factor: float) -> Family | Range:
 class Inference:
     """A trail as a prior, observations and bounds. `lines` are the observations' entries, in order.
 
-    `shift` is the sum of the `shift_of` each piece of evidence.
+    The prior, the bounds and the posterior are on the scale's line. Evidence is either a `shift`, the sum of
+    the `shift_of` each piece, or for a start that `Scale.leans`, a `lean`, the sum of their bits.
     """
 
     prior: Distribution
@@ -87,11 +94,13 @@ class Inference:
     lower: float
     upper: float
     shift: float
+    lean: float
+    scale: Scale
 
     @cached_property
     def posterior(self) -> Posterior:
         """The answer, given that it happens."""
-        return _posterior(self.prior, self.observations, self.lower, self.upper, self.shift)
+        return _posterior(self.prior, self.observations, self.lower, self.upper, self.shift, self.lean)
 
     @cached_property
     def never(self) -> float:
@@ -101,15 +110,28 @@ class Inference:
         """
         if not self.prior_never or self.upper < math.inf:
             return 0
-        whole = _posterior(self.prior, self.observations, -math.inf, math.inf, self.shift)
+        whole = _posterior(self.prior, self.observations, -math.inf, math.inf, self.shift, self.lean)
         surviving = math.exp(min(0, self.posterior.log_evidence - whole.log_evidence))
         return self.prior_never / (self.prior_never + (1 - self.prior_never) * surviving)
 
     @cached_property
     def interval(self) -> Interval:
         """The posterior's summary."""
-        low, median, high = self.posterior.quantiles((0.05, 0.5, 0.95))
-        return Interval(low, median, high, self.posterior.mean, self.never)
+        low, median, high = map(self.scale.answer, self.posterior.quantiles(_LEVELS))
+        mean = self.posterior.mean
+        if mean is not None and self.scale is not PLAIN:
+            overhang = self.posterior.cdf(self.scale.low) + self.posterior.sf(self.scale.high)
+            if overhang > 1e-6 or high - low < 10 * self.scale.grain:  # the line's mean is not the answer's
+                mean = None
+        return Interval(low, median, high, mean, self.never)
+
+    def trusting(self, number: int | None) -> "Inference":
+        """The same, if the estimate with this number is not junk."""
+        observations = tuple(
+            replace(seen, doubt=0) if line.number == number and isinstance(seen, Reading) else seen
+            for line, seen in zip(self.lines, self.observations, strict=True)
+        )
+        return replace(self, observations=observations)
 
     def junk(self) -> dict[int | None, float]:
         """Each observation's chance of being junk, by its line's number."""
@@ -143,15 +165,19 @@ def is_proportion(trail: Trail) -> bool:
     shapes = [line.statement.source for line in trail.having(NumberStart)]
     if any(getattr(shape, "unit", "") == "%" for shape in shapes):
         return False
-    return bool(trail.having(Observed)) or (
-        bool(shapes) and all(_share_within_one(distribution(s)) > 0.9 for s in shapes)
-    )
+    try:
+        within = bool(shapes) and all(_share_within_one(PLAIN.distribution(s)) > 0.9 for s in shapes)
+    except Refusal:  # such as cases that only a count can have
+        within = False
+    return within or bool(trail.having(Observed))
 
 
-def held(trail: Trail) -> list[Entry[Estimate]]:
+def held(trail: Trail, scale: Scale) -> list[Entry[Estimate]]:
     """Estimates of zero or less, when every start is a range that was only assumed to be positive."""
     shapes = [line.statement.source for line in trail.having(NumberStart)]
-    if not shapes or not all(type(s) is Range and s.log and not s.origin for s in shapes):
+    if scale is not PLAIN or not shapes:
+        return []
+    if not all(type(s) is Range and s.log and not s.origin for s in shapes):
         return []
     return [line for line in trail.having(Estimate) if line.statement.value <= 0]
 
@@ -166,12 +192,13 @@ def half_width(level: float, df: float | None) -> float:
     return float(special.ndtri(tail) if df is None else special.stdtrit(df, tail))
 
 
-def observation(statement: Estimate | Observed, *, trusted: bool = False) -> Reading | Trials:
+def observation(statement: Estimate | Observed, scale: Scale, *, trusted: bool = False) -> Reading | Trials:
     """What the engine makes of an estimate or a count."""
     if isinstance(statement, Observed):
-        return Trials(statement.successes, statement.trials)
+        return Trials(statement.successes, statement.trials, in_percent=scale.name == "share")
     doubt = 0 if trusted else statement.doubt
-    return Reading(statement.value, statement.spread, statement.df, statement.oom, statement.origin, doubt)
+    noise = statement.spread, statement.df, statement.oom, statement.origin
+    return Reading(statement.value, *noise, doubt, clipped=scale.low == 0)
 
 
 def shift_of(bits: float) -> float:
@@ -183,31 +210,38 @@ def shift_of(bits: float) -> float:
     return math.copysign(special.ndtri(1 / (1 + 2 ** abs(bits))), bits)
 
 
-def bounds(trail: Trail) -> tuple[float, float]:
-    """The lowest and the highest value that have not been ruled out."""
-    cuts = [line.statement for line in trail.having(RuleOutSide)]
+def bounds(trail: Trail, scale: Scale) -> tuple[float, float]:
+    """The stretch of the scale's line that has not been ruled out."""
+
+    def edges(side: Side) -> list[float]:
+        cuts = (line.statement for line in trail.having(RuleOutSide))
+        return [scale.edge(side, cut.bound) for cut in cuts if cut.side == side]
+
     waited = [line.at / DAY for line in trail.having(NotYet)]
-    lower = max([cut.bound for cut in cuts if cut.side == "below"] + waited, default=-math.inf)
-    upper = min((cut.bound for cut in cuts if cut.side == "above"), default=math.inf)
+    lower, upper = max(edges("below") + waited, default=-math.inf), min(edges("above"), default=math.inf)
     return lower, upper
 
 
-def narrowed(forecasts: Sequence[Range], trail: Trail) -> Inference:
+def narrowed(forecasts: Sequence[Range], trail: Trail, scale: Scale) -> Inference:
     """The mean of some forecasts, given only what a trail has ruled out."""
-    return Inference(*blend(forecasts, [1] * len(forecasts)), (), (), *bounds(trail), 0)
+    return Inference(
+        *blend(forecasts, [1] * len(forecasts), scale), (), (), *bounds(trail, scale), 0, 0, scale
+    )
 
 
-def team_belief(forecasts: Sequence[Range], trail: Trail | None) -> tuple[Distribution | Posterior, float]:
+def team_belief(
+    forecasts: Sequence[Range], trail: Trail | None, scale: Scale
+) -> tuple[Distribution | Posterior, float]:
     """The team's distribution given that it happens, and its `never`. With a trail, they are `narrowed`."""
     if trail is None:
-        return blend(forecasts, [1] * len(forecasts))
-    found = narrowed(forecasts, trail)
+        return blend(forecasts, [1] * len(forecasts), scale)
+    found = narrowed(forecasts, trail, scale)
     return found.posterior, found.never
 
 
-def infer(trail: Trail) -> Inference | None:
+def infer(trail: Trail, scale: Scale) -> Inference | None:
     """The trail's inference, or None until it has a starting point."""
-    starts, (lower, upper) = trail.having(NumberStart), bounds(trail)
+    starts, (lower, upper) = trail.having(NumberStart), bounds(trail, scale)
     require(lower < upper, "That would rule out everything. Retract the other `rule out` first.")
     seen: list[Entry[Any]] = [*trail.having(Estimate), *trail.having(Observed)]
     require(len(seen) <= limits.ESTIMATES, f"A question can hold at most {limits.ESTIMATES} estimates.")
@@ -217,17 +251,36 @@ def infer(trail: Trail) -> Inference | None:
     )
     if not starts:
         return None
-    prior, never = blend([s.statement.source for s in starts], [s.statement.weight for s in starts])
-    if trail.having(Observed):
+    shapes = [start.statement.source for start in starts]
+    prior, never = blend(shapes, [start.statement.weight for start in starts], scale)
+    if trail.having(Observed) and scale is PLAIN:
         require(
             is_proportion(trail) and _share_within_one(prior) > 0.05,
             "`observed` counts a proportion between 0 and 1, and the starting point is on another scale. "
-            "Give the starting point as a proportion, or give what you saw as an `estimate`.",
+            "Give the starting point as a proportion, or give what you saw as an `estimate`. "
+            "If the answer is a percentage of a whole, the asker can say `scale share`.",
             "prior 0.1 to 0.5",
         )
-    waiting = {line.number for line in held(trail)}
+    waiting = {line.number for line in held(trail, scale)}
     trusted = {remark.statement.target for remark in trail.having(Trust)}
     lines = tuple(line for line in seen if line.number not in waiting)
-    observations = tuple(observation(line.statement, trusted=line.number in trusted) for line in lines)
-    shift = math.fsum(map(shift_of, evidence.counted_bits(trail).values()))
-    return Inference(prior, never, observations, lines, lower, upper, shift)
+    observations = tuple(observation(line.statement, scale, trusted=line.number in trusted) for line in lines)
+    bits = evidence.counted_bits(trail).values()
+    leans = any(map(scale.leans, shapes))
+    shift, lean = (0.0, math.fsum(bits)) if leans else (math.fsum(map(shift_of, bits)), 0.0)
+    return Inference(prior, never, observations, lines, lower, upper, shift, lean, scale)
+
+
+def trimmed_mean(trail: Trail, scale: Scale) -> float | None:
+    """For a trail with no exact mean, the mean without its lowest and highest 1%, from 98 percentiles.
+
+    None if its mean is infinite by choice: a named family has such a tail on purpose, and a range does not.
+    """
+    named = all(isinstance(line.statement.source, Family) for line in trail.having(NumberStart))
+    try:
+        found = infer(trail, scale)
+        if found is None or (named and scale.high == math.inf and found.posterior.mean is None):
+            return None
+        return fmean(map(scale.answer, found.posterior.quantiles(_MIDDLE_LEVELS)))
+    except Refusal:
+        return None

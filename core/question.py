@@ -82,6 +82,9 @@ class Question:
             case s.AddOption() | s.ChangeKind() as change:
                 self.ask = self.ask.after(change)
                 self.kind, self.unit = KINDS[self.ask.kind](self.ask), self.ask.unit
+            case s.ChangeScale():
+                self.ask = self.ask.model_copy(update={"unit": self.unit}).after(statement)
+                self.kind, self.unit = KINDS[self.ask.kind](self.ask), self.ask.unit
             case s.Reveal():
                 self.revealed, self._round_ends = True, min(self._round_ends, entry.written)
             case s.Resolve():

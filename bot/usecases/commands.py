@@ -20,6 +20,7 @@ from bot.views.pages.lists import schedule, spelled
 from bot.views.words.figures import count
 from core import limits, quantity
 from core.refusal import Refusal, require
+from core.scales import PLAIN
 from core.statements import Family, Range
 
 _SWITCHED = {
@@ -138,7 +139,7 @@ def _saved(turn: Turn, name: str) -> Family | Range:
 
 
 def _save_prior(turn: Turn, name: str, shape: Family | Range) -> None:
-    quantity.summary([shape])  # this refuses a shape that is impossible
+    quantity.summary([shape], PLAIN)  # this refuses a shape that is impossible
     saved = turn.store.channels.priors(turn.channel)
     require(
         name.casefold() in saved or len(saved) < limits.SAVED_PRIORS,

@@ -1,27 +1,19 @@
-"""Normal and Student-t curves, in a number or in its logarithm."""
+"""Normal and Student-t curves, in a number, in its logarithm or in its log-odds."""
 
 import math
-from abc import abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy import special
 
-from core.inference.distribution import (
-    FAST,
-    Decay,
-    Distribution,
-    Landmark,
-    require_finite,
-    require_positive,
-    require_shapes,
-)
+from core.inference.distribution import FAST, Decay, Distribution, Landmark, require_finite
 from core.inference.points import Array, Points
+from core.inference.quadrature import integrate
 from core.inference.tails import log_complement, log_student_tail
 from core.refusal import require
 
-LARGEST_SIGMA = 100
 LN10 = math.log(10)
 LOG_ROOT_TAU = math.log(math.tau) / 2
 
@@ -51,7 +43,8 @@ def standard_quantile(p: Array, df: float | None) -> Array:
 class Bell(Distribution):
     """Two half bells of mass ½ that meet at `median`, with the spreads `below` and `above`.
 
-    They are normal, or Student-t if there is a `df`. With an `origin` they are bells in ln(x − origin).
+    They are normal, or Student-t if there is a `df`. With an `origin` they are bells in ln(x − origin),
+    and with a `ceiling` as well, in the log-odds ln((x − origin) / (ceiling − x)).
     """
 
     median: float
@@ -59,29 +52,32 @@ class Bell(Distribution):
     above: float
     df: float | None = None
     origin: float | None = None
+    ceiling: float = math.inf
 
     def __post_init__(self) -> None:
         require_finite(self.median, self.below, self.above)
         require(
-            min(self.below, self.above) > 0 and (self.origin is None or self.median > self.origin),
+            min(self.below, self.above) > 0 and self.support[0] < self.median < self.ceiling,
             "That spread is too narrow to work with.",
         )
 
     @property
     def support(self) -> tuple[float, float]:
-        """Everything above the origin."""
-        return -math.inf if self.origin is None else self.origin, math.inf
+        """Everything from the origin to the ceiling."""
+        return -math.inf if self.origin is None else self.origin, self.ceiling
 
     def landmarks(self) -> list[Landmark]:
-        """The peak, and the origin."""
+        """The peak, the origin and the ceiling."""
         width = min(self.below, self.above) * math.sqrt(min(self.df or 1, 1))
         uneven = self.below != self.above
         if self.origin is None:
             return [Landmark(self.median, width, uneven)]
-        reach = self.median - self.origin
+        reach, room = self.median - self.origin, self.ceiling - self.median
         # A narrow lognormal has died away well short of its origin, so there is no need to look closer.
         dead = reach * math.exp(-1 - 9 * self.below) if self.df is None and self.below < 3 else 0
-        return [Landmark(self.median, min(width, 0.5) * reach, uneven), Landmark(self.origin, dead, True)]
+        peak = Landmark(self.median, min(width, 0.5) * min(reach, room), uneven)
+        top = [Landmark(self.ceiling, 0, True)] if room < math.inf else []
+        return [peak, Landmark(self.origin, dead, True), *top]
 
     def decay(self, side: int) -> Decay:
         """A power law if there is a `df`; in logs, barely faster than 1/x."""
@@ -92,7 +88,12 @@ class Bell(Distribution):
     def deviation(self, points: Points, start: float) -> Array:
         """How far the points lie beyond `start`, in the bell's own coordinate."""
         gap = points.minus(start)
-        return gap if self.origin is None else points.log_ratio(self.origin, start - self.origin, gap)
+        if self.origin is None:
+            return gap
+        growth = points.log_ratio(self.origin, start - self.origin, gap)
+        if self.ceiling == math.inf:
+            return growth
+        return growth - points.log_ratio(self.ceiling, self.ceiling - start, -gap)
 
     def log_height(self, points: Points) -> Array:
         """The log density per unit of the bell's own coordinate."""
@@ -110,7 +111,7 @@ class Bell(Distribution):
 
     def log_height_around(self, points: Points, focus: float) -> tuple[float, Array]:
         """`log_height`, split by −(z + δ)²/2 = −z²/2 − δ(z + δ/2), where z belongs to the focus."""
-        if self.df is not None or focus <= self.support[0]:
+        if self.df is not None or not self.support[0] < focus < self.ceiling:
             return 0.0, self.log_height(points)
         start = self.deviation(Points.at(focus), self.median)
         spread = self._spread(start)
@@ -129,9 +130,12 @@ class Bell(Distribution):
         level, rest = self.log_height_around(points, focus)
         return level, self._per_unit(rest, points)
 
-    @np.errstate(over="ignore")
+    @np.errstate(all="ignore")
     def expectation(self) -> float | None:
-        """The sum of the two halves' partial means."""
+        """The sum of the two halves' partial means. In log-odds it has no closed form."""
+        if self.ceiling < math.inf:
+            area = integrate([self], *self.support, for_mean=True)
+            return area.mean() if area else self.median
         if self.df is None:
             origin = math.nan if self.origin is None else self.origin
             return float(normal_means(*np.array([self.median, self.below, self.above, origin])))
@@ -145,7 +149,12 @@ class Bell(Distribution):
         return float(special.betaln(0.5, (self.df or math.inf) / 2))
 
     def _per_unit(self, log_height: Array, points: Points) -> Array:
-        return log_height if self.origin is None else log_height - points.log_distance(self.origin)
+        if self.origin is None:
+            return log_height
+        logs = log_height - points.log_distance(self.origin)
+        if self.ceiling == math.inf:
+            return logs
+        return logs + (math.log(self.ceiling - self.origin) - points.log_distance(self.ceiling))
 
     def _spread(self, deviation: Array) -> Array | float:
         return self.below if self.below == self.above else np.where(deviation < 0, self.below, self.above)
@@ -169,7 +178,7 @@ class Bell(Distribution):
         z = standard_quantile(p, self.df)
         if self.origin is None:
             return self.median + z * self._spread(z)
-        return self.origin + (self.median - self.origin) * np.exp(z * self._spread(z))
+        return moved(self.median, z * self._spread(z), self.origin, self.ceiling)
 
 
 @np.errstate(all="ignore")
@@ -186,99 +195,13 @@ def normal_means(median: Array, below: Array, above: Array, origin: Array) -> Ar
     return np.where(np.isnan(origin), median + (above - below) / math.sqrt(math.tau), in_logs)
 
 
-class NamedBell(Distribution):
-    """A bell under the parameters that people know it by."""
+def moved(start: Any, step: Any, origin: Any, ceiling: Any) -> Array:
+    """The x that is a `step` beyond `start` in ln((x − origin) / (ceiling − x)). The ceiling may be infinite.
 
-    @property
-    @abstractmethod
-    def bell(self) -> Bell:
-        """The same distribution in the general form."""
-
-    @property
-    def support(self) -> tuple[float, float]:
-        """The bell's support."""
-        return self.bell.support
-
-    def landmarks(self) -> list[Landmark]:
-        """The bell's landmarks."""
-        return self.bell.landmarks()
-
-    def decay(self, side: int) -> Decay:
-        """The bell's decay."""
-        return self.bell.decay(side)
-
-    def log_at(self, points: Points) -> Array:
-        """The log density."""
-        return self.bell.log_at(points)
-
-    def log_around(self, points: Points, focus: float) -> tuple[float, Array]:
-        """The log density, as a constant and a remainder."""
-        return self.bell.log_around(points, focus)
-
-    def expectation(self) -> float | None:
-        """The bell's mean."""
-        return self.bell.expectation()
-
-    def _tail(self, x: Array, side: int) -> Array:
-        return self.bell._tail(x, side)
-
-    def _log_tails(self, points: Points) -> tuple[Array, Array]:
-        return self.bell._log_tails(points)
-
-    def _quantile(self, p: Array) -> Array:
-        return self.bell._quantile(p)
-
-
-@dataclass(frozen=True)
-class Normal(NamedBell):
-    """`normal mean 0 sd 1`."""
-
-    mean: float
-    sd: float
-
-    def __post_init__(self) -> None:
-        require_finite(self.mean)
-        require_positive(sd=self.sd)
-
-    @cached_property
-    def bell(self) -> Bell:
-        """The general form."""
-        return Bell(self.mean, self.sd, self.sd)
-
-
-@dataclass(frozen=True)
-class Student(NamedBell):
-    """`student df 3 loc 0 scale 1`."""
-
-    df: float
-    loc: float
-    scale: float
-
-    def __post_init__(self) -> None:
-        require_finite(self.loc)
-        require_shapes(df=self.df)
-        require_positive(scale=self.scale)
-
-    @cached_property
-    def bell(self) -> Bell:
-        """The general form."""
-        return Bell(self.loc, self.scale, self.scale, self.df)
-
-
-@dataclass(frozen=True)
-class Lognormal(NamedBell):
-    """`lognormal median 1 sigma 0.5`, with sigma in orders of magnitude."""
-
-    median: float
-    sigma: float
-
-    def __post_init__(self) -> None:
-        require_positive(median=self.median, sigma=self.sigma)
-        require(
-            self.sigma <= LARGEST_SIGMA, f"`sigma` is in orders of magnitude, and at most {LARGEST_SIGMA}."
-        )
-
-    @cached_property
-    def bell(self) -> Bell:
-        """The general form."""
-        return Bell(self.median, self.sigma * LN10, self.sigma * LN10, origin=0.0)
+    >>> moved(50, math.log(4), 0, 100).round(9).item(), moved(50, math.log(4), 0, math.inf).round(9).item()
+    (80.0, 200.0)
+    """
+    reach, room = start - origin, ceiling - start
+    with np.errstate(all="ignore"):
+        under_a_ceiling = (reach + room) * special.expit(np.log(reach) - np.log(room) + step)
+        return np.asarray(origin + np.where(np.isinf(room), reach * np.exp(step), under_a_ceiling))

@@ -114,6 +114,39 @@ class Beta(Distribution):
         return np.where(x <= sys.float_info.min, 0.0, x)  # scipy stops at the smallest normal float
 
 
+@dataclass(frozen=True)
+class Percent(Distribution):
+    """A beta in percent, from 0 to 100."""
+
+    fraction: Beta
+
+    @property
+    def support(self) -> tuple[float, float]:
+        """From 0 to 100."""
+        return 0.0, 100.0
+
+    def landmarks(self) -> list[Landmark]:
+        """Those of the beta."""
+        return [Landmark(100 * at, 100 * width, corner) for at, width, corner in self.fraction.landmarks()]
+
+    def log_at(self, points: Points) -> Array:
+        """The log density."""
+        return self.fraction.log_at(points.over(100)) - math.log(100)
+
+    def expectation(self) -> float:
+        """That of the beta."""
+        return 100 * self.fraction.expectation()
+
+    def _tail(self, x: Array, side: int) -> Array:
+        return self.fraction._tail(x / 100, side)
+
+    def _log_tails(self, points: Points) -> tuple[Array, Array]:
+        return self.fraction._log_tails(points.over(100))
+
+    def _quantile(self, p: Array) -> Array:
+        return 100 * self.fraction._quantile(p)
+
+
 def _stirling_error(n: float) -> float:
     """What Stirling's formula leaves out of ln Γ(n)."""
     if n > 100:

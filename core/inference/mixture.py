@@ -9,10 +9,12 @@ from functools import cached_property, partial, reduce
 import numpy as np
 from scipy import special
 
-from core.inference.bells import LOG_ROOT_TAU, Bell, NamedBell, normal_means
+from core.inference.bells import LOG_ROOT_TAU, Bell, moved, normal_means, standard_quantile
 from core.inference.distribution import FAST, Decay, Distribution, Factor, Landmark
+from core.inference.named_bells import NamedBell
 from core.inference.points import Array, Points
 from core.inference.roots import solve
+from core.inference.tails import log_student_tail
 from core.refusal import require
 
 
@@ -41,8 +43,9 @@ class Mixture(Distribution):
         parts = [part for part, weight in zip(self.parts, self.weights, strict=True) if weight]
         shares = weights[weights > 0] / weights.sum()
         forms = (part.bell if isinstance(part, NamedBell) else part for part in parts)
-        bells = [form for form in forms if isinstance(form, Bell) and form.df is None]
-        return _NormalParts(bells, shares) if len(bells) == len(parts) else _Parts(parts, shares)
+        bells = [form for form in forms if isinstance(form, Bell)]
+        alike = len(bells) == len(parts) and len({bell.df for bell in bells}) == 1
+        return _BellParts(bells, shares) if alike else _Parts(parts, shares)
 
     @cached_property
     def support(self) -> tuple[float, float]:
@@ -160,29 +163,42 @@ class _Parts:
         return float(starts.min() + ends.max()) / 2
 
 
-class _NormalParts(_Parts):
-    """Normal and lognormal ranges, asked all at once."""
+class _BellParts(_Parts):
+    """Ranges whose tails are alike, asked all at once."""
 
     def __init__(self, bells: Sequence[Bell], shares: Array) -> None:
         super().__init__(bells, shares)
-        rows = [(b.median, b.below, b.above, math.nan if b.origin is None else b.origin) for b in bells]
-        self.median, self.below, self.above, self.origin = np.array(rows, dtype=float).T.copy()
+        rows = [
+            (b.median, b.below, b.above, math.nan if b.origin is None else b.origin, b.ceiling) for b in bells
+        ]
+        self.median, self.below, self.above, self.origin, self.ceiling = np.array(rows, dtype=float).T.copy()
+        self.df = bells[0].df
         self.in_logs = ~np.isnan(self.origin)
-        self.reach = self.median - self.origin
+        self.reach, self.room = self.median - self.origin, self.ceiling - self.median
 
-    def means(self) -> Array:
-        return normal_means(self.median, self.below, self.above, self.origin)
+    def means(self) -> Array | None:
+        if self.df is None and np.isinf(self.ceiling).all():
+            return normal_means(self.median, self.below, self.above, self.origin)
+        return super().means()
 
     def quantiles(self, p: float) -> Array:
-        deviation: Array = float(special.ndtri(p)) * (self.below if p < 0.5 else self.above)
-        in_logs: Array = self.origin + self.reach * np.exp(deviation)
+        deviation = standard_quantile(np.array(p), self.df) * (self.below if p < 0.5 else self.above)
+        in_logs = moved(self.median, deviation, self.origin, self.ceiling)
         return np.where(self.in_logs, in_logs, self.median + deviation)
 
     def tails(self, x: float) -> tuple[Array, Array, Array]:
-        gap, distance = x - self.median, np.maximum(x - self.origin, 0)
+        gap, distance, left = x - self.median, np.maximum(x - self.origin, 0), np.maximum(self.ceiling - x, 0)
         passed = gap > 0
         spread = np.where(passed, self.above, self.below)
         size = np.abs(gap)
-        z = np.where(self.in_logs, np.log1p(size / np.minimum(distance, self.reach)), size) / spread
-        log_density = -0.5 * z * z - np.log(np.where(self.in_logs, distance * spread, spread))
-        return passed.astype(float), special.log_ndtr(-z), np.fmax(log_density - LOG_ROOT_TAU, -np.inf)
+        in_logs = np.log1p(size / np.minimum(distance, self.reach))
+        in_logs += np.log1p(size / np.minimum(left, self.room))
+        z = np.where(self.in_logs, in_logs, size) / spread
+        log_slope = np.log(np.where(self.in_logs, 1 / distance + 1 / left, 1) / spread)
+        if self.df is None:
+            log_tail, log_height = special.log_ndtr(-z), -0.5 * z * z - LOG_ROOT_TAU
+        else:
+            log_area = special.betaln(0.5, self.df / 2) + math.log(self.df) / 2
+            log_tail = log_student_tail(self.df, z, np.log(z))
+            log_height = -(self.df + 1) / 2 * np.log1p(z * z / self.df) - log_area
+        return passed.astype(float), log_tail, np.fmax(log_height + log_slope, -np.inf)

@@ -8,8 +8,9 @@ import numpy as np
 from scipy import special
 
 from core.inference.bells import LN10, Bell, standard_cdf
-from core.inference.bounded import Beta
+from core.inference.bounded import Beta, Percent
 from core.inference.distribution import (
+    FAST,
     FLAT,
     Decay,
     Distribution,
@@ -30,6 +31,7 @@ class Reading(Factor):
     """A measurement with normal noise, or Student-t noise if there is a `df`. It is junk with chance `doubt`.
 
     With `oom` the noise is in log10(value − origin). As a factor, it is the likelihood of a genuine reading.
+    If the truth is `clipped`, whatever lies below zero stands for zero, so an `oom` reading can apply.
     """
 
     value: float
@@ -38,6 +40,7 @@ class Reading(Factor):
     oom: bool = False
     origin: float = 0.0
     doubt: float = 0.05
+    clipped: bool = False
 
     def __post_init__(self) -> None:
         require_finite(self.value, self.origin)
@@ -78,10 +81,14 @@ class Reading(Factor):
 
 @dataclass(frozen=True)
 class Trials(Factor):
-    """Binomial counts, whose likelihood is the Beta(s + 1, n − s + 1) density over n + 1."""
+    """Binomial counts, whose likelihood is the Beta(s + 1, n − s + 1) density over n + 1.
+
+    If the truth is `in_percent`, whatever lies beyond 0 or 100 stands for that end.
+    """
 
     successes: float
     trials: float
+    in_percent: bool = False
 
     def __post_init__(self) -> None:
         require(
@@ -91,13 +98,16 @@ class Trials(Factor):
         )
 
     @cached_property
-    def _shape(self) -> Beta:
-        return Beta(self.successes + 1, self.trials - self.successes + 1)
+    def _shape(self) -> Beta | Percent:
+        beta = Beta(self.successes + 1, self.trials - self.successes + 1)
+        return Percent(beta) if self.in_percent else beta
 
     @property
     def support(self) -> tuple[float, float]:
-        """A proportion."""
-        return self._shape.support
+        """A proportion. In percent, it goes on past an end which the counts allow."""
+        if not self.in_percent:
+            return self._shape.support
+        return 0.0 if self.successes else -math.inf, 100.0 if self.successes < self.trials else math.inf
 
     def landmarks(self) -> list[Landmark]:
         """The ends, and the observed share."""
@@ -105,7 +115,16 @@ class Trials(Factor):
 
     def log_at(self, points: Points) -> Array:
         """The log likelihood."""
-        return self._shape.log_at(points) - math.log1p(self.trials)
+        whole = self._shape.support[1]
+        logs = self._shape.log_at(points) - math.log((self.trials + 1) / whole)
+        if not self.in_percent:
+            return logs
+        inside = (points.minus(0.0) >= 0) & (points.minus(whole) <= 0)
+        return np.where(inside, logs, 0.0)
+
+    def decay(self, side: int) -> Decay:
+        """It is constant past an end."""
+        return FLAT if math.isinf(self.support[side > 0]) else FAST
 
 
 Observation = Reading | Trials
@@ -172,6 +191,31 @@ class Tilt(Factor):
         size = -special.ndtri_exp(np.minimum(below, above))
         size = np.where(np.isinf(size), SCORE_AT_AN_END, size)
         return self.shift * (np.where(below < above, -size, size) - self.shift / 2)
+
+
+class Lean(Factor):
+    """News that points up or down, for a prior with heavy tails: r^(2·F(x)), where F is the prior's cdf.
+
+    Alone, it makes the odds of beating the prior's median r to 1. Unlike a `Tilt` it is bounded, so a few
+    pieces of vague news cannot carry the answer far out along a tail.
+    """
+
+    def __init__(self, prior: Distribution, bits: float) -> None:
+        self.prior = prior
+        self.slope = 2 * math.log(2) * bits
+
+    def landmarks(self) -> list[Landmark]:
+        """None but the prior's own."""
+        return []
+
+    def decay(self, side: int) -> Decay:
+        """It levels off on both sides."""
+        return FLAT
+
+    def log_at(self, points: Points) -> Array:
+        """The log of the factor, less its highest value."""
+        below, above = self.prior.log_tails(points)
+        return -abs(self.slope) * np.exp(above if self.slope > 0 else below)
 
 
 class Outdone(Factor):

@@ -33,6 +33,10 @@ class Points:
         anchor = np.asarray(x, dtype=float)
         return cls(anchor, np.zeros_like(anchor), np.full_like(anchor, -np.inf))
 
+    def over(self, unit: float) -> "Points":
+        """The same points, counted in some unit."""
+        return Points(self.anchor / unit, self.offset / unit, self.log_offset - math.log(unit))
+
     def minus(self, place: float, further: float = 0.0) -> Array:
         """The signed gap x − (place + further)."""
         return (self.anchor - place - further) + self.offset

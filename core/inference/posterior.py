@@ -10,7 +10,7 @@ from scipy import special
 
 from core.inference.distribution import Distribution, Factor, has_mean, require_finite
 from core.inference.mixture import Mixture
-from core.inference.observations import Doubted, Observation, Outdone, Reading, Tilt, Trials
+from core.inference.observations import Doubted, Lean, Observation, Outdone, Reading, Tilt, Trials
 from core.inference.points import Array, Points
 from core.inference.quadrature import INACCURATE, TOO_WIDE, Area, integrate
 from core.refusal import Refusal, require
@@ -22,7 +22,8 @@ RULED_OUT = "That rules out every value that was still possible."
 class Posterior:
     """Bayes' rule for a number: p(x | seen) ∝ prior(x) · Π likelihood(x), for x from `lower` to `upper`.
 
-    A `shift` is news that points up or down, which multiplies it by a `Tilt` as well.
+    A `shift` is news that points up or down, which multiplies it by a `Tilt` as well. A `lean` is such news
+    in bits, and multiplies it by a `Lean`.
 
     >>> from core.inference import Normal
     >>> belief = Posterior(Normal(10, 2), (Reading(13, 1, doubt=0),))
@@ -38,6 +39,7 @@ class Posterior:
         lower: float = -math.inf,
         upper: float = math.inf,
         shift: float = 0.0,
+        lean: float = 0.0,
     ) -> None:
         self.prior = prior
         self.observations = observations
@@ -46,6 +48,8 @@ class Posterior:
         self._factors = [prior, *self._likelihoods]
         if shift:
             self._factors.append(Tilt(prior, shift))
+        if lean:
+            self._factors.append(Lean(prior, lean))
         self._untouched = len(self._factors) == 1 and (self._low, self._high) == prior.support
         self._has_mean = all(
             math.isfinite(end) or has_mean(*(factor.decay(side) for factor in self._factors))
@@ -161,15 +165,18 @@ def _possible(
     """The ends of the stretch where the truth can lie."""
     low, high = max(lower, prior.support[0]), min(upper, prior.support[1])
     require(low < high, RULED_OUT)
-    if any(isinstance(seen, Trials) for seen in observations):
-        low, high = max(low, 0.0), min(high, 1.0)
+    for counted in (seen for seen in observations if isinstance(seen, Trials)):
+        low, high = max(low, counted.support[0]), min(high, counted.support[1])
         require(
             _reaches(prior, low, high),
-            "Counts measure a proportion between 0 and 1, and this number cannot be in that range.",
+            RULED_OUT
+            if counted.in_percent
+            else "Counts measure a proportion between 0 and 1, and this number cannot be in that range.",
         )
     in_logs = [seen for seen in observations if isinstance(seen, Reading) and seen.oom]
+    needs_positive = any(seen.origin == 0 and not seen.clipped for seen in in_logs)
     require(
-        not any(seen.origin == 0 for seen in in_logs) or not _reaches(prior, low, min(high, 0.0)),
+        not needs_positive or not _reaches(prior, low, min(high, 0.0)),
         "An estimate in orders of magnitude needs a number that is above zero, and this one can be negative.",
         "rule out below 0",
     )

@@ -7,15 +7,15 @@ from dataclasses import replace
 import numpy as np
 from scipy import special
 
-from core.inference.bells import Bell, NamedBell, Student, standard_quantile
-from core.inference.bounded import Beta, Uniform
+from core.inference.bells import Bell, standard_quantile
+from core.inference.bounded import Beta, Percent, Uniform
+from core.inference.cases import CutStudent
 from core.inference.distribution import SMALLEST_SHAPE, Distribution, require_positive
 from core.inference.mixture import Mixture
+from core.inference.named_bells import NamedBell, Student
 from core.inference.power_laws import SMALLEST_ALPHA, PowerLaw
-from core.inference.priors import CutStudent
+from core.inference.priors import HEAVY_DF
 from core.inference.roots import solve
-
-HEAVY_DF = 3.0
 
 
 def stretched(prior: Distribution, factor: float) -> Distribution | None:
@@ -44,6 +44,9 @@ def stretched(prior: Distribution, factor: float) -> Distribution | None:
             return Uniform(prior.expectation() - reach, prior.expectation() + reach)
         case Beta():
             return _stretched_beta(prior, factor)
+        case Percent():
+            fraction = _stretched_beta(prior.fraction, factor)
+            return fraction and Percent(fraction)
     return None
 
 

@@ -9,6 +9,7 @@ from core import statements as s
 from core.entry import AnyEntry, Value
 from core.odds import to_bits
 from core.refusal import Refusal, require
+from core.scales import SCALES
 from core.scores import TEAM, TRAIL, HeldForecast, Mark, brier
 from core.trail import Trail
 
@@ -26,6 +27,7 @@ class Kind(ABC):
 
     def __init__(self, ask: s.Ask) -> None:
         self.ask = ask
+        self.scale = SCALES[ask.scale]
 
     def require_fit(self, statement: s.Statement) -> None:
         """Refuse a statement that was made for another kind of question, or for other options."""

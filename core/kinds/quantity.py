@@ -9,7 +9,7 @@ from core import statements as s
 from core.entry import DAY, AnyEntry, Interval
 from core.inference import Distribution, Posterior
 from core.kinds.base import History, Kind, bits_apart
-from core.refusal import Refusal
+from core.refusal import Refusal, require
 from core.scores import TRAIL, HeldForecast, Mark, mean_of
 from core.statements.links import LEVELS
 from core.trail import Trail
@@ -26,13 +26,28 @@ class Quantity(Kind):
     """How far outside an interval an outcome still counts as on its end."""
 
     def require_fit(self, statement: s.Statement) -> None:
-        """A range or a starting point must also make a distribution."""
+        """A range or a starting point must also make a distribution, and figures must be on the scale."""
         super().require_fit(statement)
         match statement:
             case s.Forecast(belief=s.Range(log=True) as shape) if bool(shape.origin) != self.has_origin:
                 raise Refusal(f"That range is not for a {self.name} question.")
             case s.Forecast(belief=s.Range() as shape) | s.NumberStart(source=shape):
-                quantity.distribution(shape)
+                self._require_shape(shape)
+            case s.Estimate(value=value) | s.RuleOutSide(bound=value):
+                self.scale.require_within(value)
+            case s.Resolve(outcome=float(value) | int(value)):
+                self.scale.require_answer(value)
+
+    def _require_shape(self, shape: s.Shape) -> None:
+        match shape:
+            case s.Range():
+                self.scale.require_distinct(shape)
+                self.scale.require_within(*shape.points)
+            case s.PastCases():
+                self.scale.require_within(*shape.cases)
+        found = self.scale.distribution(shape)
+        if isinstance(shape, s.Family):
+            self.scale.require_within(float(found.quantile(0.5)))
 
     def is_outcome(self, outcome: s.Outcome) -> bool:
         """Whether it is a number of a size that can be stored."""
@@ -40,7 +55,7 @@ class Quantity(Kind):
 
     def value(self, belief: s.Range) -> Interval:
         """The range's percentiles and mean."""
-        return quantity.summary([belief])
+        return quantity.summary([belief], self.scale)
 
     def eliminations(self, trail: Trail) -> list[AnyEntry]:
         """`rule out`, and `not yet`, which rules out the days gone by."""
@@ -48,31 +63,32 @@ class Quantity(Kind):
 
     def chance_left(self, belief: s.Range, trail: Trail) -> float:
         """Its mass between the bounds, and its `never` unless there is an upper bound."""
-        (lower, upper), given = quantity.bounds(trail), quantity.distribution(belief)
+        (lower, upper), given = quantity.bounds(trail, self.scale), self.scale.distribution(belief)
         between = max(0, float(given.sf(lower) - given.sf(upper)))
         return (1 - belief.never) * between + (belief.never if upper == math.inf else 0)
 
     def team(self, beliefs: Sequence[s.Range], weights: Sequence[float], trail: Trail) -> Interval | None:
         """The plain mean of the members' distributions, less what is ruled out, scaled back up."""
-        whole = quantity.summary(beliefs)  # this refuses forecasts that could not stand without the bounds
+        whole = quantity.summary(beliefs, self.scale)  # this refuses forecasts that could not stand alone
         if not self.eliminations(trail):
             return whole
         try:
-            return quantity.narrowed(beliefs, trail).interval
+            return quantity.narrowed(beliefs, trail, self.scale).interval
         except Refusal:
             return None
 
     def trail(self, trail: Trail) -> Interval | None:
         """The posterior."""
-        found = quantity.infer(trail)
+        found = quantity.infer(trail, self.scale)
         return found.interval if found else None
 
     def outlook(self, headline: Interval, pooled: Sequence[s.Range], trail: Trail) -> s.Outlook:
         """The distribution that the interval sums up."""
-        found = quantity.narrowed(pooled, trail) if pooled else quantity.infer(trail)
+        found = quantity.narrowed(pooled, trail, self.scale) if pooled else quantity.infer(trail, self.scale)
         if found is None:
             return s.Outlook()
-        return s.Outlook(quantiles=tuple(sorted(found.posterior.quantiles(LEVELS))), never=found.never)
+        answers = map(self.scale.answer, found.posterior.quantiles(LEVELS))
+        return s.Outlook(quantiles=tuple(sorted(answers)), never=found.never)
 
     def arrowed(self, ratio: float, option: int | None) -> s.NumberEvidence:
         """Above 1 is higher or later."""
@@ -80,20 +96,23 @@ class Quantity(Kind):
 
     def distance(self, a: Interval, b: Interval) -> float:
         """The gap between medians, in quarters of a 90% interval; or the bits between the nevers."""
-        width = (a.q95 - a.q05 + b.q95 - b.q05) / 2
+        width = (a.q95 - a.q05 + b.q95 - b.q05) / 2 + self.scale.grain
         apart = 4 * abs(a.median - b.median) / width if width else 0
         return max(apart, bits_apart(a.never, b.never) if max(a.never, b.never) >= 0.15 else 0)
 
     def mark(self, belief: s.Range, outcome: s.Outcome) -> Mark:
-        """The density that it gave to what happened."""
-        return Mark(_density(quantity.distribution(belief), belief.never, outcome))
+        """The density that it gave to what happened, or for a count, the probability."""
+        return Mark(self._weight(self.scale.distribution(belief), belief.never, outcome))
 
     def support(self, trail: Trail, outcome: s.Outcome) -> float | None:
         """The posterior's density at what happened."""
         if self.trail_if_sound(trail) is None:
             return None
-        found = quantity.infer(trail)
-        return _density(found.posterior, found.never, outcome) if found else None
+        found = quantity.infer(trail, self.scale)
+        return self._weight(found.posterior, found.never, outcome) if found else None
+
+    def _weight(self, given: Distribution | Posterior, never: float, outcome: s.Outcome) -> float:
+        return never if isinstance(outcome, str) else (1 - never) * self.scale.weight(given, outcome)
 
     def rivals(
         self, people: list[HeldForecast], history: History, lines: Callable[[Any], Trail], outcome: s.Outcome
@@ -119,9 +138,20 @@ class Number(Quantity):
     """How many."""
 
     name = "number"
-    takes = (*_OF_BOTH, s.Observed)
+    takes = (*_OF_BOTH, s.Observed, s.ChangeScale)
     has_origin = False
     slack = 0
+
+    def require_fit(self, statement: s.Statement) -> None:
+        """A count takes no percentages."""
+        is_of_a_share = isinstance(statement, s.Observed) or self.unit_of(statement) == "%"
+        require(
+            not (self.scale.grain and is_of_a_share),
+            "This question is a count, and that is a share. Give it as a number of things, "
+            "or if the answer is a percentage, the asker can change the scale.",
+            "scale share",
+        )
+        super().require_fit(statement)
 
     def unit_of(self, statement: s.Statement) -> str:
         """The unit in which a forecast, a starting point or an estimate was written."""
@@ -149,9 +179,3 @@ class Date(Quantity):
     def can_happen_any_day(self, starts: Iterable[object]) -> bool:
         """It always can."""
         return True
-
-
-def _density(given: Distribution | Posterior, never: float, outcome: s.Outcome) -> float:
-    if isinstance(outcome, str):
-        return never
-    return (1 - never) * math.exp(min(690, float(given.logpdf(outcome))))

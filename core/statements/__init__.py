@@ -27,6 +27,7 @@ from core.statements.managing import (
     AddOption,
     Ask,
     ChangeKind,
+    ChangeScale,
     Closes,
     Criteria,
     KindName,
@@ -34,9 +35,11 @@ from core.statements.managing import (
     Owner,
     Recalculate,
     Reopen,
+    Reshaping,
     Resolve,
     Retract,
     Reveal,
+    ScaleName,
     Tags,
     Title,
 )
@@ -74,6 +77,7 @@ AnyManaging = (
     | Tags
     | AddOption
     | ChangeKind
+    | ChangeScale
     | Reveal
     | Resolve
     | Reopen

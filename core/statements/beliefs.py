@@ -37,6 +37,9 @@ class Range(Said):
     """`10 to 20 to 50`: the 5th, 50th and 95th percentiles of a normal, or a lognormal from `origin`.
 
     Dates are days since 1970-01-01 00:00 UTC, and their `origin` is the moment of writing.
+    A `heavy` range has the tails of Student's t with 3 degrees of freedom; the first release's do not.
+    A `named` one said `normal` or `lognormal`, and stays that on any scale.
+    Points may coincide only where the question's scale allows it, as in the count `0 to 0 to 3`.
     """
 
     type: Literal["range"] = "range"
@@ -47,13 +50,19 @@ class Range(Said):
     origin: float = 0
     never: Probability = 0
     unit: str = ""
+    heavy: bool = False
+    named: bool = False
+
+    @property
+    def points(self) -> tuple[float, ...]:
+        """Its two or three values, in order."""
+        return tuple(each for each in (self.low, self.median, self.high) if each is not None)
 
     @model_validator(mode="after")
     def _in_order(self) -> Self:
-        require(self.low != self.high, "A range needs two different ends.")
-        require(self.low < self.high, "That range is backwards: the low end comes first.")
+        require(self.low <= self.high, "That range is backwards: the low end comes first.")
         require(
-            self.median is None or self.low < self.median < self.high,
+            self.median is None or self.low <= self.median <= self.high,
             "The middle value must lie between the two ends.",
         )
         require(not self.log or self.low > self.origin, "A lognormal range must start above zero.")

@@ -9,6 +9,7 @@ from core.refusal import require
 from core.statements.base import Magnitude, Managing
 
 KindName = Literal["yesno", "choice", "number", "date"]
+ScaleName = Literal["plain", "share", "count"]
 
 Outcome = Literal["yes", "no", "ambiguous", "never"] | int | Magnitude
 """A word; on a choice question the option's position; else the number, or the date in days."""
@@ -50,6 +51,7 @@ class Ask(Managing):
 
     `closes` is the first instant after the deadline. `zone` is the asker's, in which dates are shown.
     `signed` marks a change or a lift, whose ranges are normal. `hidden` is None to follow the channel.
+    `scale` says which values a number question's answer can take.
     """
 
     fits_any_kind = False
@@ -64,14 +66,19 @@ class Ask(Managing):
     hidden_until: float | None = None
     signed: bool = False
     unit: str = ""
+    scale: ScaleName = "plain"
 
     @model_validator(mode="after")
     def _options_fit(self) -> Self:
         _require_options(self.kind, self.options)
+        require(self.scale == "plain" or self.kind == "number", "Only a number question has a scale.")
         return self
 
-    def after(self, change: "AddOption | ChangeKind") -> Self:
-        """What is being asked once an option has been added, or the kind changed."""
+    def after(self, change: "Reshaping") -> Self:
+        """What is being asked once an option has been added, or the kind or the scale changed."""
+        if isinstance(change, ChangeScale):
+            unit = {"share": "%", "count": self.unit.replace("%", "")}.get(change.scale, self.unit)
+            return self.model_copy(update={"scale": change.scale, "unit": unit})
         if isinstance(change, AddOption):
             return self.model_copy(update={"options": (*self.options, change.name)})
         return self.model_copy(update=change.model_dump(exclude={"type"}))
@@ -139,11 +146,26 @@ class ChangeKind(Managing):
     options: tuple[str, ...] = ()
     unit: str = ""
     signed: bool = False
+    scale: ScaleName = "plain"
 
     @model_validator(mode="after")
     def _options_fit(self) -> Self:
         _require_options(self.kind, self.options)
+        require(self.scale == "plain" or self.kind == "number", "Only a number question has a scale.")
         return self
+
+
+class ChangeScale(Managing):
+    """`scale count`: from now on, all that has been said of a number is read on this scale."""
+
+    fits_any_kind = False
+
+    type: Literal["scale"] = "scale"
+    scale: ScaleName
+
+
+Reshaping = AddOption | ChangeKind | ChangeScale
+"""A statement that changes what is being asked."""
 
 
 class Reveal(Managing):

@@ -29,13 +29,17 @@ class Family(Model):
 
 
 class PastCases(Model):
-    """`12, 15, 31, 9`, in order. With `trend`, their line is extended. Durations count from `origin`."""
+    """`12, 15, 31, 9`, in order. With `trend`, their line is extended. Durations count from `origin`.
+
+    A trend that is `weighed` may be straight or curved. In the first release, positive cases made it curved.
+    """
 
     type: Literal["past cases"] = "past cases"
     cases: tuple[Magnitude, ...]
     trend: bool = False
     origin: float = 0
     unit: str = ""
+    weighed: bool = False
 
 
 Shape = Annotated[Range | Family | PastCases, Field(discriminator="type")]
@@ -98,7 +102,7 @@ class Estimate(TrailLine):
 
 
 class Observed(TrailLine):
-    """`observed 7/20`: binomial counts, for a proportion between 0 and 1."""
+    """`observed 7/20`: binomial counts, for a share or a proportion between 0 and 1."""
 
     type: Literal["observed"] = "observed"
     successes: Magnitude

@@ -36,6 +36,7 @@ def heading(question: Question, now: float) -> Json:
         "kind": question.ask.kind,
         "options": question.ask.options,
         "unit": question.unit,
+        "scale": question.ask.scale,
         "tags": question.tags,
         "owner": question.owner,
         "zone": question.zone,

@@ -20,9 +20,10 @@ from bot.files.spreadsheets.table import shown, tidy
 from bot.files.spreadsheets.times import FIRST_YEAR, LAST_YEAR
 from bot.store.channels import ChannelSettings
 from bot.store.jobs import Post
-from core import limits, quantity
+from core import limits
 from core.entry import DAY
 from core.refusal import Refusal, require
+from core.scales import PLAIN
 from core.statements import Family, Range, Statement
 
 M = TypeVar("M", bound=BaseModel)
@@ -103,7 +104,7 @@ class ChannelRecord(ExportedRecord):
     @model_validator(mode="after")
     def _usable(self) -> Self:
         for shape in self.priors.values():
-            quantity.distribution(shape)
+            PLAIN.distribution(shape)
         if plan := self.settings.digest:
             known_zone(plan.zone or "UTC")
             days = 7 if plan.every == "weekly" else 31

@@ -27,13 +27,13 @@ def question(record: QuestionRecord) -> Question:
     if not isinstance(ask, s.Ask) or record.entries[0].position:
         raise Refusal(f"Q{record.id} does not start with its `ask` entry, at position 0.")
     numbers, last = {entry.number for entry in record.entries}, -1
-    changes = [e.statement for e in record.entries if isinstance(e.statement, s.AddOption | s.ChangeKind)]
+    changes = [e.statement for e in record.entries if isinstance(e.statement, s.Reshaping)]
     final = reduce(s.Ask.after, changes, ask)
     for entry in record.entries:
         try:
             require(entry.position > last, f"It comes after position {last}, and positions only go up.")
             _check(entry, ask, entries, numbers)
-            if isinstance(entry.statement, s.AddOption | s.ChangeKind):
+            if isinstance(entry.statement, s.Reshaping):
                 ask = ask.after(entry.statement)
             entries[entry.position], last = _entry(entry, final), entry.position
         except (Refusal, *MALFORMED) as error:

@@ -18,8 +18,8 @@ from bot.language.tokens.lexer import Word, one_slip, split
 from bot.language.tokens.text import plain
 from core import limits
 from core.inference import FAMILIES, Distribution
-from core.quantity import distribution
 from core.refusal import Refusal, require
+from core.scales import PLAIN
 from core.statements import Ask, Family, Likelihoods
 
 COMMAND = "/forecast calc "
@@ -168,7 +168,7 @@ def _duobels(text: str) -> Duobels:
 
 
 def _explain(text: str) -> Explain:
-    """Each part is the distribution that the same words give after `prior` in a thread."""
+    """Each part is read as it is after `prior`, but a range keeps thin tails, since they are the point."""
     lengths = {days_in(word.text) for word in split(text)} - {None}
     require(len(lengths) < 2, "Give the total and all its parts in the same unit of time.")
     expected = f"a range such as `10 to 50`, a family ({', '.join(FAMILIES)}) with numbers"
@@ -178,7 +178,8 @@ def _explain(text: str) -> Explain:
     shapes, names = [], []
     for tree, words in parts:
         shape = family(tree) if tree.data == "family" else interval(_NO_QUESTION, tree.children)
-        shapes.append(distribution(shape))
+        thin = shape if isinstance(shape, Family) else shape.model_copy(update={"heavy": False})
+        shapes.append(PLAIN.distribution(thin))
         names.append(shape.name if isinstance(shape, Family) else words)
     return Explain(total.value, tuple(shapes), tuple(names))
 

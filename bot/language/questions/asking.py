@@ -10,6 +10,7 @@ from bot.language.messages import lines_in
 from bot.language.questions.lists import outlines
 from bot.language.questions.option_lists import options_in, options_in_title, options_of
 from bot.language.questions.outlines import Outline, unquoted
+from bot.language.questions.scales import named_scale, scale_of
 from bot.language.questions.title_dates import deadline_in, seen_from
 from bot.language.questions.titles import check_length, is_signed, kind_of
 from bot.language.questions.units import scale_in, unit_of
@@ -18,7 +19,7 @@ from bot.language.statements.dialects import DIALECTS
 from bot.language.tokens.text import plain
 from core import limits
 from core.refusal import Refusal, require
-from core.statements import Ask, Criteria, Forecast, KindName
+from core.statements import Ask, ChangeScale, Criteria, Forecast, KindName
 
 _EXAMPLE = "Will v2 ship by March 31?"
 _YEAR = r"(?i)\b(?:2[0-9]{3}|next year)\b"
@@ -46,7 +47,7 @@ def read_questions(text: str, moment: Moment) -> list[list[Line]]:
 def read_question(title: str, moment: Moment, *, settings: Mapping[str, str]) -> list[Line]:
     """One question from a form's fields, as typed. Nothing in the title is taken for a setting.
 
-    The keys are options, closes, tags, kind, unit, hidden ("yes", "no" or a date), "hidden until",
+    The keys are options, closes, tags, kind, unit, scale, hidden ("yes", "no" or a date), "hidden until",
     visible, criteria and forecast. An empty value is the same as none.
     """
     given = {key: value.strip() for key, value in settings.items() if value.strip()}
@@ -96,6 +97,9 @@ def _ask(outline: Outline, moment: Moment) -> Ask:
     title, settings = outline.title, outline.settings
     wording, options = _plain(title), options_in(settings.get("options", ""))
     named = _named_kind(settings["kind"]) if "kind" in settings else None
+    scale = named_scale(_plain(settings["scale"])) if "scale" in settings else None
+    if scale and not (named or options):
+        named = "number"
     if not options and named in (None, "choice"):
         options = options_in_title(title)
     kind = named or ("choice" if options else kind_of(wording))
@@ -107,8 +111,11 @@ def _ask(outline: Outline, moment: Moment) -> Ask:
         unit = scale_in(f"({settings['unit']})") or settings["unit"]
     require(kind == "number" or not unit, "Only a number question has a unit.", "How much is it? unit: $")
     require(len(unit) <= _UNIT_LENGTH, f"A unit can have at most {_UNIT_LENGTH} characters.")
+    require(kind == "number" or not scale, "Only a number question has a scale.")
+    scale = scale or (scale_of(wording, unit) if kind == "number" else "plain")
+    require(scale != "share" or unit in ("", "%"), f"A share is in percent, and this is in {unit}.")
     hidden, hidden_until = _hiding(settings, moment)
-    return Ask(
+    ask = Ask(
         kind=kind,
         options=options,
         closes=_closes(outline, moment),
@@ -116,9 +123,10 @@ def _ask(outline: Outline, moment: Moment) -> Ask:
         tags=tuple(dict.fromkeys(re.findall(r"[^\s,;#]+", _plain(settings.get("tags", "")).lower()))),
         hidden=hidden,
         hidden_until=hidden_until,
-        signed=kind == "number" and is_signed(wording),
+        signed=kind == "number" and scale != "share" and is_signed(wording),
         unit=unit,
     )
+    return ask.after(ChangeScale(scale=scale))
 
 
 def _named_kind(name: str) -> KindName:

@@ -17,6 +17,7 @@ _KEYS = (
     | dict.fromkeys(("criteria", "resolves", "resolution"), "criteria")
     | {"tags": "tags", "tag": "tags", "kind": "kind", "type": "kind", "unit": "unit", "units": "unit"}
     | {"hidden": "hidden", "hide": "hidden", "private": "hidden", "forecast": "forecast"}
+    | {"scale": "scale"}
 )
 LINK = re.compile(r"(?:https?://|www\.)\S+")
 HIDING = r"(?:hid(?:den|e)|(?:private|secret|anonymous|confidential)(?:ly)?|blind|(?:do not|don'?t) show)"
@@ -25,6 +26,7 @@ _WHAT = rf"(?: (?:it|this|them|the|all|our|everyone's|{_FORECASTS}))*"
 _HIDE = rf"(?:please |pls |and |but )?(?:(?:keep|make|mark|with){_WHAT} |{_FORECASTS} )?{HIDING}{_WHAT}"
 _SETTING = re.compile(
     rf"(?<![^\s?,;(])(?:(?P<key>{'|'.join(_KEYS)}) *+[:=]"
+    r"(?:(?<!scale:)|(?= *(?:plain|share|count|percent|proportion|whole|integer|\w+ *$)))"
     r"|(?P<criteria>(?=resolves? ++(?:if|iff|only|yes|no|when|once|to|as|by|on|per|according|based|using)\b))"
     rf"|(?P<flag>{_HIDE} ++until\b:?|closes(?= )|(?:{_HIDE}(?:,? (?:please|pls|thanks|for now))*|visible)"
     r"(?=[ ,;.!)]*+(?:$|[0-9~#]|\w+ *[:=]|(?:hidden|visible|closes|resolves?|i)\b))))",

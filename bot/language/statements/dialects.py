@@ -26,6 +26,7 @@ from bot.language.tokens.numbers import digits
 from bot.language.tokens.text import TextLine, quote
 from core.entry import DAY
 from core.refusal import require
+from core.scales import SCALES
 from core.statements import KindName, Outcome, PastCases
 
 _LAST_DAY = 375_000
@@ -61,6 +62,7 @@ class Dialect(ABC):
 
     def __init__(self, context: Context) -> None:
         self.context, self.ask, self.moment = context, context.ask, context.moment
+        self.scale = SCALES[self.ask.scale]
 
     @classmethod
     def grammar(cls) -> Grammar:
@@ -154,7 +156,7 @@ class NumberDialect(Dialect):
     def past_cases(self, amounts: Sequence[Amount], *, trend: bool = False) -> PastCases:
         """What the answer was in similar cases."""
         values, unit, _ = self.measure(amounts)
-        return PastCases(cases=tuple(values), trend=trend, unit=unit)
+        return PastCases(cases=tuple(values), trend=trend, weighed=trend, unit=unit)
 
     def usually_log(self, low: float, *, signed: bool = False) -> bool:
         """Whether a range from `low` is lognormal if its line does not say. `signed` ends make it normal."""
@@ -215,9 +217,8 @@ class DateDialect(NumberDialect):
 
     def past_cases(self, amounts: Sequence[Amount], *, trend: bool = False) -> PastCases:
         """How long similar cases took, to be counted from now."""
-        return PastCases(
-            cases=tuple(in_days(amounts)), trend=trend, origin=self.moment.now / DAY, unit="days"
-        )
+        cases, now = tuple(in_days(amounts)), self.moment.now / DAY
+        return PastCases(cases=cases, trend=trend, weighed=trend, origin=now, unit="days")
 
     def usually_log(self, low: float, *, signed: bool = False) -> bool:
         """Always, since a date can slip much further than it can be brought forward."""

@@ -38,8 +38,12 @@ def point_forecast(clause: Clause, point: Point, spread: Tree[Any] | None) -> Bu
     low, high = found.value - found.spread, found.value + found.spread
     if found.oom or found.level or found.df or (found.origin and low <= found.origin):
         return clause.in_doubt("Is that a measurement?", [found], *OF_A_SPREAD)
+    scale = clause.dialect.scale
+    scale.require_within(found.value)
+    low, high = max(low, scale.low), min(high, scale.high)
     log = quantity_of(context).usually_log(low)
-    belief = Range(low=low, high=high, log=log, origin=found.origin, unit=found.unit)
+    belief = Range(low=low, high=high, log=log, origin=found.origin, unit=found.unit, heavy=True)
+    scale.require_distinct(belief)
     return clause.in_doubt("Is that your forecast, or a measurement?", [Forecast(belief=belief), found])
 
 
@@ -51,9 +55,10 @@ def estimate(clause: Clause, point: Point, spread: Tree[Any] | None) -> Built:
 
 
 def estimate_between(clause: Clause, tree: Any) -> Built:
-    """`estimate 5 to 20`: a 90% interval, in orders of magnitude unless it may be negative."""
+    """`estimate 5 to 20`: a 90% interval, in orders of magnitude unless it may be negative or is a share."""
     require(len(tree.children) == 2, "An estimate is a range with two ends, or a value with a ±.")
-    ends = ranges.interval(clause.context, tree.children, ranges.shape_of(clause))
+    shape = ranges.shape_of(clause) or ("normal" if clause.context.ask.scale == "share" else "")
+    ends = ranges.interval(clause.context, tree.children, shape)
     return _built(clause, _estimate_from(clause, ends, stated_level(clause)), *SHAPES)
 
 

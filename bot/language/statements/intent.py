@@ -54,7 +54,7 @@ _DEEDS = words_in("withdraw reopen owner")
 _ONLY_ALONE = words_in("strength_alone bare_factor chance_between")
 _BEFORE_A_REMARK = words_in(
     "forecast point_forecast trust unsigned_bits change_kind evidence_without_strength evidence_without_x"
-)
+) | {"change_scale"}
 _WITHOUT_A_KEYWORD = words_in("bare_bits rating bare_evidence_about impression_of even_prior add_option")
 _FOLLOWED = {
     **dict.fromkeys(_COMMANDS | _ONLY_ALONE, _Followed(MEANT, TALK, TALK)),

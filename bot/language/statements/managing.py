@@ -10,6 +10,7 @@ from bot import requests
 from bot.language import dates
 from bot.language.grammar.values import Amount
 from bot.language.questions.option_lists import options_in
+from bot.language.questions.scales import named_scale, scale_of
 from bot.language.questions.titles import check_length, is_signed
 from bot.language.questions.units import unit_of
 from bot.language.reading import Meaning
@@ -206,5 +207,14 @@ def change_kind(clause: Clause, name: Token) -> Built:
         require(options, "A choice question needs its options.", "kind: choice options: Acme, Globex, Other")
         return clause.built(s.ChangeKind(kind=kind, options=options), until=len(clause.said.text))
     if kind == "number":
-        return clause.built(s.ChangeKind(kind=kind, unit=unit_of(wording), signed=is_signed(wording)))
+        unit, scale = unit_of(wording), scale_of(wording, unit_of(wording))
+        if scale == "share":
+            return clause.built(s.ChangeKind(kind=kind, unit="%", scale=scale))
+        return clause.built(s.ChangeKind(kind=kind, unit=unit, signed=is_signed(wording), scale=scale))
     return clause.built(s.ChangeKind(kind=kind))
+
+
+def change_scale(clause: Clause, name: Token) -> Built:
+    """`scale count`."""
+    require(clause.dialect.numeric, "Only a number question has a scale.")
+    return clause.built(s.ChangeScale(scale=named_scale(name)))

@@ -132,6 +132,8 @@ def _parts(statement: s.Statement, context: Context) -> list[str]:
         case s.ChangeKind():
             listed = f"options: {', '.join(statement.options)}" if statement.options else ""
             return [f"kind: {statement.kind}", listed]
+        case s.ChangeScale():
+            return ["scale", statement.scale]
         case s.NotYet() | s.Title() | s.Withdraw() | s.Reveal() | s.Reopen() | s.Recalculate():
             return [statement.type]
         case s.Ask() | s.Retract() | s.Follow():
@@ -185,11 +187,11 @@ def _source(source: s.Belief | s.Source | s.Tally | s.Shape, context: Context) -
             ]
         case s.Range():
             scale = quantity_of(context)
-            points = [each for each in (source.low, source.median, source.high) if each is not None]
             shape = "lognormal" if source.log else "normal"
+            sign = "+" if not (source.named or source.log) and scale.usually_log(source.low) else ""
             return [
-                " to ".join(scale.written(each, source.unit) for each in points),
-                "" if source.log == scale.usually_log(source.low) else shape,
+                " to ".join(sign + scale.written(each, source.unit) for each in source.points),
+                shape if source.named else "",
                 _optional("never {}", source.never, 0, percent),
             ]
         case s.PastCases():

@@ -1,5 +1,6 @@
 """The trail of a number or a date question, from the rules of `grammar/quantity.lark`."""
 
+import math
 from collections.abc import Callable
 from typing import Any, Literal, NoReturn
 
@@ -127,6 +128,8 @@ def trust(clause: Clause, entry: Token) -> Built:
 def side_of(context: Context, word: str, point: Point) -> tuple[Literal["below", "above"], float]:
     """The side that a word such as `before` names, and where on the question's scale it ends."""
     value = quantity_of(context).bound(point, start=word in _BELOW - {"by", "<="})
+    if context.ask.scale == "count" and word in ("<=", ">="):  # the bound itself is on that side
+        value = math.floor(value) + 1 if word == "<=" else math.ceil(value) - 1
     return "below" if word in _BELOW else "above", value
 
 

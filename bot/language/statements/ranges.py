@@ -1,6 +1,5 @@
 """Ranges on a number or a date question, and the forecasts that they make."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,7 +11,7 @@ from bot.language.statements.clause import Built, Clause
 from bot.language.statements.dialects import quantity_of
 from bot.language.statements.points import Point
 from bot.language.tokens.numbers import number
-from core.quantity import half_width
+from core.quantity import at_90_percent
 from core.refusal import require
 from core.statements import Forecast, Range
 
@@ -34,18 +33,21 @@ def forecast(clause: Clause, tree: Tree[Any]) -> Built:
 
 def ranges_around(context: Context, point: Point) -> list[Range]:
     """A narrow and a wide range to offer for a single number or date. A month is a range by itself."""
-    scale = quantity_of(context)
-    (middle,), unit, origin = scale.measure([point])
+    dialect = quantity_of(context)
+    (middle,), unit, origin = dialect.measure([point])
+    dialect.scale.require_within(middle)
     size = middle - origin
-    require(size > 0 if scale.dated else size, "A forecast is a range that you are 90% sure of.")
+    has_room = size > 0 if dialect.dated else size not in (0, dialect.scale.high)
+    require(has_room, "A forecast is a range that you are 90% sure of.")
     ranges = []
     if not isinstance(point, Amount):
-        start, end = scale.bound(point, start=True), scale.bound(point, start=False)
+        start, end = dialect.bound(point, start=True), dialect.bound(point, start=False)
         if end - start > _SHORTEST_PERIOD_DAYS and start > origin:
-            ranges.append(Range(low=start + 0.5, high=end - 0.5, log=True, origin=origin))
+            ranges.append(Range(low=start + 0.5, high=end - 0.5, log=True, origin=origin, heavy=True))
     for width in _WIDTHS:
-        low, high = sorted(origin + float(f"{size * factor:.2g}") for factor in (1 / width, width))
-        ranges.append(Range(low=low, high=high, log=scale.usually_log(low), origin=origin, unit=unit))
+        low, high = (origin + end for end in dialect.scale.around(size, width))
+        log = dialect.usually_log(low)
+        ranges.append(Range(low=low, high=high, log=log, origin=origin, unit=unit, heavy=True))
     return ranges
 
 
@@ -55,28 +57,15 @@ def stated_range(clause: Clause, tree: Any) -> Range:
     if median := clause.one("median"):
         require(len(points) == 2, "That range has its median twice.")
         points = with_middle(clause.context, points, median.values[0])
-    found = _at_usual_level(interval(clause.context, points, shape_of(clause)), stated_level(clause))
+    found, level = interval(clause.context, points, shape_of(clause)), stated_level(clause)
+    if level and level != RANGE_LEVEL:
+        found = at_90_percent(found, level, clause.dialect.scale)
     never = clause.one("never", "never_after")
     if never is None:
         return found
     require(clause.dialect.dated, "`never` is for a date question.")
     chance = never.values[-1] if never.name == "never" else Spelled(never.values[0], percent=True)
     return Range.model_validate(dict(found) | {"never": chance.p})
-
-
-def _at_usual_level(stated: Range, level: float | None) -> Range:
-    """The 90% range of the distribution for which the stated ends hold some other share."""
-    if level in (None, RANGE_LEVEL):
-        return stated
-    stretch = half_width(RANGE_LEVEL, None) / half_width(level, None)
-    points = [each for each in (stated.low, stated.median, stated.high) if each is not None]
-    if stated.log:
-        points = [math.log(each - stated.origin) for each in points]
-    middle = points[1] if len(points) == 3 else sum(points) / 2
-    ends = [middle + stretch * (each - middle) for each in (points[0], points[-1])]
-    if stated.log:
-        ends = [stated.origin + math.exp(min(each, 700)) for each in ends]
-    return Range.model_validate(dict(stated) | {"low": ends[0], "high": ends[1]})
 
 
 def with_middle(context: Context, ends: Sequence[Point], middle: Point) -> list[Point]:
@@ -90,13 +79,27 @@ def with_middle(context: Context, ends: Sequence[Point], middle: Point) -> list[
 
 
 def interval(context: Context, points: Sequence[Point], shape: str = "") -> Range:
-    """Lognormal when both ends are positive, unless a sign, the question or the `shape` says otherwise."""
-    scale = quantity_of(context)
-    (low, *median, high), unit, origin = scale.measure(points)
-    require(not scale.dated or low > origin or low > high, "A range of dates must start after now.")
+    """In logs when both ends are positive, unless a sign, the question or the `shape` says otherwise.
+
+    Its tails are heavy, unless a `shape` is named.
+    """
+    dialect = quantity_of(context)
+    (low, *median, high), unit, origin = dialect.measure(points)
+    require(not dialect.dated or low > origin or low > high, "A range of dates must start after now.")
     signed = any(isinstance(point, Amount) and point.sign for point in points)
-    log = shape == "lognormal" if shape else scale.usually_log(low, signed=signed)
-    return Range(low=low, median=median[0] if median else None, high=high, log=log, origin=origin, unit=unit)
+    log = shape == "lognormal" if shape else dialect.usually_log(low, signed=signed)
+    found = Range(
+        low=low,
+        median=median[0] if median else None,
+        high=high,
+        log=log,
+        origin=origin,
+        unit=unit,
+        heavy=not shape,
+        named=bool(shape),
+    )
+    dialect.scale.require_distinct(found)
+    return found
 
 
 def shape_of(clause: Clause) -> str:

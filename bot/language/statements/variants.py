@@ -32,7 +32,8 @@ class Variants(NamedTuple):
 def variants(clause: Clause) -> Variants:
     """The first doubt about a clause's figures, or else the clause alone."""
     amounts = clause.figures(Amount) if clause.dialect.numeric else []
-    doubts = (_shared_scale, _count_of_cases, _percent_of_a_share, _points_or_share, _dotted, _scale_left_out)
+    of_shares = _percent_of_a_share, _fraction_of_a_share, _points_or_share
+    doubts = (_shared_scale, _count_of_cases, *of_shares, _dotted, _scale_left_out)
     for doubt in doubts if amounts else ():
         if found := doubt(clause, amounts):
             return Variants(found.question, list(map(in_question_scale, found.clauses)))
@@ -83,6 +84,21 @@ def _percent_of_a_share(clause: Clause, amounts: list[Amount]) -> Variants | Non
     shares = _times_ten_to(clause, -2, in_percent if is_mixed else amounts)
     question = "This question is a share between 0 and 1. Is this what you meant?"
     return Variants(question, [shares.with_amounts(lambda each: each._replace(unit=""))])
+
+
+def _fraction_of_a_share(clause: Clause, amounts: list[Amount]) -> Variants | None:
+    """On a share, `0.2 to 0.5` with no sign may be fractions of 1, unless the answer is that small."""
+    context, sizes = clause.context, [abs(each.value) for each in amounts]
+    if context.ask.scale != "share" or any(each.unit for each in amounts) or not 0 < max(sizes) <= 1:
+        return None
+    typical = context.typical()
+    if clause.has("family") or clause.every("oom") or (typical is not None and typical < 3 * max(sizes)):
+        return None
+    as_percent = clause.with_amounts(lambda each: each._replace(unit="%"))
+    as_fractions = _times_ten_to(as_percent, 2, as_percent.figures(Amount))
+    if re.search(r"(?i)\b(?:fraction|proportion)\b", context.title):
+        return Variants("", [as_fractions])
+    return Variants("This question is in percent. Which did you mean?", [as_fractions, as_percent])
 
 
 def _points_or_share(clause: Clause, amounts: list[Amount]) -> Variants | None:

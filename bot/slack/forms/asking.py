@@ -22,6 +22,12 @@ from core.statements import Ask, Forecast
 
 _EXAMPLE = "Will v2 ship by March 31?"
 KIND_CAPTIONS = {KINDS[name].name: forms.caption for name, forms in KIND_FORMS.items()}
+SCALE_CAPTIONS = {
+    "plain": "Any number",
+    "share": "A share, from 0% to 100%",
+    "count": "A count: 0, 1, 2 and so on",
+}
+_AUTO = {"auto": "Work it out from the question"}
 _HIDING = {
     "usual": "As usual in the channel",
     "no": "Visible straight away",
@@ -57,9 +63,10 @@ def deadline(values: Values) -> str:
 
 
 def _settings(values: Values) -> dict[str, str]:
-    settings = {key: values[key] for key in ("forecast", "options", "kind", "tags", "hidden", "criteria")}
+    keys = "forecast", "options", "kind", "scale", "tags", "hidden", "criteria"
+    settings = {key: values[key] for key in keys}
     settings["closes"] = deadline(values)
-    unsaid = {("kind", "auto"), ("hidden", "usual")}
+    unsaid = {("kind", "auto"), ("scale", "auto"), ("hidden", "usual")}
     return {key: value for key, value in settings.items() if value and (key, value) not in unsaid}
 
 
@@ -69,6 +76,7 @@ def _read(values: Values, moment: Moment) -> list[Line]:
     steps = {
         "title": (),
         "options": ("kind", "options"),
+        "scale": ("scale",),
         "day" if values["day"] else "closes": ("closes",),
         "criteria": ("criteria",),
         "tags": ("tags", "hidden"),
@@ -133,12 +141,9 @@ def ask(state: FormState) -> Form:
         Field("title", "Question", title, scope=state.quote.scope),
         Field("forecast", "Your forecast", box("70%"), ranges, optional=True),
         *deadline_fields("", "If you leave it empty, I use the date in the question."),
-        Field(
-            "kind",
-            "The answer will be",
-            select({"auto": "Work it out from the question"} | KIND_CAPTIONS, "auto"),
-        ),
+        Field("kind", "The answer will be", select(_AUTO | KIND_CAPTIONS, "auto")),
         options_field(),
+        Field("scale", "If it is a number, it is", select(_AUTO | SCALE_CAPTIONS, "auto")),
         Field(
             "criteria", "How it resolves", criteria, "What settles it, if people might argue.", optional=True
         ),

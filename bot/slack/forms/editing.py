@@ -3,7 +3,7 @@
 from bot.language.questions.asking import read_question
 from bot.language.reading import Context, Meaning
 from bot.language.statements.printing import line_for
-from bot.slack.forms.asking import KIND_CAPTIONS, deadline, deadline_fields, options_field
+from bot.slack.forms.asking import KIND_CAPTIONS, SCALE_CAPTIONS, deadline, deadline_fields, options_field
 from bot.slack.forms.form import Field, Form, FormState, Values, blaming, one_line
 from bot.slack.forms.phrasings import say
 from bot.usecases.entries import rules
@@ -24,6 +24,8 @@ def _change(context: Context, name: str, values: Values) -> tuple[Meaning, str]:
     """The statement and the label for a changed field, which is read as it is in a new question."""
     if name == "owner":
         return s.Owner(user=values[name]), ""
+    if name == "scale":
+        return s.ChangeScale(scale=values[name]), ""
     if name == "option":
         return s.AddOption(name=values[name]), ""
     settings = {"kind": "yesno" if context.ask.kind == "yesno" else "date", "closes": "none"}
@@ -46,11 +48,11 @@ def _change(context: Context, name: str, values: Values) -> tuple[Meaning, str]:
             return s.Closes(at=ask.closes, zone=ask.zone), ""
         case "tags":
             return s.Tags(tags=ask.tags), ""
-    return s.ChangeKind(kind=ask.kind, options=ask.options, unit=ask.unit, signed=ask.signed), ""
+    return s.ChangeKind(**ask.model_dump(include={"kind", "options", "unit", "signed", "scale"})), ""
 
 
 def _reshaping(state: FormState) -> list[Field]:
-    """The fields for the kind and options. Once drawn they stay, so that a late change gets a refusal."""
+    """The fields for kind, scale and options. Once drawn they stay, so that a late change gets a refusal."""
     question, fields = state.question, []
     if "kind" in state.entered or not question.kind_is_fixed:
         hint = "This can change until someone gives a forecast or adds to the trail."
@@ -58,6 +60,10 @@ def _reshaping(state: FormState) -> list[Field]:
         fields.append(Field("kind", "The answer will be", select(KIND_CAPTIONS, kind), hint))
         if not question.ask.options:
             fields.append(options_field())
+    if "scale" in state.entered or (s.ChangeScale in question.kind.takes and not question.resolution):
+        scale = state.prefilled.get("scale") or question.ask.scale
+        hint = "If you change this, all that has been said is read again."
+        fields.append(Field("scale", "The number is", select(SCALE_CAPTIONS, scale), hint))
     if "option" in state.entered or (question.ask.options and not question.resolution):
         element = box("Initech", most=limits.OPTION_LENGTH)
         hint = f"It has {', '.join(question.ask.options)}."

@@ -6,7 +6,7 @@ from bot.store.outbox import TERMINAL
 from bot.store.people import is_slack_id
 from bot.usecases.act import Act
 from bot.views.words.figures import last_day, times
-from core import arrows, limits
+from core import arrows, limits, rescaling
 from core import statements as s
 from core.entry import DAY, AnyEntry
 from core.kinds import KINDS
@@ -158,6 +158,9 @@ def _check_managing(act: Act, question: Question, statement: s.Statement) -> Non
                 not act.store.links.dependants(question.id),
                 f"Other questions follow Q{question.id}, so its kind can no longer change.",
             )
+        case s.ChangeScale():
+            require_unresolved(act, question)
+            rescaling.require_possible(question.seen_by(act.person.id, act.at), statement)
         case s.Closes(at=at):
             require_unresolved(act, question)
             require(at is None or at > act.at, "That deadline has already passed.", "closes next Friday")

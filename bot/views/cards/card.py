@@ -148,7 +148,8 @@ def _facts(audience: Audience, question: Question) -> str:
     else:
         when = deadline(question, now)
     tags = " ".join(f"#{tag}" for tag in question.tags)
-    return " · ".join(filter(None, (when, f"Asked by {audience.name(question.owner)}", tags)))
+    asker, scale = f"Asked by {audience.name(question.owner)}", terms_for(question, now).scale()
+    return " · ".join(filter(None, (when, asker, scale, tags)))
 
 
 def resolve_buttons(audience: Audience, question: Question) -> list[Json]:

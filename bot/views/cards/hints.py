@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from bot.views.words.figures import count, percent
 from bot.views.words.lines import Wording
 from bot.views.words.starts import held, opening_of
+from bot.views.words.values import Amounts, Terms
 from core import inference, quantity
 from core import statements as s
 from core.base_rates import Opening
@@ -28,7 +29,7 @@ def _faults(question: Question) -> Iterator[str]:
             question.kind.trail(trail)
         except Refusal as refusal:
             yield f"The trail has no number, because its entries no longer fit together. {refusal.cause}"
-    for line in quantity.held(trail):
+    for line in quantity.held(trail, question.kind.scale):
         yield f"e{line.number} is on hold: the starting range allows only values above zero."
     for piece in trail.having(s.Evidence):
         for other in piece.statement.given:
@@ -36,10 +37,21 @@ def _faults(question: Question) -> Iterator[str]:
                 yield f"e{piece.number} was rated given e{other}, which is gone. It may need a new rating."
 
 
-def too_good(question: Question, only: int | None = None) -> Iterator[str]:
+def _both_answers(amounts: Amounts, found: quantity.Inference, number: int | None) -> str:
+    """The trail's answer as it stands, and if one estimate is trusted."""
+    try:
+        trusted = found.trusting(number).interval
+    except Refusal:
+        return ""
+    as_it_stands, otherwise = amounts.brief(found.interval), amounts.with_mean(trusted)
+    return f"As it stands, the trail says {as_it_stands}. If e{number} is right, it says {otherwise}. "
+
+
+def too_good(terms: Terms, only: int | None = None) -> Iterator[str]:
     """Estimates that are probably junk, and trusted ones that show the prior to be probably wrong."""
-    found = quantity.infer(question.trail) if question.trail.having(s.Estimate) else None
-    if found is None or question.trail_value() is None:
+    question = terms.question
+    found = quantity.infer(question.trail, question.kind.scale) if question.trail.having(s.Estimate) else None
+    if found is None or not isinstance(terms, Amounts) or question.trail_value() is None:
         return
     junk = found.junk()
     for line, reading in reversed(list(zip(found.lines, found.observations, strict=True))):
@@ -49,6 +61,7 @@ def too_good(question: Question, only: int | None = None) -> Iterator[str]:
             yield (
                 f"e{line.number} is probably junk ({percent(junk[line.number])} likely): it is too far from "
                 "everything else to believe. The other explanation is that the prior is wrong. "
+                f"{_both_answers(terms, found, line.number)}"
                 f"If you have checked it, reply `trust e{line.number}`."
             )
         elif line is found.lines[-1] and inference.surprise(found.prior, reading) < SURPRISING:
@@ -95,7 +108,7 @@ def hints(wording: Wording) -> Iterator[str]:
     question = wording.question
     team, trail = question.latest.team, question.latest.trail
     yield from _faults(question)
-    yield from too_good(question)
+    yield from too_good(wording.terms)
     opening = opening_of(question)
     if bound := held(opening):
         yield bound

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator, PercentFormatter
 
 from bot.views.drawing import canvas
+from bot.views.words.figures import percent
 from bot.views.words.lines import Wording
 from bot.views.words.values import Amounts
 from core import quantity
@@ -16,6 +17,7 @@ from core.inference import Distribution, Posterior
 from core.question import Question
 from core.recalculation import is_outdated, team_is_narrowed
 from core.refusal import Refusal
+from core.scales import Scale
 from core.statements import Estimate, Observed
 
 _LEVELS = (0.01, 0.05, 0.5, 0.95, 0.99)
@@ -24,6 +26,8 @@ _LOG_FROM = 15
 _REACH = 6
 """How many of the answer's own widths the axis may stretch, to take in a wide prior or a stray estimate."""
 _LOWEST_PEAK = 0.2
+_MOST_COLUMNS = 40
+_NOTABLE = 0.1
 _FIRST_DAY, _LAST_DAY = -300_000.0, 2_000_000.0
 """Well inside the calendar, since matplotlib puts ticks beyond an axis's ends."""
 _MOST_DIGITS = 150
@@ -60,20 +64,25 @@ def _quantile(shape: Distribution | Posterior, level: float) -> float:
 
 def _beliefs(question: Question) -> list[Belief]:
     shapes: list[tuple[str, str, Distribution | Posterior]] = []
-    if question.latest.trail is not None and (found := quantity.infer(question.trail)):
+    scale = question.kind.scale
+    if question.latest.trail is not None and (found := quantity.infer(question.trail, scale)):
         if question.trail.evidence:
             shapes.append(("Prior", canvas.MUTED, found.prior))
         shapes.append(("Trail", canvas.TRAIL, found.posterior))
     if question.latest.team is not None:
         ranges = [entry.statement.belief for entry in question.forecasts.values()]
-        team, _ = quantity.team_belief(ranges, question.trail if team_is_narrowed(question) else None)  # type: ignore[arg-type]
+        cuts = question.trail if team_is_narrowed(question) else None
+        team, _ = quantity.team_belief(ranges, cuts, scale)  # type: ignore[arg-type]
         shapes.append(("Team", canvas.TEAM, team))
-    return [Belief(name, colour, s, tuple(_quantile(s, p) for p in _LEVELS)) for name, colour, s in shapes]
+    return [
+        Belief(name, colour, shape, tuple(scale.answer(_quantile(shape, p)) for p in _LEVELS))
+        for name, colour, shape in shapes
+    ]
 
 
-def _reading(seen: Estimate | Observed) -> tuple[float, float, float]:
+def _reading(seen: Estimate | Observed, scale: Scale) -> tuple[float, float, float]:
     if isinstance(seen, Observed):
-        rate = seen.successes / seen.trials
+        rate = seen.successes / seen.trials * (100 if scale.name == "share" else 1)
         return rate, rate, rate
     reach = seen.spread * quantity.half_width(0.9, seen.df)
     if not seen.oom:
@@ -84,17 +93,16 @@ def _reading(seen: Estimate | Observed) -> tuple[float, float, float]:
 
 def _estimates(wording: Wording) -> list[Bar]:
     """The latest estimates. One that is more likely junk than not says so."""
-    found = quantity.infer(wording.question.trail) if wording.question.latest.trail is not None else None
+    question, scale = wording.question, wording.question.kind.scale
+    found = quantity.infer(question.trail, scale) if question.latest.trail is not None else None
     junk = found.junk() if found else {}
-    lines = [
-        line for line in wording.question.trail.evidence if isinstance(line.statement, Estimate | Observed)
-    ]
+    lines = [line for line in question.trail.evidence if isinstance(line.statement, Estimate | Observed)]
     bars = []
     for line in lines[-_SHOWN_ESTIMATES:]:
         gist = canvas.legible(wording.terms, wording.said(line).gist.removeprefix("Estimate "), 34)
         doubted = junk.get(line.number, 0) > 0.5
         name = f"e{line.number}  {gist}" + ("\n(probably junk)" if doubted else "")
-        bars.append(Bar(name, canvas.MUTED if doubted else canvas.INK, *_reading(line.statement)))
+        bars.append(Bar(name, canvas.MUTED if doubted else canvas.INK, *_reading(line.statement, scale)))
     return bars
 
 
@@ -143,6 +151,18 @@ def _curves(axes: Axes, beliefs: list[Belief], low: float, high: float, *, log: 
     axes.set(ylim=(0, 1.12), yticks=[])
 
 
+def _columns(axes: Axes, beliefs: list[Belief], scale: Scale, low: float, high: float) -> None:
+    """The chance of each whole number, with the beliefs side by side."""
+    counts, width = np.arange(math.ceil(low), math.floor(high) + 1.0), 0.8 / len(beliefs)
+    for place, belief in enumerate(beliefs):
+        chances = [scale.weight(belief.shape, count) for count in counts.tolist()]
+        middles = counts - 0.4 + (place + 0.5) * width
+        alpha = 0.45 if belief.name == "Prior" else 0.9
+        axes.bar(middles, chances, 0.9 * width, color=belief.colour, alpha=alpha, label=belief.name)
+    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+
+
 def _bars(axes: Axes, bars: list[Bar], low: float, high: float) -> None:
     for row, bar in enumerate(bars):
         start, middle, end = (min(max(x, low), high) for x in (bar.low, bar.middle, bar.high))
@@ -161,7 +181,8 @@ def _number_axis(axes: Axes, words: Amounts, low: float, high: float, *, log: bo
         axes.xaxis.set_minor_locator(NullLocator())
     else:
         longest = max(len(words.amount(x, (high - low) / 10)) for x in (low, high))
-        axes.xaxis.set_major_locator(MaxNLocator(max(2, min(8, 55 // longest)), steps=[1, 2, 5, 10]))
+        most, whole = max(2, min(8, 55 // longest)), bool(words.question.kind.scale.grain)
+        axes.xaxis.set_major_locator(MaxNLocator(most, steps=[1, 2, 5, 10], integer=whole, min_n_ticks=1))
 
     def label(x: float, _: int) -> str:
         step = 0 if log else (high - low) / 10
@@ -170,12 +191,17 @@ def _number_axis(axes: Axes, words: Amounts, low: float, high: float, *, log: bo
     axes.xaxis.set_major_formatter(FuncFormatter(label))
 
 
-def _footnote(question: Question, *, log: bool) -> str:
+def _footnote(question: Question, beliefs: list[Belief], *, log: bool) -> str:
     never = any(getattr(value, "never", 0) for value in (question.latest.team, question.latest.trail))
     seen = len(question.trail.having(Estimate) + question.trail.having(Observed))
     notes = ["Medians and 90% intervals" + (", given that it happens" if never else "")]
     if seen > _SHOWN_ESTIMATES:
         notes.append(f"The latest {_SHOWN_ESTIMATES} of {seen} estimates")
+    if question.ask.scale == "share":  # a curve cannot show the chance of exactly 0% or 100%
+        for belief in beliefs[-2:]:
+            for end, chance in ("0%", float(belief.shape.cdf(0))), ("100%", float(belief.shape.sf(100))):
+                if chance >= _NOTABLE:
+                    notes.append(f"{belief.name}: {percent(chance)} on exactly {end}")
     if log:
         notes.append("Logarithmic scale")
     lines = [" · ".join(notes)]
@@ -198,6 +224,11 @@ def draw(wording: Wording) -> Figure:
     happened = [] if isinstance(outcome, str) else [float(outcome)]
     log = not dates and _is_logarithmic(beliefs, [bar.middle for bar in estimates] + happened)
     low, high = _span(beliefs, [x for bar in estimates for x in bar[2:]] + happened, log=log)
+    scale = question.kind.scale
+    low, high = max(low, scale.low), min(high, scale.high)
+    in_columns = scale.grain and high - low <= _MOST_COLUMNS and high < 1e9
+    if in_columns:
+        log, low, high = False, max(math.floor(low), scale.low) - 0.6, math.ceil(high) + 0.6
     if dates:
         low, high = min(max(low, _FIRST_DAY), _LAST_DAY - 1), max(min(high, _LAST_DAY), _FIRST_DAY + 1)
     subject = (
@@ -211,7 +242,10 @@ def draw(wording: Wording) -> Figure:
     else:
         _number_axis(below, words, low, high, log=log)
     below.set_xlim(low, high)
-    _curves(above, beliefs, low, high, log=log)
+    if in_columns:
+        _columns(above, beliefs, scale, low, high)
+    else:
+        _curves(above, beliefs, low, high, log=log)
     _bars(below, bars, low, high)
     for x in happened:
         label = "Outcome" if low <= x <= high else "Outcome (off the scale)"
@@ -221,5 +255,5 @@ def draw(wording: Wording) -> Figure:
         axes.grid(axis="x")
     above.tick_params(bottom=False)
     above.legend(loc="lower right", bbox_to_anchor=(1, 0.98), ncols=4)
-    below.set_xlabel(_footnote(question, log=log), color=canvas.MUTED, size=9)
+    below.set_xlabel(_footnote(question, beliefs, log=log), color=canvas.MUTED, size=9)
     return figure

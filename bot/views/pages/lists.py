@@ -24,10 +24,11 @@ from bot.requests import ListQuestions, ScheduleDigest, SearchQuestions
 from bot.views.audience import Audience
 from bot.views.cards.card import deadline, summary
 from bot.views.words.figures import count, number
-from bot.views.words.lines import shape_name
+from bot.views.words.shapes import shape_name
 from bot.views.words.values import terms_for
 from core import statements as s
 from core.question import Question
+from core.scales import PLAIN
 
 PAGE = 12
 
@@ -81,9 +82,8 @@ def search(audience: Audience, look: SearchQuestions) -> Message:
 def spelled(shape: s.Family | s.Range) -> str:
     """A saved prior's figures."""
     if isinstance(shape, s.Family):
-        return shape_name(shape)
-    ends = (shape.low, shape.median, shape.high)
-    return " to ".join(number(end, 6) for end in ends if end is not None) + f" ({shape_name(shape)})"
+        return shape_name(shape, PLAIN)
+    return " to ".join(number(end, 6) for end in shape.points) + f" ({shape_name(shape, PLAIN)})"
 
 
 def priors(audience: Audience) -> Message:

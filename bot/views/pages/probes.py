@@ -84,12 +84,12 @@ def _amounts(audience: Audience, question: Question, command: str) -> Amounts:
 def chance(audience: Audience, question: Question, look: ChanceOf) -> Message:
     """The chance of being above or below a value, by the trail and by the team. Never is after any date."""
     amounts, below, answers = _amounts(audience, question, "chance"), look.side == "below", list[str]()
-    if found := quantity.infer(question.trail):
-        tail = float(found.posterior.cdf(look.bound) if below else found.posterior.sf(look.bound))
+    scale = question.kind.scale
+    edge = scale.edge(look.side, look.bound)
+    if found := quantity.infer(question.trail, scale):
+        tail = found.posterior.cdf(edge) if below else found.posterior.sf(edge)
         outside = (
-            not max(found.lower, found.prior.support[0])
-            < look.bound
-            < min(found.upper, found.prior.support[1])
+            not max(found.lower, found.prior.support[0]) < edge < min(found.upper, found.prior.support[1])
         )
         p = tail * (1 - found.never) + (0 if below else found.never)
         answers.append(f"the trail says {percent(p, certain=outside)}")
@@ -97,10 +97,12 @@ def chance(audience: Audience, question: Question, look: ChanceOf) -> Message:
         ranges = [
             e.statement.belief for e in question.forecasts.values() if isinstance(e.statement.belief, s.Range)
         ]
-        team, never = quantity.team_belief(ranges, question.trail if team_is_narrowed(question) else None)
-        sooner = float(team.cdf(look.bound)) * (1 - never)
-        lower, upper = quantity.bounds(question.trail)
-        p, outside = sooner if below else 1 - sooner, not lower < look.bound < upper
+        team, never = quantity.team_belief(
+            ranges, question.trail if team_is_narrowed(question) else None, scale
+        )
+        sooner = float(team.cdf(edge)) * (1 - never)
+        lower, upper = quantity.bounds(question.trail, scale)
+        p, outside = sooner if below else 1 - sooner, not lower < edge < upper
         answers.append(f"the team says {percent(p, certain=outside)}{given(question)}")
     require(answers, "There are no numbers to ask yet.", "prior 10 to 50")
     what = amounts.beyond(look.side, look.bound)
@@ -111,7 +113,10 @@ def chance(audience: Audience, question: Question, look: ChanceOf) -> Message:
 
 def sensitivity(audience: Audience, question: Question) -> Message:
     """The answer under other priors."""
-    amounts, found = _amounts(audience, question, "sensitivity"), quantity.infer(question.trail)
+    amounts, found = (
+        _amounts(audience, question, "sensitivity"),
+        quantity.infer(question.trail, question.kind.scale),
+    )
     if found is None:
         raise Refusal(_NEEDS_A_START, "prior 10 to 50")
     cells, furthest = [["Prior", "Median (90% interval)"]], 0.0

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Iterator
+from itertools import islice
 
 from bot.blocks import Json, Message, Row, bold, code, divider, italic, link, note, pager, prose, rows
 from bot.requests import Why
 from bot.views.audience import Audience
 from bot.views.cards.card import summary
+from bot.views.cards.hints import too_good
 from bot.views.words.figures import count, percent
 from bot.views.words.lines import Wording
 from bot.views.words.standing import given, gone_by
@@ -18,6 +20,7 @@ from core.question import Question
 
 PAGE = 8
 _SHOWN_FORECASTS = 6
+_SHOWN_DOUBTS = 3
 _BAR = 12
 
 
@@ -72,7 +75,9 @@ def _on_the_posterior(wording: Wording, answer: Interval) -> Iterator[str]:
     question = wording.question
     if isinstance(wording.terms, Amounts) and (mean := wording.terms.mean(answer)):
         yield mean
-    if len(starts := question.trail.starts) > 1 and (found := quantity.infer(question.trail)):
+    yield from islice(too_good(wording.terms), _SHOWN_DOUBTS)
+    starts = question.trail.starts
+    if len(starts) > 1 and (found := quantity.infer(question.trail, question.kind.scale)):
         shares = (
             f"e{e.number} {percent(p)}" for e, p in zip(starts, found.posterior.part_weights, strict=True)
         )

@@ -8,7 +8,8 @@ from bot.requests import Receipt
 from bot.views.audience import Audience
 from bot.views.cards.hints import too_good
 from bot.views.words.figures import last_day, percent
-from bot.views.words.lines import Wording, shape_name
+from bot.views.words.lines import Wording
+from bot.views.words.shapes import shape_name
 from bot.views.words.standing import given, look_again, team_says
 from bot.views.words.starts import opening_of, parts_note
 from bot.views.words.values import Amounts, terms_for
@@ -130,7 +131,9 @@ def _describe(audience: Audience, question: Question, entry: AnyEntry, before: Q
             replaces = f" · replaces {', '.join(gone[:5])}" if gone else ""
             return [bold(f"e{entry.number}"), f" · {gist}", _aside(gist, detail), replaces]
         case s.Forecast(belief=belief):
-            shape = f" · read as {shape_name(belief)}" if isinstance(belief, s.Range) else ""
+            shape = (
+                f" · read as {shape_name(belief, question.kind.scale)}" if isinstance(belief, s.Range) else ""
+            )
             return [f"{who} forecasts ", bold(wording.terms.brief(question.kind.value(belief))), shape]
         case s.Withdraw():
             return [f"{who} withdrew their forecast"]
@@ -186,6 +189,11 @@ def _announcement(
         case s.ChangeKind(kind=kind, options=options, unit=unit):
             detail = f", with the options {', '.join(options)}" if options else unit and f", in {unit}"
             return f"made this a {KINDS[kind].name} question{detail}"
+        case s.ChangeScale():
+            terms, last = terms_for(question, audience.now), before.latest
+            numbers = ("team", last.team, entry.team), ("trail", last.trail, entry.trail)
+            moves = (f" · {name} {terms.move(old, new)}" for name, old, new in numbers if old is not None)
+            return f"changed the scale to {statement.scale} ({question.kind.scale.takes}){''.join(moves)}"
         case s.Reveal():
             team = entry.team
             return "revealed the forecasts" + (
@@ -220,14 +228,16 @@ def _remarks(audience: Audience, before: Question, after: Question, entry: AnyEn
         return
     said = entry.statement
     waited = isinstance(said, s.NotYet) or (isinstance(said, s.RuleOutSide) and said.side == "below")
-    if any(line.number == entry.number for line in quantity.held(after.trail)):
+    if any(line.number == entry.number for line in quantity.held(after.trail, after.kind.scale)):
         yield (
-            "It is on hold, not junk: the starting range was read as lognormal, which allows only positive "
+            "It is on hold, not junk: the starting range was read in logs, which allows only positive "
             "values. If zero or less is possible, switch to a normal prior."
         )
     elif isinstance(entry.statement, s.Estimate):
-        yield from list(too_good(after, entry.number)) or _shrinkage(amounts, entry.statement.value, was, now)
-    elif waited and amounts.on_calendar and (found := quantity.infer(after.trail)):
+        yield from list(too_good(amounts, entry.number)) or _shrinkage(
+            amounts, entry.statement.value, was, now
+        )
+    elif waited and amounts.on_calendar and (found := quantity.infer(after.trail, after.kind.scale)):
         yield (
             "The delay has become bad news: each day that passes now pushes it further off."
             if found.delay_is_bad_news(max(found.lower, entry.at / DAY))
@@ -238,7 +248,7 @@ def _remarks(audience: Audience, before: Question, after: Question, entry: AnyEn
 def _shrinkage(amounts: Amounts, raw: float, was: Value | None, now: Interval) -> Iterator[str]:
     if isinstance(was, Interval) and min(raw, was.median) < now.median < max(raw, was.median):
         start, end = amounts.amount(raw, now.q95 - now.q05), amounts.middle(now)
-        if start != end:
+        if start != end and amounts.question.kind.scale.answer(raw) != now.median:
             yield (
                 f"Shrunk from {start} to {end}: the trail already expected about {amounts.middle(was)}, "
                 "and a noisy estimate that far from it is partly luck."
@@ -258,7 +268,7 @@ def _caption(change: str, line: AnyEntry, becomes: s.Statement) -> str:
 def _offers(question: Question, batch: Sequence[AnyEntry]) -> list[Json]:
     """One-click corrections for a message's last line."""
     lines = [entry for entry in batch if entry.number][-1:]
-    if lines and quantity.held(question.trail):
+    if lines and quantity.held(question.trail, question.kind.scale):
         lines = question.trail.starts[:3]
     buttons = [
         button(_caption(change, line, becomes), "amend", f"{question.id} {line.number} {change}")

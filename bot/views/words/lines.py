@@ -8,6 +8,7 @@ from bot.blocks import Row, clip, italic, link
 from bot.views.audience import Audience
 from bot.views.words import figures
 from bot.views.words.figures import count, duration, number, percent, times
+from bot.views.words.shapes import shape_name
 from bot.views.words.values import Amounts, terms_for
 from core import base_rates, classes, evidence, quantity
 from core import statements as s
@@ -25,18 +26,6 @@ class Meaning(NamedTuple):
 
     gist: str
     detail: str = ""
-
-
-def shape_name(shape: s.Shape) -> str:
-    """Which distribution a range, a family or some past cases were taken for."""
-    match shape:
-        case s.Family():
-            parameters = " ".join(f"{name} {value:.6g}" for name, value in shape.parameters.items())
-            return f"{shape.name} {parameters}"
-        case s.Range():
-            return ("lognormal" if shape.log else "normal") + (", skewed" if shape.median is not None else "")
-        case s.PastCases():
-            return "Student-t predictive" + (" in logs" if min(shape.cases) > 0 else "")
 
 
 def _numbers(numbers: tuple[int, ...]) -> str:
@@ -200,24 +189,26 @@ class Wording:
         return self.terms
 
     def _number_start(self, start: s.NumberStart) -> Meaning:
-        shape = start.source
+        shape, scale = start.source, self.question.kind.scale
         try:
-            gist = f"{_ROLES[start.role]} {self.terms.brief(quantity.summary((shape,)))}"
+            gist = f"{_ROLES[start.role]} {self.terms.brief(quantity.summary((shape,), scale))}"
         except Refusal:  # too wide to sum up by itself, though other lines may bound it
-            gist = f"{_ROLES[start.role]} a very wide {shape_name(shape)}"
+            name = shape_name(shape, scale) if isinstance(shape, s.Family) else "range"
+            return Meaning(f"{_ROLES[start.role]} a very wide {name}")
         if isinstance(shape, s.PastCases):
             gist += f", from {'the trend of ' if shape.trend else ''}{count(len(shape.cases), 'past case')}"
         since = (
             ", counted from when it was written" if not isinstance(shape, s.Family) and shape.origin else ""
         )
-        return Meaning(gist, f"read as {shape_name(shape)}{since}")
+        return Meaning(gist, f"read as {shape_name(shape, scale)}{since}")
 
     def _number_evidence(self, said: s.NumberEvidence, line: AnyEntry) -> Meaning:
         stated = evidence.stated_bits(said)
         counted, notes = self.bits.get(line.number, stated), []
         if counted:
             side, chance = self.terms.side(counted), percent(from_bits(abs(counted)))
-            notes.append(f"by itself, a {chance} chance of {side} than the starting median")
+            rounding = ", before rounding" if self.question.kind.scale.grain else ""
+            notes.append(f"by itself, a {chance} chance of {side} than the starting median{rounding}")
         if abs(counted - stated) > 1e-9:
             notes.append(f"stated as {times(2**stated)}, but teammates rate it differently")
         return Meaning(self.terms.lean(counted), "; ".join(notes))

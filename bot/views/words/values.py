@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from bot.blocks import Row, bold, clip
 from bot.views.words import figures
 from bot.views.words.figures import number, percent
-from core import pooling
+from core import pooling, quantity
 from core.entry import DAY, Interval
 from core.kinds import Choice
 from core.question import Question
@@ -48,6 +48,10 @@ class Terms(ABC):
     def axis(self) -> str:
         """What a chart's heights are in."""
         return "%"
+
+    def scale(self) -> str:
+        """Which values the answer can take, where there is a choice of scales."""
+        return ""
 
     @abstractmethod
     def brief(self, value: Any) -> str:
@@ -202,13 +206,40 @@ class Amounts(Terms):
             return parts
         latest = self.question.trail.having(Estimate)[-1:]
         raw = [f"raw estimate {self.amount(line.statement.value)}" for line in latest]
-        return [*raw, *parts, f"trail's mean {'infinite' if trail.mean is None else self.amount(trail.mean)}"]
+        if trail.mean is not None:
+            mean = self.amount(trail.mean)
+        elif (trimmed := self._trimmed_mean()) is not None:
+            mean = f"{number(trimmed, 3, self.question.unit)} without its extremes"
+        else:
+            mean = "infinite"
+        return [*raw, *parts, f"trail's mean {mean}"]
 
     def mean(self, value: Interval) -> str:
-        """A sentence about the mean, where that is of use."""
-        if value.mean is None:
+        """A sentence about the trail's mean, where that is of use."""
+        if value.mean is not None:
+            return f"The mean is {self.outcome(float(f'{value.mean:.4g}'))}."
+        if (trimmed := self._trimmed_mean()) is None:
             return "The mean is infinite, because the tail is so heavy."
-        return f"The mean is {self.outcome(float(f'{value.mean:.4g}'))}."
+        about = number(trimmed, figures.digits_for(trimmed, value.q95 - value.q05), self.question.unit)
+        return f"The mean is about {about}, leaving out the most extreme 1% at each end."
+
+    def _trimmed_mean(self) -> float | None:
+        return quantity.trimmed_mean(self.question.trail, self.question.kind.scale)
+
+    def with_mean(self, value: Interval) -> str:
+        """The median and the 90% interval, and the mean if it tells another story."""
+        if (
+            self.on_calendar
+            or value.mean is None
+            or abs(value.mean - value.median) < (value.q95 - value.q05) / 20
+        ):
+            return self.brief(value)
+        return f"{self.brief(value)}, with a mean of {number(value.mean, 3, self.question.unit)}"
+
+    def scale(self) -> str:
+        """Its name, and what it takes."""
+        scale = self.question.kind.scale
+        return "" if self.on_calendar else f"Scale: {scale.name} ({scale.takes})"
 
     def beyond(self, side: str, bound: float) -> str:
         """Everything below or above a bound."""
@@ -230,7 +261,10 @@ class Amounts(Terms):
     def _parts(self, value: Interval) -> list[str]:
         below, above = value.median - value.q05, value.q95 - value.median
         noise = _NOISE * below if above < 1000 * below else 0  # a wide lognormal's low end is truly tiny
-        ends = (value.q05, below), (value.median, min(below, above)), (value.q95, above)
+        ends = [(value.q05, below), (value.median, min(below, above)), (value.q95, above)]
+        scale = self.question.kind.scale
+        # A count shows its last digit if that matters, and a share is not rounded up to 100%.
+        ends = [(x, min(max(width, scale.grain), 10 * (scale.high - x))) for x, width in ends]
         return [self.amount(0 if abs(x) < noise else x, width) for x, width in ends]
 
     def _change(self, before: Interval, after: Interval) -> str:

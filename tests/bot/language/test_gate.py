@@ -98,7 +98,7 @@ def test_a_question_resolves_to_one_option():
 def test_a_range_at_another_level_is_widened(line):
     meaning = one(line, "number").meaning
     found = getattr(meaning, "belief", None) or meaning.source
-    assert (found.low, found.high) == pytest.approx((7.96024, 62.81216), rel=1e-5)
+    assert (found.low, found.high) == pytest.approx((7.03544, 71.06879), rel=1e-5)
 
 
 @pytest.mark.parametrize(
@@ -106,7 +106,7 @@ def test_a_range_at_another_level_is_widened(line):
     [
         ("minus 10 to 5", {}, {"belief.low": -10}),
         ("-10--5", {}, {"belief.high": -5}),
-        ("10 to 50\n80% sure", {}, {"belief.high": 62.81216}),
+        ("10 to 50\n80% sure", {}, {"belief.high": 71.06879}),
         ("$45k to $55k", {"unit": "$k"}, {"belief.low": 45, "belief.unit": "$k"}),
         ("40 to 60", {"unit": "$k"}, {"belief.high": 60}),
         ("800k to 1.2M", {"unit": "$M"}, {"belief.low": 0.8, "belief.high": 1.2}),

@@ -29,6 +29,7 @@ FIGURES = {
     "p": ["0%", "0.0000000001%", "1%", "30%", "50%", "99%", "99.9999999999%", "100%"],
     "e": ["e1", "e2", "e3"],
     "day": ["Jan 9 2031", "Mar 1 2031", "Jan 1 2040", "Dec 31 2099", "Jan 1 2200"],
+    "scale": ["plain", "share", "count"],
     "option": ["Acme", "Globex", "Other"],
 }
 OF_AMOUNTS = ["evidence {n}x {up}", "evidence {n}x {down}", "{e} {n}x {up}", "trust {e}"]
@@ -87,10 +88,53 @@ KINDS = {
                 "estimate {n} ± {n} oom",
                 "estimate {x} ± {n} df {n}",
                 "observed {k}/{k}",
+                "scale {scale}",
             ),
             *(line.replace("{up}", "higher").replace("{down}", "lower") for line in OF_AMOUNTS),
         ],
         ["{x}"],
+    ),
+    "What share of trials will convert?": (
+        [
+            "prior {p} to {p}",
+            "prior {p} to {p} to {p}",
+            "prior beta {n} {n}",
+            "prior normal mean {x} sd {n}",
+            "base rate {p}, {p}, {p}",
+            "trend {p}, {p}, {p}",
+            "prior 90% to 100%",
+        ],
+        [
+            *(
+                "{p} to {p}",
+                "{p} to {p} to {p}",
+                "{p} to {p}, 60% sure",
+                "{p} to {p} normal",
+                "observed {k}/{k}",
+            ),
+            *("rule out above {p}", "rule out below {p}", "estimate {p} ± {n}%", "estimate {n} ± {n} oom"),
+            "scale {scale}",
+            *(line.replace("{up}", "higher").replace("{down}", "lower") for line in OF_AMOUNTS),
+        ],
+        ["{p}", "0", "100"],
+    ),
+    "How many incidents will we have?": (
+        [
+            "prior {k} to {k}",
+            "prior {k} to {k} to {k}",
+            "prior lomax median {n} alpha {n}",
+            "prior normal mean {x} sd {n}",
+            "base rate {k}, {k}, {k}",
+            "trend {k}, {k}, {x}",
+            "prior 0 to 0 to 3",
+        ],
+        [
+            *("{k} to {k}", "{k} to {k} to {k}", "{x} to {x}", "{k} to {k}, 60% sure", "observed {k}/{k}"),
+            *("rule out above {x}", "rule out below {x}", "estimate {x} ± {n}", "estimate {n} ± {n} oom"),
+            "scale {scale}",
+            *(line.replace("{up}", "higher").replace("{down}", "lower") for line in OF_AMOUNTS),
+        ],
+        ["{k}", "0", "1"],
     ),
     "When will it ship?": (
         [
@@ -234,5 +278,5 @@ def test_a_released_database_with_such_a_start_opens_whole(tmp_path, no_model):
     thread.database = Database(tmp_path / "released", clock=lambda: thread.now)
     thread.store = thread.database.store
     assert thread.say("ben", "200 to 800")
-    assert "800" in thread.draw(r.Card()).text
+    assert "Team 400 (200 to 700)" in thread.draw(r.Card()).text  # given that it is not above 1000
     thread.finish(["300"])

@@ -14,7 +14,7 @@ THREE_TO_ONE = NormalDist().inv_cdf(0.75)
 
 
 def test_alone_it_makes_the_odds_of_beating_the_old_median_its_ratio(team):
-    card = team.ask("How many signups will we get?")
+    card = team.ask("How much will it be?")
     team.talk(card, "ana: prior 10 to 40")
     team.state(card, team.ben, NumberEvidence(ratio=3))
     assert (

@@ -5,11 +5,12 @@ from datetime import datetime
 from statistics import NormalDist
 
 import pytest
+from scipy import stats
 
 from core.entry import DAY
 
-Z = NormalDist().inv_cdf(0.95)
-SIGNUPS = "How many signups will we get?"
+T95 = stats.t(3).ppf(0.95)
+AMOUNT = "How much will it be?"
 
 
 def day(text):
@@ -25,7 +26,7 @@ def test_an_estimate_is_shrunk_and_the_receipt_says_why(team):
 
 
 def test_news_that_is_too_good_is_called_junk_until_trusted(team):
-    card = team.ask(SIGNUPS)
+    card = team.ask(AMOUNT)
     team.talk(card, "ana: prior normal mean 0 sd 1", "ben: estimate 50 ± 1")
     for words in team.receipts(card)[-1], card.words:
         assert "e2 is probably junk" in words
@@ -36,7 +37,7 @@ def test_news_that_is_too_good_is_called_junk_until_trusted(team):
 
 
 def test_one_click_changes_how_the_spread_is_read(team):
-    card = team.ask(SIGNUPS)
+    card = team.ask(AMOUNT)
     message = team.talk(card, "ana: prior normal mean 0 sd 1", "ben: estimate 2 ± 1.959963984540054 trusted")
     receipt = team.slack.thread(card)[-1]
     team.cy.click(receipt, "95% interval")
@@ -49,7 +50,7 @@ def test_one_click_changes_how_the_spread_is_read(team):
 
 
 def test_one_click_makes_an_estimate_replace_the_last(team):
-    card = team.ask(SIGNUPS)
+    card = team.ask(AMOUNT)
     team.talk(
         card, "ana: prior normal mean 0 sd 1", "ben: estimate 4 ± 1 trusted", "ben: estimate 2 ± 1 trusted"
     )
@@ -58,7 +59,7 @@ def test_one_click_makes_an_estimate_replace_the_last(team):
 
 
 def test_a_rising_list_is_offered_a_trend(team):
-    card = team.ask(SIGNUPS)
+    card = team.ask(AMOUNT)
     team.ana.reply(card, "base rate 410, 455, 500, 560")
     assert team.trail(card).median == pytest.approx((410 * 455 * 500 * 560) ** 0.25)
     assert team.trail(card).mean is None
@@ -67,7 +68,7 @@ def test_a_rising_list_is_offered_a_trend(team):
 
 
 def test_a_negative_estimate_is_held_under_a_positive_range(team):
-    card = team.ask(SIGNUPS)
+    card = team.ask(AMOUNT)
     team.talk(card, "ana: prior 1 to 5", "ben: estimate -1 ± 1")
     assert team.trail(card).median == pytest.approx(math.sqrt(5))
     assert "on hold" in card.words
@@ -77,7 +78,7 @@ def test_a_negative_estimate_is_held_under_a_positive_range(team):
 
 
 def test_evidence_reweighs_a_mixture(team):
-    card = team.ask(SIGNUPS)
+    card = team.ask(AMOUNT)
     team.talk(card, "ana: prior normal mean 0 sd 1", "ben: prior normal mean 4 sd 1 weight 3")
     team.cy.reply(card, "estimate 1 ± 1 trusted")
     near, far = NormalDist(0, math.sqrt(2)).pdf(1), 3 * NormalDist(4, math.sqrt(2)).pdf(1)
@@ -97,7 +98,7 @@ def test_evidence_reweighs_a_mixture(team):
     ],
 )
 def test_impossible_input_leaves_the_trail_as_it_was(team, lines, cause):
-    card = team.ask(SIGNUPS)
+    card = team.ask(AMOUNT)
     for line in lines[:-1]:
         team.ana.reply(card, line)
     before = team.question(card).entries
@@ -107,13 +108,13 @@ def test_impossible_input_leaves_the_trail_as_it_was(team, lines, cause):
 
 
 def test_chance_asks_the_trail_and_the_team(team):
-    card = team.ask(SIGNUPS)
+    card = team.ask(AMOUNT)
     team.talk(card, "ana: prior 10 to 40", "ben: 20 to 80", "cy: 5 to 20", "ana: chance above 20")
     assert team.receipts(card)[-1] == "Chance above 20: the trail says 50% and the team says 50%"
 
 
 def test_sensitivity_shows_other_priors(team):
-    card = team.ask(SIGNUPS)
+    card = team.ask(AMOUNT)
     team.talk(card, "ana: prior normal mean 0 sd 1", "ana: estimate 5 ± 1 trusted", "ana: sensitivity")
     rows = team.receipts(card)[-1]
     assert "depends a good deal" in rows
@@ -124,7 +125,7 @@ def test_sensitivity_shows_other_priors(team):
 def test_saved_priors_are_frozen_into_the_lines_that_use_them(team):
     team.run(team.ana, "priors save health lognormal median 1 sigma 0.5")
     assert "lognormal median 10 sigma 0.5" in team.run(team.ana, "priors save animals health x10")
-    card = team.ask(SIGNUPS)
+    card = team.ask(AMOUNT)
     team.ben.reply(card, "prior named animals")
     team.run(team.ana, "priors delete animals")
     team.ben.reply(card, "rule out below 0")
@@ -134,7 +135,7 @@ def test_saved_priors_are_frozen_into_the_lines_that_use_them(team):
 
 def test_compare_ranks_by_the_posterior_not_the_raw_estimate(team):
     for estimate in "20000 ± 3 oom", "11 ± 0.3 oom":
-        team.ana.reply(team.ask(SIGNUPS), f"prior lognormal median 1 sigma 0.5\nestimate {estimate} trusted")
+        team.ana.reply(team.ask(AMOUNT), f"prior lognormal median 1 sigma 0.5\nestimate {estimate} trusted")
     ranking = team.run(team.ana, "compare Q1 Q2")
     assert ranking.index("raw estimate 11 ") < ranking.index("raw estimate 20,000")
     assert "mean 6.95" in ranking
@@ -143,19 +144,19 @@ def test_compare_ranks_by_the_posterior_not_the_raw_estimate(team):
 
 
 def waiting_time(team, card, low, high):
-    """The lognormal that a date range means, from when it was written."""
+    """The Student-t in logs that a date range means, from when it was written."""
     origin = team.question(card).trail.starts[0].at / DAY
     low, high = math.log(day(low) - origin), math.log(day(high) - origin)
-    return origin, NormalDist((low + high) / 2, (high - low) / (2 * Z))
+    return origin, stats.t(3, (low + high) / 2, (high - low) / (2 * T95))
 
 
-def test_a_date_range_is_lognormal_from_when_it_was_written(team):
+def test_a_date_range_is_in_logs_from_when_it_was_written(team):
     card = team.ask("When will v2 ship?")
     team.ana.reply(card, "prior Mar 1 to Jun 1 never 10%")
     origin, logs = waiting_time(team, card, "2031-03-01", "2031-06-01")
     trail = team.trail(card)
     assert (trail.q05, trail.q95) == pytest.approx((day("2031-03-01"), day("2031-06-01")), abs=1e-6)
-    assert trail.median - origin == pytest.approx(math.exp(logs.mean), rel=1e-8)
+    assert trail.median - origin == pytest.approx(math.exp(logs.median()), rel=1e-8)
     assert "10% that it never does" in card.words
 
 
@@ -169,7 +170,7 @@ def test_waiting_eliminates_dates_and_never_grows(team):
         gone = logs.cdf(math.log(team.question(card).latest.at / DAY - origin))
         trail = team.trail(card)
         assert trail.never == pytest.approx(0.1 / (0.1 + 0.9 * (1 - gone)), rel=1e-8)
-        assert trail.median - origin == pytest.approx(math.exp(logs.inv_cdf((1 + gone) / 2)), rel=1e-8)
+        assert trail.median - origin == pytest.approx(math.exp(logs.ppf((1 + gone) / 2)), rel=1e-8)
         assert news in team.receipts(card)[-1]
 
 
@@ -194,7 +195,7 @@ def test_the_teams_date_is_the_mean_of_its_distributions(team):
 
 
 def test_fixing_a_typo_keeps_a_one_click_correction(team):
-    card = team.ask(SIGNUPS)
+    card = team.ask(AMOUNT)
     message = team.talk(card, "ana: prior 5 to 30", "ben: estimate 13 ± 4 dashbord")
     team.ben.click(team.slack.thread(card)[-1], "95% interval")
     corrected = team.trail(card)
@@ -202,11 +203,13 @@ def test_fixing_a_typo_keeps_a_one_click_correction(team):
     assert team.trail(card) == corrected
 
 
-def test_a_straight_line_of_positive_cases_has_a_trend_in_logs(team):
-    card = team.ask(SIGNUPS)
+def test_a_trend_that_fits_exactly_still_has_a_spread(team):
+    card = team.ask(AMOUNT)
     team.ana.reply(card, "trend 410, 455, 500")
-    logs = [math.log(case) for case in (410, 455, 500)]
-    assert team.trail(card).median == pytest.approx(math.exp(sum(logs) / 3 + logs[2] - logs[0]))
+    logs, trail = [math.log(case) for case in (410, 455, 500)], team.trail(card)
+    by_line, by_exponential = 545, math.exp(sum(logs) / 3 + logs[2] - logs[0])
+    assert trail.q05 + 15 < by_line < trail.median < by_exponential < trail.q95 - 15
+    assert "fit about as well" in team.receipts(card)[-1]
 
 
 @pytest.mark.parametrize("prior", ["10% to 50%", "10 to 50"])

@@ -1,0 +1,50 @@
+"""Which distribution a range, a family or some past cases were taken for, in words."""
+
+from bot.views.words.figures import percent
+from core import statements as s
+from core.inference import Mixture
+from core.scales import Scale
+
+_ABOUT_EVEN = 0.7
+
+
+def shape_name(shape: s.Shape, scale: Scale) -> str:
+    """What follows "read as"."""
+    match shape:
+        case s.Family():
+            parameters = " ".join(f"{name} {value:.6g}" for name, value in shape.parameters.items())
+            return f"{shape.name} {parameters}"
+        case s.Range():
+            return _of_a_range(shape, scale)
+        case s.PastCases():
+            return _of_cases(shape, scale)
+
+
+def _of_a_range(shape: s.Range, scale: Scale) -> str:
+    if scale.name != "plain" and not shape.named:
+        return f"a 90% range for a {scale.name}"
+    if shape.heavy:
+        return "a 90% range with heavy tails" + (", in logs" if shape.log else "")
+    return ("lognormal" if shape.log else "normal") + (", skewed" if shape.median is not None else "")
+
+
+def _of_cases(past: s.PastCases, scale: Scale) -> str:
+    if len(set(past.cases)) == 1:
+        return "most likely the same again"
+    if past.trend and (past.weighed or scale.name != "plain"):
+        return _of_a_trend(past, scale)
+    if scale.name == "share":
+        return "Student-t predictive in log-odds"
+    return "Student-t predictive" + (" in logs" if min(past.cases) > 0 else "")
+
+
+def _of_a_trend(past: s.PastCases, scale: Scale) -> str:
+    """Which of the two models the cases favour, and by how much."""
+    found = scale.distribution(past)
+    if not isinstance(found, Mixture):
+        return "a straight line"
+    names = "a straight line", "an S-curve" if scale.name == "share" else "an exponential"
+    (weight, favoured), (rest, other) = sorted(zip(found.weights, names, strict=True), reverse=True)
+    if weight < _ABOUT_EVEN:
+        return f"{favoured} or {other}, which fit about as well: {percent(weight)} to {percent(rest)}"
+    return f"{favoured}, which the cases favour over {other} at {percent(weight)}"
