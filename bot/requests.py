@@ -240,6 +240,12 @@ class Receipt(PageRequest):
     spelled_out: bool = False
 
 
+class LikelyRepeats(PageRequest):
+    """Asks whether the lines at these positions repeat earlier ones, if they seem to."""
+
+    positions: tuple[int, ...]
+
+
 class Verdict(PageRequest):
     """The outcome, who called it, and which evidence helped. `position` is the resolution's."""
 

@@ -1,15 +1,47 @@
-"""Other things that a number line may have meant, which its receipt offers with one click."""
+"""Other things that a line may have meant, which its writer is offered with one click."""
 
 from itertools import pairwise
+from typing import TypeVar
 
 from core import quantity
 from core.entry import AnyEntry
 from core.question import Question
-from core.statements import Estimate, NumberStart, PastCases, Range, Statement
+from core.statements import Estimate, Forecast, NumberStart, PastCases, Range, Statement, TrailLine
 
 _USUAL_LEVEL = 0.95
 _SHORTEST_TREND = 3
 _AS_A_TREND = {"trend": True, "weighed": True}
+_FORECAST_LEVEL = 0.9
+_MOST_ORDERS = 100
+
+S = TypeVar("S")
+
+
+def same_as(statement: S, news: int | None) -> S:
+    """A line that gives the news first given at this position, or with None, news of its own."""
+    if isinstance(statement, TrailLine) and statement.same_as != news:
+        return statement.model_copy(update={"same_as": news})
+    return statement
+
+
+def as_said(statement: S) -> S:
+    """A statement as its writer gave it, before it was compared with the other lines."""
+    return same_as(statement, None)
+
+
+def as_forecast(estimate: Estimate) -> Forecast:
+    """The forecast whose range is an estimate's 90% interval.
+
+    >>> belief = as_forecast(Estimate(value=10, spread=1)).belief
+    >>> round(belief.low, 3), round(belief.high, 3)
+    (8.355, 11.645)
+    """
+    half = estimate.spread * quantity.half_width(_FORECAST_LEVEL, estimate.df)
+    low, high, origin = estimate.value - half, estimate.value + half, estimate.origin
+    if estimate.oom:
+        factor = 10 ** min(half, _MOST_ORDERS)
+        low, high = origin + (estimate.value - origin) / factor, origin + (estimate.value - origin) * factor
+    return Forecast(belief=Range(low=low, high=high, log=estimate.oom, origin=origin, unit=estimate.unit))
 
 
 def _of_estimate(question: Question, line: AnyEntry, estimate: Estimate) -> dict[str, Statement]:
@@ -27,7 +59,16 @@ def _of_estimate(question: Question, line: AnyEntry, estimate: Estimate) -> dict
 
 
 def offered(question: Question, line: AnyEntry) -> dict[str, Statement]:
-    """The statements that could take a line's place, by the name of the change."""
+    """The statements that could take a line's place, by the name of the change. Its repeats stay with it."""
+    if line.number in question.trail.repeated:
+        return {}
+    changes = _changes(question, line)
+    if line.number in question.trail.repeats:
+        return {name: same_as(statement, line.news) for name, statement in changes.items()}
+    return changes
+
+
+def _changes(question: Question, line: AnyEntry) -> dict[str, Statement]:
     match statement := line.statement:
         case Estimate():
             return _of_estimate(question, line, statement)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from core.statements import Statement
+from core.statements import Statement, TrailLine
 
 DAY = 86400.0
 NOBODY = "(nobody)"
@@ -58,6 +58,12 @@ class Entry(Generic[S_co]):
     def recency(self) -> tuple[float, int]:
         """Sorts entries from the earliest written to the latest."""
         return self.written, self.position
+
+    @property
+    def news(self) -> int:
+        """What lines that give the same news share: the position of the entry that first gave it."""
+        same_as = self.statement.same_as if isinstance(self.statement, TrailLine) else None
+        return self.position if same_as is None else same_as
 
 
 AnyEntry = Entry[Statement]

@@ -3,12 +3,13 @@
 import math
 import statistics
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any, TypeVar
 
+from core import limits
 from core.entry import Entry
 from core.refusal import require
-from core.statements import Evidence, NumberEvidence, Rating, Search
+from core.statements import ChoiceEvidence, Evidence, NumberEvidence, Rating, Search
 from core.trail import Trail
 
 T = TypeVar("T")
@@ -16,8 +17,8 @@ T = TypeVar("T")
 DEFAULT_OVERLAP = 0.5
 
 
-def stated_bits(evidence: Evidence | NumberEvidence) -> float:
-    """The author's likelihood ratio r, in bits.
+def stated_bits(evidence: Evidence | NumberEvidence | ChoiceEvidence | Rating) -> float:
+    """The author's likelihood ratio r, in bits. Among options, it is between the two that differ most.
 
     With doubt d, the source is a coin toss that often: ((1−d)·r/(1+r) + d/2) / ((1−d)/(1+r) + d/2).
 
@@ -25,6 +26,10 @@ def stated_bits(evidence: Evidence | NumberEvidence) -> float:
     >>> round(stated_bits(Evidence(strength=Likelihoods(if_yes=0.7, if_no=0.2, absent=True))), 3)
     -1.415
     """
+    if isinstance(evidence, ChoiceEvidence):
+        return math.log2(max(evidence.likelihoods) / min(evidence.likelihoods))
+    if isinstance(evidence, Rating):
+        return math.log2(evidence.strength.ratio)
     if isinstance(evidence, NumberEvidence):
         return math.log2(evidence.ratio)
     (if_yes, if_no), doubt = evidence.strength.seen, evidence.doubt
@@ -42,42 +47,55 @@ def unfound(search: Search) -> float:
 
 
 def rated_by(
-    trail: Trail, stated: Mapping[int | None, T], read: Callable[[Rating], T]
+    trail: Trail, lines: Sequence[Entry[Any]], read: Callable[[Any], T], limited: Callable[[T, T], T]
 ) -> dict[int | None, dict[str, T]]:
-    """Each person's latest rating of some lines, given by number with the strengths that they state.
+    """Each person's latest rating of some lines. `read` gives the strength of a line or of a `Rating`.
 
-    What a line states is its author's rating, unless arrows made it.
+    What a line states is its author's rating, unless arrows made it. That goes for its repeats too, whose
+    strengths are `limited` in the light of its own.
     """
-    given: dict[int | None, dict[str, T]] = defaultdict(dict)
+    given = defaultdict(list)
     for rating in trail.having(Rating):
-        given[rating.statement.target][rating.author] = read(rating.statement)
+        given[rating.statement.target].append((rating, read(rating.statement)))
     rated = {}
-    for line in trail.lines:
-        if line.number in stated:
-            own, others = {line.author: stated[line.number]}, given[line.number]
-            rated[line.number] = others if line.statement.arrowed and others else own | others
+    for line in lines:
+        stated, said = read(line.statement), given[line.number or 0]
+        for repeat in trail.repeats.get(line.number, ()):
+            if not repeat.statement.arrowed:
+                said.append((repeat, limited(read(repeat.statement), stated)))
+        others = {entry.author: strength for entry, strength in sorted(said, key=lambda s: s[0].recency)}
+        rated[line.number] = others if line.statement.arrowed and others else {line.author: stated} | others
     return rated
+
+
+def limited_bits(repeat: float, first: float) -> float:
+    """A repeat is held to the limit on ratings, or to the first line's strength if that is greater.
+
+    >>> round(2 ** limited_bits(20, 1)), limited_bits(-20, 10)
+    (100, -10)
+    """
+    most = max(math.log2(limits.RATING), abs(first))
+    return min(max(repeat, -most), most)
 
 
 def ratings(trail: Trail) -> dict[int | None, dict[str, float]]:
     """Each person's latest rating of each piece of evidence, in bits."""
     lines: list[Entry[Any]] = [*trail.having(Evidence), *trail.having(NumberEvidence)]
-    stated = {line.number: stated_bits(line.statement) for line in lines}
-    return rated_by(trail, stated, lambda rating: math.log2(rating.strength.ratio))
+    return rated_by(trail, lines, stated_bits, limited_bits)
 
 
-def _ties(line: Entry[Evidence]) -> Iterator[Hashable]:
-    """What a line shares with others that are the same news: an entry's number, a link, or a hunch."""
+def _ties(trail: Trail, line: Entry[Evidence]) -> Iterator[Hashable]:
+    """What a line shares with others that are partly the same news: an entry's number, or a stored link."""
     evidence = line.statement
-    yield from evidence.overlaps
+    for number in evidence.overlaps:
+        yield trail.repeated[number].number if number in trail.repeated else number
     if not evidence.independent and not evidence.given:
         yield from evidence.links
-        if getattr(evidence.strength, "impression", False):
-            yield "impression"
 
 
-def overlapping(lines: Sequence[Entry[Evidence]]) -> list[list[Entry[Evidence]]]:
+def overlapping(trail: Trail) -> list[list[Entry[Evidence]]]:
     """The groups of two or more lines that are tied together, directly or through others."""
+    lines = trail.having(Evidence)
     parent: dict[Hashable, Hashable] = {}
 
     def root(node: Hashable) -> Hashable:
@@ -86,7 +104,7 @@ def overlapping(lines: Sequence[Entry[Evidence]]) -> list[list[Entry[Evidence]]]
         return node
 
     for line in lines:
-        for tie in _ties(line):
+        for tie in _ties(trail, line):
             parent[root(line.number)] = root(tie)
     groups = defaultdict(list)
     for line in lines:
@@ -102,7 +120,7 @@ def counted_bits(trail: Trail) -> dict[int | None, float]:
     lines weigh 1, (1−o), (1−o)², … from the strongest down.
     """
     bits = {number: statistics.median(rated.values()) for number, rated in ratings(trail).items()}
-    for group in overlapping(trail.having(Evidence)):
+    for group in overlapping(trail):
         stated = [line.statement.overlap for line in group if line.statement.overlap is not None]
         fresh = 1 - max(stated, default=DEFAULT_OVERLAP)
         weight = {True: 1.0, False: 1.0}

@@ -1,7 +1,9 @@
-"""Which of a question's written lines stand, once replacements are taken into account."""
+"""Which of a question's written lines stand, once replacements and repeats are taken into account."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self, TypeVar
 
 from core.entry import Entry
@@ -12,10 +14,15 @@ S = TypeVar("S", bound=Statement)
 
 @dataclass(frozen=True)
 class Trail:
-    """The standing lines, starting points first, and the ratings and trust given to them."""
+    """The standing lines, starting points first, and the ratings and trust given to them.
+
+    Of the lines that give the same news, only the lowest numbered is in `lines`. The rest are its `repeats`,
+    so if it is taken back, the next takes its place. What is said of a repeat is said of that first line.
+    """
 
     lines: tuple[Entry[Any], ...]
     remarks: tuple[Entry[Any], ...] = ()
+    repeats: Mapping[int | None, Sequence[Entry[Any]]] = field(default_factory=dict)
     followed: Mapping[int, Follow] = field(default_factory=dict)
     """What each question that a line refers to last said, by its number."""
 
@@ -25,11 +32,30 @@ class Trail:
         by_age = sorted(lines, key=lambda line: line.recency)
         latest = {line.statement.slot(line.author) or line.number: line for line in by_age}
         replaced = {line.statement.replaces for line in lines}
-        standing = (line for line in latest.values() if line.number not in replaced)
-        ordered = sorted(
-            standing, key=lambda line: (not isinstance(line.statement, StartingPoint), line.number)
-        )
-        return cls(tuple(ordered), tuple(sorted(remarks, key=lambda remark: remark.recency)))
+        outdated = {line.position for line in lines if line.number in replaced}
+        standing = (e for e in latest.values() if e.position not in outdated and e.news not in outdated)
+        by_news = defaultdict(list)
+        for line in sorted(standing, key=lambda e: (not isinstance(e.statement, StartingPoint), e.number)):
+            by_news[line.news, type(line.statement)].append(line)
+        repeats = {first.number: others for first, *others in by_news.values() if others}
+        firsts = {repeat.number: first for first, others in repeats.items() for repeat in others}
+        redirected = (_redirected(remark, firsts) for remark in sorted(remarks, key=lambda e: e.recency))
+        return cls(tuple(group[0] for group in by_news.values()), tuple(redirected), repeats)
+
+    @cached_property
+    def repeated(self) -> dict[int | None, Entry[Any]]:
+        """For each repeat, by its number, the line that it repeats."""
+        return {each.number: line for line in self.lines for each in self.repeats.get(line.number, ())}
+
+    @property
+    def with_repeats(self) -> list[Entry[Any]]:
+        """The standing lines, each followed by its repeats."""
+        return [each for line in self.lines for each in (line, *self.repeats.get(line.number, ()))]
+
+    def promoted_since(self, earlier: "Trail") -> list[Entry[Any]]:
+        """The entries that were repeats, and now count by themselves because the first has gone."""
+        positions = {each.position for repeats in earlier.repeats.values() for each in repeats}
+        return [line for line in self.lines if line.position in positions]
 
     def having(self, kind: type[S]) -> list[Entry[S]]:
         """The standing lines and remarks of one type."""
@@ -54,5 +80,13 @@ class Trail:
         return replace(self, lines=self.lines[:count])
 
     def without(self, number: int | None) -> "Trail":
-        """The trail less one line."""
+        """The trail less one line, and so less its repeats."""
         return replace(self, lines=tuple(line for line in self.lines if line.number != number))
+
+
+def _redirected(remark: Entry[Any], firsts: Mapping[int | None, int | None]) -> Entry[Any]:
+    """A remark about a repeat, as one about the line that it repeats."""
+    if remark.statement.target not in firsts:
+        return remark
+    target = firsts[remark.statement.target]
+    return replace(remark, statement=remark.statement.model_copy(update={"target": target}))

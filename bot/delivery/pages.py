@@ -17,6 +17,7 @@ from bot.views.pages.home import home
 from bot.views.pages.record import me
 from bot.views.pages.why import why
 from bot.views.replies.receipts import receipt
+from bot.views.replies.repeats import likely_repeats
 from bot.views.routine.digest import digest, digest_now
 from bot.views.routine.nudge import nudge
 from bot.views.routine.recalculation import recalculated
@@ -48,6 +49,8 @@ def _of_question(look: r.PageRequest, audience: Audience, question: Question) ->
             return card(audience, question)
         case r.Receipt():
             return receipt(audience, question, look)
+        case r.LikelyRepeats():
+            return likely_repeats(audience, question, look)
         case r.Verdict():
             return verdict(audience, question, look)
         case r.Reminder():

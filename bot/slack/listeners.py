@@ -27,6 +27,7 @@ from bot.views.cards import absences
 from bot.views.mentions import named
 from bot.views.replies import answers
 from bot.views.replies.arrows import FAVOUR
+from bot.views.replies.repeats import REGROUP
 from core.refusal import Refusal, require
 
 
@@ -46,7 +47,7 @@ class Listeners:
         for name, listener in self.by_event().items():
             app.event(name)(listener)
         app.command(self._workspace.command)(self._command)
-        buttons = re.compile(rf"(run|forecast|amend|accept|dismiss|form|menu|{FAVOUR})(:\d+)?$")
+        buttons = re.compile(rf"(run|forecast|amend|accept|dismiss|form|menu|{FAVOUR}|{REGROUP})(:\d+)?$")
         app.action(buttons)(self._click)
         modals, shortcuts = Modals(self._workspace), Shortcuts(self._workspace)
         app.action("field")(modals.changed)

@@ -8,12 +8,14 @@ from bot.requests import Amend, Command
 from bot.usecases.commands import command
 from bot.usecases.entries.appending import refresh_card
 from bot.usecases.entries.recording import amend, open_question
+from bot.usecases.entries.repeating import regroup
 from bot.usecases.hearing import FOR_THE_OWNER, Heard, listen, respond, say
 from bot.usecases.threads import arrows
 from bot.usecases.turn import Turn
 from bot.views.replies import answers
 from bot.views.replies.arrows import FAVOUR, Favour
 from bot.views.replies.offers import OfferOrigin, shape_of, unpack
+from bot.views.replies.repeats import REGROUP
 from core.refusal import require
 from core.statements import View
 
@@ -30,7 +32,7 @@ def question_of(action: str, value: str) -> int | None:
         return Favour.read(value).question
     if action == "run":
         return int(first[1:]) if first[:1] == "Q" and first[1:].isdigit() else None
-    return int(first.partition(":")[0]) if action in ("amend", "forecast") else None
+    return int(first.partition(":")[0]) if action in ("amend", "forecast", REGROUP) else None
 
 
 def click(turn: Turn, action: str, value: str) -> None:
@@ -48,6 +50,8 @@ def click(turn: Turn, action: str, value: str) -> None:
             _accept(turn, value)
         case _ if action == FAVOUR:
             turn.take(lambda: arrows.favour(turn, Favour.read(value)))
+        case _ if action == REGROUP:
+            turn.take(lambda: regroup(turn, open_question(turn, int(id)), *map(int, rest.split())))
         case "dismiss":
             turn.take(lambda: turn.tell(_DISMISSED))
 

@@ -19,6 +19,7 @@ from bot.usecases.turn import ReplyMode, Turn
 from bot.views.replies import answers
 from bot.views.replies.offers import OfferOrigin, shape_of
 from core import quantity
+from core.amendments import as_said
 from core.arrows import is_arrowed
 from core.entry import Interval
 from core.question import Question
@@ -97,6 +98,7 @@ def respond(turn: Turn, heard: Heard) -> None:
         case Understood(lines):
             say(turn, question, lines)
         case Offer(outcome=True) as offer:
+            follow_edit(turn, question)
             _offer_to_resolve(turn, question, offer)
         case Offer() as offer:
             if offer.settled:
@@ -130,7 +132,7 @@ def say(turn: Turn, question: Question, lines: tuple[Line, ...]) -> None:
 
 def _taken_before(turn: Turn, question: Question, offer: Offer) -> tuple[Line, ...]:
     """The lines of the button, if any, that was clicked for an earlier version of this message."""
-    standing = [entry.statement for entry in question.standing() if entry.source == turn.key]
+    standing = [as_said(entry.statement) for entry in question.standing() if entry.source == turn.key]
     return next((each.lines for each in offer.suggestions if each.lines[-1].meaning in standing), ())
 
 

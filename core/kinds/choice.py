@@ -89,13 +89,14 @@ class Choice(Discrete):
     def _singling_out(self, option: int | None, ratio: float) -> tuple[float, ...]:
         return tuple(ratio if k == option else 1.0 for k in range(len(self.ask.options)))
 
+    def _stated(self, said: s.ChoiceEvidence | s.Rating) -> tuple[float, ...]:
+        if isinstance(said, s.Rating):
+            return self._singling_out(said.option, said.strength.ratio)
+        return options.widened_likelihoods(said.likelihoods, self.ask.options)
+
     def likelihoods(self, trail: Trail) -> dict[int | None, tuple[float, ...]]:
         """What each piece of evidence multiplies each option by: the median of its ratings."""
-        stated = {
-            line.number: options.widened_likelihoods(line.statement.likelihoods, self.ask.options)
-            for line in trail.having(s.ChoiceEvidence)
-        }
-        rated = evidence.rated_by(trail, stated, lambda r: self._singling_out(r.option, r.strength.ratio))
+        rated = evidence.rated_by(trail, trail.having(s.ChoiceEvidence), self._stated, _limited)
         return {number: options.median(list(rows.values())) for number, rows in rated.items()}
 
     def _log_likelihoods(self, trail: Trail) -> list[float]:
@@ -151,3 +152,10 @@ class Choice(Discrete):
         listed = self.ask.options[: len(belief.shares)]
         happened = outcome if outcome < len(listed) else options.catch_all(listed)
         return [(p, option == happened) for option, p in enumerate(belief.shares)]
+
+
+def _limited(repeat: tuple[float, ...], first: tuple[float, ...]) -> tuple[float, ...]:
+    """A repeat's likelihoods, drawn together if they are further apart than a rating's may be."""
+    stated, original = (math.log2(max(row)) - math.log2(min(row)) for row in (repeat, first))
+    allowed = evidence.limited_bits(stated, original)
+    return repeat if allowed == stated else tuple(each ** (allowed / stated) for each in repeat)

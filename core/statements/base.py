@@ -125,11 +125,42 @@ class Managing(Said):
 
 
 class TrailLine(Said):
-    """A statement that takes a number (e1, e2, …) and counts toward the trail."""
+    """A statement that takes a number (e1, e2, …) and counts toward the trail.
+
+    `same_as` is the position of the entry that first gave the same news. Nobody types it: it is decided as
+    the line is recorded. A line that its writer calls `independent` is never taken for a repeat.
+    """
 
     fixes_kind: ClassVar[bool] = True
 
     replaces: int | None = None
+    same_as: int | None = None
+    independent: bool = False
+
+    @property
+    def facts(self) -> object:
+        """What a repeat of this line must state too, besides its words. None if it cannot be repeated."""
+        return None
+
+    @property
+    def source_name(self) -> str:
+        """What names its source exactly, so that its label does not matter."""
+        return ""
+
+    @property
+    def stands_apart(self) -> bool:
+        """Whether its writer has said how it relates to the other lines, so that it is not a repeat."""
+        return self.independent
+
+    @property
+    def leaning(self) -> object:
+        """Which way it points, if it is evidence."""
+        return None
+
+    @property
+    def subject(self) -> int | None:
+        """The one option that it is about, if there is one."""
+        return None
 
     def cites(self) -> list[Citation]:
         """The line that it replaces."""
@@ -150,6 +181,14 @@ class StartingPoint(TrailLine):
         """Each person has one prior."""
         return ("prior", author) if self.role == "prior" else None
 
+    @property
+    def facts(self) -> object:
+        """All of its figures, but for those that depend on when it was written. A prior is an opinion."""
+        if self.role == "prior":
+            return None
+        unstated = dict.fromkeys(TrailLine.model_fields, True)
+        return self.model_dump(exclude=unstated | {"source": {"origin", "span_days"}})
+
 
 class Rateable(TrailLine):
     """Evidence, whose strength is the median of people's ratings.
@@ -159,3 +198,8 @@ class Rateable(TrailLine):
     """
 
     arrowed: bool = False
+
+    @property
+    def facts(self) -> object:
+        """There are none: its strength is an opinion, and a repeat may give another."""
+        return ()

@@ -1,5 +1,6 @@
 """The trail of a choice question. Options are named by their position in the question."""
 
+import statistics
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
@@ -60,6 +61,18 @@ class ChoiceEvidence(Rateable):
     def require_options(self, options: tuple[str, ...]) -> None:
         """It needs a likelihood for each."""
         require_one_each(options, self.likelihoods)
+
+    @property
+    def leaning(self) -> int:
+        """The first of the options that it favours most."""
+        return self.likelihoods.index(max(self.likelihoods))
+
+    @property
+    def subject(self) -> int | None:
+        """The option that it singles out, if it treats all the others alike."""
+        usual = 1 if 1 in self.likelihoods else statistics.median_low(self.likelihoods)
+        unusual = [option for option, likelihood in enumerate(self.likelihoods) if likelihood != usual]
+        return unusual[0] if len(unusual) == 1 else None
 
 
 class RuleOutOptions(TrailLine):

@@ -71,6 +71,11 @@ class NumberEvidence(Rateable):
         )
         return self
 
+    @property
+    def leaning(self) -> bool:
+        """Whether it points higher or later."""
+        return self.ratio > 1
+
 
 class Estimate(TrailLine):
     """`estimate 13 ± 1`: a noisy measurement, which is junk with chance `doubt`.
@@ -100,6 +105,11 @@ class Estimate(TrailLine):
         require(self.doubt < 1, "With `doubt 100%` an estimate says nothing.", "estimate 13 ± 1 doubt 50%")
         return self
 
+    @property
+    def facts(self) -> float:
+        """The value, or for a date the day. Two people can copy one result with different margins."""
+        return self.value // 1 if self.origin else self.value
+
 
 class Observed(TrailLine):
     """`observed 7/20`: binomial counts, for a share or a proportion between 0 and 1."""
@@ -116,6 +126,11 @@ class Observed(TrailLine):
             "observed 7/20",
         )
         return self
+
+    @property
+    def facts(self) -> tuple[float, float]:
+        """Both counts."""
+        return self.successes, self.trials
 
 
 class RuleOutSide(TrailLine):

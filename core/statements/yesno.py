@@ -117,6 +117,11 @@ class Start(StartingPoint):
     exclusive: bool = False
 
     @property
+    def source_name(self) -> str:
+        """The tag whose questions it counts, if any."""
+        return self.source.tag if isinstance(self.source, Counts) else ""
+
+    @property
     def is_part(self) -> bool:
         """Whether it is one part of a decomposition, and not an answer to the whole question."""
         return self.role in ("path", "risk", "step")
@@ -173,7 +178,10 @@ class Ratio(Model):
 
 
 class Evidence(Rateable):
-    """Something seen, which multiplies the odds. `links` are hashes of the addresses that it cites."""
+    """Something seen, which multiplies the odds.
+
+    Only entries from the first release have `links`, which are hashes of the addresses that they cite.
+    """
 
     type: Literal["evidence"] = "evidence"
     strength: Annotated[Likelihoods | Ratio, Field(discriminator="type")]
@@ -181,8 +189,23 @@ class Evidence(Rateable):
     given: tuple[int, ...] = ()
     overlaps: tuple[int, ...] = ()
     overlap: Probability | None = None
-    independent: bool = False
     links: tuple[str, ...] = ()
+
+    @property
+    def facts(self) -> object:
+        """Whether the sign was missing, since seeing it and not seeing it are different news."""
+        return isinstance(self.strength, Likelihoods) and self.strength.absent
+
+    @property
+    def stands_apart(self) -> bool:
+        """`given` and `overlaps` also say how it relates to other lines."""
+        return self.independent or bool(self.given or self.overlaps)
+
+    @property
+    def leaning(self) -> bool:
+        """Whether it points to yes."""
+        if_yes, if_no = self.strength.seen
+        return if_yes > if_no
 
     def cites(self) -> list[Citation]:
         """Also the lines that it was rated given, and those that it overlaps."""

@@ -6,7 +6,6 @@ from bot.language.sentences.sentence import Found, Sentence
 from bot.language.statements.choice import for_each
 from bot.language.statements.strengths import impression
 from bot.language.tokens.numbers import number
-from bot.language.tokens.text import links
 from core import statements as s
 
 _FIGURE = r"(?<!\S)(\d+(?:\.\d+)?)"
@@ -28,9 +27,8 @@ def weighed(sentence: Sentence) -> Found:
         chances = [number(figure, -2) for figure in found.groups()]
         if all(0 < chance <= 1 for chance in chances) and chances[0] != chances[1]:
             strengths = [s.Likelihoods(if_yes=yes, if_no=no) for yes, no in (chances, chances[::-1])]
-    cited = links(sentence.said.text)
     return Found(
-        [s.Evidence(strength=each, links=cited) for each in strengths],
+        [s.Evidence(strength=each) for each in strengths],
         question="Count that as evidence? Pick the way that it points.",
     )
 
@@ -44,8 +42,7 @@ def unweighed(sentence: Sentence) -> Found:
         return Found(favours, question=question)
     ratios = [impression(name, against=way < 0) for way in _leaning(sentence) for name in ("weak", "strong")]
     if ask.kind == "yesno":
-        cited = links(sentence.said.text)
-        return Found([s.Evidence(strength=each, links=cited) for each in ratios], question=question)
+        return Found([s.Evidence(strength=each) for each in ratios], question=question)
     return Found([s.NumberEvidence(ratio=each.ratio) for each in ratios], question=question)
 
 

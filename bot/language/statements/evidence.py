@@ -10,7 +10,6 @@ from bot.language.statements.clause import Built, Clause
 from bot.language.statements.strengths import as_ratio, impression, strength
 from bot.language.tokens.lexer import Word, text_at
 from bot.language.tokens.numbers import number
-from bot.language.tokens.text import links
 from core.refusal import require
 from core.statements import Evidence, Likelihoods, Rating, Ratio
 
@@ -136,14 +135,10 @@ def _evidence(clause: Clause, *strengths: Ratio | Likelihoods, doubt: str = "") 
             given=_entries(given.values[0] for given in clause.every("given")),
             overlaps=_entries(overlap.values[0] for overlap in overlaps),
             overlap=max(shares, default=None),
-            independent=independent is not None and not overlaps,
-            links=links(clause.said.text),
         )
         for each in strengths
     )
-    # "independent audit" is a label
-    stated = [each.words for each in clause.every("independent") if each.ends_clause]
-    used = _with_direction(clause).union(clause.used("doubt", "given", "overlaps"), *stated)
+    used = _with_direction(clause).union(clause.used("doubt", "given", "overlaps"))
     return Built(meanings, used, doubt)
 
 

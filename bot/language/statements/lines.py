@@ -158,15 +158,21 @@ def builders(dialect: type[Dialect]) -> dict[str, Callable[..., Built]]:
 
 
 def _build(clause: Clause) -> Built:
-    """Any line of the trail can replace another."""
+    """Any line of the trail can replace another, or be independent of the others."""
     built = builders(type(clause.dialect))[clause.rule](clause, *clause.parts)
-    replaces = clause.one("replaces")
-    if replaces is None or not all(isinstance(each, s.TrailLine) for each in built.meanings):
+    if not all(isinstance(each, s.TrailLine) for each in built.meanings):
         return built
-    meanings = tuple(
-        each.model_copy(update={"replaces": int(replaces.values[0][1:])}) for each in built.meanings
-    )
-    return built._replace(meanings=meanings, used=built.used.union(replaces.words))
+    if replaces := clause.one("replaces"):
+        built = _modified(built, replaces.words, replaces=int(replaces.values[0][1:]))
+    for each in clause.every("independent"):
+        if each.ends_clause:  # "independent audit" is a label
+            built = _modified(built, each.words, independent=True)
+    return built
+
+
+def _modified(built: Built, words: Sequence[Word], **fields: object) -> Built:
+    meanings = tuple(each.model_copy(update=fields) for each in built.meanings)
+    return built._replace(meanings=meanings, used=built.used.union(words))
 
 
 def opens_a_statement(text: str, moment: Moment) -> bool:

@@ -50,6 +50,8 @@ def written(meaning: Meaning, context: Context) -> str:
     parts = _request(meaning, context) if isinstance(meaning, requests.Request) else _parts(meaning, context)
     if isinstance(meaning, s.StartingPoint) and meaning.weight != 1:
         parts.append(f"weight {digits(meaning.weight)}")
+    if isinstance(meaning, s.TrailLine) and meaning.independent:
+        parts.append("independent")
     if isinstance(meaning, s.TrailLine) and meaning.replaces:
         parts.append(f"replaces e{meaning.replaces}")
     return " ".join(filter(None, parts))
@@ -215,7 +217,7 @@ def _evidence(evidence: s.Evidence, context: Context) -> list[str]:
         parts.append(f"{keyword} {', '.join(f'e{each}' for each in entries)}" if entries else "")
     parts.append("" if evidence.overlap is None else percent(evidence.overlap))
     parts.append(_optional("doubt {}", evidence.doubt, 0, percent))
-    return [*parts, "independent" if evidence.independent else ""]
+    return parts
 
 
 def _ratio(ratio: float, context: Context, *, in_words: bool) -> list[str]:

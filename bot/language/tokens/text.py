@@ -4,7 +4,6 @@
 keeps every position, so a span found in the mask can be cut from the typed text. `plain` is both.
 """
 
-import hashlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -144,13 +143,17 @@ def quote(text: str) -> str:
 
 
 def links(text: str) -> tuple[str, ...]:
-    """A short hash of each address in typed text, the same however the address is dressed.
+    """Each address in typed text, in a form that is the same however the address is dressed.
 
     >>> links("see https://www.Example.com/r/?utm_source=x#top.") == links("(http://example.com/r)")
     True
     """
-    addresses = dict.fromkeys(_normalised(link) for link in _LINK.findall(text))
-    return tuple(hashlib.sha256(address.encode()).hexdigest()[:16] for address in addresses)
+    return tuple(dict.fromkeys(_normalised(link) for link in _LINK.findall(text)))
+
+
+def without_links(text: str) -> str:
+    """Typed text with a space in place of each address."""
+    return _LINK.sub(" ", text)
 
 
 def _normalised(link: str) -> str:

@@ -170,6 +170,14 @@ def _rough_range(context: Context, low: Point, high: Point, never: float = 0) ->
     return from_fields(context, "prior", [low, high], start)
 
 
+def _guess(context: Context, low: Point, high: Point, never: float = 0) -> Meaning:
+    def forecast(ends: Sequence[Point]) -> Meaning:
+        shape = dict(ranges.interval(context, ends)) | {"never": never or 0}
+        return s.Forecast(belief=s.Range.model_validate(shape))
+
+    return from_fields(context, "prior", [low, high], forecast)
+
+
 def _estimate(context: Context, value: Point, margin: Amount, meant: str) -> Meaning:
     level = None if meant == "sd" else 0.95
     return from_fields(
@@ -214,15 +222,18 @@ class _Number(KindForms):
     def _point(self, name: str, label: str, example: str, hint: str = "") -> Field:
         return _typed(name, label, example, readers.number, hint)
 
-    def starts(self) -> list[Phrasing]:
+    def _ends(self) -> list[Field]:
         low, high = self._surprises
-        ends = [
+        return [
             self._point("low", f"I would be surprised if it were {low}", "10", "About a 1 in 20 chance."),
             self._point("high", f"I would be surprised if it were {high}", "50", "Also about 1 in 20."),
+            *self._beyond_the_range,
         ]
+
+    def starts(self) -> list[Phrasing]:
         return [
             Phrasing("I can list them", [self._past], _past_cases, "cases"),
-            Phrasing("Only a rough range", [*ends, *self._beyond_the_range], _rough_range, "low"),
+            Phrasing("Only a rough range", self._ends(), _rough_range, "low"),
         ]
 
     def evidence(self) -> list[Phrasing]:
@@ -245,8 +256,9 @@ class _Number(KindForms):
             Phrasing(
                 f"It points {up} or {down}", [feeling], lambda _, felt: s.NumberEvidence(ratio=felt.ratio)
             ),
-            Phrasing("It is an estimate or a measurement", measured, _estimate, "margin"),
+            Phrasing("It is a measurement, or an estimate from data", measured, _estimate, "margin"),
             Phrasing(f"It rules some {self._plural} out", limit, _limit, "bound"),
+            Phrasing("It is my own guess, so make it my forecast", self._ends(), _guess, "low"),
         ]
 
     def outcomes(self) -> list[Phrasing]:

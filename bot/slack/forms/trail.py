@@ -7,7 +7,7 @@ from bot.blocks import escape, note
 from bot.language.examples import with_options
 from bot.language.reading import Line
 from bot.language.statements.printing import line_for
-from bot.language.tokens.text import links, typed
+from bot.language.tokens.text import typed
 from bot.slack.forms.form import Field, Form, FormState, Values, blaming
 from bot.slack.forms.kinds import forms_for
 from bot.slack.forms.phrasings import Phrasing, chosen, say
@@ -18,7 +18,6 @@ from bot.usecases.hearing import context_for
 from bot.usecases.turn import Turn
 from bot.views.forms.fields import box
 from bot.views.forms.modal import heading
-from core import statements as s
 
 _LONGEST_LABEL = 500
 
@@ -31,8 +30,6 @@ def _adding(
     def line(act: Act, values: Values) -> Line:
         context, label = context_for(act, question, direct=True), typed(escape(values["words"]))
         meaning = phrasing.build(context, *phrasing.given(values))
-        if isinstance(meaning, s.Evidence):
-            meaning = meaning.model_copy(update={"links": links(f"{label} {state.quote.link}")})
         said = line_for(meaning, label, context)
         return replace(said, text=f"{said.text} {state.quote.link}".strip())
 

@@ -69,10 +69,16 @@ class Batch:
         self.store.questions.append(question, len(self.entries))
         self.store.pass_on(question)
         reminding.watch_medians(self.store, question)
+        self._redraw_repeats(question)
         if positions := self._words_to_erase(question):
             erase_words(self.store, question.id, positions)
             return self.store.questions.get(question.id) or question
         return question
+
+    def _redraw_repeats(self, question: Question) -> None:
+        """Redraw the receipts of repeats that have come to count by themselves."""
+        if promoted := question.trail.promoted_since(self.before.trail):
+            redraw(self.store, [receipt_key(question.id, line.source) for line in promoted])
 
     def _words_to_erase(self, question: Question) -> set[int]:
         retracts = any(isinstance(entry.statement, s.Retract) for entry in self.entries)

@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bot.language.news.guesses import admits_a_guess
 from bot.language.reading import Line, Suggestion, Unsure
 from bot.language.statements import printing
 from bot.requests import DeleteQuestion
 from bot.usecases.turn import Turn
+from bot.views.replies.answers import GUESSES_ARE_FORECASTS
 from bot.views.words.figures import percent
 from core import statements as s
+from core.amendments import as_forecast
 from core.question import Question
 from core.waiting import may_ask_for_quiet
 
@@ -62,6 +65,15 @@ def _check_meaning(turn: Turn, question: Question, lines: Sequence[Line], warnin
                     "it is your forecast: as a prior, it would count the evidence twice.",
                     Suggestion(f"{percent(p)} is my forecast", instead),
                     Suggestion("It ignores the evidence: add it as a prior", as_typed),
+                    confirms=True,
+                )
+            case s.Estimate() as guess if admits_a_guess(line.label) and question.status(turn.at) == "open":
+                forecast = replace(line, meaning=as_forecast(guess))
+                raise Unsure(
+                    f"{warning}That sounds like your own guess. {GUESSES_ARE_FORECASTS} "
+                    "Nothing is recorded yet.",
+                    Suggestion("Make it my forecast", tuple(forecast if e is line else e for e in lines)),
+                    Suggestion("It was measured: add it to the trail", as_typed),
                     confirms=True,
                 )
             case s.NotYet() as not_yet:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from bot.language.news.repeats import Repeats, says_as_before
 from bot.language.reading import Line
 from bot.requests import Request, RetractLine, StillMyView, Undo
 from bot.usecases.act import Act
@@ -10,6 +11,7 @@ from bot.usecases.entries import linking, rules
 from bot.usecases.entries.appending import Batch, Withdrawal, retracted_by
 from core import arrows
 from core import statements as s
+from core.amendments import as_said, same_as
 from core.entry import NOBODY, AnyEntry, Entry
 from core.question import Question
 from core.refusal import Refusal, require
@@ -26,7 +28,10 @@ class Draft(Batch):
         self._act = act
         self.silenced: list[AnyEntry] = []
         """The entries that were undone too late, so that they lose only their words."""
+        self.fresh: list[AnyEntry] = []
+        """The lines whose news seems to be new."""
         self._freed: list[AnyEntry] = []
+        self._repeats = Repeats()
 
     def take_back(self, entry: AnyEntry, cause: Withdrawal) -> None:
         """Withdraw an entry. Its number is then free for a line that replaces it."""
@@ -40,7 +45,7 @@ class Draft(Batch):
         fresh = self.before.last_number
         tests: tuple[Callable[[AnyEntry, Line], bool], ...] = (
             lambda old, line: old.text == line.text,
-            lambda old, line: old.statement == line.meaning,
+            lambda old, line: as_said(old.statement) == line.meaning,
             lambda old, line: type(old.statement) is type(line.meaning),
             lambda old, line: True,
         )
@@ -82,13 +87,44 @@ class Draft(Batch):
         for follow in linking.follows_for(self.store, self.question, statement):
             self.append(follow)
             self.entries[-1] = replace(self.entries[-1], author=NOBODY)
-        self.append(statement, number, line)
+        if number:
+            words = (line.text, line.label) if line else ("", "")
+            self._add_line(Entry(self.next_position, *self._stamp, statement, number, *words))
+        else:
+            self.append(statement, line=line)
+
+    def _add_line(self, line: AnyEntry) -> None:
+        """Add a line of the trail, and freeze into it whose news it repeats."""
+        line = replace(line, statement=as_said(line.statement))
+        old = self.before.line(line.number or 0)
+        if old and says_as_before(line, old):
+            is_shared = old.news != old.position or old.number in self.before.trail.repeats
+            news = old.news if is_shared else None
+        elif repeated := self._repeats.plain(self.question, line):
+            news = repeated.news
+        else:
+            news = None
+            self.fresh.append(line)
+        self.entries.append(replace(line, statement=same_as(line.statement, news)))
+
+    def reconsider(self, line: AnyEntry, words: str) -> None:
+        """Decide afresh whose news an arrowed message repeats, now that it has these words."""
+        reworded = replace(line, text=words, label=words, statement=as_said(line.statement))
+        if says_as_before(reworded, line):
+            return
+        repeated = self._repeats.plain(self.question, replace(reworded, position=self.next_position))
+        trail = self.question.trail
+        if repeated or line.number in trail.repeated or line.number in trail.repeats:
+            self.amend(reworded, same_as(line.statement, repeated.news if repeated else None))
+            reworded = self.entries[-1]
+        if not repeated:
+            self.fresh.append(reworded)
 
     def count_message(self, evidence: s.Statement, ts: str, writer: str, words: str) -> int:
         """Add someone's message as a piece of evidence, which is theirs. Returns its number."""
         number = self.question.last_number + 1
         rules.check(self._act, self.question, evidence, number)
-        self.entries.append(
+        self._add_line(
             Entry(self.next_position, writer, self._act.at, float(ts), ts, evidence, number, words, words)
         )
         return number
@@ -138,10 +174,17 @@ class Draft(Batch):
 
     def amend(self, line: AnyEntry, statement: s.Statement) -> None:
         """Change what a line means, as an edit of its message would."""
-        self.append(s.Retract(position=line.position, cause="edited"))
-        rules.check(self._act, self.question, statement, line.number)
-        self.entries[-1] = replace(self.entries[-1], source=line.source)
-        self.entries.append(replace(line, position=self.next_position, at=self._act.at, statement=statement))
+        is_arrowed, number = (
+            arrows.is_arrowed(line),
+            line.number if isinstance(statement, s.TrailLine) else None,
+        )
+        self.append(s.Retract(position=line.position, cause="unarrowed" if is_arrowed else "edited"))
+        rules.check(self._act, self.question, statement, number)
+        source = arrows.source_for(line.source) if is_arrowed else line.source
+        self.entries[-1] = replace(self.entries[-1], source=source)
+        self.entries.append(
+            replace(line, position=self.next_position, at=self._act.at, statement=statement, number=number)
+        )
 
     def _words_to_erase(self, question: Question) -> set[int]:
         positions = super()._words_to_erase(question)

@@ -17,6 +17,7 @@ from bot.usecases.turn import Turn
 from bot.views.replies import answers
 from core import arrows
 from core import statements as s
+from core.amendments import as_forecast, as_said
 from core.entry import NOBODY, AnyEntry
 from core.question import Question
 
@@ -77,7 +78,7 @@ def _repeats(question: Question, line: Line, entry: AnyEntry) -> bool:
         target = question.at_position(entry.statement.position)
         return target is not None and line.meaning.number in (target.number, _rated(target))
     undone = isinstance(entry.statement, s.Retract) and isinstance(line.meaning, Undo)
-    return undone or line.text == entry.text or line.meaning == entry.statement
+    return undone or line.text == entry.text or line.meaning == as_said(entry.statement)
 
 
 def _is_dropped(question: Question, action: AnyEntry, lines: Sequence[Line]) -> bool:
@@ -92,6 +93,9 @@ def _as_amended(line: Line, old: Sequence[AnyEntry], earlier: Sequence[AnyEntry]
     for entry in old:
         if entry.number and line.meaning == _as_typed(entry.number, earlier):
             return replace(line, meaning=entry.statement)
+        forecast = entry.statement if isinstance(entry.statement, s.Forecast) else None
+        if forecast and isinstance(line.meaning, s.Estimate) and forecast == as_forecast(line.meaning):
+            return replace(line, meaning=forecast)
     return line
 
 
@@ -104,9 +108,9 @@ def _as_typed(number: int, earlier: Sequence[AnyEntry]) -> s.Statement | None:
     for before, entry in pairwise([earlier[0], *earlier]):
         if entry.number == number:
             clicked = before.at == entry.at and before.written != entry.written
-            if not clicked and entry.statement != counted:
-                meant = entry.statement
-            counted = entry.statement
+            if not clicked and as_said(entry.statement) != counted:
+                meant = as_said(entry.statement)
+            counted = as_said(entry.statement)
     return meant
 
 

@@ -1,6 +1,7 @@
 """Saying something about a question: the one path that replies, commands, buttons and forms all take."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from bot.blocks import BUTTON_LABEL, actions, clip, command_button, message, say
 from bot.language.reading import Line
@@ -11,15 +12,15 @@ from bot.store.posts import receipt_key
 from bot.usecases import recalculating, routine
 from bot.usecases.act import Act
 from bot.usecases.announcing import announce_deletion
-from bot.usecases.entries import confirming, edits, resuming, rules
+from bot.usecases.entries import confirming, edits, repeating, resuming, rules
 from bot.usecases.entries.appending import follow_up, refresh_card, retracted_by
 from bot.usecases.entries.draft import Draft
-from bot.usecases.turn import Turn
+from bot.usecases.turn import ReplyMode, Turn
 from bot.views.audience import no_such_question
 from bot.views.replies import answers
 from core import amendments, arrows
 from core import statements as s
-from core.entry import AnyEntry
+from core.entry import AnyEntry, Entry
 from core.question import Question
 from core.recalculation import recalculated
 from core.refusal import Refusal, require
@@ -69,6 +70,8 @@ def record(
         refresh_card(turn.store, question)
         posted = _acknowledge(turn, question, draft.entries, lines, edited=bool(earlier))
         follow_up(draft, question)
+        if turn.mode is not ReplyMode.SILENT:
+            repeating.look_for_repeats(turn.store, turn.route, question, draft.fresh)
         if turn.person.id in question.forecasts and turn.person.id not in draft.before.forecasts:
             routine.start_nudging(turn.store, turn.person)
     if draft.silenced:
@@ -123,7 +126,8 @@ def _acknowledge(
             store.outbox.add(turn.channel, React(ts=turn.key, on=bool(said) and not public))
         if hidden and any(isinstance(e.statement, s.Forecast) for e in views):
             turn.tell(answers.THREAD_IS_VISIBLE)
-        if hidden and explain:
+        repeats = any(entry.number in question.trail.repeated for entry in said)
+        if (hidden and explain) or (repeats and not public):
             turn.show(receipt, question.id)
     else:
         public = bool(others) or (not hidden and any(e.label for e in views))
@@ -190,6 +194,8 @@ def amend(turn: Turn, id: int, request: Amend) -> None:
         f"Only its author or the asker can change e{request.number}.",
     )
     statement = amendments.offered(question, line).get(request.change)
+    if request.change == "guess" and isinstance(line.statement, s.Estimate):
+        statement = _as_forecast(turn, question, line)
     if statement is None:
         raise Refusal(f"e{request.number} has changed since, so that no longer applies.")
     draft = Draft(turn, question)
@@ -197,6 +203,21 @@ def amend(turn: Turn, id: int, request: Amend) -> None:
     refresh_card(turn.store, draft.save())
     redraw(turn.store, [receipt_key(id, line.source)])
     turn.show(Receipt(source=line.source), id)
+
+
+def _as_forecast(turn: Turn, question: Question, estimate: Entry[Any]) -> s.Forecast:
+    """The forecast to put in place of an estimate that was only its writer's guess."""
+    require(
+        turn.person.id == estimate.author,
+        f"Only whoever wrote e{estimate.number} can make it their forecast.",
+    )
+    require(
+        all(view.written <= estimate.written for view in question.views_of(estimate.author)),
+        "You have forecast since, and that forecast stands. If this was a guess, take it out of the trail.",
+        f"retract e{estimate.number}",
+    )
+    routine.start_nudging(turn.store, turn.person)
+    return amendments.as_forecast(estimate.statement)
 
 
 def _delete(turn: Turn, question: Question) -> None:

@@ -101,7 +101,10 @@ def ratings_to_retract(act: Act, question: Question, number: int) -> list[s.Retr
     require_manager(act, question, "take away other people's ratings")
     require_unresolved(act, question)
     ratings = [e for e in question.trail.having(s.Rating) if e.statement.target == number]
-    typed = [s.Retract(position=rating.position) for rating in ratings if not arrows.message_of(rating)]
+    repeats = [e for e in question.trail.repeats.get(number, ()) if isinstance(e.statement, s.Rateable)]
+    typed = [
+        s.Retract(position=rating.position) for rating in ratings + repeats if not arrows.message_of(rating)
+    ]
     require(typed, f"Nobody has typed a rating of e{number}.")
     return typed
 

@@ -1,13 +1,14 @@
 """Recording one message's arrows: its piece of evidence, and each person's rating of that."""
 
+from collections.abc import Collection
 from typing import Any
 
-from bot.language.tokens.text import links, typed
+from bot.language.tokens.text import typed
 from bot.requests import Receipt
 from bot.store import Store
 from bot.store.erasing import redraw
 from bot.store.forgetting import same_words
-from bot.store.jobs import Post
+from bot.store.jobs import Post, Route, ShowLook
 from bot.store.messages import DELETED
 from bot.store.people import Person
 from bot.store.posts import receipt_key, words_of
@@ -15,6 +16,7 @@ from bot.usecases.act import Act
 from bot.usecases.entries import rules
 from bot.usecases.entries.appending import refresh_card
 from bot.usecases.entries.draft import Draft
+from bot.usecases.entries.repeating import look_for_repeats
 from bot.usecases.threads.reply import Reply
 from core import arrows, limits
 from core import statements as s
@@ -26,7 +28,7 @@ from core.refusal import Refusal, require
 class ArrowRatings:
     """The arrows on one message. Each change is stored at once, unless it is refused.
 
-    If it is `quiet`, a message that has no receipt yet is not given one.
+    If it is `quiet`, a message that has no receipt yet is not given one, and nobody is asked about it.
     """
 
     def __init__(self, store: Store, question: Question, message: Reply, *, quiet: bool = False) -> None:
@@ -81,13 +83,13 @@ class ArrowRatings:
             number = entries.evidence[0].number or 0
         else:
             evidence = self.question.kind.arrowed(ratio, option)
-            if isinstance(evidence, s.Evidence):
-                evidence = evidence.model_copy(update={"links": links(self._words)})
             number = draft.count_message(evidence, self._ts, self._writer, self._words)
         if earlier := entries.ratings.get(person):
             draft.take_back(earlier, "unarrowed")
         draft.add(s.Rating(target=number, strength=s.Ratio(ratio=ratio), option=option))
         self._keep(draft)
+        if not self._quiet:
+            self._follow_up(draft, person)
         return number
 
     def take_off(self, person: str) -> bool:
@@ -112,18 +114,44 @@ class ArrowRatings:
         store, id = self._store, self.question.id
         outdated = [e.position for e in self.entries.ever_arrowed if not same_words(e.label, self._words)]
         if outdated and not self._erased:
+            self._reconsider(outdated)
             store.questions.reword(id, outdated, self._words)
             self.question = store.questions.get(id) or self.question
             refresh_card(store, self.question)
             redraw(store, [words_of(id, position) for position in outdated])
+
+    def _reconsider(self, outdated: Collection[int]) -> None:
+        """With other words, the message may no longer be a repeat, or may have become one."""
+        entries = self.entries
+        for line in [] if self.question.resolution else entries.arrowed:
+            if line.position in outdated:
+                person = next(iter(entries.ratings), line.author)
+                draft = Draft(self._act(person), self.question)
+                draft.reconsider(line, self._words)
+                if draft.entries:
+                    self._keep(draft)
+                self._follow_up(draft, person)
+
+    def _follow_up(self, draft: Draft, person: str) -> None:
+        """Tell whoever gave the arrow if the message is a repeat and has no receipt, or ask if it may be."""
+        store, question = self._store, self.question
+        route = Route(person=person, channel=question.channel, thread=self._thread)
+        look_for_repeats(store, route, question, [line for line in draft.fresh if line.label])
+        if not self._has_receipt and any(e.number in question.trail.repeated for e in draft.entries):
+            look = Receipt(source=self._ts)
+            store.outbox.add(question.channel, ShowLook(route=route, look=look, question=question.id))
+
+    @property
+    def _has_receipt(self) -> bool:
+        wanted = self._store.channels.settings(self.question.channel).receipts and not self._quiet
+        return wanted or bool(self._store.posts.ts(receipt_key(self.question.id, self._ts)))
 
     def _keep(self, draft: Draft) -> None:
         """Store a change, and have the message's one receipt show it."""
         store = self._store
         self.question = question = draft.save()
         refresh_card(store, question)
-        key = receipt_key(question.id, self._ts)
-        wanted = store.channels.settings(question.channel).receipts and not self._quiet
-        if wanted or store.posts.ts(key):
+        if self._has_receipt:
+            key = receipt_key(question.id, self._ts)
             post = Post(key=key, look=Receipt(source=self._ts), question=question.id, thread=self._thread)
             store.outbox.add(question.channel, post)

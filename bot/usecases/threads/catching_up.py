@@ -15,6 +15,7 @@ from bot.usecases.entries import rules
 from bot.usecases.entries.appending import refresh_card
 from bot.usecases.entries.draft import Draft
 from bot.usecases.entries.recording import open_question
+from bot.usecases.entries.repeating import look_for_repeats
 from bot.usecases.hearing import Heard, listen, without_mention
 from bot.usecases.threads import arrows
 from bot.usecases.threads.arrow_ratings import ArrowRatings
@@ -155,7 +156,11 @@ def record(turn: Turn, id: int, finding: Finding, choice: Candidate) -> None:
 def announce(turn: Turn, id: int, picked: Sequence[Finding]) -> None:
     """Post a receipt for each recorded message or, if there are many, the whole trail once."""
     require(picked, "Nothing is picked, so nothing was recorded.")
-    turn.tell(recorded(id, len(picked)))
+    question, sources = open_question(turn, id), {each.ts for each in picked}
+    turn.tell(recorded(question, sources))
+    look_for_repeats(
+        turn.store, turn.route, question, [e for e in question.trail.lines if e.source in sources]
+    )
     if not turn.store.channels.settings(turn.channel).receipts:
         return
     posts = [

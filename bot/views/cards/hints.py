@@ -33,7 +33,7 @@ def _faults(question: Question) -> Iterator[str]:
         yield f"e{line.number} is on hold: the starting range allows only values above zero."
     for piece in trail.having(s.Evidence):
         for other in piece.statement.given:
-            if not trail.line(other):
+            if not trail.line(other) and other not in trail.repeated:
                 yield f"e{piece.number} was rated given e{other}, which is gone. It may need a new rating."
 
 

@@ -1,14 +1,16 @@
 """What a thread holds that the trail does not, in the words that Slack's form and the terminal share."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from bot.blocks import Message, clip, say
+from bot.blocks import Message, actions, clip, message, prose, say
 from bot.language.reading import Line
 from bot.language.tokens.text import typed
 from bot.views.audience import Audience
+from bot.views.replies.repeats import objections
 from bot.views.words.figures import count
 from bot.views.words.values import TERMS
+from core.question import Question
 from core.statements import Ask
 
 _LONGEST_QUOTATION = 200
@@ -79,6 +81,10 @@ def remarks(findings: Findings) -> list[str]:
     return said
 
 
-def recorded(question: int, messages: int) -> Message:
-    """The private answer to a submission."""
-    return say(f"Recorded {count(messages, 'message')} on Q{question}. `why` shows the trail.")
+def recorded(question: Question, messages: Collection[str]) -> Message:
+    """The private answer to a submission, which says if any of its messages were repeats."""
+    words = f"Recorded {count(len(messages), 'message')} on Q{question.id}. `why` shows the trail."
+    buttons = objections(question, [line for line in question.trail.with_repeats if line.source in messages])
+    if not buttons:
+        return say(words)
+    return message(prose(f"{words} Those that repeat earlier news count only once."), then=[actions(buttons)])

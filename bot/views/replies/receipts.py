@@ -3,10 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import assert_never
 
-from bot.blocks import Json, Message, Row, actions, bold, button, code, link, message, prose
+from bot.blocks import Json, Message, Row, actions, bold, button, code, link, message, note, prose
+from bot.language.news.guesses import may_be_a_guess
 from bot.requests import Receipt
 from bot.views.audience import Audience
 from bot.views.cards.hints import too_good
+from bot.views.replies import repeats
+from bot.views.replies.answers import GUESSES_ARE_FORECASTS
 from bot.views.words.figures import last_day, percent
 from bot.views.words.lines import Wording
 from bot.views.words.shapes import shape_name
@@ -35,14 +38,21 @@ def receipt(audience: Audience, question: Question, look: Receipt) -> Message | 
         entry for entry in question.entries if entry.source == look.source and not arrows.is_arrowed(entry)
     ]
     rated = _arrows(audience, question, look.source)
+    objections = repeats.objections(question, [e for e in question.entries if e.source == look.source])
     if not said:
-        return message(*rated) if rated else None
+        return message(*rated, then=[actions(objections)] if objections else []) if rated else None
     batch = [entry for entry in said if entry.at == said[-1].at]
     before = question.before(batch[0].position)
     lines = [*_quoted(audience, question, batch, look), *told(audience, before, batch)]
     if len(batch) < len(said) and any(entry.text for entry in batch):
         lines[-1] = [*lines[-1], " (corrected)"]
-    return message(*lines, *rated, then=_offers(before.after(*batch), batch))
+    after = before.after(*batch)
+    lines += repeats.promotions(after, question, look.source)
+    buttons, below = [*objections, *_offers(after, batch)], list[Json]()
+    if guess := _guess(after, batch):
+        buttons.append(button("It is a guess: make it my forecast", "amend", f"{question.id} {guess} guess"))
+        below.append(note(GUESSES_ARE_FORECASTS))
+    return message(*lines, *rated, then=[actions(buttons), *below] if buttons else [])
 
 
 def _arrows(audience: Audience, question: Question, source: str) -> list[Row]:
@@ -50,16 +60,20 @@ def _arrows(audience: Audience, question: Question, source: str) -> list[Row]:
     entries, rows = arrows.MessageEntries(question, source), list[Row]()
     for line in entries.evidence:
         if ratings := entries.ratings_of(line):
-            gist, words = Wording(question, audience).said(line).gist, audience.label(question, line)
+            wording, first = Wording(question, audience), question.trail.repeated.get(line.number)
+            gist, words = wording.said(line).gist, audience.label(question, line)
             givers = (
                 f"{audience.name(ratings[0].author)}'s arrow"
                 if len(ratings) == 1
                 else f"{len(ratings)} arrows"
             )
+            name = link(f"e{line.number}", audience.url(question, line))
+            if first:
+                rows.append([name, f" · {givers}", *repeats.counted_once(wording, line, "a")])
+                continue
             without = question.kind.trail_if_sound(question.trail.without(line.number))
             quoted = f": {words}" if words else ""
             moved = _moved(audience, question, without, question.latest.trail)
-            name = link(f"e{line.number}", audience.url(question, line))
             rows.append([name, f" · {gist}", quoted, f" · {givers}", moved])
     return rows
 
@@ -95,13 +109,14 @@ def told(audience: Audience, before: Question, batch: Sequence[AnyEntry]) -> lis
     if len(shown) > _MOST_LINES:
         rows.append([f"and {len(shown) - _MOST_LINES} more", _moved(audience, after, trail, batch[-1].trail)])
     if any(isinstance(entry.statement, s.Start) for entry in shown) and (
-        note := parts_note(opening_of(after))
+        on_parts := parts_note(opening_of(after))
     ):
-        rows.append([note])
+        rows.append([on_parts])
     if before.eliminations != after.eliminations:
         if team != after.latest.team and (answer := team_says(terms_for(after, batch[-1].at))):
             rows.append([f"The team now says {answer}"])
         rows += look_again(audience, after)
+    rows += repeats.promotions(before, after)
     return rows + [prose(text) for entry in shown[-3:] for text in _remarks(audience, before, after, entry)]
 
 
@@ -124,9 +139,11 @@ def _is_renewed(before: Question, entry: AnyEntry, renewed: set[object]) -> bool
 def _describe(audience: Audience, question: Question, entry: AnyEntry, before: Question) -> Row:
     wording, who = Wording(question, audience), audience.name(entry.author)
     match statement := entry.statement:
+        case s.TrailLine() if entry.number in question.trail.repeated:
+            return [bold(f"e{entry.number}"), *repeats.counted_once(wording, entry, f"{who}'s")]
         case s.TrailLine():
             gist, detail = wording.said(entry)
-            retired = {e.number for e in before.trail.lines} - {e.number for e in question.trail.lines}
+            retired = _numbers(before) - _numbers(question)
             gone = [f"e{n}" for n in sorted(filter(None, retired)) if question.line(n)]
             replaces = f" · replaces {', '.join(gone[:5])}" if gone else ""
             return [bold(f"e{entry.number}"), f" · {gist}", _aside(gist, detail), replaces]
@@ -138,6 +155,8 @@ def _describe(audience: Audience, question: Question, entry: AnyEntry, before: Q
         case s.Withdraw():
             return [f"{who} withdrew their forecast"]
         case s.Rating(target=target):
+            if first := question.trail.repeated.get(target):
+                target = first.number or target
             people = len(evidence.ratings(question.trail).get(target, ()))
             how = f"median of {people} ratings" if people > 1 else "now"
             counts = wording.terms.lean(wording.bits.get(target, 0))
@@ -158,6 +177,10 @@ def _describe(audience: Audience, question: Question, entry: AnyEntry, before: Q
             return [f"{who} {_announcement(audience, question, statement, entry, before)}"]
         case _:
             assert_never(statement)
+
+
+def _numbers(question: Question) -> set[int | None]:
+    return {line.number for line in question.trail.with_repeats}
 
 
 def _aside(gist: str, detail: str) -> str:
@@ -226,6 +249,8 @@ def _remarks(audience: Audience, before: Question, after: Question, entry: AnyEn
     amounts, was, now = terms_for(after, audience.now), before.latest.trail, entry.trail
     if not isinstance(amounts, Amounts) or not isinstance(now, Interval) or not entry.number:
         return
+    if entry.number in after.trail.repeated:
+        return
     said = entry.statement
     waited = isinstance(said, s.NotYet) or (isinstance(said, s.RuleOutSide) and said.side == "below")
     if any(line.number == entry.number for line in quantity.held(after.trail, after.kind.scale)):
@@ -270,9 +295,16 @@ def _offers(question: Question, batch: Sequence[AnyEntry]) -> list[Json]:
     lines = [entry for entry in batch if entry.number][-1:]
     if lines and quantity.held(question.trail, question.kind.scale):
         lines = question.trail.starts[:3]
-    buttons = [
+    return [
         button(_caption(change, line, becomes), "amend", f"{question.id} {line.number} {change}")
         for line in lines
         for change, becomes in amendments.offered(question, line).items()
     ]
-    return [actions(buttons)] if buttons else []
+
+
+def _guess(question: Question, batch: Sequence[AnyEntry]) -> int | None:
+    """The number of a message's last line, if it is an estimate with no sign of a measurement behind it."""
+    for line in [entry for entry in batch if entry.number][-1:]:
+        if isinstance(line.statement, s.Estimate) and may_be_a_guess(line.statement, line.label):
+            return line.number if question.trail.line(line.number or 0) else None
+    return None

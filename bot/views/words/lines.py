@@ -1,6 +1,7 @@
 """Each trail line in the bot's words: a `gist` for the card, and the `detail` that a receipt adds."""
 
 import math
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, assert_never
 
@@ -28,8 +29,9 @@ class Meaning(NamedTuple):
     detail: str = ""
 
 
-def _numbers(numbers: tuple[int, ...]) -> str:
-    return ", ".join(f"e{n}" for n in numbers[:5])
+def _numbers(numbers: Sequence[int | None]) -> str:
+    more = f" and {len(numbers) - 5:,} more" if len(numbers) > 5 else ""
+    return ", ".join(f"e{n}" for n in numbers[:5]) + more
 
 
 class Wording:
@@ -86,12 +88,14 @@ class Wording:
     def row(self, line: AnyEntry, *, linked: bool = False) -> Row:
         """A line on a card or in a list: its number, gist, label and author."""
         audience, question = self.audience, self.question
-        label = audience.label(question, line)
+        repeats = question.trail.repeats.get(line.number, ())
+        label = audience.label(question, next((each for each in (line, *repeats) if each.label), line))
+        again = f", repeated in {_numbers([each.number for each in repeats])}" if repeats else ""
         name = link(f"e{line.number}", audience.url(question, line) if linked else None)
         return [
             name,
             f"  {self.said(line).gist}{label and ': '}{label}",
-            italic(f" · {audience.name(line.author)}"),
+            italic(f" · {audience.name(line.author)}{again}"),
         ]
 
     def _day(self, at: float) -> str:

@@ -64,14 +64,14 @@ def test_a_public_message_becomes_evidence_that_cites_it(team):
     assert "evidence 80% vs 20%" in team.told(team.ben)
 
 
-def test_two_uses_of_one_message_overlap(team):
+def test_two_uses_of_one_message_count_once(team):
     card = started(team)
     message = team.cy.reply(team.cy.post(team.channel, "Today's results"), "Load test passed")
     submitted(fill(as_evidence(team.ana, message), CHANCES))
     form = fill(as_evidence(team.ben, message), {SEEN: "It copes"} | CHANCES)
-    assert "50% → 67%" in form.words
+    assert "the same news as e2" in form.words
     submitted(form)
-    assert team.trail(card) == pytest.approx(2 / 3)
+    assert team.trail(card) == pytest.approx(1 / 2)
 
 
 @pytest.mark.parametrize("kind", QUESTIONS)

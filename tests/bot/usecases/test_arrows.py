@@ -94,7 +94,7 @@ def test_the_last_arrow_off_withdraws_it_and_its_receipt(team, card, news):
 def test_two_messages_multiply_unless_they_cite_the_same_link(team, card):
     for text in WORDS, "see https://example.com/report", "also https://example.com/report":
         team.cy.react(team.ben.reply(card, text), STRONG_UP)
-    assert odds(team, card) == 4 * 4 * 2
+    assert odds(team, card) == 4 * 4
 
 
 def test_of_one_persons_arrows_the_latest_counts(team, card, news):
@@ -286,7 +286,7 @@ def test_an_arrow_that_comes_before_its_message_finds_it(team, card):
 @pytest.mark.parametrize("seed", range(4))
 def test_lost_late_and_repeated_events_end_as_slack_has_it(team, card, seed):
     dice, people = random.Random(seed), [team.ana, team.ben, team.cy, team.dee]
-    messages, held, events = [team.ben.reply(card, WORDS) for _ in range(2)], {}, []
+    messages, held, events = [team.ben.reply(card, f"{WORDS} {n}") for n in range(2)], {}, []
     for _ in range(25):
         person, message = dice.choice(people), dice.choice(messages)
         if emoji := held.pop((message, person), None):

@@ -316,5 +316,6 @@ def test_a_long_thread_fits_and_gets_one_summary(team, question, pick):
         option = next(each for each in block["element"]["options"] if pick in each["text"]["text"])
         team.cy.use(form, block, block["element"], option)
     submitted(form)
-    assert len(lines(team, card)) == len(inputs) >= 10
+    assert len(team.question(card).trail.with_repeats) == len(inputs) >= 10
+    assert len(lines(team, card)) == 1 and "count only once" in team.told(team.cy)
     assert len(team.receipts(card)) == 1
