@@ -6,6 +6,7 @@ from typing import TypeVar
 from core import quantity
 from core.entry import AnyEntry
 from core.question import Question
+from core.scales import Scale
 from core.statements import Estimate, Forecast, NumberStart, PastCases, Range, Statement, TrailLine
 
 _USUAL_LEVEL = 0.95
@@ -29,10 +30,11 @@ def as_said(statement: S) -> S:
     return same_as(statement, None)
 
 
-def as_forecast(estimate: Estimate) -> Forecast:
-    """The forecast whose range is an estimate's 90% interval.
+def as_forecast(estimate: Estimate, scale: Scale) -> Forecast:
+    """The forecast whose range is an estimate's 90% interval, as far as the scale allows.
 
-    >>> belief = as_forecast(Estimate(value=10, spread=1)).belief
+    >>> from core.scales import PLAIN
+    >>> belief = as_forecast(Estimate(value=10, spread=1), PLAIN).belief
     >>> round(belief.low, 3), round(belief.high, 3)
     (8.355, 11.645)
     """
@@ -41,7 +43,9 @@ def as_forecast(estimate: Estimate) -> Forecast:
     if estimate.oom:
         factor = 10 ** min(half, _MOST_ORDERS)
         low, high = origin + (estimate.value - origin) / factor, origin + (estimate.value - origin) * factor
-    return Forecast(belief=Range(low=low, high=high, log=estimate.oom, origin=origin, unit=estimate.unit))
+    low, high = max(low, scale.low), min(high, scale.high)
+    belief = Range(low=low, high=high, log=estimate.oom, origin=origin, unit=estimate.unit, heavy=True)
+    return Forecast(belief=belief)
 
 
 def _of_estimate(question: Question, line: AnyEntry, estimate: Estimate) -> dict[str, Statement]:

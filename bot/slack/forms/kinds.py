@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from bot.language.grammar.values import Amount
@@ -162,20 +163,18 @@ def _past_cases(context: Context, cases: Sequence[Amount]) -> Meaning:
     return from_fields(context, "base_rate", cases, start)
 
 
-def _rough_range(context: Context, low: Point, high: Point, never: float = 0) -> Meaning:
-    def start(ends: Sequence[Point]) -> Meaning:
+def _with_range(
+    build: Callable[[s.Range], Meaning], context: Context, low: Point, high: Point, never: float = 0
+) -> Meaning:
+    def meaning(ends: Sequence[Point]) -> Meaning:
         shape = dict(ranges.interval(context, ends)) | {"never": never or 0}
-        return s.NumberStart(role="prior", source=s.Range.model_validate(shape))
+        return build(s.Range.model_validate(shape))
 
-    return from_fields(context, "prior", [low, high], start)
+    return from_fields(context, "prior", [low, high], meaning)
 
 
-def _guess(context: Context, low: Point, high: Point, never: float = 0) -> Meaning:
-    def forecast(ends: Sequence[Point]) -> Meaning:
-        shape = dict(ranges.interval(context, ends)) | {"never": never or 0}
-        return s.Forecast(belief=s.Range.model_validate(shape))
-
-    return from_fields(context, "prior", [low, high], forecast)
+_rough_range = partial(_with_range, lambda shape: s.NumberStart(role="prior", source=shape))
+_guess = partial(_with_range, lambda shape: s.Forecast(belief=shape))
 
 
 def _estimate(context: Context, value: Point, margin: Amount, meant: str) -> Meaning:

@@ -68,7 +68,7 @@ def _check_meaning(turn: Turn, question: Question, lines: Sequence[Line], warnin
                     confirms=True,
                 )
             case s.Estimate() as guess if admits_a_guess(line.label) and question.status(turn.at) == "open":
-                forecast = replace(line, meaning=as_forecast(guess))
+                forecast = replace(line, meaning=as_forecast(guess, question.kind.scale))
                 raise Unsure(
                     f"{warning}That sounds like your own guess. {GUESSES_ARE_FORECASTS} "
                     "Nothing is recorded yet.",

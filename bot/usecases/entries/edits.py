@@ -55,7 +55,7 @@ def revise(turn: Turn, draft: Draft, lines: Sequence[Line], earlier: Sequence[An
         turn.tell(answers.ALREADY_DONE)
     settled = [*actions, *_retracted_by_hand(question, earlier)]
     fresh = [line for line in lines if not any(_repeats(question, line, entry) for entry in settled)]
-    return [_as_amended(line, old, earlier) for line in fresh]
+    return [_as_amended(question, line, old, earlier) for line in fresh]
 
 
 def _action_key(entry: AnyEntry) -> object:
@@ -89,13 +89,14 @@ def _is_dropped(question: Question, action: AnyEntry, lines: Sequence[Line]) -> 
     return not replaced or isinstance(action.statement, s.AddOption)
 
 
-def _as_amended(line: Line, old: Sequence[AnyEntry], earlier: Sequence[AnyEntry]) -> Line:
+def _as_amended(question: Question, line: Line, old: Sequence[AnyEntry], earlier: Sequence[AnyEntry]) -> Line:
     for entry in old:
         if entry.number and line.meaning == _as_typed(entry.number, earlier):
             return replace(line, meaning=entry.statement)
-        forecast = entry.statement if isinstance(entry.statement, s.Forecast) else None
-        if forecast and isinstance(line.meaning, s.Estimate) and forecast == as_forecast(line.meaning):
-            return replace(line, meaning=forecast)
+    if isinstance(line.meaning, s.Estimate) and any(isinstance(e.statement, s.Forecast) for e in old):
+        guess = as_forecast(line.meaning, question.kind.scale)
+        if any(entry.statement == guess for entry in old):
+            return replace(line, meaning=guess)
     return line
 
 

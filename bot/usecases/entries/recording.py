@@ -217,7 +217,7 @@ def _as_forecast(turn: Turn, question: Question, estimate: Entry[Any]) -> s.Fore
         f"retract e{estimate.number}",
     )
     routine.start_nudging(turn.store, turn.person)
-    return amendments.as_forecast(estimate.statement)
+    return amendments.as_forecast(estimate.statement, question.kind.scale)
 
 
 def _delete(turn: Turn, question: Question) -> None:

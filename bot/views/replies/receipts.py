@@ -3,20 +3,19 @@
 from collections.abc import Iterator, Sequence
 from typing import assert_never
 
-from bot.blocks import Json, Message, Row, actions, bold, button, code, link, message, note, prose
-from bot.language.news.guesses import may_be_a_guess
+from bot.blocks import Message, Row, actions, bold, code, link, message, prose
 from bot.requests import Receipt
 from bot.views.audience import Audience
 from bot.views.cards.hints import too_good
 from bot.views.replies import repeats
-from bot.views.replies.answers import GUESSES_ARE_FORECASTS
+from bot.views.replies.corrections import corrections
 from bot.views.words.figures import last_day, percent
 from bot.views.words.lines import Wording
 from bot.views.words.shapes import shape_name
 from bot.views.words.standing import given, look_again, team_says
 from bot.views.words.starts import opening_of, parts_note
 from bot.views.words.values import Amounts, terms_for
-from core import amendments, arrows, evidence, quantity
+from core import arrows, evidence, quantity
 from core import statements as s
 from core.entry import DAY, AnyEntry, Interval, Value
 from core.kinds import KINDS
@@ -48,11 +47,7 @@ def receipt(audience: Audience, question: Question, look: Receipt) -> Message | 
         lines[-1] = [*lines[-1], " (corrected)"]
     after = before.after(*batch)
     lines += repeats.promotions(after, question, look.source)
-    buttons, below = [*objections, *_offers(after, batch)], list[Json]()
-    if guess := _guess(after, batch):
-        buttons.append(button("It is a guess: make it my forecast", "amend", f"{question.id} {guess} guess"))
-        below.append(note(GUESSES_ARE_FORECASTS))
-    return message(*lines, *rated, then=[actions(buttons), *below] if buttons else [])
+    return message(*lines, *rated, then=corrections(after, batch, objections))
 
 
 def _arrows(audience: Audience, question: Question, source: str) -> list[Row]:
@@ -278,33 +273,3 @@ def _shrinkage(amounts: Amounts, raw: float, was: Value | None, now: Interval) -
                 f"Shrunk from {start} to {end}: the trail already expected about {amounts.middle(was)}, "
                 "and a noisy estimate that far from it is partly luck."
             )
-
-
-def _caption(change: str, line: AnyEntry, becomes: s.Statement) -> str:
-    return {
-        "interval": "The ± is a 95% interval",
-        "deviation": "The ± is one standard deviation",
-        "replace": f"It replaces my e{getattr(becomes, 'replaces', '')}",
-        "trend": "Follow the trend instead",
-        "normal": f"Make e{line.number} a normal prior",
-    }[change]
-
-
-def _offers(question: Question, batch: Sequence[AnyEntry]) -> list[Json]:
-    """One-click corrections for a message's last line."""
-    lines = [entry for entry in batch if entry.number][-1:]
-    if lines and quantity.held(question.trail, question.kind.scale):
-        lines = question.trail.starts[:3]
-    return [
-        button(_caption(change, line, becomes), "amend", f"{question.id} {line.number} {change}")
-        for line in lines
-        for change, becomes in amendments.offered(question, line).items()
-    ]
-
-
-def _guess(question: Question, batch: Sequence[AnyEntry]) -> int | None:
-    """The number of a message's last line, if it is an estimate with no sign of a measurement behind it."""
-    for line in [entry for entry in batch if entry.number][-1:]:
-        if isinstance(line.statement, s.Estimate) and may_be_a_guess(line.statement, line.label):
-            return line.number if question.trail.line(line.number or 0) else None
-    return None

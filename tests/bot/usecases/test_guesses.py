@@ -29,11 +29,13 @@ def test_a_bare_estimate_is_recorded_and_one_click_makes_it_a_forecast(team, car
     assert "Only whoever wrote e2" in team.told(team.ana)
     team.ben.click(shown, GUESS)
     assert team.trail(card) == start and ends(team, card, team.ben) == (5, 20)
-    assert "ben forecasts" in shown.words
+    assert (
+        "ben forecasts" in shown.words and team.question(card).forecasts[team.ben.id].statement.belief.heavy
+    )
     message.edit("estimate 5 to 20 as things stand")
     assert team.trail(card) == start and ends(team, card, team.ben) == (5, 20)
     message.delete()
-    assert not team.forecasts(card)
+    assert "ben" not in team.forecasts(card)
 
 
 def test_a_later_forecast_is_not_overwritten(team, card):
@@ -80,3 +82,10 @@ def test_the_evidence_form_takes_a_guess_as_a_forecast(team, card):
     form = team.ben.modal.fill("What does it tell us?", "my own guess").fill("What did you see", "Slow sales")
     form.fill("less than", "5").fill("more than", "20").submit()
     assert ends(team, card, team.ben) == (5, 20) and team.question(card).line_count == 1
+
+
+def test_a_guess_at_a_share_stays_on_its_scale(team):
+    card = team.ask("What share of customers will renew?")
+    team.talk(card, "ben: estimate 90% ± 10")
+    team.ben.click(receipt(team, card), GUESS)
+    assert ends(team, card, team.ben) == (90 - 16.448536, 100)
