@@ -51,8 +51,8 @@ def test_people_are_scored_on_what_they_said(team):
 def test_a_number_is_cut_at_its_bounds(team):
     card = team.ask("How much lift will it give?")
     team.talk(card, "ben: -10 to 10", "ana: rule out below 0")
-    sd = 10 / stats.norm.ppf(0.95)
-    assert team.question(card).latest.team.median == pytest.approx(stats.halfnorm(scale=sd).median())
+    typed = stats.t(3, scale=10 / stats.t.ppf(0.95, 3))
+    assert team.question(card).latest.team.median == pytest.approx(typed.ppf(0.75))
     assert f"the team says 10%, {GIVEN}" in team.run(team.ana, "Q1 chance above 10")
     assert "the team says 0%" in team.run(team.ana, "Q1 chance below -1")
     team.run(team.ana, "Q1 chart")
