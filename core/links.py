@@ -13,7 +13,15 @@ def frozen(part: Question, now: float) -> Follow:
     seen = part.seen_by(None, now)
     outcome = seen.resolution.statement.outcome if seen.resolution else None
     outlook = _outlook(seen) if outcome in (None, "ambiguous") else Outlook()
-    return Follow(part=Reference(question=part.id), kind=seen.ask.kind, outlook=outlook, outcome=outcome)
+    scale = seen.kind.scale.name
+    return Follow(
+        part=Reference(question=part.id),
+        kind=seen.ask.kind,
+        outlook=outlook,
+        outcome=outcome,
+        unit="%" if scale == "share" else seen.unit,
+        whole=scale == "count",
+    )
 
 
 def _outlook(question: Question) -> Outlook:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from bot.requests import Command, Request
-from core.statements import Ask, Family, Range, Statement
+from core.statements import Ask, Family, KindName, Range, Statement
 
 Meaning = Statement | Request
+Tagged = Callable[[str, KindName], list[int]]
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ class Context:
     """Whether a number question's trail is a share between 0 and 1, as under a beta prior."""
     count_tag: Callable[[str], tuple[int, int]] = lambda _tag: (0, 0)
     """Of the channel's resolved yes/no questions with a tag: how many were yes, and how many there are."""
+    tagged: Tagged = lambda _tag, _kind: []
+    """The channel's other questions of one kind that have a tag."""
     saved_prior: Callable[[str], Family | Range | None] = lambda _name: None
 
 

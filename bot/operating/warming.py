@@ -9,12 +9,19 @@ from bot.language.messages import read
 from bot.language.questions.asking import read_questions
 from bot.language.reading import Context, Moment
 from bot.language.statements.dialects import DIALECTS
+from bot.language.statements.formula_words import formula_at
+from bot.language.tokens.lexer import split
+from core.formulas.points import normal_scores
 from core.statements import Ask, Model
+
+_USUAL_INPUTS = 8
 
 
 def warm_up() -> None:
-    """Build every model, and read a command, a question, some talk and each kind's commonest lines."""
+    """Build every model and the points for formulas, and read the commonest lines of each sort."""
     _build(Model)
+    normal_scores(_USUAL_INPUTS)
+    formula_at(split("1 to 2 * 3"), 0)
     moment = Moment(time.time(), lambda: ZoneInfo("UTC"))
     read_command("list", moment)
     read_questions("Will it ship by next Friday?", moment)

@@ -12,7 +12,7 @@ from bot.requests import CatchUp, PageRequest, Show
 from bot.store import Store
 from bot.store.jobs import Route, Tell
 from bot.usecases.act import Act
-from bot.usecases.entries import edits, rules
+from bot.usecases.entries import edits, linking, rules
 from bot.usecases.entries.recording import follow_edit, open_question, record
 from bot.usecases.threads import arrows
 from bot.usecases.turn import ReplyMode, Turn
@@ -58,6 +58,9 @@ def context_for(act: Act, question: Question, *, direct: bool) -> Context:
         typical=typical,
         proportion=lambda: quantity.is_proportion(question.trail),
         count_tag=lambda tag: store.catalogue.count_tag(channel, tag),
+        tagged=lambda tag, kind: [
+            id for id in linking.tagged(store, channel, tag, kind) if id != question.id
+        ],
         saved_prior=lambda name: store.channels.priors(channel).get(name.casefold()),
     )
 

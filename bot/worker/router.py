@@ -1,6 +1,7 @@
 """Where each job goes: messages go to delivery, and whatever is learnt from Slack goes to the use cases."""
 
 from contextlib import suppress
+from functools import partial
 from typing import Protocol
 
 from bot import requests as r
@@ -8,15 +9,17 @@ from bot.blocks import Attachment
 from bot.delivery import pages
 from bot.delivery.messenger import Forbidden, Gone, Later, Messenger, Rejected
 from bot.delivery.sender import CardLost, Note, Sender
-from bot.language.commands.calculations import read_calculation
+from bot.language.commands.calculations import Arithmetic, read_calculation
 from bot.store import jobs
 from bot.store.outbox import TERMINAL, Queued
 from bot.store.urgency import Urgency
 from bot.usecases import following
+from bot.usecases.entries import linking
 from bot.usecases.entries.preview import what_if
 from bot.usecases.threads import replies, rereading
 from bot.usecases.threads.reply import Reply
 from bot.views.mentions import named
+from bot.views.pages.arithmetic import arithmetic
 from bot.views.pages.calculators import calculation
 from bot.views.replies import answers
 
@@ -105,7 +108,9 @@ class Router:
 
         def draw() -> pages.Page:
             if isinstance(look, r.Calculate):
-                return named(audience, calculation(read_calculation(look.text)))
+                typed = read_calculation(look.text, partial(linking.tagged, self._store, channel))
+                reply = arithmetic(audience, typed) if isinstance(typed, Arithmetic) else calculation(typed)
+                return named(audience, reply)
             if isinstance(look, r.WhatIf) and id:
                 return named(audience, what_if(audience, id, look.text))
             return pages.draw(look, audience, id)

@@ -22,6 +22,7 @@ from core.statements.base import (
 )
 from core.statements.beliefs import Belief, Chance, Forecast, Range, Shares, Withdraw
 from core.statements.choice import ChoiceEvidence, ChoiceStart, RuleOutOptions, Tally
+from core.statements.formulas import Again, Chain, Constant, Expression, Formula, Named, RollUp
 from core.statements.links import Follow, Outlook
 from core.statements.managing import (
     AddOption,

@@ -40,6 +40,7 @@ class Follow(Said):
     """What another question says from now on. Nobody types it: the bot adds one whenever that changes.
 
     One that ended as ambiguous keeps its last `outlook`, and so does one that is `gone` from the channel.
+    A number has a `unit`, and is `whole` if it is a count.
     """
 
     fits_any_kind = True
@@ -51,6 +52,8 @@ class Follow(Said):
     outlook: Outlook = Outlook()
     outcome: Outcome | None = None
     gone: bool = False
+    unit: str = ""
+    whole: bool = False
 
     @property
     def is_settled(self) -> bool:

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from itertools import takewhile
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
@@ -9,18 +11,21 @@ from zoneinfo import ZoneInfo
 from bot.language.commands.figures import figures, in_first_unit, phrases
 from bot.language.examples import topics
 from bot.language.grammar.values import Spelled, days_in
-from bot.language.reading import Context, Moment
+from bot.language.reading import Context, Moment, Tagged
+from bot.language.statements.expressions import read_formula
 from bot.language.statements.families import family
+from bot.language.statements.formula_words import formula_at, spot_formula
 from bot.language.statements.ranges import interval
 from bot.language.statements.strengths import chance_of_log_odds, strength
 from bot.language.tokens.english import NEGATIONS, words_in
 from bot.language.tokens.lexer import Word, one_slip, split
-from bot.language.tokens.text import plain
+from bot.language.tokens.text import TextLine, plain, quote
 from core import limits
 from core.inference import FAMILIES, Distribution
 from core.refusal import Refusal, require
 from core.scales import PLAIN
-from core.statements import Ask, Family, Likelihoods
+from core.statements import Ask, Family, Formula, Likelihoods
+from core.statements.formulas import BETWEEN_NAMES
 
 COMMAND = "/forecast calc "
 
@@ -85,15 +90,23 @@ class Wait(NamedTuple):
     unit: str = ""
 
 
+class Arithmetic(NamedTuple):
+    """A formula, and the label that names its parts."""
+
+    formula: Formula
+    label: str
+
+
 Calculation = Bayes | Duobels | Explain | Shrink | Fit | Sigma | Wait
 
 _NO_QUESTION = Context(Ask(kind="number"), None, Moment(0, lambda: ZoneInfo("UTC")), direct=True)
 _NOT_IN_A_LABEL = NEGATIONS | words_in("negative absent against vs versus doubt overlaps given false + - x")
+_OF_BAYES = words_in("prior vs versus bit bits duobel duobels db evidence against")
 _BETWEEN_STEPS = words_in(", ; and then evidence")
 _BETWEEN_PARTS = words_in("= : as from + plus , and")
 
 
-def read_calculation(text: str) -> Calculation:
+def read_calculation(text: str, tagged: Tagged = _NO_QUESTION.tagged) -> Calculation | Arithmetic:
     """What to calculate, from Slack's text. A mistake is refused with an example of the same calculator.
 
     >>> read_calculation("shrink 1.5k, 2k, 900 +/- 300")
@@ -103,8 +116,11 @@ def read_calculation(text: str) -> Calculation:
         raise Refusal(f"A line can have up to {limits.LINE_LENGTH:,} characters.", example_of("fit"))
     line = plain(text).strip('"')
     name = "".join(takewhile(str.isalpha, line)).lower()
+    reader: Callable[[str], Calculation | Arithmetic]
     if name in _READERS:
         reader, line = _READERS[name], line[len(name) :].lstrip(" \n:")
+    elif _is_arithmetic(line):
+        reader, name = partial(_arithmetic, context=replace(_NO_QUESTION, tagged=tagged)), "arithmetic"
     elif line and name in ("", "prior"):
         reader = _bayes
     else:
@@ -124,6 +140,8 @@ def examples() -> dict[str, str]:
 def example_of(name: str) -> str:
     """The first example of a calculator, or else of all."""
     lines = list(examples())
+    if name == "arithmetic":
+        return COMMAND + next(line for line in lines if "*" in line)
     return COMMAND + next((line for line in lines if line.startswith(name)), lines[0])
 
 
@@ -133,6 +151,27 @@ def _unknown(name: str) -> Refusal:
             return Refusal(f"There is no calculator `{name}`. Did you mean `{known}`?", example_of(known))
     listed = "\n".join(f"`{line}`: {gives}" for line, gives in examples().items())
     return Refusal(f"Put one of these after `{COMMAND.strip()}`:\n{listed}", example_of(""))
+
+
+def _is_arithmetic(text: str) -> bool:
+    """Whether it is a formula, even one with a mistake, and not a chance such as `1/1000` or `60-70%`."""
+    words = split(text)
+    texts = {word.text for word in words}
+    if not words or not texts.isdisjoint(_OF_BAYES):
+        return False
+    if spot_formula(text, words, 0, dated=False) or words[0].kind == "QUESTION":
+        return True
+    return words[0].kind != "WORD" and not texts.isdisjoint("*÷") and texts.isdisjoint("x,")
+
+
+def _arithmetic(text: str, context: Context) -> Arithmetic:
+    words = split(text)
+    phrase = formula_at(words, 0)
+    stop = phrase.stop if phrase else 0
+    if phrase is None or any(word.text not in (".", "?", "=") for word in words[stop:]):
+        raise Refusal(f"I can't read the formula from {quote(text[words[stop].start :])} on.")
+    formula, names = read_formula(phrase.tree, TextLine(text, text), context)
+    return Arithmetic(formula, BETWEEN_NAMES.join(names))
 
 
 def _bayes(text: str) -> Bayes:

@@ -8,25 +8,11 @@ from typing import Any, Literal, NamedTuple
 from lark import Token, Transformer, Tree, v_args
 
 from bot.language.tokens.numbers import digits, number
-from core.entry import DAY
 from core.refusal import require
+from core.units import CURRENCIES, DAYS
 
-YEAR = 365.25
-_DAYS = {
-    "seconds": 1 / DAY,
-    "minutes": 1 / 1440,
-    "hours": 1 / 24,
-    "days": 1.0,
-    "weeks": 7.0,
-    "fortnights": 14.0,
-    "months": YEAR / 12,
-    "quarters": YEAR / 4,
-    "years": YEAR,
-    "decades": 10 * YEAR,
-    "centuries": 100 * YEAR,
-}
 _PERIODS = (
-    {spelling: name for name in _DAYS for spelling in (name, name[:-1], name[:-1] + "ly")}
+    {spelling: name for name in DAYS for spelling in (name, name[:-1], name[:-1] + "ly")}
     | dict.fromkeys(("sec", "secs"), "seconds")
     | dict.fromkeys(("min", "mins"), "minutes")
     | dict.fromkeys(("h", "hr", "hrs"), "hours")
@@ -41,13 +27,13 @@ _SIGNS = {"+": "+", "-": "-", "minus": "-", "negative": "-"}
 
 def days_in(unit: str) -> float | None:
     """The length of a unit of time, or None if it is some other unit."""
-    return _DAYS.get(_PERIODS.get(unit, ""))
+    return DAYS.get(_PERIODS.get(unit, ""))
 
 
 def with_unit(value: float, unit: str) -> str:
     """A number as it would be typed. A unit that the grammar would not read back is left out."""
     sign, size = "-" if value < 0 else "", digits(abs(value))
-    if unit in ("$", "€", "£"):
+    if unit in CURRENCIES:
         return f"{sign}{unit}{size}"
     suffix = unit if unit == "%" else f" {unit}" if days_in(unit) else ""
     return f"{sign}{size}{suffix}"
@@ -140,7 +126,7 @@ class Duration(NamedTuple):
     @property
     def days(self) -> float:
         """Its length, a year being 365.25 days and a month a twelfth of that."""
-        return (number(self.digits) if self.digits else 1) * _DAYS[_PERIODS[self.period]]
+        return (number(self.digits) if self.digits else 1) * DAYS[_PERIODS[self.period]]
 
 
 @v_args(inline=True)

@@ -1,18 +1,14 @@
 """The units in a line on a number question, held against the question's own."""
 
-import re
-
 from bot.language.grammar.values import Amount, days_in
 from bot.language.statements.clause import Clause
-from bot.language.tokens.numbers import power_of, scale_of
-
-_SCALED_UNIT = re.compile(r"[$€£] ?(k|m|mm|bn?)|(thousand|million|billion)s?", re.IGNORECASE)
+from bot.language.tokens.numbers import scale_of
+from core.units import power_in
 
 
 def question_scale(clause: Clause) -> int:
     """The power of ten in a unit such as `$k` or `millions`."""
-    found = _SCALED_UNIT.fullmatch(clause.context.ask.unit)
-    return power_of(found[1] or found[2]) if found else 0
+    return power_in(clause.context.ask.unit)
 
 
 def in_question_scale(clause: Clause) -> Clause:

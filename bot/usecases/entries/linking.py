@@ -30,6 +30,18 @@ def follows_for(store: Store, question: Question, statement: s.Statement) -> lis
     return [each for each in follows if each != question.trail.followed.get(each.part.question)]
 
 
+def tagged(store: Store, channel: str, tag: str, kind: s.KindName) -> list[int]:
+    """A channel's questions of one kind that have a tag, oldest first, except those that were voided."""
+    found = []
+    for id in store.catalogue.find([channel], tag=tag.casefold()):
+        question = store.questions.get(id)
+        ended = question.resolution if question else None
+        if question and question.ask.kind == kind and not (ended and ended.statement.outcome == "ambiguous"):
+            found.append(id)
+        require(len(found) <= limits.PARTS, f"More than {limits.PARTS} questions have that tag.")
+    return found[::-1]
+
+
 def _part(store: Store, question: Question, id: int) -> Question:
     require(id != question.id, f"Q{id} cannot follow itself.")
     part = store.questions.get(id)

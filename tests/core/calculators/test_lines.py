@@ -27,7 +27,7 @@ def reply(line):
     return re.sub(" +", " ", texts(calculation(read_calculation(line)).blocks))
 
 
-@pytest.mark.parametrize("line", EXAMPLES)
+@pytest.mark.parametrize("line", [line for line in EXAMPLES if "*" not in line])
 def test_each_example_has_an_answer_then_a_table_and_is_in_the_docs(line):
     answer, table, *_ = calculation(read_calculation(line)).blocks
     assert [block["elements"][0]["type"] for block in (answer, table)] == [

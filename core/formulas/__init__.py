@@ -1,0 +1,1 @@
+"""Arithmetic on uncertain parts: ranges, and what other questions say."""

@@ -1,0 +1,45 @@
+"""Formulas from text, and the questions that they may refer to."""
+
+from zoneinfo import ZoneInfo
+
+import numpy as np
+
+from bot.language.reading import Context, Moment
+from bot.language.statements.expressions import read_formula
+from bot.language.statements.formula_words import formula_at
+from bot.language.tokens.lexer import split
+from bot.language.tokens.text import TextLine
+from core import statements as s
+from core.statements.links import SCORES
+
+
+def read(text, unit="", origin=0):
+    """The formula that is the whole of a text, and the names of its parts."""
+    said = TextLine.of(text)
+    words = split(said.mask)
+    tree, stop = formula_at(words, 0)
+    assert stop == len(words), words[stop:]
+    context = Context(s.Ask(kind="number", unit=unit), None, Moment(0, lambda: ZoneInfo("UTC")), direct=True)
+    return read_formula(tree, said, context, origin)
+
+
+def formula(text, *parts, unit="", origin=0):
+    """A formula in which Q1, Q2, … are these parts."""
+    known = {
+        id: part.model_copy(update={"part": s.Reference(question=id)}) for id, part in enumerate(parts, 1)
+    }
+    return read(text, unit, origin).formula.given(known)
+
+
+def event(p, **more):
+    return s.Follow(part=s.Reference(question=0), kind="yesno", outlook=s.Outlook(shares=(p, 1 - p)), **more)
+
+
+def normal(mean, sd, kind="number", never=0, **more):
+    outlook = s.Outlook(quantiles=tuple((mean + sd * SCORES).tolist()), never=never)
+    return s.Follow(part=s.Reference(question=0), kind=kind, outlook=outlook, **more)
+
+
+def points(samples):
+    """The 5%, 50% and 95% points."""
+    return np.quantile(samples, [0.05, 0.5, 0.95])
