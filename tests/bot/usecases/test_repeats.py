@@ -1,6 +1,7 @@
 """The same news counts once, and different news in full."""
 
 import hashlib
+import random
 
 import pytest
 
@@ -8,6 +9,7 @@ from bot import model
 from bot.store.forgetting import forget
 from bot.usecases import routine
 from bot.usecases.threads.arrows import STRONG_UP, UP
+from tests.support.files import Database
 from tests.support.team import ASK
 
 VENDOR = "Which vendor wins? options: Acme, Globex, Other"
@@ -297,3 +299,26 @@ def test_classes_with_the_same_figures_both_count(team, card):
     assert not repeated(team, card)
     team.cy.click(team.cy.whispers[-1], "Same news")
     assert repeated(team, card) == {4: 2}
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_whatever_is_said_edited_or_deleted_each_piece_of_news_counts_once(team, card, tmp_path, seed):
+    dice, said = random.Random(seed), {}
+    for _ in range(25):
+        news, act = dice.choice(("alpha passed", "bravo signed", "charlie hired")), dice.random()
+        text = f"evidence 2x {news}{dice.choice(('', '!', ' :tada:'))}"
+        if act < 0.5 or not said:
+            said[dice.choice((team.ana, team.ben, team.cy)).reply(card, text)] = news
+        elif act < 0.8:
+            message = dice.choice(list(said))
+            team.clock.offset += 2
+            message.edit(text)
+            said[message] = news
+        else:
+            message = dice.choice(list(said))
+            message.delete()
+            del said[message]
+        assert odds(team, card) == 2 ** len(set(said.values()))
+    here, there = Database(tmp_path, team.store), Database(tmp_path / "other", clock=team.clock)
+    there.take(here.export())
+    assert there.store.questions.get(1).trail_value() == team.trail(card)
