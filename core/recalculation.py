@@ -55,5 +55,9 @@ def recalculated(question: Question, now: float) -> Question:
 
 def team_is_narrowed(question: Question) -> bool:
     """Whether the stored team number leaves out what has been ruled out. The first release's did not."""
-    team = question.latest.team
-    return team is not None and bool(question.eliminations) and same(team, _fresh_team(question))
+    team, beliefs = question.latest.team, [entry.statement.belief for entry in question.forecasts.values()]
+    return (
+        team is not None
+        and question.kind.overrules(question.trail, beliefs)
+        and same(team, _fresh_team(question))
+    )

@@ -70,6 +70,10 @@ class Kind(ABC):
         """An answer from earlier in the question's life, in the shape that its answers have now."""
         return value
 
+    def overrules(self, trail: Trail, beliefs: Sequence[Any]) -> bool:
+        """Whether the trail has ruled out something that these forecasts allow, so that the team's is cut."""
+        return bool(self.eliminations(trail))
+
     def eliminations(self, trail: Trail) -> list[AnyEntry]:
         """The lines that rule out some outcomes altogether."""
         return []

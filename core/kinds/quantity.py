@@ -61,6 +61,13 @@ class Quantity(Kind):
         """`rule out`, and `not yet`, which rules out the days gone by."""
         return [*trail.having(s.RuleOutSide), *trail.having(s.NotYet)]
 
+    def overrules(self, trail: Trail, beliefs: Sequence[s.Range]) -> bool:
+        """Only what people stated counts. A range that lies wholly within the bounds is not made narrower."""
+        lower, upper = quantity.bounds(trail, self.scale)
+        return any(
+            each.low < lower or each.high > upper or (each.never and upper < math.inf) for each in beliefs
+        )
+
     def chance_left(self, belief: s.Range, trail: Trail) -> float:
         """Its mass between the bounds, and its `never` unless there is an upper bound."""
         (lower, upper), given = quantity.bounds(trail, self.scale), self.scale.distribution(belief)
@@ -70,7 +77,7 @@ class Quantity(Kind):
     def team(self, beliefs: Sequence[s.Range], weights: Sequence[float], trail: Trail) -> Interval | None:
         """The plain mean of the members' distributions, less what is ruled out, scaled back up."""
         whole = quantity.summary(beliefs, self.scale)  # this refuses forecasts that could not stand alone
-        if not self.eliminations(trail):
+        if not self.overrules(trail, beliefs):
             return whole
         try:
             return quantity.narrowed(beliefs, trail, self.scale).interval

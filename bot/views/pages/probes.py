@@ -100,9 +100,11 @@ def chance(audience: Audience, question: Question, look: ChanceOf) -> Message:
         team, never = quantity.team_belief(
             ranges, question.trail if team_is_narrowed(question) else None, scale
         )
-        sooner = float(team.cdf(edge)) * (1 - never)
         lower, upper = quantity.bounds(question.trail, scale)
-        p, outside = sooner if below else 1 - sooner, not lower < edge < upper
+        outside, sooner = not lower < edge < upper, float(team.cdf(edge)) * (1 - never)
+        if outside and question.eliminations:
+            sooner = 0 if edge <= lower else 1
+        p = sooner if below else 1 - sooner
         answers.append(f"the team says {percent(p, certain=outside)}{given(question)}")
     require(answers, "There are no numbers to ask yet.", "prior 10 to 50")
     what = amounts.beyond(look.side, look.bound)

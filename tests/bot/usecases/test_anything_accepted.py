@@ -278,5 +278,5 @@ def test_a_released_database_with_such_a_start_opens_whole(tmp_path, no_model):
     thread.database = Database(tmp_path / "released", clock=lambda: thread.now)
     thread.store = thread.database.store
     assert thread.say("ben", "200 to 800")
-    assert "Team 400 (200 to 700)" in thread.draw(r.Card()).text  # given that it is not above 1000
+    assert "Team 400 (200 to 800)" in thread.draw(r.Card()).text
     thread.finish(["300"])

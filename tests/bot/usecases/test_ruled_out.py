@@ -133,3 +133,12 @@ def test_the_trails_day_is_marked_as_past_while_the_teams_is_to_come(team):
     team.talk(card, "ben: prior 2 to 4 weeks", "cy: 20 to 40 weeks")
     team.wait(40)
     assert "has passed" in card.words and "Overdue" not in card.words and not asks(team, card)
+
+
+def test_ranges_that_are_still_possible_are_left_as_they_were_typed(team):
+    card = team.ask("How much will it be?")
+    team.talk(card, "ben: 200 to 800", "ana: rule out above 1000")
+    assert "Team 400 (200 to 800)" in card.text and "ruled out" not in card.text
+    assert "the team says 0%" in team.run(team.ana, "Q1 chance above 1000")
+    team.talk(card, "cy: 500 to 2000")
+    assert team.question(card).latest.team.q95 < 1000 and "given what has been ruled out" in card.text
