@@ -68,18 +68,28 @@ def textbook(prior: Distribution, xp: Any) -> tuple[Curve, list[float]]:
             scale = median / (2 ** (1 / alpha) - 1)
             return lambda x: math.log(alpha / scale) - (alpha + 1) * xp.log1p(x / scale), [0]
         case Bell():
-            return _two_halves(prior, xp), [prior.median, prior.origin or 0]
+            return _two_halves(prior, xp), [
+                prior.median,
+                *filter(math.isfinite, (prior.origin or 0, prior.ceiling)),
+            ]
         case Mixture():
             return _blend(prior, xp), [place for part in prior.parts for place in textbook(part, xp)[1]]
     raise TypeError(prior)
 
 
 def _two_halves(bell: Bell, xp: Any) -> Curve:
+    if bell.ceiling < math.inf:
+        middle_log_odds = math.log((bell.median - bell.support[0]) / (bell.ceiling - bell.median))
+
     def curve(x: Any) -> Any:
         spread = xp.where(x < bell.median, bell.below, bell.above)
         if bell.origin is None:
             return log_bell((x - bell.median) / spread, bell.df, xp) - xp.log(spread)
         reach = x - bell.origin
+        if bell.ceiling < math.inf:
+            room, whole = bell.ceiling - x, bell.ceiling - bell.origin
+            z = (xp.log(reach) - xp.log(room) - middle_log_odds) / spread
+            return log_bell(z, bell.df, xp) - xp.log(spread * reach * room / whole)
         return log_bell(xp.log(reach / (bell.median - bell.origin)) / spread, bell.df, xp) - xp.log(
             spread * reach
         )
@@ -101,7 +111,8 @@ def _blend(mixture: Mixture, xp: Any) -> Curve:
 def likelihood(seen: Observation, bulk: Callable[[float], list[float]], xp: Any) -> Curve:
     """The log likelihood. `bulk` gives the prior's Φ(−1), ½ and Φ(1) quantiles above a floor."""
     if isinstance(seen, Trials):
-        return lambda x: seen.successes * xp.log(x) + (seen.trials - seen.successes) * xp.log1p(-x)
+        whole, failures = 100 if seen.in_percent else 1, seen.trials - seen.successes
+        return lambda x: seen.successes * xp.log(x / whole) + failures * xp.log1p(-x / whole)
 
     def measured(x: Any) -> Any:
         return xp.log10(x - seen.origin) if seen.oom else x
@@ -194,8 +205,9 @@ def integrand(problem: Problem, xp: Any = np) -> Integrand:
     low, high = max(lower, prior.support[0]), min(upper, prior.support[1])
     for seen in observations:
         if isinstance(seen, Trials):
-            low, high = max(low, 0), min(high, 1)
-            places.append(seen.successes / seen.trials)
+            whole = 100 if seen.in_percent else 1
+            low, high = max(low, 0), min(high, whole)
+            places.append(whole * seen.successes / seen.trials)
         else:
             places += [seen.value, seen.origin] if seen.oom else [seen.value]
     return Integrand(curves, places, low, high)

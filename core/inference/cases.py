@@ -122,11 +122,11 @@ def model_of(
         values = np.log1p((x - least) / (least - floor)) + np.log1p((x - least) / (ceiling - x))
         slope = math.exp(np.log(1 / (x - floor) + 1 / (ceiling - x)).mean())
     fit = _least_squares(values, trend)
-    by_steps = LEAST_SCATTER * float(np.abs(np.diff(x)).mean()) if trend else 0.0
-    scatter = max(fit.scatter / slope, by_steps, grain / math.sqrt(12))
-    scale = scatter * slope * fit.widening
+    by_steps = LEAST_SCATTER * float(np.abs(np.diff(values)).mean()) if trend else 0.0
+    scatter = max(fit.scatter, by_steps, slope * grain / math.sqrt(12))
+    scale = scatter * fit.widening
     median = fit.centre if floor is None else float(moved(least, fit.centre, floor, ceiling))
-    return Model(Bell(median, scale, scale, fit.df, floor, ceiling), -fit.df * math.log(scatter))
+    return Model(Bell(median, scale, scale, fit.df, floor, ceiling), -fit.df * math.log(scatter / slope))
 
 
 def weighed(straight: Model, curved: Model) -> Mixture:

@@ -40,7 +40,7 @@ _MEASURES = any_of(r"""
 """)
 _NOT_WHOLE = any_of(r"""
     average[ds]? mean median per net rate ratio expected gain ahead behind how_much how_long
-    (?:a|each)_(?:day|week|month|second) by(?=\W*$)
+    (?:a|each)_(?:day|week|month|second)(?!_(?:after|before|from|into|later)) by(?=\W*$)
 """)
 
 
@@ -52,7 +52,7 @@ def scale_of(title: str, unit: str) -> ScaleName:
     >>> scale_of("How many incidents in May?", ""), scale_of("How many incidents per week?", "")
     ('count', 'plain')
     """
-    words = title.lower()
+    words = title.lower().replace("# of ", "number of ")
     if unit in ("", "%") and _is_a_share(words, in_percent=unit == "%"):
         return "share"
     counted = re.search(_HOW_MANY, words)

@@ -130,6 +130,8 @@ def _scale_left_out(clause: Clause, amounts: list[Amount]) -> Variants | None:
         powers = [-asked]
     elif size and typical and _orders_apart(size, typical) > _FAR_OFF:
         powers = [power for power in (3, -3, 6, -6) if _orders_apart(size * 10**power, typical) < _NEAR]
+    scale = clause.dialect.scale
+    powers = [power for power in powers if scale.grain <= size * 10**power <= scale.high]
     question = "That is on a different scale from the rest of this question. Which did you mean?"
     return Variants(question, [_times_ten_to(clause, powers[0], amounts), clause]) if powers else None
 

@@ -80,6 +80,7 @@ def test_a_title_is_enough_to_ask(team):
 @pytest.mark.parametrize(
     ("fields", "command"),
     [
+        ({"Question": "Outages in May?", "If it is a number": "A count"}, "Outages in May? scale: count"),
         (
             {
                 "Question": "Will we renew?",
@@ -454,6 +455,15 @@ def test_the_edit_form_changes_the_kind_until_something_is_said(team):
     form = opened(team.ana, card, "Edit…", {"The answer will be": "A date"})
     team.talk(card, "ben: 40 to 60")
     assert "can no longer change" in error_beside(form, "The answer will be")
+
+
+def test_the_edit_form_changes_the_scale_if_all_that_was_said_fits(team):
+    card = team.ask("How much will it be?")
+    team.talk(card, "ben: prior 50 to 120")
+    form = opened(team.ana, card, "Edit…", {"The number is": "A share"})
+    assert "e1 does not fit" in error_beside(form, "The number is")
+    submitted(fill(form, {"The number is": "A count"}))
+    assert (team.question(card).ask.scale, team.trail(card).median) == ("count", 77)
 
 
 def test_a_form_is_redrawn_if_the_kind_has_changed_under_it(team):
