@@ -38,7 +38,7 @@ from core.inference import (
 from core.inference.posterior import _bulk
 from core.refusal import Refusal
 from tests.core.inference.cases import LEVELS, Answer, Problem, answer, error, worked_cases
-from tests.core.inference.drawn import drawn
+from tests.core.inference.drawn import TYPICAL, drawn
 
 DRAWS = 100_000
 # quad calls its integrand one float at a time, where numpy's functions would slow it several times over.
@@ -160,14 +160,14 @@ def compare(title: str, cases: list[tuple[Problem, Answer]]) -> None:
         right = [result[name][1] for result in results if result["quad + brentq"][0] <= 1e-8]
         counts = [sum(each <= bound for each in errors) for bound in (1e-8, 1e-2)]
         worst = f"{max(errors):.0e}" if max(errors) < 1 else "no answer, or over 100%"
-        medians = [f"{statistics.median(each):.2f} ms" for each in (times, right)]
+        medians = [f"{statistics.median(each):.2f} ms" if each else "never" for each in (times, right)]
         print("|", " | ".join(map(str, [f"{len(cases)} {title}", name, *counts, worst, *medians])), "|")
 
 
 def workloads(rng: np.random.Generator) -> dict[str, Callable[[], Any]]:
     """The largest jobs that come before an acknowledgement."""
     values, lows = rng.normal(5, 2, 100).tolist(), rng.lognormal(3, 1, 200).tolist()
-    ranges = tuple(from_range(low, None, low * rng.uniform(1.5, 8), log=True) for low in lows)
+    ranges = tuple(from_range(low, None, low * rng.uniform(1.5, 8), log=True, heavy=True) for low in lows)
 
     def estimates(spread: float) -> Callable[[], Any]:
         return partial(with_engine, Problem(Normal(0, 10), tuple(Reading(v, spread) for v in values)))
@@ -194,6 +194,9 @@ def main() -> None:
     compare("worked", list(worked_cases().values()))
     problems = map(drawn, range(options.seed, options.seed + options.drawn))
     compare("drawn", [(problem, exact(problem)) for problem in problems])
+    for title, typical in TYPICAL.items():
+        problems = map(typical, range(options.seed, options.seed + options.drawn // 4))
+        compare(title, [(problem, exact(problem)) for problem in problems])
     print("\n| Job | Time |\n|---|---|")
     for job, work in workloads(np.random.default_rng(options.seed)).items():
         result, milliseconds = timed(work, repeats=10)

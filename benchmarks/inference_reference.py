@@ -130,9 +130,14 @@ def likelihood(seen: Observation, bulk: Callable[[float], list[float]], xp: Any)
 
 
 class Mesh:
-    """A density summed over thousands of cells that shrink geometrically toward each given place."""
+    """A density summed over thousands of cells that shrink geometrically toward each given place.
 
-    def __init__(self, curves: list[Curve], places: list[float], low: float, high: float) -> None:
+    Its mean is that of `answer`, a function of the coordinate in which it is laid out.
+    """
+
+    def __init__(
+        self, curves: list[Curve], places: list[float], low: float, high: float, answer: Curve = np.asarray
+    ) -> None:
         self.curves = curves
         places = [*places, *filter(math.isfinite, (low, high))]
         edges = np.concatenate([_around(place) for place in set(places)])
@@ -151,7 +156,7 @@ class Mesh:
         self.edges, self.top = edges, logs.max()
         masses = np.exp(logs - self.top) * WEIGHTS * np.diff(edges)[:, None] / 2
         self.below = np.concatenate([[0], masses.sum(axis=1).cumsum()])
-        self.moments = (masses * x).sum(axis=1) / self.below[-1]
+        self.moments = np.where(masses > 0, masses * answer(x), 0).sum(axis=1) / self.below[-1]
 
     def _sample(self, starts: Wide, ends: Wide) -> tuple[Wide, Wide]:
         x = starts[:, None] + (ends - starts)[:, None] * (1 + NODES) / 2
@@ -173,7 +178,7 @@ class Mesh:
         """None if the farthest cells still add to it."""
         far = abs(self.edges[1:]) > 1e290
         converged = abs(self.moments[far]).sum() <= 1e-12 * abs(self.moments).sum()
-        return float(self.moments.sum()) if converged else None
+        return float(self.moments.sum()) if converged and np.isfinite(self.moments.sum()) else None
 
 
 def _around(place: float) -> Wide:
@@ -189,9 +194,30 @@ class Integrand(NamedTuple):
     high: float
 
 
+def _is_heavy_in_logs(bell: Bell) -> bool:
+    """Whether it has mass nearer to its ends than even extended precision can tell from them."""
+    return bell.df == 3 and bell.origin is not None
+
+
+def _coordinate(bell: Bell) -> tuple[Curve, Curve]:
+    """From x to a bell's own logarithm or log-odds, counted from its median; and back."""
+    start, end = bell.support
+    reach = bell.median - start
+    if end == math.inf:
+        return lambda x: np.log((x - start) / reach), lambda u: start + reach * np.exp(u)
+    odds = reach / (end - bell.median)
+    return (
+        lambda x: np.log(np.divide(x - start, end - x) / odds),
+        lambda u: start + (end - start) / (1 + np.exp(-u) / odds),
+    )
+
+
 @cache
 @np.errstate(all="ignore")
 def _bulk(prior: Distribution, floor: float) -> list[float]:
+    if isinstance(prior, Bell) and _is_heavy_in_logs(prior) and floor <= prior.support[0]:
+        low, _, high = special.stdtrit(prior.df, special.ndtr([-1, 0, 1]))
+        return [float(_coordinate(prior)[1](u)) for u in (low * prior.below, 0, high * prior.above)]
     density, places = textbook(prior, np)
     mesh = Mesh([density], places, max(floor, prior.support[0]), prior.support[1])
     return [mesh.quantile(p) for p in special.ndtr([-1, 0, 1])]
@@ -216,5 +242,21 @@ def integrand(problem: Problem, xp: Any = np) -> Integrand:
 @np.errstate(all="ignore")
 def exact(problem: Problem) -> Answer:
     """The 5th, 50th and 95th percentiles and the mean."""
+    bell = problem.prior
+    if isinstance(bell, Bell) and _is_heavy_in_logs(bell):
+        return _exact_in_logs(bell, integrand(problem))
     mesh = Mesh(*integrand(problem))
     return mesh.quantile(0.05), mesh.quantile(0.5), mesh.quantile(0.95), mesh.mean()
+
+
+def _exact_in_logs(bell: Bell, whole: Integrand) -> Answer:
+    to_own, to_x = _coordinate(bell)
+
+    def log_density(u: Any) -> Any:
+        spread = np.where(u < 0, bell.below, bell.above)
+        return log_bell(u / spread, bell.df, np) - np.log(spread) + sum(f(to_x(u)) for f in whole.curves[1:])
+
+    places = [u for u in map(to_own, whole.places) if math.isfinite(u)]
+    mesh = Mesh([log_density], places, to_own(whole.low), to_own(whole.high), to_x)
+    low, median, high = (float(to_x(mesh.quantile(p))) for p in (0.05, 0.5, 0.95))
+    return low, median, high, mesh.mean()

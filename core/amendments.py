@@ -11,6 +11,7 @@ from core.statements import Estimate, Forecast, NumberStart, PastCases, Range, S
 
 _USUAL_LEVEL = 0.95
 _SHORTEST_TREND = 3
+_AS_A_NORMAL = {"log": False, "heavy": False, "named": True}
 _AS_A_TREND = {"trend": True, "weighed": True}
 _FORECAST_LEVEL = 0.9
 _MOST_ORDERS = 100
@@ -83,6 +84,6 @@ def _changes(question: Question, line: AnyEntry) -> dict[str, Statement]:
             question.trail, question.kind.scale
         ):
             return {
-                "normal": statement.model_copy(update={"source": shape.model_copy(update={"log": False})})
+                "normal": statement.model_copy(update={"source": shape.model_copy(update=_AS_A_NORMAL)})
             }
     return {}

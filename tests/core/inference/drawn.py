@@ -18,6 +18,8 @@ from core.inference import (
     from_cases,
     from_range,
 )
+from core.scales import PLAIN, SCALES
+from core.statements import PastCases, Range
 from tests.core.inference.cases import Problem
 
 
@@ -95,3 +97,47 @@ def _date(rng):
         tuple(readings),
         20_000 + _size(rng, 0, 2.5),
     )
+
+
+def _typed(low, high, median=None):
+    return Range(low=low, median=median, high=high, log=low > 0, heavy=True)
+
+
+def _estimates(rng, prior, least=1):
+    """Measurements near the prior's bulk, now and then a surprise, with the usual doubt."""
+    low, high = prior.quantile([0.05, 0.95]).tolist()
+    truth = float(prior.quantile(rng.uniform(0.002, 0.998)))
+    spreads = [(high - low) * _size(rng, -1.5, -0.3) for _ in range(rng.integers(least, 3))]
+    return tuple(Reading(truth + spread * rng.normal(), spread) for spread in spreads)
+
+
+def typed_range(seed):
+    """A range, as it is read on the plain scale, and an estimate or two."""
+    rng = np.random.default_rng(seed)
+    low = _size(rng, 0, 4)
+    prior = PLAIN.distribution(_typed(low if rng.random() < 0.7 else -low, low * _size(rng, 0.1, 1)))
+    return Problem(prior, _estimates(rng, prior))
+
+
+def share(seed):
+    """A range on a share, and counts or estimates."""
+    rng = np.random.default_rng(seed)
+    low = rng.uniform(1, 80)
+    prior = SCALES["share"].distribution(_typed(low, rng.uniform(low + 2, 99)))
+    if rng.random() < 0.4:
+        return Problem(prior, _estimates(rng, prior))
+    trials = math.ceil(_size(rng, 1, 4))
+    successes = np.clip(rng.binomial(trials, prior.quantile(rng.random()) / 100), 1, trials - 1)
+    return Problem(prior, (Trials(int(successes), trials, in_percent=True), *_estimates(rng, prior, least=0)))
+
+
+def count(seed):
+    """A small count, of which some have been seen already, before it is rounded."""
+    rng = np.random.default_rng(seed)
+    high = int(rng.integers(3, 20))
+    cases = PastCases(cases=(0, high, *rng.integers(0, high, 6).tolist()))
+    prior = SCALES["count"].distribution([_typed(0, high, 0), _typed(1, high), cases][rng.integers(3)])
+    return Problem(prior, _estimates(rng, prior), lower=int(rng.integers(3)) + 0.5)
+
+
+TYPICAL = {"typed ranges": typed_range, "shares": share, "counts": count}
