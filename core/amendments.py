@@ -83,7 +83,5 @@ def _changes(question: Question, line: AnyEntry) -> dict[str, Statement]:
         case NumberStart(source=Range(log=True) as shape) if quantity.held(
             question.trail, question.kind.scale
         ):
-            return {
-                "normal": statement.model_copy(update={"source": shape.model_copy(update=_AS_A_NORMAL)})
-            }
+            return {"normal": statement.model_copy(update={"source": shape.model_copy(update=_AS_A_NORMAL)})}
     return {}

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 
+from bot.views.words import means
 from bot.views.words.figures import count, percent
 from bot.views.words.lines import Wording
 from bot.views.words.starts import held, opening_of
@@ -43,7 +44,9 @@ def _both_answers(amounts: Amounts, found: quantity.Inference, number: int | Non
         trusted = found.trusting(number).interval
     except Refusal:
         return ""
-    as_it_stands, otherwise = amounts.brief(found.interval), amounts.with_mean(trusted)
+    as_it_stands, otherwise = amounts.brief(found.interval), amounts.brief(trusted)
+    if not amounts.on_calendar:
+        otherwise += means.aside(amounts.question, trusted)
     return f"As it stands, the trail says {as_it_stands}. If e{number} is right, it says {otherwise}. "
 
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from bot.blocks import Row, bold, clip
-from bot.views.words import figures
+from bot.views.words import figures, means
 from bot.views.words.figures import number, percent
-from core import pooling, quantity
+from core import pooling
 from core.entry import DAY, Interval
 from core.kinds import Choice
 from core.question import Question
@@ -206,35 +206,11 @@ class Amounts(Terms):
             return parts
         latest = self.question.trail.having(Estimate)[-1:]
         raw = [f"raw estimate {self.amount(line.statement.value)}" for line in latest]
-        if trail.mean is not None:
-            mean = self.amount(trail.mean)
-        elif (trimmed := self._trimmed_mean()) is not None:
-            mean = f"{number(trimmed, 3, self.question.unit)} without its extremes"
-        else:
-            mean = "infinite"
-        return [*raw, *parts, f"trail's mean {mean}"]
+        return [*raw, *parts, f"trail's mean {means.briefly(self.question, trail)}"]
 
     def mean(self, value: Interval) -> str:
         """A sentence about the trail's mean, where that is of use."""
-        if value.mean is not None:
-            return f"The mean is {self.outcome(float(f'{value.mean:.4g}'))}."
-        if (trimmed := self._trimmed_mean()) is None:
-            return "The mean is infinite, because the tail is so heavy."
-        about = number(trimmed, figures.digits_for(trimmed, value.q95 - value.q05), self.question.unit)
-        return f"The mean is about {about}, leaving out the most extreme 1% at each end."
-
-    def _trimmed_mean(self) -> float | None:
-        return quantity.trimmed_mean(self.question.trail, self.question.kind.scale)
-
-    def with_mean(self, value: Interval) -> str:
-        """The median and the 90% interval, and the mean if it tells another story."""
-        if (
-            self.on_calendar
-            or value.mean is None
-            or abs(value.mean - value.median) < (value.q95 - value.q05) / 20
-        ):
-            return self.brief(value)
-        return f"{self.brief(value)}, with a mean of {number(value.mean, 3, self.question.unit)}"
+        return means.sentence(self.question, value)
 
     def scale(self) -> str:
         """Its name, and what it takes."""
