@@ -258,6 +258,12 @@ class Recalculated(PageRequest):
     position: int
 
 
+class LinkNews(PageRequest):
+    """What a change to another question did to this one. `position` is that of the last entry it made."""
+
+    position: int
+
+
 class Announcement(PageRequest):
     """Who changed something for the whole channel. `text` is the bot's own, and mentions them by ID."""
 

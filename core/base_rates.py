@@ -92,8 +92,10 @@ def _combined(anchors: Sequence[Anchor], whole: parts.Whole | None) -> Opening:
     return Opening(mean, anchors, whole, pull)
 
 
-def opening(lines: Sequence[Entry[Start]], not_yet: Entry[NotYet] | None = None) -> Opening:
-    """The start that one or more lines make."""
+def opening(
+    lines: Sequence[Entry[Start]], not_yet: Entry[NotYet] | None = None, linked: Sequence[Entry[Start]] = ()
+) -> Opening:
+    """The start that one or more lines make. `linked` parts are other questions, and so may be certain."""
     largest = lenders(lines)
     anchors = [anchor(line, largest) for line in lines if not line.statement.is_part]
     pieces = [line for line in lines if line.statement.is_part]
@@ -101,10 +103,11 @@ def opening(lines: Sequence[Entry[Start]], not_yet: Entry[NotYet] | None = None)
         _require_uncertain(each.p, each.line.statement)
     if pieces:
         _require_uncertain(parts.whole(pieces, Wait()).p, pieces[-1].statement)
-    wait = Wait(not_yet)
+    pieces += linked
+    wait = Wait(not_yet, frozenset(line.position for line in linked))
     waited = [each._replace(p=wait.answer(each.p, each.line)) for each in anchors]
     found = _combined(waited, parts.whole(pieces, wait) if pieces else None)
-    if not_yet:
+    if not_yet and not linked:
         require(found.p > 0, "No time is left for it to happen in.", "resolve no")
         require(found.p < 1, "No time is left for anything to go wrong in.", "resolve yes")
     return found

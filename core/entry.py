@@ -6,8 +6,8 @@ from typing import Generic, TypeVar
 from core.statements import Statement, TrailLine
 
 DAY = 86400.0
-NOBODY = "(nobody)"
-"""The author of an entry that follows from a change to another question."""
+NOBODY = "(oddsmith)"
+"""The author of the entries that the bot makes by itself. No person can have this ID."""
 
 S_co = TypeVar("S_co", bound=Statement, covariant=True)
 

@@ -7,6 +7,9 @@ from core.question import Question
 from core.refusal import Refusal
 from core.statements import Follow, Outlook, Reference
 
+SOURCE = "links"
+"""The source of the entries that a change to another question makes."""
+
 
 def frozen(part: Question, now: float) -> Follow:
     """What a question now says to its whole channel. While its forecasts are hidden, that is its trail."""
@@ -22,6 +25,11 @@ def frozen(part: Question, now: float) -> Follow:
         unit="%" if scale == "share" else seen.unit,
         whole=scale == "count",
     )
+
+
+def outcome_only(follow: Follow) -> Follow:
+    """What is kept of a condition. Its chance does not matter to the question that it is the condition of."""
+    return follow.model_copy(update={"outlook": Outlook()})
 
 
 def _outlook(question: Question) -> Outlook:

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from itertools import pairwise, takewhile
 from typing import Literal, NamedTuple
 
+from core import links
 from core.entry import AnyEntry, Value
 from core.question import Question
-from core.statements import Forecast, Recalculate, StartingPoint
+from core.statements import Follow, Forecast, Recalculate, StartingPoint
 
 Side = Literal["team", "trail"]
+Step = tuple[AnyEntry, Value | None, float]
 
 NOTICEABLE = 0.3
 """For a probability, from 50% to 55%. For a number, a thirteenth of its 90% interval."""
@@ -40,6 +42,11 @@ def trail_after(question: Question, entry: AnyEntry) -> Value | None:
     return next((trail for trail in later if trail is not None), None)
 
 
+def is_passed_on(entry: AnyEntry) -> bool:
+    """Whether an entry holds a change to a part, and so was not caused by anything said here."""
+    return entry.source == links.SOURCE and isinstance(entry.statement, Follow)
+
+
 def _last_recalculation(question: Question, side: Side) -> AnyEntry | None:
     """The latest entry at which new rules moved a number. That is nobody's doing, so moves start after it."""
     found = None
@@ -60,7 +67,7 @@ def _starting_value(question: Question, side: Side, since: float) -> Value | Non
     for last, entry in pairwise(question.entries):
         forecast = isinstance(entry.statement, Forecast)
         evidence = entry.number and not isinstance(entry.statement, StartingPoint)
-        revises = last.at <= since or evidence or (forecast and entry.author in spoken)
+        revises = last.at <= since or evidence or is_passed_on(entry) or (forecast and entry.author in spoken)
         value: Value | None = getattr(last, side)
         if entry.at > since and revises and value is not None:
             return value
@@ -80,7 +87,7 @@ def moves(question: Question, since: float) -> list[Move]:
     return [move for move in found if move.size >= NOTICEABLE]
 
 
-def steps(question: Question, side: Side) -> Iterator[tuple[AnyEntry, Value | None, float]]:
+def steps(question: Question, side: Side) -> Iterator[Step]:
     """Each entry that still stands, with the number before its message and how far the message moved it."""
     before: Value | None = None
     for last, entry in pairwise(question.entries):
@@ -97,14 +104,27 @@ def _left_of_move(question: Question, move: Move, line: AnyEntry) -> float:
     return math.inf if without is None else question.kind.move_size(move.before, without)
 
 
+def _part_behind(question: Question, move: Move, recent: list[Step]) -> AnyEntry | None:
+    """The change to a part that did most for a move, if such changes made at least half of it."""
+    size, gains = question.kind.move_size, []
+    for entry, before, _ in recent:
+        if is_passed_on(entry):
+            gains.append((size(before, move.after) - size(getattr(entry, move.side), move.after), entry))
+    if sum(gain for gain, _ in gains) < move.size / 2:
+        return None
+    return max(gains, key=lambda pair: pair[0])[1]
+
+
 def cause(question: Question, move: Move, since: float) -> AnyEntry | None:
     """The new line without which least of the trail's move would be left, or what made most of the team's.
 
-    None if it came from something else, such as a withdrawal.
+    If parts made most of it, this is a `Follow`. None if it came from something else, such as a withdrawal.
     """
     recent = [step for step in steps(question, move.side) if step[0].at > since and step[2]]
     if fresh := _last_recalculation(question, move.side):
         recent = [step for step in recent if step[0].position > fresh.position]
+    if followed := _part_behind(question, move, recent):
+        return followed
     if move.side == "team":
         gains = [
             (question.kind.move_size(before, move.after) - question.kind.move_size(e.team, move.after), e)

@@ -58,8 +58,9 @@ def _all_steps(steps: Lines, wait: Wait) -> float:
     `not yet` does not say which are done, so together they count as one event that has not come, on the
     clock of the step with least time left. Steps that only ask for quiet each gain from the wait.
     """
-    quiet = math.prod(wait.answer(chance(s.statement), s) for s in steps if wait.is_good_for(s))
-    awaited = [step for step in steps if not wait.is_good_for(step)]
+    apart = {step.position for step in steps if wait.is_good_for(step)} | wait.exempt
+    quiet = math.prod(wait.answer(chance(s.statement), s) for s in steps if s.position in apart)
+    awaited = [step for step in steps if step.position not in apart]
     if not awaited:
         return quiet
     return quiet * wait.event(

@@ -9,7 +9,7 @@ from typing import Any, Literal, assert_never
 
 from core import deadlines, pooling
 from core import statements as s
-from core.entry import AnyEntry, Entry, Value
+from core.entry import NOBODY, AnyEntry, Entry, Value
 from core.kinds import KINDS
 from core.trail import Trail
 
@@ -30,6 +30,7 @@ class Question:
         self.unit = self.ask.unit
         self.title: AnyEntry = first
         self.criteria: AnyEntry | None = None
+        self.condition: s.Reference | None = None
         self.resolution: Entry[s.Resolve] | None = None
         self.revealed = not self.ask.hidden
         self._round_ends = self.ask.hidden_until or math.inf
@@ -75,6 +76,8 @@ class Question:
                 self.criteria = entry
             case s.Closes(at=at, zone=zone):
                 self.closes, self.zone = at, zone
+            case s.OnlyIf(condition=condition):
+                self.condition = condition
             case s.Owner(user=user):
                 self.owner = user
             case s.Tags(tags=tags):
@@ -121,15 +124,26 @@ class Question:
 
     @property
     def parts(self) -> set[int]:
-        """The questions that it refers to. A replaced line counts, since a retraction can bring it back."""
+        """The questions that its lines use. A replaced line counts, since a retraction can bring it back."""
         if not self._followed:
             return set()
         return {reference.question for line in self._lines for reference in line.statement.references()}
 
     @property
-    def live_parts(self) -> list[int]:
-        """Those of them that it still follows, because they have not gone."""
-        return sorted(id for id in self.parts if not self._followed[id].gone)
+    def following(self) -> list[int]:
+        """Its parts and its condition, apart from those that have gone."""
+        ids = self.parts | ({self.condition.question} if self.condition else set())
+        return sorted(id for id in ids if not self._followed[id].gone)
+
+    @property
+    def has_lost_condition(self) -> bool:
+        """Whether it has a condition which can no longer come true."""
+        return self.condition is not None and self._followed[self.condition.question].voids(self.condition)
+
+    @property
+    def is_voided_by_condition(self) -> bool:
+        """Whether that is what ended it."""
+        return self.resolution is not None and self.resolution.author == NOBODY
 
     @property
     def forecasts(self) -> dict[str, Entry[s.Forecast]]:
@@ -153,8 +167,8 @@ class Question:
 
     @property
     def said(self) -> list[AnyEntry]:
-        """The entries that people made. Two copies of a question may be recalculated at different points."""
-        return [entry for entry in self.entries if type(entry.statement) is not s.Recalculate]
+        """The entries that people made. In two copies of a question, the bot's own may differ."""
+        return [entry for entry in self.entries if entry.author != NOBODY]
 
     def views_of(self, person: str) -> list[AnyEntry]:
         """A person's forecasts and withdrawals that stand."""

@@ -11,13 +11,17 @@ from core.statements import NotYet, Start
 
 @dataclass(frozen=True)
 class Wait:
-    """The time that has passed with nothing happening. With no `not_yet`, that is none."""
+    """The time that has passed with nothing happening. With no `not_yet`, that is none.
+
+    The lines at the `exempt` positions are other questions, which keep their own time.
+    """
 
     not_yet: Entry[NotYet] | None = None
+    exempt: frozenset[int] = frozenset()
 
     def left(self, line: Entry[Start]) -> float:
         """The share still to run of the time that a line covered when it was written."""
-        if self.not_yet is None:
+        if self.not_yet is None or line.position in self.exempt:
             return 1
         span, now = line.statement.span_days, self.not_yet.at
         end = line.at + span * DAY if span else self.not_yet.statement.closes

@@ -1,6 +1,7 @@
 """What is missing when a statement or a kind of question has been added only in part."""
 
 import typing
+from dataclasses import replace
 
 import pytest
 
@@ -13,7 +14,7 @@ from core import statements as s
 from core.entry import Entry
 from core.kinds import KINDS
 from core.trail import Trail
-from tests.bot.language.speaking import NOW, context, one
+from tests.bot.language.speaking import NOW, OTHERS, context, one
 
 EXAMPLES = [example for topic in topics() for example in topic.examples]
 STARTS = {
@@ -54,7 +55,8 @@ def test_every_trail_line_has_mathematics_that_moves_the_answer(model):
         Entry(n, f"U{n}", NOW + n * 86400, NOW, "", one(text, example.kind, direct=True).meaning, n)
         for n, text in enumerate((start, example.line), 1)
     ]
-    assert kind.trail(Trail.of(lines, ())) != kind.trail(Trail.of(lines[:1], ()))
+    followed = {id: s.Follow(part=s.Reference(question=id), kind="yesno", outcome="no") for id in OTHERS}
+    assert kind.trail(replace(Trail.of(lines, ()), followed=followed)) != kind.trail(Trail.of(lines[:1], ()))
 
 
 @pytest.mark.parametrize("layer", ["KINDS", "TERMS", "FORMATS", "KIND_FORMS", "DIALECTS"])

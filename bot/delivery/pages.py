@@ -19,6 +19,7 @@ from bot.views.pages.why import why
 from bot.views.replies.receipts import receipt
 from bot.views.replies.repeats import likely_repeats
 from bot.views.routine.digest import digest, digest_now
+from bot.views.routine.link_news import link_news
 from bot.views.routine.nudge import nudge
 from bot.views.routine.recalculation import recalculated
 from bot.views.routine.reminders import reminders
@@ -55,6 +56,8 @@ def _of_question(look: r.PageRequest, audience: Audience, question: Question) ->
             return verdict(audience, question, look)
         case r.Reminder():
             return reminder(audience, question)
+        case r.LinkNews():
+            return link_news(audience, question, look)
         case r.Recalculated():
             return recalculated(audience, question, look)
         case r.Why():

@@ -41,6 +41,8 @@ class Context:
     tagged: Tagged = lambda _tag, _kind: []
     """The channel's other questions of one kind that have a tag."""
     saved_prior: Callable[[str], Family | Range | None] = lambda _name: None
+    asked: Callable[[int], Ask | None] = lambda _id: None
+    """What another question asks, if it is in the same channel."""
 
 
 @dataclass(frozen=True)

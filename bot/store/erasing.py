@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from bot.store import Store
-from bot.store.jobs import Unpost
+from bot.store.jobs import Unpost, UpdateCard
 from bot.store.messages import is_timestamp
 from bot.store.outbox import TERMINAL
 from bot.store.posts import about, words_of
@@ -16,6 +16,12 @@ def redraw(store: Store, subjects: Sequence[str]) -> None:
     """Have every post that shows these subjects drawn again."""
     for channel, post in store.posts.showing(subjects):
         store.outbox.add(channel, post)
+
+
+def redraw_dependants(store: Store, question: Question) -> None:
+    """Have the cards that show a question's title, and whether it is hidden, drawn again."""
+    for id in store.links.dependants(question.id):
+        store.outbox.add(question.channel, UpdateCard(question=id))
 
 
 def words_to_erase(question: Question) -> set[int]:
@@ -50,6 +56,8 @@ def erase_words(store: Store, id: int, positions: Collection[int]) -> None:
     """Erase some entries' words."""
     store.questions.erase(id, positions)
     redraw(store, [words_of(id, position) for position in positions])
+    if (question := store.questions.get(id)) and question.title.position in positions:
+        redraw_dependants(store, question)
 
 
 def replace_words(store: Store, id: int, position: int, text: str, label: str) -> None:

@@ -169,7 +169,8 @@ def _redraw_changed(store: Store, questions: set[int], subjects: list[str]) -> N
     db.run("update outbox set generation = generation + 1 where key is not null")  # some may be on their way
     changed = "id in (select value from json_each(?))"
     db.run(f"update questions set revision = revision + 1 where {changed}", ids)
-    for row in db.table("questions").rows_where(f"{changed} and card is not null", [ids]):
+    showing = json.dumps(list(questions.union(*map(store.links.dependants, questions))))
+    for row in db.table("questions").rows_where(f"{changed} and card is not null", [showing]):
         store.outbox.add(row["channel"], UpdateCard(question=row["id"]))
     with_new_options = db.column(
         "select question from entries where type in ('ask', 'kind', 'add option')"

@@ -5,13 +5,17 @@ from core import limits
 
 _WALK = (
     "with recursive reached (id, depth) as (select ?, 0 union"
-    " select {to}, depth + 1 from links join reached on {via} = id where depth <= ?)"
+    " select {to}, depth + 1 from links join reached on {via} = id where counted and depth <= ?)"
     " select id, max(depth) from reached group by id order by 2, 1"
 )
 
 
 class Links(Queries):
-    """A question follows its parts, and is one of their dependants."""
+    """A question follows its parts, and is one of their dependants.
+
+    It also follows its condition, but takes no number from that. So a condition is no link in a chain, and
+    a decision can build on the questions that it is the condition of.
+    """
 
     def dependants(self, part: int) -> list[int]:
         """The questions that follow this one directly."""

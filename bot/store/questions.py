@@ -116,7 +116,11 @@ class Questions:
         """Copy from a question's entries which others it follows."""
         if question.trail.followed:
             self._db.run("delete from links where question = ?", question.id)
-            self._db.insert("links", *({"question": question.id, "part": id} for id in question.live_parts))
+            parts = question.parts
+            rows = (
+                {"question": question.id, "part": id, "counted": id in parts} for id in question.following
+            )
+            self._db.insert("links", *rows)
 
     def put_words(self, id: int, position: int, text: str, label: str) -> None:
         """Store the words, if there are any, of an entry that has none."""

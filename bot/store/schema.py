@@ -88,10 +88,10 @@ def m009_periods(db: Database) -> None:
 
 @migrations()
 def m011_links(db: Database) -> None:
-    """Note which questions follow which. A part may have been deleted."""
+    """Note which questions follow which. A part may have been deleted. A condition is not `counted`."""
     db.execute(
         "create table links (question integer not null references questions on delete cascade,"
-        " part integer not null, primary key (question, part)) without rowid"
+        " part integer not null, counted integer not null, primary key (question, part)) without rowid"
     )
     db.execute("create index links_by_part on links (part)")
 

@@ -41,6 +41,12 @@ class AskIfHappened(QuestionTask):
     type: Literal["median"] = "median"
 
 
+class AskToResolve(QuestionTask):
+    """Ask the owner to resolve a question one of whose parts has failed."""
+
+    type: Literal["failed part"] = "failed part"
+
+
 class ShowTrailPassed(QuestionTask):
     """Update a card on which the trail's day has passed."""
 
@@ -74,7 +80,15 @@ class SendNudge(_Task):
 
 
 Task = (
-    Remind | ShowForecasts | AskIfHappened | ShowTrailPassed | CheckNumbers | Reread | PostDigest | SendNudge
+    Remind
+    | AskToResolve
+    | ShowForecasts
+    | AskIfHappened
+    | ShowTrailPassed
+    | CheckNumbers
+    | Reread
+    | PostDigest
+    | SendNudge
 )
 _PAYLOAD = TypeAdapter[Task](Annotated[Task, Field(discriminator="type")])
 T_co = TypeVar("T_co", bound=Task, covariant=True)

@@ -31,7 +31,9 @@ def rank(job: Job, channel: str, lane: str, *, awaited: bool, posted: bool) -> t
             return Urgency.ROUTINE, redraws
         case Post() if posted:
             return Urgency.CORRECTION, redraws
-        case Post(look=r.Reminder() | r.Reminders() | r.Digest() | r.Nudge() | r.Recalculated()):
+        case Post(
+            look=r.Reminder() | r.Reminders() | r.Digest() | r.Nudge() | r.Recalculated() | r.LinkNews()
+        ):
             return Urgency.ROUTINE, lane
         case Unpost():
             return Urgency.AWAITED, f"{channel} deletions"

@@ -20,6 +20,7 @@ _OPENINGS = {"evidence": "evidence", "base_rate": "base rate", "resolve": "resol
 _OTHER_FORMS = {
     "ask": [FIRST_QUESTION],
     "digest": ["digest weekly fri 16:00", "digest off"],
+    "link": ["depends on Q1 and Q2", "risk Q3", "only if Q4"],
     "edit": ["closes next Friday", "title …", "resolves if …"],
 }
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from operator import call
 
 from bot import requests as r
@@ -14,7 +15,7 @@ from bot.usecases import routine
 from bot.usecases.announcing import announce
 from bot.usecases.entries import rules
 from bot.usecases.entries.asking import ask
-from bot.usecases.hearing import Heard, listen, respond
+from bot.usecases.hearing import Heard, asked, listen, respond
 from bot.usecases.turn import Turn
 from bot.views.pages.lists import schedule, spelled
 from bot.views.words.figures import count
@@ -65,7 +66,7 @@ def _read(turn: Turn, request: r.Request) -> Callable[[], None]:
             parts = [listen(turn, part.question, part.text, direct=True) for part in request.parts]
             return lambda: _respond_to_each(turn, parts)
         case r.AskQuestions():
-            questions = read_questions(request.text, turn.moment)
+            questions = read_questions(request.text, turn.moment, partial(asked, turn))
             return lambda: _ask_each(turn, questions)
         case r.OpenForm():
             return lambda: turn.show(r.Help())

@@ -3,50 +3,73 @@
 from collections.abc import Callable
 from functools import lru_cache, partial
 
+from bot.requests import LinkNews
 from bot.store import Store
-from bot.store.jobs import UpdateCard
-from bot.usecases.entries.appending import Batch
-from core import limits, links
+from bot.store.jobs import Post, UpdateCard
+from bot.usecases.entries.appending import Batch, follow_up
+from core import limits, linked_parts, links
 from core import statements as s
+from core.attention import BIG_MOVE
 from core.entry import NOBODY
 from core.question import Question
-
-SOURCE = "links"
-"""The source of the entries that a change elsewhere makes."""
 
 Freeze = Callable[[Question], s.Follow]
 
 
 def pass_on(store: Store, id: int) -> None:
-    """Bring a question, and all that build on it, up to date with their parts.
+    """Bring a question, and all that follow it, up to date with their parts and conditions.
 
     Each comes after its own parts, so a change that reaches it by two ways makes one move. Each has its own
     transaction, so that nobody waits long for the lock, and doing it all again changes nothing.
     """
     freeze = lru_cache(maxsize=2 * limits.PARTS)(partial(links.frozen, now=store.clock()))
-    for dependant in store.links.above(id):
+    for dependant in dict.fromkeys([*store.links.above(id), *store.links.dependants(id)]):
         with store.write(durable=False):
             if question := store.questions.get(dependant):
                 _update(store, question, freeze)
 
 
-def _changes(store: Store, question: Question, freeze: Freeze) -> list[s.Follow]:
-    """What its parts say that a question has not frozen yet. A resolved one only notes those that go."""
-    changes = []
-    for id in question.live_parts:
-        last, part = question.trail.followed[id], store.questions.get(id)
-        if part is None or part.channel != question.channel:
-            changes.append(last.model_copy(update={"gone": True}))
-        elif not question.resolution and freeze(part) != last:
-            changes.append(freeze(part))
-    return changes
-
-
 def _update(store: Store, question: Question, freeze: Freeze) -> None:
     now = store.clock()
-    batch = Batch(store, question, author=NOBODY, source=SOURCE, at=now, written=now)
-    for change in _changes(store, question, freeze):
-        batch.append(change)
-    if batch.entries:
-        batch.save()
-        store.outbox.add(question.channel, UpdateCard(question=question.id))
+    batch = Batch(store, question, author=NOBODY, source=links.SOURCE, at=now, written=now)
+    if (condition := question.condition) and (not question.resolution or question.is_voided_by_condition):
+        _follow(batch, condition.question, freeze)
+        was_lost, is_lost = question.has_lost_condition, batch.question.has_lost_condition
+        if question.resolution and not is_lost:
+            batch.append(s.Reopen())
+        elif is_lost and not was_lost:
+            batch.append(s.Resolve(outcome="ambiguous"))
+    for id in question.following:
+        if not batch.question.resolution or store.questions.get(id) is None:
+            _follow(batch, id, freeze)
+    if not batch.entries:
+        return
+    after = batch.save()
+    follow_up(batch, after)
+    store.outbox.add(after.channel, UpdateCard(question=after.id))
+    if _is_news(batch.before, after) and store.questions.card(after.id):
+        position = after.latest.position
+        news = Post(key=f"links Q{after.id} {position}", look=LinkNews(position=position), question=after.id)
+        store.outbox.add(after.channel, news)
+
+
+def _follow(batch: Batch, id: int, freeze: Freeze) -> None:
+    """Freeze what another question says now, if that has changed. One that has gone keeps its last value."""
+    question, part = batch.question, batch.store.questions.get(id)
+    last = question.trail.followed[id]
+    if last.gone or part is None or part.channel != question.channel:
+        follow = last.model_copy(update={"gone": True})
+    else:
+        follow = freeze(part) if id in question.parts else links.outcome_only(freeze(part))
+    if follow != last:
+        batch.append(follow)
+
+
+def _is_news(before: Question, after: Question) -> bool:
+    """Whether it was voided, reopened or moved a long way. A failed part gets a reminder instead."""
+    if bool(before.resolution) != bool(after.resolution):
+        return True
+    was, now = before.latest.trail, after.latest.trail
+    if was is None or now is None or linked_parts.fatal(after.trail):
+        return False
+    return after.kind.move_size(was, now) >= BIG_MOVE

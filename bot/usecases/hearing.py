@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from bot.language.commands.slash import read_command
@@ -24,6 +25,7 @@ from core.arrows import is_arrowed
 from core.entry import Interval
 from core.question import Question
 from core.refusal import Refusal, require
+from core.statements import Ask
 
 FOR_THE_OWNER = " outcome"
 """Added to a message's key in an offer to the owner, so that their click is not taken for an edit."""
@@ -36,6 +38,12 @@ class Heard(NamedTuple):
     text: str
     context: Context
     reading: Reading
+
+
+def asked(act: Act, id: int) -> Ask | None:
+    """What a question asks, if it is in the channel that the person is acting in."""
+    question = act.store.questions.get(id)
+    return question.ask if question and question.channel == act.channel else None
 
 
 def context_for(act: Act, question: Question, *, direct: bool) -> Context:
@@ -62,6 +70,7 @@ def context_for(act: Act, question: Question, *, direct: bool) -> Context:
             id for id in linking.tagged(store, channel, tag, kind) if id != question.id
         ],
         saved_prior=lambda name: store.channels.priors(channel).get(name.casefold()),
+        asked=partial(asked, act),
     )
 
 

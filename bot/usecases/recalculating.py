@@ -34,6 +34,7 @@ def keep(store: Store, stored: Question, checked: Question) -> None:
         id, position = checked.id, checked.latest.position
         store.questions.append(checked, 1)
         store.pass_on(checked)
+        store.pass_on(checked)
         if store.questions.card(id):
             notice = Post(
                 key=f"recalculated Q{id} {position}", look=Recalculated(position=position), question=id

@@ -8,9 +8,10 @@ from bot.requests import Reminder, Reminders
 from bot.store import Store
 from bot.store.jobs import Post
 from bot.store.people import is_slack_id
-from bot.store.timers import AskIfHappened, ShowTrailPassed, Timer
+from bot.store.timers import AskIfHappened, AskToResolve, ShowTrailPassed, Timer
 from bot.views.words.standing import passes
 from bot.views.words.values import terms_for
+from core import linked_parts
 from core.entry import DAY
 from core.question import Question
 
@@ -40,6 +41,12 @@ def watch_medians(store: Store, question: Question) -> None:
             due = math.inf
         if due != timer.due:
             store.timers.set(timer._replace(due=due))
+
+
+def watch_parts(store: Store, before: Question, after: Question) -> None:
+    """Have the owner asked to resolve a question, if a part has just failed. Many at once share a message."""
+    if linked_parts.fatal(after.trail) and not linked_parts.fatal(before.trail):
+        store.timers.set(Timer(AskToResolve(question=after.id), store.clock()))
 
 
 def remind(store: Store, questions: Sequence[Question], now: float) -> None:

@@ -10,11 +10,13 @@ from cronsim import CronSim
 
 from bot.requests import Digest, Nudge, ScheduleDigest
 from bot.store import Store
+from bot.store.erasing import redraw_dependants
 from bot.store.jobs import Post, PostCard, UpdateCard
 from bot.store.outbox import TERMINAL
 from bot.store.people import Person
 from bot.store.timers import (
     AskIfHappened,
+    AskToResolve,
     CheckNumbers,
     PostDigest,
     QuestionTask,
@@ -149,6 +151,14 @@ def _ask_if_happened(store: Store, timers: list[Timer[AskIfHappened]], now: floa
         reminding.remind(store, overdue, now)
 
 
+def _ask_to_resolve(store: Store, timers: list[Timer[AskToResolve]], now: float) -> None:
+    with store.write():
+        questions = (_question_of(store, timer.task) for timer in timers if _take(store, timer))
+        reminding.remind(
+            store, [each for each in questions if each and store.questions.threads(each.id)], now
+        )
+
+
 def _check_numbers(store: Store, timers: list[Timer[CheckNumbers]], _now: float) -> None:
     for timer in timers:
         question = _question_of(store, timer.task)
@@ -167,6 +177,7 @@ def _update_cards(store: Store, timers: list[Timer[ShowForecasts | ShowTrailPass
             if _take(store, timer) and (question := _question_of(store, timer.task)):
                 store.outbox.add(question.channel, UpdateCard(question=question.id))
                 store.pass_on(question)
+                redraw_dependants(store, question)
                 store.timers.set(timer._replace(due=math.inf, last=now))  # in case the clock is wrong
                 reminding.watch_medians(store, question)
 
@@ -252,6 +263,7 @@ HANDLERS: dict[type[Task], Handler] = {
     Remind: Handler(_remind, _reset_question),
     ShowForecasts: Handler(_update_cards, _reset_question),
     AskIfHappened: Handler(_ask_if_happened, _reset_question),
+    AskToResolve: Handler(_ask_to_resolve, _reset_question),
     ShowTrailPassed: Handler(_update_cards, _reset_question),
     Reread: Handler(_reread, _reset_reread),
     PostDigest: Handler(_post_digests, _reset_digest),

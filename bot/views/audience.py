@@ -7,7 +7,7 @@ from bot.markup import LONGEST_ADDRESS, PERSON, whole_up_to, with_emoji
 from bot.store import Store
 from bot.store.people import Person, is_slack_id
 from bot.store.posts import about, receipt_key, words_of
-from core.entry import AnyEntry
+from core.entry import NOBODY, AnyEntry
 from core.question import Question
 from core.refusal import Refusal
 from core.scores import TEAM, TRAIL
@@ -64,10 +64,19 @@ class Audience:
         self.subjects.add(about(id))
         return question.seen_by(self.viewer, self.now)
 
+    def followed(self, question: Question, id: int) -> Question | None:
+        """Another question that this one follows, unless it has gone."""
+        if question.trail.followed[id].gone:
+            return None
+        self.subjects.add(about(id))
+        return next((part for part in self.questions([id]) if part.channel == question.channel), None)
+
     def name(self, who: str) -> str:
         """Someone's name, as plain text that notifies nobody."""
         if who in (TEAM, TRAIL):
             return "The team" if who == TEAM else "The trail"
+        if who == NOBODY:
+            return "Oddsmith"
         self.subjects.add(who)
         name = self.store.people.get(who).name or (self._look_up(who).name if is_slack_id(who) else "")
         return clip(name or who, 30)

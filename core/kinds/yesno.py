@@ -4,8 +4,9 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from core import base_rates, evidence
+from core import base_rates, evidence, linked_parts
 from core import statements as s
+from core.entry import AnyEntry
 from core.kinds.base import Discrete, bits_apart
 from core.odds import from_bits, to_bits, uncertain
 from core.pooling import pool
@@ -17,7 +18,7 @@ class YesNo(Discrete):
     """An answer is the probability of yes."""
 
     name = "yes/no"
-    takes = s.Chance, s.Start, s.Evidence, s.Search, s.NotYet, s.Rating
+    takes = s.Chance, s.Start, s.Parts, s.Evidence, s.Search, s.NotYet, s.Rating
     outcome_words = "yes", "no", "ambiguous"
     outcome_count = 2
 
@@ -37,17 +38,26 @@ class YesNo(Discrete):
         """The probability of yes."""
         return float(belief.p)
 
+    def eliminations(self, trail: Trail) -> list[AnyEntry]:
+        """The lines with a step that has failed, or a risk that has struck."""
+        return [part.line for part in linked_parts.fatal(trail)]
+
     def team(self, beliefs: Sequence[s.Chance], weights: Sequence[float], trail: Trail) -> float:
-        """See `core.pooling`."""
+        """See `core.pooling`. Once a part has failed, yes is ruled out."""
+        if self.eliminations(trail):
+            return 0.0
         return pool([self.value(belief) for belief in beliefs], weights)
 
     def opening(self, trail: Trail) -> base_rates.Opening | None:
         """The starting points, as they stand after any `not yet`. None if there are none."""
         lines, not_yet = trail.having(s.Start), next(iter(trail.having(s.NotYet)), None)
-        return base_rates.opening(lines, not_yet) if lines else None
+        linked = linked_parts.as_starts(trail)
+        return base_rates.opening(lines, not_yet, linked) if lines or linked else None
 
     def trail(self, trail: Trail) -> float | None:
-        """The start, times every likelihood ratio."""
+        """The start, times every likelihood ratio. No evidence outweighs a part that has failed."""
+        if self.eliminations(trail):
+            return 0.0
         opening, bits = self.opening(trail), math.fsum(evidence.counted_bits(trail).values())
         if opening is None:
             return None
@@ -75,8 +85,8 @@ class YesNo(Discrete):
         return [(belief.p, outcome == "yes")]
 
     def rated(self, trail: Trail, value: Any, outcome: s.Outcome) -> dict[str, tuple[float, float, bool]]:
-        """Nobody's ratings can be judged unless the trail had a number."""
-        if value is None:
+        """Nobody's ratings can be judged unless the trail had a number that they could move."""
+        if not value:
             return {}
         found: dict[str, tuple[float, float, bool]] = {}
         counted = evidence.counted_bits(trail)

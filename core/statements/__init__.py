@@ -23,7 +23,7 @@ from core.statements.base import (
 from core.statements.beliefs import Belief, Chance, Forecast, Range, Shares, Withdraw
 from core.statements.choice import ChoiceEvidence, ChoiceStart, RuleOutOptions, Tally
 from core.statements.formulas import Again, Chain, Constant, Expression, Formula, Named, RollUp
-from core.statements.links import Follow, Outlook
+from core.statements.links import Follow, OnlyIf, Outlook, Parts
 from core.statements.managing import (
     AddOption,
     Ask,
@@ -84,9 +84,10 @@ AnyManaging = (
     | Reopen
     | Recalculate
     | Retract
+    | OnlyIf
 )
 AnyLine = (
-    (Start | Evidence | Search | NotYet)
+    (Start | Parts | Evidence | Search | NotYet)
     | (ChoiceStart | ChoiceEvidence | RuleOutOptions)
     | (NumberStart | NumberEvidence | Estimate | Observed | RuleOutSide)
 )

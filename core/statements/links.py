@@ -1,19 +1,22 @@
-"""What one question has frozen of another, so that the fold never has to look outside its own entries."""
+"""Links to other questions, and what is frozen of those, so that the fold never has to look outside."""
 
+from collections.abc import Hashable, Sequence
 from itertools import pairwise
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 import numpy as np
-from pydantic import FiniteFloat, model_validator
+from pydantic import Field, FiniteFloat, model_validator
 from scipy import special
 
 from core.refusal import require
-from core.statements.base import Model, Probability, Reference, Said
+from core.statements.base import Managing, Model, Reference, Said, StartingPoint
 from core.statements.managing import KindName, Outcome
 
 SCORES = np.linspace(special.ndtri(0.001), special.ndtri(0.999), 65)
 """The normal scores at which a distribution is frozen. They run evenly from its 0.1% point to its 99.9%."""
 LEVELS: list[float] = special.ndtr(SCORES).tolist()
+_Share = Annotated[float, Field(ge=0, le=1)]
+"""A probability that was worked out, so that it may be smaller than any that can be typed."""
 
 
 class Outlook(Model):
@@ -23,9 +26,9 @@ class Outlook(Model):
     at `LEVELS`, given that it happens, and `never` is the chance that it does not.
     """
 
-    shares: tuple[Probability, ...] = ()
+    shares: tuple[_Share, ...] = ()
     quantiles: tuple[FiniteFloat, ...] = ()
-    never: Probability = 0
+    never: _Share = 0
 
     @model_validator(mode="after")
     def _a_distribution(self) -> Self:
@@ -34,6 +37,11 @@ class Outlook(Model):
             f"A frozen distribution is {len(LEVELS)} values in rising order.",
         )
         return self
+
+    def at(self, levels: Sequence[float]) -> list[float]:
+        """The distribution's values at other levels, interpolated on the scale of normal scores."""
+        values: list[float] = np.interp(special.ndtri(levels), SCORES, self.quantiles).tolist()
+        return values
 
 
 class Follow(Said):
@@ -73,3 +81,34 @@ class Follow(Said):
     def came_true(self, reference: Reference) -> bool | None:
         """Whether what a reference names has happened. None until that is settled."""
         return self.chance(reference) == 1 if self.is_settled else None
+
+    def voids(self, condition: Reference) -> bool:
+        """Whether a condition can no longer come true, because it went the other way or was itself voided."""
+        return self.outcome is not None and not self.came_true(condition)
+
+
+class Parts(StartingPoint):
+    """`step Q6`, `risk Q7`, `path Q4 is Acme` or `depends on Q6, Q7 and Q8`, which are steps."""
+
+    type: Literal["parts"] = "parts"
+    role: Literal["path", "risk", "step"]
+    parts: tuple[Reference, ...] = Field(min_length=1)
+
+    def references(self) -> list[Reference]:
+        """Its parts."""
+        return list(self.parts)
+
+    def slot(self, author: str) -> Hashable:
+        """It takes the place of a line with the same parts."""
+        return frozenset((part.question, part.option) for part in self.parts)
+
+
+class OnlyIf(Managing):
+    """`only if Q6`: the question is voided unless that happens. `unconditional` has no `condition`."""
+
+    type: Literal["only if"] = "only if"
+    condition: Reference | None
+
+    def references(self) -> list[Reference]:
+        """Its condition."""
+        return [self.condition] if self.condition else []

@@ -75,6 +75,8 @@ def whole(question: Question, now: float) -> Json:
             who: value(question, question.kind.value(entry.statement.belief))
             for who, entry in sorted(question.forecasts.items())
         },
+        "parts": sorted(question.parts),
+        "only_if": question.condition.model_dump(exclude={"type"}) if question.condition else None,
         "entries": [_entry(question, entry) for entry in question.entries],
         "history": [
             {"at": instants.written(at), "team": value(question, team), "trail": value(question, trail)}

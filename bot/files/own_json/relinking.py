@@ -4,6 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from bot.store import Store
+from bot.store.erasing import redraw
+from bot.store.jobs import UpdateCard
+from bot.store.posts import about
 from core import limits, links
 from core.entry import AnyEntry
 from core.question import Question
@@ -19,12 +22,11 @@ class Linked(NamedTuple):
 
     def known_numbers(self) -> dict[int, int]:
         """The numbers that its parts have here, as far as the stored copy shows. The file may lack them."""
-        pairs = zip(self.filed.entries, self.stored.entries if self.stored else (), strict=False)
-        return {
-            there.statement.part.question: here.statement.part.question
-            for there, here in pairs
-            if isinstance(there.statement, Follow) and isinstance(here.statement, Follow)
-        }
+        numbers = {}
+        for there, here in zip(self.filed.said, self.stored.said if self.stored else (), strict=False):
+            for old, new in zip(there.statement.references(), here.statement.references(), strict=False):
+                numbers[old.question] = new.question
+        return numbers
 
 
 def is_link(entry: AnyEntry) -> bool:
@@ -41,6 +43,9 @@ def relink(store: Store, linked: Sequence[Linked], numbers: Mapping[int, int]) -
             if is_link(entry):
                 store.questions.restate(id, entry.position, entry.statement)
         store.questions.note_links(Question(id, moved.channel, moved.entries))
+        if moved.entries != each.filed.entries:
+            store.outbox.add(moved.channel, UpdateCard(question=id))
+            redraw(store, [about(id)])
     for each in linked:
         require(
             max(store.links.below(numbers[each.filed.id]).values()) <= limits.LINK_DEPTH,

@@ -1,7 +1,7 @@
 """From a title and its settings, typed as a command or given in a form, to a question's first lines."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from bot.blocks import escape
 from bot.language.dates import deadline
@@ -9,7 +9,7 @@ from bot.language.dates.rules import AmbiguousDate
 from bot.language.messages import lines_in
 from bot.language.questions.lists import outlines
 from bot.language.questions.option_lists import options_in, options_in_title, options_of
-from bot.language.questions.outlines import Outline, unquoted
+from bot.language.questions.outlines import LINKS, Outline, unquoted
 from bot.language.questions.scales import named_scale, scale_of
 from bot.language.questions.title_dates import deadline_in, seen_from
 from bot.language.questions.titles import check_length, is_signed, kind_of
@@ -29,12 +29,16 @@ _NOTHING = ("none", "never", "no deadline", "no", "n/a", "-")
 _CRITERIA_OPENING = r"(?:if|iff|only|when|once|unless|yes|no|to|as|by|on|at|per|from|according|based|using)\b"
 
 
-def read_questions(text: str, moment: Moment) -> list[list[Line]]:
-    """The questions in a command, as Slack sends it: for each, its Ask, then any criteria and forecast."""
+Asked = Callable[[int], Ask | None]
+"""Finds what another question of the channel asks."""
+
+
+def read_questions(text: str, moment: Moment, asked: Asked = lambda _id: None) -> list[list[Line]]:
+    """The questions in a command, as Slack sends it: for each, its Ask, any criteria, links and forecast."""
     questions = []
     for outline in outlines(text):
         try:
-            questions.append(_question(outline, moment))
+            questions.append(_question(outline, moment, asked))
         except AmbiguousDate as date:
             days = [suggest_command(day, day) for day in date.readings]
             doubt = Unsure(f"Which day is `{date.written}`?", *days)
@@ -74,7 +78,7 @@ def _as_refusal(doubt: Unsure) -> Refusal:
     return Refusal(f"{doubt.offer.question} Write {spellings}.")
 
 
-def _question(outline: Outline, moment: Moment) -> list[Line]:
+def _question(outline: Outline, moment: Moment, asked: Asked = lambda _id: None) -> list[Line]:
     title, settings = outline.title, outline.settings
     check_length(title)
     longest = max(map(len, settings.values()), default=0)
@@ -84,6 +88,8 @@ def _question(outline: Outline, moment: Moment) -> list[Line]:
     question = [Line(ask, title, label=title)]
     if "criteria" in settings:
         question.append(_criteria(settings["criteria"], ask.kind))
+    for key in filter(settings.__contains__, LINKS):
+        question += _link(settings[key], Context(ask, ask.closes, moment, direct=True, asked=asked))
     if "forecast" in settings:
         question.append(_first_forecast(settings["forecast"], title, ask, moment))
     return question
@@ -171,6 +177,13 @@ def _criteria(written: str, kind: KindName) -> Line:
     if not re.match(_CRITERIA_OPENING, label, re.IGNORECASE):
         label = f"{'if' if kind == 'yesno' else 'according to'} {label}"
     return Line(Criteria(), f"resolves {label}", label=label)
+
+
+def _link(written: str, context: Context) -> tuple[Line, ...]:
+    try:
+        return lines_in(escape(written), context)
+    except Unsure as doubt:
+        raise _as_refusal(doubt) from None
 
 
 def _first_forecast(written: str, title: str, ask: Ask, moment: Moment) -> Line:

@@ -19,6 +19,8 @@ _KEYS = (
     | {"hidden": "hidden", "hide": "hidden", "private": "hidden", "forecast": "forecast"}
     | {"scale": "scale"}
 )
+LINKS = ("only if", "depends on")
+"""The lines about other questions that can come with a question. Each is the key of a setting."""
 LINK = re.compile(r"(?:https?://|www\.)\S+")
 HIDING = r"(?:hid(?:den|e)|(?:private|secret|anonymous|confidential)(?:ly)?|blind|(?:do not|don'?t) show)"
 _FORECASTS = "(?:forecasts?|answers|votes|predictions|results|guesses|question)"
@@ -28,6 +30,7 @@ _SETTING = re.compile(
     rf"(?<![^\s?,;(])(?:(?P<key>{'|'.join(_KEYS)}) *+[:=]"
     r"(?:(?<!scale:)|(?= *(?:plain|share|count|percent|proportion|whole|integer|\w+ *$)))"
     r"|(?P<criteria>(?=resolves? ++(?:if|iff|only|yes|no|when|once|to|as|by|on|per|according|based|using)\b))"
+    r"|(?=(?P<link>only if|depends on) (?:not )?q[0-9]+(?:[ .]*$|,| and | is | [0-9]| hidden| \w+:))"
     rf"|(?P<flag>{_HIDE} ++until\b:?|closes(?= )|(?:{_HIDE}(?:,? (?:please|pls|thanks|for now))*|visible)"
     r"(?=[ ,;.!)]*+(?:$|[0-9~#]|\w+ *[:=]|(?:hidden|visible|closes|resolves?|i)\b))))",
     re.IGNORECASE,
@@ -141,7 +144,7 @@ def _key_of(setting: re.Match[str]) -> str:
     flag = (setting["flag"] or "").lower()
     if re.search(HIDING, flag):
         return "hidden until" if "until" in flag else "hidden"
-    return _KEYS.get((setting["key"] or "").lower()) or flag or "criteria"
+    return _KEYS.get((setting["key"] or "").lower()) or flag or (setting["link"] or "criteria").lower()
 
 
 def _without_tags(outline: Outline, text: str) -> str:
@@ -219,7 +222,7 @@ def _add(outline: Outline, key: str, line: TextLine, start: int, end: int) -> No
     if not key:
         _add_unnamed(outline, value, mask)
         return
-    if key in ("closes", "tags", "kind", "hidden until") and (percent := _LAST_PERCENT.search(value)):
+    if key in ("closes", "tags", "kind", "hidden until", *LINKS) and (percent := _LAST_PERCENT.search(value)):
         outline.set("forecast", percent[1])
         value = value[: percent.start()].rstrip(" ,;")
     if key == "criteria" and is_date(date := re.sub(r"(?i)^resolves? ", "", mask)):

@@ -49,8 +49,11 @@ class _Followed(NamedTuple):
     run_on: Intent
 
 
-_COMMANDS = words_in("why table chart sensitivity undo still_my_view reveal delete_question catch_up")
+_COMMANDS = words_in(
+    "why table chart sensitivity undo still_my_view reveal delete_question catch_up unconditional"
+)
 _DEEDS = words_in("withdraw reopen owner")
+_LINKS = words_in("depends_on only_if")
 _ONLY_ALONE = words_in("strength_alone bare_factor chance_between")
 _BEFORE_A_REMARK = words_in(
     "forecast point_forecast trust unsigned_bits change_kind evidence_without_strength evidence_without_x"
@@ -61,6 +64,7 @@ _FOLLOWED = {
     **dict.fromkeys(_DEEDS, _Followed(MEANT, UNSURE, TALK)),
     **dict.fromkeys(_BEFORE_A_REMARK, _Followed(MEANT, MEANT, TALK)),
     **dict.fromkeys(("resolved", "loose_rating"), _Followed(UNSURE, UNSURE, TALK)),
+    **dict.fromkeys(_LINKS, _Followed(MEANT, UNSURE, TALK)),  # Q3 is also a quarter
     "impression_of": _Followed(MEANT, MEANT, UNSURE),
     "not_yet": _Followed(UNSURE, TALK, TALK),
 }
@@ -120,6 +124,8 @@ def _by_what_follows(clause: Clause, rest: Rest) -> Intent:
     followed = _FOLLOWED.get(clause.rule, _Followed(MEANT, MEANT, MEANT))
     if rest.alone or (clause.rule in _DEEDS and rest.next in REASONS):
         return followed.alone
+    if clause.rule in _LINKS and any(word.kind == "QUESTION" for word in rest.words[:3]):
+        return MEANT  # a list that its builder could not take
     if clause.rule == "forecast" and (straight_after(rest.words) or stranger_in(rest.words)):
         is_glued = rest.words[0].start == clause.end and " " not in clause.typed(rest.words[:2])
         if is_glued or rest.next == "->":  # a version or a telephone number, or an update from 60% to 45%
@@ -143,7 +149,7 @@ def _as_a_label(clause: Clause, rest: Rest) -> Intent:
         words_after = len(clause.words) - clause.stop
         counts = isinstance(clause.parts[0], Amount) and words_after > (1 if clause.stop <= 2 else 0)
         return TALK if counts or clause.parts[0] == "no" else UNSURE
-    if clause.rule == "decomposed" and rest.next in VERBS | _PROGRESS:
+    if clause.rule in ("decomposed", "linked") and rest.next in VERBS | _PROGRESS:
         return TALK
     lacks_a_spread = clause.rule == "estimate" and not clause.parts[1]
     if (lacks_a_spread or clause.rule == "chance_of") and len(rest.words) > (2 if rest.questioned else 1):

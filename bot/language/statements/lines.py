@@ -152,7 +152,9 @@ def from_fields(
 @cache
 def builders(dialect: type[Dialect]) -> dict[str, Callable[..., Built]]:
     """The builder of each rule that has one. Modules are found by name, since they import the dialects."""
-    modules = [vars(import_module(f"{__package__}.{name}")) for name in ("managing", *dialect.builders)]
+    modules = [
+        vars(import_module(f"{__package__}.{name}")) for name in ("managing", "links", *dialect.builders)
+    ]
     rules = dialect.grammar().rules("line")
     return {rule: module[rule] for module in modules for rule in rules if callable(module.get(rule))}
 

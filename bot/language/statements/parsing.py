@@ -21,7 +21,7 @@ FORECASTS = ("forecast", "point_forecast")
 
 _TOO_EVERYDAY = words_in("""
     not_yet trust why what_if table still_my_view resolved criteria reveal delete_question owner
-    add_option catch_up closes title tags chance_of chance_between
+    add_option catch_up closes title tags chance_of chance_between depends_on only_if unconditional
 """)
 """Rules whose words are so common in talk that a line is only theirs if it is typed exactly."""
 _NUMBERED = re.compile(

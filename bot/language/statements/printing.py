@@ -7,6 +7,7 @@ from typing import assert_never
 from bot import requests
 from bot.language.grammar.values import Duration, with_unit
 from bot.language.reading import Context, Line, Meaning, Suggestion
+from bot.language.statements import links
 from bot.language.statements.dialects import dialect_of, quantity_of
 from bot.language.statements.gate import another_event_in, straight_after
 from bot.language.statements.parsing import modifiers_after, words_of
@@ -96,6 +97,11 @@ def _parts(statement: s.Statement, context: Context) -> list[str]:
         case s.ChoiceStart() | s.NumberStart():
             is_trend = isinstance(statement.source, s.PastCases) and statement.source.trend
             return ["trend" if is_trend else statement.role, *_source(statement.source, context)]
+        case s.Parts(role=role, parts=parts):
+            opening = "depends on" if role == "step" and len(parts) > 1 else role
+            return [opening, ", ".join(links.written(each, context) for each in parts)]
+        case s.OnlyIf(condition=condition):
+            return ["only if", links.written(condition, context)] if condition else ["unconditional"]
         case s.Evidence():
             return _evidence(statement, context)
         case s.NumberEvidence():

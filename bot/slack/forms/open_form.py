@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.blocks import Json, Row, italic, prose
-from bot.slack.forms import asking, catching_up, digest, editing, managing, trail
+from bot.slack.forms import asking, catching_up, digest, editing, linking, managing, trail
 from bot.slack.forms.form import Form, FormState, Mistakes, Quote, Values, blaming
 from bot.slack.forms.sources import Source
 from bot.slack.workspace import SlackWorkspace
@@ -21,6 +21,7 @@ FORMS = {
     "resolve": managing.resolve,
     "base_rate": trail.base_rate,
     "evidence": trail.evidence,
+    "link": linking.link,
     "digest": digest.digest,
     "catch_up": catching_up.catch_up,
 }

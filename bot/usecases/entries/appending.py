@@ -9,13 +9,13 @@ from typing import Literal
 from bot.language.reading import Line
 from bot.requests import Verdict
 from bot.store import Store
-from bot.store.erasing import erase_words, redraw, replaced_for_good, words_to_erase
+from bot.store.erasing import erase_words, redraw, redraw_dependants, replaced_for_good, words_to_erase
 from bot.store.jobs import PassOn, Post, PostCard, UpdateCard
 from bot.store.posts import receipt_key
 from bot.usecases import recalculating, reminding, routine
 from core import arrows
 from core import statements as s
-from core.entry import AnyEntry, Entry
+from core.entry import NOBODY, AnyEntry, Entry
 from core.question import Question
 
 Withdrawal = Literal["edited", "deleted", "unarrowed"]
@@ -68,8 +68,11 @@ class Batch:
         recalculating.keep(self.store, self._stored, self.before)
         self.store.questions.append(question, len(self.entries))
         self.store.pass_on(question)
+        if (question.title.position, question.revealed) != (self.before.title.position, self.before.revealed):
+            redraw_dependants(self.store, question)
         reminding.watch_medians(self.store, question)
         self._redraw_repeats(question)
+        reminding.watch_parts(self.store, self.before, question)
         if positions := self._words_to_erase(question):
             erase_words(self.store, question.id, positions)
             return self.store.questions.get(question.id) or question
@@ -105,7 +108,7 @@ def follow_up(batch: Batch, question: Question) -> None:
     for resolution in filter(None, (before.resolution, question.resolution)):
         key = f"verdict Q{question.id} {resolution.at}"
         verdict = Post(key=key, look=Verdict(position=resolution.position), question=question.id)
-        is_new = resolution.position > before.latest.position
+        is_new = resolution.position > before.latest.position and resolution.author != NOBODY
         if is_new or store.posts.ts(key) or store.outbox.waiting(verdict, question.channel):
             store.outbox.add(question.channel, verdict)
     for entry in batch.entries:
@@ -114,5 +117,5 @@ def follow_up(batch: Batch, question: Question) -> None:
             redraw(store, [receipt_key(question.id, ts)])
     if before.closes != question.closes or bool(before.resolution) != bool(question.resolution):
         routine.schedule(store, question)
-    if before.resolution and not question.resolution and question.live_parts:
+    if before.resolution and not question.resolution and question.following:
         store.outbox.add(question.channel, PassOn(question=question.id))  # it missed their changes

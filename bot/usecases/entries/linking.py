@@ -1,6 +1,7 @@
-"""Checking the questions that a statement refers to, and freezing what they say as it is recorded."""
+"""The rules for links and conditions, and freezing what other questions say as a statement is recorded."""
 
 from bot.store import Store
+from bot.usecases.act import Act
 from bot.views.audience import no_such_question
 from core import limits, links
 from core import statements as s
@@ -10,23 +11,24 @@ from core.refusal import require
 
 def follows_for(store: Store, question: Question, statement: s.Statement) -> list[s.Follow]:
     """What must be frozen before a statement is added. A link that cannot be made is refused."""
-    parts = dict.fromkeys(reference.question for reference in statement.references())
-    if not parts:
+    references = statement.references()
+    if not references:
         return []
-    new = parts.keys() - question.parts
+    ids, counted = dict.fromkeys(each.question for each in references), question.parts
+    new = set() if isinstance(statement, s.OnlyIf) else ids.keys() - counted
     require(
-        len(question.parts) + len(new) <= limits.PARTS,
+        len(counted | new) <= limits.PARTS,
         f"A question can follow at most {limits.PARTS} others. Group some under a question of their own.",
     )
+    parts = {id: _part(store, question, id) for id in ids}
+    for each in references:
+        _require_answer(parts[each.question], each, statement)
+    for id in sorted(new):
+        _require_short_chain(store, question, id)
     follows = []
-    for id in parts:
-        part = _part(store, question, id)
-        if id in new:
-            _require_room(store, question, id)
-        for reference in statement.references():
-            if reference.question == id and reference.option is not None:
-                require(0 <= reference.option < len(part.ask.options), f"Q{id} has no such option.")
-        follows.append(links.frozen(part, store.clock()))
+    for id, part in parts.items():
+        follow = links.frozen(part, store.clock())
+        follows.append(follow if id in counted | new else links.outcome_only(follow))
     return [each for each in follows if each != question.trail.followed.get(each.part.question)]
 
 
@@ -47,10 +49,25 @@ def _part(store: Store, question: Question, id: int) -> Question:
     part = store.questions.get(id)
     if part is None or part.channel != question.channel or store.questions.is_unconfirmed(id):
         raise no_such_question(id)
+    require(
+        len(set(store.links.dependants(id)) - {question.id}) < limits.DEPENDANTS,
+        f"Q{id} is followed by {limits.DEPENDANTS} questions already, which is the most.",
+    )
     return part
 
 
-def _require_room(store: Store, question: Question, part: int) -> None:
+def _require_answer(part: Question, reference: s.Reference, statement: s.Statement) -> None:
+    """Refuse an option that is not there, and a part or a condition that cannot come true or false."""
+    if reference.option is not None:
+        require(0 <= reference.option < len(part.ask.options), f"Q{part.id} has no such option.")
+    elif isinstance(statement, s.Parts | s.OnlyIf):
+        require(
+            "yes" in part.kind.outcome_words,
+            f"Q{part.id} is a {part.kind.name} question. That needs a yes/no question, or one option.",
+        )
+
+
+def _require_short_chain(store: Store, question: Question, part: int) -> None:
     below = store.links.below(part)
     require(
         question.id not in below,
@@ -61,7 +78,47 @@ def _require_room(store: Store, question: Question, part: int) -> None:
         depth <= limits.LINK_DEPTH,
         f"That would make a chain of {depth} links, and the most is {limits.LINK_DEPTH}.",
     )
+
+
+def check_condition(act: Act, question: Question, only_if: s.OnlyIf) -> None:
+    """A condition decides whether forecasts count, so it is fixed before it could rescue or spoil any."""
+    require(only_if.condition or question.condition, f"Q{question.id} has no condition.")
     require(
-        len(store.links.dependants(part)) < limits.DEPENDANTS,
-        f"Q{part} is followed by {limits.DEPENDANTS} questions already, which is the most.",
+        question.status(act.at) == "open",
+        f"Q{question.id} is {question.status(act.at)}, so its condition can no longer change.",
     )
+    forecasters = {entry.author for entry in question.entries if isinstance(entry.statement, s.Forecast)}
+    require(
+        forecasters <= {act.person.id},
+        f"Others have forecast on Q{question.id} as it stands, so its condition can no longer change. "
+        "Ask it again as a new question.",
+    )
+    if only_if.condition:
+        condition = _part(act.store, question, only_if.condition.question)
+        require(not condition.resolution, f"Q{condition.id} is resolved already, so it is no condition.")
+        require(
+            question.id not in _conditions_of(act.store, condition),
+            f"Q{condition.id} already waits for Q{question.id}, so that would make a circle.",
+        )
+
+
+def _conditions_of(store: Store, question: Question | None) -> set[int]:
+    """A question's condition, that one's condition, and so on."""
+    found = set[int]()
+    while question and question.condition and question.condition.question not in found:
+        found.add(question.condition.question)
+        question = store.questions.get(question.condition.question)
+    return found
+
+
+def require_condition_settled(store: Store, question: Question) -> None:
+    """Refuse to score a question that may yet be voided. An asker who has reopened a voided one may."""
+    condition = question.condition
+    if condition is None or condition.question not in question.following or question.has_lost_condition:
+        return
+    if part := store.questions.get(condition.question):
+        require(
+            part.resolution and links.frozen(part, store.clock()).came_true(condition),
+            f"Q{question.id} only counts if its condition holds, and that is not known yet. "
+            f"Resolve Q{part.id} first.",
+        )

@@ -5,6 +5,7 @@ import math
 from bot.store.outbox import TERMINAL
 from bot.store.people import is_slack_id
 from bot.usecases.act import Act
+from bot.usecases.entries import linking
 from bot.views.words.figures import last_day, times
 from core import arrows, limits, rescaling
 from core import statements as s
@@ -115,6 +116,8 @@ def _check_resolve(act: Act, question: Question, resolve: s.Resolve) -> None:
     require_resolver(act, question, redating=same and resolve.known_at is not None)
     if resolve.outcome == "ambiguous":
         require_manager(act, question, "end a question with nobody scored")
+    elif not earlier:
+        linking.require_condition_settled(act.store, question)
     if resolve.known_at is not None and resolve.known_at < (question.closes or math.inf):
         require_manager(act, question, "resolve it as of a day before its deadline")
     require(
@@ -164,6 +167,8 @@ def _check_managing(act: Act, question: Question, statement: s.Statement) -> Non
         case s.ChangeScale():
             require_unresolved(act, question)
             rescaling.require_possible(question.seen_by(act.person.id, act.at), statement)
+        case s.OnlyIf():
+            linking.check_condition(act, question, statement)
         case s.Closes(at=at):
             require_unresolved(act, question)
             require(at is None or at > act.at, "That deadline has already passed.", "closes next Friday")

@@ -4,11 +4,11 @@ import math
 from collections.abc import Callable, Collection, Sequence
 
 from bot.store import Store
-from bot.store.erasing import redraw
+from bot.store.erasing import erase_words, redraw
 from bot.store.jobs import PostCard, ReadThreads, Route
 from bot.store.messages import DELETED, Mark
 from bot.store.people import Person
-from bot.store.posts import receipt_key, words_of
+from bot.store.posts import receipt_key
 from bot.usecases.entries.appending import Batch, refresh_card
 from bot.usecases.entries.ordering import in_order
 from bot.usecases.hearing import hear, without_mention
@@ -88,9 +88,9 @@ def _withdraw(store: Store, question: Question, ts: str, at: float, *, in_thread
             batch.take_back(entry, "deleted")
     if batch.entries:
         batch.save()
-    store.questions.erase(question.id, [entry.position for entry in said])
+    erase_words(store, question.id, [entry.position for entry in said])
     refresh_card(store, question)
-    redraw(store, [receipt_key(question.id, ts), *(words_of(question.id, e.position) for e in said)])
+    redraw(store, [receipt_key(question.id, ts)])
 
 
 def card_lost(store: Store, id: int, ts: str, *, awaited: bool = False) -> None:

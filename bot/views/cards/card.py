@@ -24,6 +24,7 @@ from bot.views.cards import history
 from bot.views.cards.hints import hints
 from bot.views.words.figures import count, day, last_day
 from bot.views.words.lines import Wording
+from bot.views.words.links import condition_rows, failure, part_rows
 from bot.views.words.standing import given, is_overdue, look_again, team_says, trail_says
 from bot.views.words.values import TERMS, Terms, terms_for
 from core import limits
@@ -44,8 +45,10 @@ def card(audience: Audience, question: Question) -> Message:
     criteria = question.criteria and audience.label(question, question.criteria, 400)
     hint = next(hints(wording), None) if status == "open" else None
     blocks = [
-        rows([bold(title)], [f"Resolves {criteria}"] if criteria else []),
-        rows(*_standing(audience, wording.terms), *_trail(wording)),
+        rows(
+            [bold(title)], [f"Resolves {criteria}"] if criteria else [], *condition_rows(audience, question)
+        ),
+        rows(*_standing(audience, wording.terms), *_trail(wording), *part_rows(audience, question)),
         *history.chart(audience, wording.terms),
         *([rows(["💡 ", *prose(hint)])] if hint else []),
         note(_facts(audience, question)),
@@ -63,6 +66,8 @@ def summary(terms: Terms) -> str:
         parts.insert(0, "Overdue")
     if question.hidden(terms.now):
         parts.insert(0, count(question.concealed + len(question.forecasts), "hidden forecast"))
+    if question.condition:
+        parts.insert(0, "Conditional")
     if question.resolution:
         parts.insert(0, f"Resolved: {terms.outcome(question.resolution.statement.outcome)}")
     return " · ".join(parts) or ("Every forecast is ruled out" if question.forecasts else "No forecasts yet")
@@ -82,6 +87,8 @@ def _standing(audience: Audience, terms: Terms) -> list[Row]:
         lines.append(
             [f"🔒 {count(question.concealed + len(question.forecasts), 'forecast')}, hidden until {end}"]
         )
+    if failed := failure(audience, question):
+        lines.append(["⛔ ", bold(f"{failed}."), " So this cannot happen, and can be resolved."])
     overdue = is_overdue(question, audience.now)
     if overdue:
         lines.append(["⏰ ", bold("Overdue."), " Has it happened? If not, click “Not yet” for a new date."])
@@ -183,7 +190,8 @@ def _controls(audience: Audience, question: Question) -> list[Json]:
     more = [chart, withdraw, form_button("Resolve…", "resolve", id), edit]
     buttons = [form_button("Add evidence", "evidence", id), why]
     (more if question.trail.starts else buttons).insert(0, base_rate)
-    if is_overdue(question, audience.now):
+    buttons.append(form_button("Link…", "link", id))
+    if is_overdue(question, audience.now) or failure(audience, question):
         buttons = [*resolve_buttons(audience, question), *buttons]
     if question.hidden(audience.now):
         buttons += [command_button("My forecast", f"Q{id}"), command_button("Reveal", f"Q{id} reveal")]

@@ -8,7 +8,7 @@ from bot.views.words.figures import count, percent
 from bot.views.words.lines import Wording
 from bot.views.words.starts import held, opening_of
 from bot.views.words.values import Amounts, Terms
-from core import inference, quantity
+from core import inference, linked_parts, quantity
 from core import statements as s
 from core.base_rates import Opening
 from core.inference import Reading
@@ -89,7 +89,8 @@ def _classes(question: Question, opening: Opening) -> Iterator[str]:
             f"The starting points disagree: {lowest} {percent(low)} and {highest} {percent(high)}. "
             "Which is more like this case?"
         )
-    if len(starts) == 1 and not EXTREME <= opening.p <= 1 - EXTREME:
+    is_linked = bool(question.trail.having(s.Parts))
+    if len(starts) == 1 and not is_linked and not EXTREME <= opening.p <= 1 - EXTREME:
         yield "All of this rests on one extreme starting point. A second reference class would check it."
 
 
@@ -110,6 +111,8 @@ def hints(wording: Wording) -> Iterator[str]:
     """What is worth pointing out, the most important first."""
     question = wording.question
     team, trail = question.latest.team, question.latest.trail
+    if linked_parts.fatal(question.trail):
+        return  # the card says so, and nothing else matters
     yield from _faults(question)
     yield from too_good(wording.terms)
     opening = opening_of(question)

@@ -9,6 +9,7 @@ from bot.views.cards.card import resolve_buttons
 from bot.views.pages.lists import listed
 from bot.views.words.figures import count, day, last_day, signed
 from bot.views.words.lines import Wording
+from bot.views.words.links import failure
 from bot.views.words.standing import given, is_overdue
 from bot.views.words.values import terms_for
 from core.entry import DAY, Interval
@@ -28,6 +29,8 @@ def reminder(audience: Audience, question: Question) -> Message | None:
     if question.status(audience.now) == "closed" and question.closes is not None:
         words = f"closed on {last_day(question.closes, question.zone, audience.now)}. How did it turn out?"
         buttons.append(form_button("Move the deadline…", "edit", question.id))
+    elif failed := failure(audience, question):
+        words = f"is down to 0%. {failed}. Resolve it as No?"
     elif is_overdue(question, audience.now) and isinstance(expected, Interval):
         words = (
             f"was expected around {day(expected.median * DAY, question.zone, audience.now)}. Has it happened?"

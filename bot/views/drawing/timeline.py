@@ -15,13 +15,14 @@ from bot.blocks import clip
 from bot.views.drawing import canvas
 from bot.views.words.figures import percent
 from bot.views.words.lines import Wording
+from bot.views.words.links import news_of
 from bot.views.words.values import Terms
 from core.entry import DAY, AnyEntry, Value
-from core.moves import steps
+from core.moves import is_passed_on, steps
 from core.odds import to_bits
 from core.question import Question
 from core.results import known_at
-from core.statements import StartingPoint
+from core.statements import Follow, StartingPoint
 
 _NOTED = 5
 _CROWDED = 200  # steps
@@ -90,7 +91,7 @@ def _noted(question: Question) -> list[_Note]:
     """The messages that moved the trail most: each one's main line, the number before it, and its lines."""
     messages: dict[tuple[str, float], list[tuple[AnyEntry, Value | None, float]]] = {}
     for step in steps(question, "trail"):
-        if step[0].number and step[0].trail is not None:
+        if (step[0].number or is_passed_on(step[0])) and step[0].trail is not None:
             messages.setdefault((step[0].source, step[0].at), []).append(step)
     biggest = sorted(messages.values(), key=lambda lines: (lines[0][1] is not None, -lines[0][2]))[:_NOTED]
     noted = []
@@ -113,9 +114,12 @@ def _most_moved(line: AnyEntry, before: Value | None, options: Sequence[int]) ->
 
 def _caption(wording: Wording, note: _Note, option: int, name: str) -> str:
     line, before, lines = note
-    caption = [f"e{line.number} and {lines - 1} more" if lines > 1 else f"e{line.number}"]
-    gist = canvas.legible(wording.terms, wording.said(line).gist)
-    caption += textwrap.wrap(gist, 23, max_lines=2, placeholder="…")
+    if isinstance(line.statement, Follow):
+        caption = [news_of(line.statement)]
+    else:
+        caption = [f"e{line.number} and {lines - 1} more" if lines > 1 else f"e{line.number}"]
+        gist = canvas.legible(wording.terms, wording.said(line).gist)
+        caption += textwrap.wrap(gist, 23, max_lines=2, placeholder="…")
     if before is not None:
         was, now = (percent(_height(value, option), certain=True) for value in (before, line.trail))
         caption.append(f"{clip(name, 10)} {was} → {now}".strip())

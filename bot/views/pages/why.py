@@ -11,10 +11,11 @@ from bot.views.cards.card import summary
 from bot.views.cards.hints import too_good
 from bot.views.words.figures import count, percent
 from bot.views.words.lines import Wording
+from bot.views.words.links import part_rows
 from bot.views.words.standing import given, gone_by
 from bot.views.words.starts import opening_of, parts_note
 from bot.views.words.values import Amounts
-from core import quantity
+from core import limits, quantity
 from core.entry import Interval, Value
 from core.question import Question
 
@@ -104,5 +105,7 @@ def why(audience: Audience, question: Question, look: Why) -> Message:
         blocks.append(note(remarks))
     if parts := parts_note(opening_of(question)):
         blocks.append(note(parts))
+    if page == 1 and (linked := part_rows(audience, question, most=limits.PARTS)):
+        blocks.append(rows(*linked))
     blocks += pager(page, pages, f"Q{question.id} why") + (_team(wording) if page == 1 else [])
     return Message(f"Why Q{question.id}: {summary(wording.terms)}", blocks)

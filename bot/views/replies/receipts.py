@@ -11,6 +11,7 @@ from bot.views.replies import repeats
 from bot.views.replies.corrections import corrections
 from bot.views.words.figures import last_day, percent
 from bot.views.words.lines import Wording
+from bot.views.words.links import condition_in_words, part_rows
 from bot.views.words.shapes import shape_name
 from bot.views.words.standing import given, look_again, team_says
 from bot.views.words.starts import opening_of, parts_note
@@ -103,7 +104,9 @@ def told(audience: Audience, before: Question, batch: Sequence[AnyEntry]) -> lis
         rows.append(row)
     if len(shown) > _MOST_LINES:
         rows.append([f"and {len(shown) - _MOST_LINES} more", _moved(audience, after, trail, batch[-1].trail)])
-    if any(isinstance(entry.statement, s.Start) for entry in shown) and (
+    if any(isinstance(entry.statement, s.Parts) for entry in shown):
+        rows += part_rows(audience, after)
+    if any(isinstance(entry.statement, s.Start | s.Parts) for entry in shown) and (
         on_parts := parts_note(opening_of(after))
     ):
         rows.append([on_parts])
@@ -198,6 +201,10 @@ def _announcement(
                 if at
                 else "removed the deadline"
             )
+        case s.OnlyIf(condition=condition):
+            if condition is None:
+                return "took the condition off this question"
+            return f"made this conditional. {condition_in_words(audience, question, condition)}"
         case s.Owner():
             return f"handed this question to {audience.name(statement.user)}"
         case s.Tags():

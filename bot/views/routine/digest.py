@@ -29,6 +29,7 @@ from bot.views.routine.news import News
 from bot.views.routine.nudge import shift
 from bot.views.words.figures import count, day, last_day
 from bot.views.words.lines import Wording
+from bot.views.words.links import news_of
 from bot.views.words.standing import given, gone_by, is_overdue
 from bot.views.words.values import terms_for
 from core.entry import DAY, Value
@@ -36,7 +37,7 @@ from core.moves import Move, as_of, cause, moves
 from core.question import Question
 from core.results import known_at
 from core.scores import TEAM, TRAIL
-from core.statements import Forecast
+from core.statements import Follow, Forecast
 
 _SHOWN = 3
 _ALSO_NUMBERED = 8
@@ -79,6 +80,8 @@ def _cause(news: News, question: Question, move: Move) -> Row:
         return [
             italic("after a withdrawal or a new rating" if move.side == "trail" else "after a withdrawal")
         ]
+    if isinstance(entry.statement, Follow):
+        return [italic(f"after {news_of(entry.statement)}")]
     if not isinstance(entry.statement, Forecast):
         return Wording(question, audience).row(entry, linked=True)
     said = _headline(news, question, question.kind.value(entry.statement.belief))

@@ -6,6 +6,7 @@ from bot.views.audience import Audience
 from bot.views.cards.card import resolve_buttons
 from bot.views.pages.lists import listed
 from bot.views.words.figures import count
+from bot.views.words.links import failure
 from bot.views.words.standing import is_overdue
 
 _SPELLED_OUT = 8
@@ -16,12 +17,16 @@ def reminders(audience: Audience, look: Reminders) -> Message | None:
     """Mentions each owner once, and gives the first few questions their buttons."""
     now = audience.now
     waiting = [
-        q for q in audience.questions(look.questions) if q.status(now) == "closed" or is_overdue(q, now)
+        q
+        for q in audience.questions(look.questions)
+        if q.status(now) == "closed" or is_overdue(q, now) or failure(audience, q)
     ]
     if not waiting:
         return None
     if any(question.status(now) == "closed" for question in waiting):
         title, asked = f"{count(len(waiting), 'question')} to resolve", "How did they turn out?"
+    elif failure(audience, waiting[0]):
+        title, asked = f"{count(len(waiting), 'question')} with a part that has failed", "Resolve them as No?"
     else:
         title, asked = f"{count(len(waiting), 'question')} past the expected day", "Have they happened?"
     mentions: list[Span] = []

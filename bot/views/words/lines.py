@@ -9,6 +9,7 @@ from bot.blocks import Row, clip, italic, link
 from bot.views.audience import Audience
 from bot.views.words import figures
 from bot.views.words.figures import count, duration, number, percent, times
+from bot.views.words.links import parts_gist
 from bot.views.words.shapes import shape_name
 from bot.views.words.values import Amounts, terms_for
 from core import base_rates, classes, evidence, quantity
@@ -59,6 +60,8 @@ class Wording:
         match said:
             case s.Start():
                 return self._start(said, line)
+            case s.Parts():
+                return Meaning(parts_gist(self.audience, self.question, said))
             case s.Evidence():
                 return self._evidence(said, line)
             case s.Search():

@@ -119,7 +119,7 @@ class _YesNo(Terms):
         return "Yes", "No"
 
     def brief(self, value: float) -> str:
-        return percent(value)
+        return percent(value, certain=not value and bool(self.question.eliminations))
 
     def curves(self, value: float) -> dict[str, float]:
         return {"": min(max(100 * value, 0.1), 99.9)}

@@ -22,6 +22,11 @@ TITLES = {
     "date": "When will v2 ship?",
 }
 HEALTH = Family(name="lognormal", parameters={"median": 1, "sigma": 0.5})
+OTHERS = {id: Ask() for id in (1, 2, 3, 6, 7, 8)} | {
+    4: Ask(kind="choice", options=("Acme", "Globex", "Other")),
+    5: Ask(kind="number"),
+}
+"""The channel's other questions."""
 
 
 def context(
@@ -49,6 +54,7 @@ def context(
         proportion=lambda: share,
         count_tag=lambda tag: (4, 23) if tag == "launch" else (0, 0),
         saved_prior={"health": HEALTH}.get,
+        asked=OTHERS.get,
     )
 
 

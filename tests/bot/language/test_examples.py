@@ -33,7 +33,9 @@ def test_a_thread_reads_an_example_as_the_box_does(example):
 
 def test_every_statement_has_an_example():
     statements = {each.__name__ for each in typing.get_args(typing.get_args(Statement)[0])}
-    with_no_example = statements - {example.gives for example in EXAMPLES} - {"Ask", "Retract", "Recalculate"}
+    with_no_example = (
+        statements - {example.gives for example in EXAMPLES} - {"Ask", "Retract", "Recalculate", "Follow"}
+    )
     assert not with_no_example, f"examples.toml has no line that gives {sorted(with_no_example)}"
 
 
