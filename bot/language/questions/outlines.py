@@ -28,6 +28,7 @@ _WHAT = rf"(?: (?:it|this|them|the|all|our|everyone's|{_FORECASTS}))*"
 _HIDE = rf"(?:please |pls |and |but )?(?:(?:keep|make|mark|with){_WHAT} |{_FORECASTS} )?{HIDING}{_WHAT}"
 _SETTING = re.compile(
     rf"(?<![^\s?,;(])(?:(?P<key>{'|'.join(_KEYS)}) *+[:=]"
+    # In "Pricing at scale: will it pay?" the word is part of the title.
     r"(?:(?<!scale:)|(?= *(?:plain|share|count|percent|proportion|whole|integer|\w+ *$)))"
     r"|(?P<criteria>(?=resolves? ++(?:if|iff|only|yes|no|when|once|to|as|by|on|per|according|based|using)\b))"
     r"|(?=(?P<link>only if|depends on) (?:not )?q[0-9]+(?:[ .]*$|,| and | is | [0-9]| hidden| \w+:))"

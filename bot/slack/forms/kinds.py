@@ -184,6 +184,10 @@ def _estimate(context: Context, value: Point, margin: Amount, meant: str) -> Mea
     )
 
 
+def _sample(_context: Context, trials: float, successes: float) -> Meaning:
+    return s.Observed(successes=successes, trials=trials)
+
+
 def _limit(context: Context, limit: Point, word: str) -> Meaning:
     def rule_out(points: Sequence[Point]) -> Meaning:
         side, bound = quantity.side_of(context, word, points[0])
@@ -251,7 +255,7 @@ class _Number(KindForms):
             ),
         ]
         feeling = _gut_feeling(up, down)
-        return [
+        ways = [
             Phrasing(
                 f"It points {up} or {down}", [feeling], lambda _, felt: s.NumberEvidence(ratio=felt.ratio)
             ),
@@ -259,6 +263,11 @@ class _Number(KindForms):
             Phrasing(f"It rules some {self._plural} out", limit, _limit, "bound"),
             Phrasing("It is my own guess, so make it my forecast", self._ends(), _guess, "low"),
         ]
+        if self.ask.scale == "share":
+            trials = _typed("trials", "How many were in the sample?", "1,000", readers.trials)
+            successes = _typed("successes", "How many of them count toward the share?", "30", readers.count)
+            ways.append(Phrasing("It is a sample that we counted", [trials, successes], _sample, "successes"))
+        return ways
 
     def outcomes(self) -> list[Phrasing]:
         value = self._point("outcome", "What was the number?", "1,200")

@@ -466,6 +466,15 @@ def test_the_edit_form_changes_the_scale_if_all_that_was_said_fits(team):
     assert (team.question(card).ask.scale, team.trail(card).median) == ("count", 77)
 
 
+def test_a_share_takes_a_sample_from_the_evidence_form(team):
+    card = team.ask("What percentage of trials will convert?")
+    team.talk(card, "ana: prior 2% to 6%")
+    fields = {SEEN: "Pilot", TELLS: "a sample", "How many were": "1,000", "How many of them": "30"}
+    submitted(opened(team.ben, card, "Add evidence", fields))
+    assert last_entry_could_be_typed(team, card)
+    assert team.trail(card).median == pytest.approx(3.15, abs=0.05)
+
+
 def test_a_form_is_redrawn_if_the_kind_has_changed_under_it(team):
     card = team.ask(QUESTIONS["date"])
     form = opened(team.ben, card, "Add evidence", {SEEN: "Checked", TELLS: "not happened yet"})

@@ -2,15 +2,15 @@
 
 import math
 import re
-from statistics import NormalDist
 
 import pytest
+from scipy import stats
 
 from core.scores import TEAM, TRAIL
 from tests.support import quarter
 
 TEN_DAYS = "closes: Jan 18 2031 12:00"
-Z = NormalDist().inv_cdf(0.95)
+T95 = stats.t(3).ppf(0.95)
 
 
 def near(value):
@@ -50,8 +50,8 @@ def test_yes_no_scores_follow_the_time_that_each_forecast_stood(team):
     assert ben.calls == [(0.4, True, near(0.5)), (0.8, True, near(0.5))]
 
 
-def lognormal(low, high, x):
-    return NormalDist(math.log(low * high) / 2, math.log(high / low) / 2 / Z).pdf(math.log(x)) / x
+def density(low, high, x):
+    return stats.t(3, math.log(low * high) / 2, math.log(high / low) / 2 / T95).pdf(math.log(x)) / x
 
 
 KINDS = {
@@ -61,14 +61,14 @@ KINDS = {
         *("Acme", 100 * math.log(3), "Globex", 100 * math.log(1 / 2)),
     ),
     "number": (
-        *("How many signups?", "10 to 40", "20 to 80"),
-        *("20", 50 * math.log(lognormal(10, 40, 20) / lognormal(20, 80, 20))),
-        *("50", 50 * math.log(lognormal(10, 40, 50) / lognormal(20, 80, 50))),
+        *("How much is it?", "10 to 40", "20 to 80"),
+        *("20", 50 * math.log(density(10, 40, 20) / density(20, 80, 20))),
+        *("50", 50 * math.log(density(10, 40, 50) / density(20, 80, 50))),
     ),
     "date": (
         *("When will it ship?", "Jan 18 to Feb 17", "Jan 28 to Mar 29"),
-        *("Jan 28", 50 * math.log(lognormal(10, 40, 20) / lognormal(20, 80, 20))),
-        *("Feb 27", 50 * math.log(lognormal(10, 40, 50) / lognormal(20, 80, 50))),
+        *("Jan 28", 50 * math.log(density(10, 40, 20) / density(20, 80, 20))),
+        *("Feb 27", 50 * math.log(density(10, 40, 50) / density(20, 80, 50))),
     ),
 }
 

@@ -144,7 +144,7 @@ def test_a_new_question_moves_with_evidence_but_not_with_opening_opinions(team):
     team.talk(team.ask("How many signups?"), "ana: prior 10 to 50", "ben: estimate 40 ± 2 the waiting list")
     team.talk(team.ask("Will it rain?"), "ana: 10%", "ben: 90%")
     moves, new = next_week(team).split("New\n")
-    assert "20% → 43%" in moves and "→ 39.6" in moves and "the waiting list" in moves
+    assert "20% → 43%" in moves and "22 → 40 " in moves and "the waiting list" in moves
     assert "Q3" in new
 
 
