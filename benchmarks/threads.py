@@ -50,7 +50,10 @@ def threads_in(file: Path) -> list[Json]:
 
 
 def readings(thread: Json) -> Iterator[tuple[Json, Reading]]:
-    """Each message with its reading, in the context that the messages before it leave."""
+    """Each message with its reading, in the context that the messages before it leave.
+
+    Writers take up an offer that is right, so its range sets the scale for those that follow.
+    """
     settings = {"kind": thread["kind"], "options": "\n".join(thread.get("options") or ())}
     ask = read_question(thread["ask"], MOMENT, settings=settings)[0].meaning
     assert isinstance(ask, s.Ask)
@@ -59,11 +62,18 @@ def readings(thread: Json) -> Iterator[tuple[Json, Reading]]:
         reading = read(escape(message["text"]), context)
         yield message, reading
         context = replace(context, after_aside=isinstance(reading, Talk) and reading.aside)
-        belief = (
-            getattr(reading.lines[0].meaning, "belief", None) if isinstance(reading, Understood) else None
-        )
-        if isinstance(belief, s.Range):
-            context = replace(context, typical=((belief.low + belief.high) / 2).__float__)
+        taken = [each for each in within_a_click(reading) if is_right(thread, message, each)]
+        for meaning in taken[:1]:
+            belief = getattr(meaning, "belief", None)
+            if isinstance(belief, s.Range):
+                context = replace(context, typical=((belief.low + belief.high) / 2).__float__)
+
+
+def within_a_click(reading: Reading) -> list[Meaning]:
+    """What is recorded, or is on one of an offer's first buttons."""
+    if isinstance(reading, Offer):
+        return [each.lines[0].meaning for each in reading.suggestions[:BUTTONS]]
+    return [line.meaning for line in reading.lines] if isinstance(reading, Understood) else []
 
 
 def is_right(thread: Json, message: Json, meaning: Meaning) -> bool:
@@ -113,8 +123,7 @@ def _same_class(message: Json, source: object) -> bool:
 def marks(thread: Json, message: Json, reading: Reading) -> dict[str, bool]:
     """The measures that a message counts toward, and whether it meets each."""
     lines = reading.lines if isinstance(reading, Understood) else ()
-    offered = [each.lines[0] for each in reading.suggestions[:BUTTONS]] if isinstance(reading, Offer) else []
-    caught = any(is_right(thread, message, line.meaning) for line in (*lines, *offered))
+    caught = any(is_right(thread, message, meaning) for meaning in within_a_click(reading))
     news = isinstance(reading, Offer | Talk) and reading.news
     found = {"no wrong entry": all(is_right(thread, message, line.meaning) for line in lines)}
     match message["is"]:

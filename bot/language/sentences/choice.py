@@ -3,70 +3,85 @@
 import re
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from bot.language.grammar.values import Spelled
 from bot.language.sentences.sentence import MARKED, Figure, Found, Sentence
-from bot.language.statements import choice
+from bot.language.statements.choice import REST, chances, shares, tally
 from bot.language.statements.options import Options
 from bot.language.tokens.english import SMALL_WORDS
-from bot.language.tokens.lexer import Word, text_at
+from bot.language.tokens.lexer import text_at
 from core.statements import ChoiceStart, Forecast, Resolve
 
 _FAVOURITE = (0.6, 0.8)
 """What to pick from, for someone who names a favourite but gives no figure."""
 _TOSS_UP = 0.45
-_REST = ("rest", "others", "else", "field")
-_FURTHEST = 8
+_THE_REST = ("rest", "others", "else", "field")
+_NEAR, _FURTHEST = 2, 8
+"""How many words may stand between an option and its figure: for an entry, and for an offer."""
+
+
+class _Pairing(NamedTuple):
+    """Each option's figure. `gaps` counts the words between each name and the figure that it was given."""
+
+    given: dict[int, Spelled]
+    gaps: list[int]
 
 
 def forecast(sentence: Sentence) -> Found:
     """Each marked figure with the option beside it, or for a favourite alone, shares to pick from."""
-    options, figures = len(sentence.context.ask.options), _marked(sentence)
-    if figures:
-        ways, is_clear = _pairings(sentence, figures)
-        rest_on = _rest_on(sentence)
-        beliefs = [Forecast(belief=choice.shares(choice.chances(way), options, rest_on)) for way in ways]
-        is_whole = rest_on is not None or all(word.text != "rest" for word in sentence.words)
-        return Found(beliefs, is_clear and is_whole and sentence.leaves_no_doubt(figures))
-    named = list(dict.fromkeys(each.value for each in _named(sentence) if each.value != choice.REST))
+    count, figures, mentions = len(sentence.context.ask.options), _marked(sentence), _mentions(sentence)
+    if not figures:
+        return _favourite(_likeliest(mentions), count)
+    rest_on = _rest_on(figures, mentions)
+    if rest_on is not None:
+        mentions = [each for each in mentions if each.value not in (REST, rest_on)]
+    pairings = _pairings(sentence, figures, mentions)
+    beliefs = [Forecast(belief=shares(chances(each.given), count, rest_on)) for each in pairings]
+    if len(set(beliefs)) != 1:
+        return Found(beliefs)
+    given, gaps = pairings[0]
+    is_clear = len(gaps) == len(figures) and max(gaps) <= _NEAR and all(m.value in given for m in mentions)
+    return Found(beliefs[:1], is_clear and sentence.leaves_no_doubt(figures))
+
+
+def _favourite(named: Sequence[int], count: int) -> Found:
     picks = [{named[0]: p} for p in _FAVOURITE] if named else []
     if len(named) > 1:
-        picks.insert(1, dict.fromkeys(named[:2], _TOSS_UP if options > 2 else 0.5))
-    beliefs = [Forecast(belief=choice.shares(pick, options)) for pick in picks]
+        picks.insert(1, dict.fromkeys(named[:2], _TOSS_UP if count > 2 else 0.5))
+    beliefs = [Forecast(belief=shares(pick, count)) for pick in picks]
     return Found(beliefs, question="Put numbers on that? Pick one of these, or type your own.", vague=True)
 
 
 def start(sentence: Sentence) -> Found:
     """How often each option has won before."""
-    options, figures = len(sentence.context.ask.options), _marked(sentence)
+    count, figures, mentions = len(sentence.context.ask.options), _marked(sentence), _mentions(sentence)
     totals: list[Figure] = []
-    for figure in sentence.chances():
+    for figure in sentence.chances:
         if figure.marks.total > MARKED > figure.weight:  # but the 5 of "Acme won 5" is Acme's
-            is_a_count = any(0 <= figure.at - each.stop <= 1 for each in _named(sentence))
+            is_a_count = any(0 <= figure.at - each.stop <= 1 for each in mentions)
             (figures if is_a_count else totals).append(figure)
-    ways, _ = _pairings(sentence, sorted(figures, key=lambda figure: figure.at))
-    if not ways:
+    pairings = _pairings(sentence, sorted(figures, key=lambda figure: figure.at), mentions)
+    if not pairings:
         return Found()
-    given = ways[0]
+    given = pairings[0].given
     if totals and all(each.form == "single" and not each.percent for each in given.values()):
         total = totals[-1].value.first
         given = {option: each._replace(joint="of", second=total) for option, each in given.items()}
-    if sentence.chance_of("prior") > sentence.chance_of("class"):
-        return Found([ChoiceStart(role="prior", source=choice.shares(choice.chances(given), options))])
-    source = choice.tally(given, options) or choice.shares(choice.chances(given), options)
-    return Found([ChoiceStart(role="base rate", source=source)])
+    if sentence.is_a_prior:
+        return Found([ChoiceStart(role="prior", source=shares(chances(given), count))])
+    return Found([ChoiceStart(role="base rate", source=tally(given, count) or shares(chances(given), count))])
 
 
 def outcome(sentence: Sentence) -> Found:
     """The options that are named, the one that the model marks first."""
-    named = dict.fromkeys(each.value for each in _named(sentence) if each.value != choice.REST)
-    return Found([Resolve(outcome=option) for option in list(named)[:3]])
+    return Found([Resolve(outcome=option) for option in _likeliest(_mentions(sentence))[:3]])
 
 
 def _marked(sentence: Sentence) -> list[Figure]:
     """The marked figures. "60/30/10" is three figures, though the grammar reads a fraction."""
     figures = []
-    for figure in sentence.chances():
+    for figure in sentence.chances:
         chance: Spelled = figure.value
         second = sentence.figure(Spelled(chance.second or chance.first), figure.stop - 1, figure.stop)
         is_two = chance.joint == "/" and second.weight > MARKED
@@ -74,23 +89,29 @@ def _marked(sentence: Sentence) -> list[Figure]:
     return [figure for figure in figures if figure.weight > MARKED]
 
 
-def _named(sentence: Sentence) -> list[Figure]:
-    """Each mention of an option, the likeliest to matter first, and otherwise in order."""
-    words, options = sentence.words, Options(sentence.context.ask.options, direct=False)
+def _mentions(sentence: Sentence) -> list[Figure]:
+    """Each mention of an option or of the rest, in order."""
+    words, names = sentence.words, sentence.context.ask.options
+    options = Options(names, direct=False)
     found: list[Figure] = []
     for at, word in enumerate(words):
         if found and at < found[-1].stop:
             continue
         spotted = options.spot(words, at, {"OPTION"}, False)
+        is_by_a_figure = any(each.kind == "NUMBER" for each in words[max(at - 2, 0) : at + 2])
         if spotted and " " not in spotted[1] and not (spotted[2] == at + 1 and word.text in SMALL_WORDS):
             found.append(sentence.figure(int(spotted[1]), at, spotted[2]))
-        elif word.text in _REST:
-            found.append(sentence.figure(choice.REST, at, at + 1))
-        elif len(short_for := _shortened(word.text, sentence.context.ask.options)) == 1 and _by_a_figure(
-            words, at
-        ):
-            found.append(sentence.figure(short_for[0], at, at + 1))
-    return sorted(found, key=lambda mention: mention.weight < MARKED)
+        elif word.text in _THE_REST:
+            found.append(sentence.figure(REST, at))
+        elif is_by_a_figure and len(short_for := _shortened(word.text, names)) == 1:
+            found.append(sentence.figure(short_for[0], at))
+    return found
+
+
+def _likeliest(mentions: Sequence[Figure]) -> list[int]:
+    """The options that are mentioned, those that the model marks first."""
+    in_order = sorted(mentions, key=lambda mention: mention.weight < MARKED)
+    return list(dict.fromkeys(each.value for each in in_order if each.value != REST))
 
 
 def _shortened(word: str, names: Sequence[str]) -> list[int]:
@@ -101,77 +122,46 @@ def _shortened(word: str, names: Sequence[str]) -> list[int]:
     return [at for at, name in enumerate(names) if in_order.search(name.lower())]
 
 
-def _by_a_figure(words: Sequence[Word], at: int) -> bool:
-    return any(word.kind == "NUMBER" for word in words[max(at - 2, 0) : at + 2])
-
-
-def _rest_on(sentence: Sentence) -> int | None:
-    """The option in "rest on Globex"."""
-    for rest, named in pairwise(sorted(_named(sentence), key=lambda each: each.at)):
-        if (
-            rest.value == choice.REST
-            and named.at - rest.stop < 3
-            and not _by_a_figure(sentence.words, named.stop)
-        ):
+def _rest_on(figures: Sequence[Figure], mentions: Sequence[Figure]) -> int | None:
+    """The option in "rest on Globex", which has no figure of its own."""
+    for rest, named in pairwise(mentions):
+        has_a_figure = any(0 <= figure.at - named.stop < _NEAR for figure in figures)
+        if rest.value == REST and named.at - rest.stop <= _NEAR and not has_a_figure:
             return int(named.value)
     return None
 
 
-def _pairings(sentence: Sentence, figures: Sequence[Figure]) -> tuple[list[dict[int, Spelled]], bool]:
-    """What each option was given, if the names come before their figures and if they come after.
-
-    Figures with no name go to the options with no figure, in order. Also, whether the first way is clear.
-    """
-    mentions, options = _named(sentence), len(sentence.context.ask.options)
-    if (rest_on := _rest_on(sentence)) is not None:
-        mentions = [each for each in mentions if each.value not in (choice.REST, rest_on)]
-    if each_of_the_rest := figures and _is_for_each(sentence, figures[-1]):
-        mentions = [each for each in mentions if each.value != choice.REST]
-    sides = [_beside(figures, mentions, step) for step in (-1, 1)]
-    sides.sort(key=lambda side: (-len(side), sum(gap for _, gap in side.values())))
-    ways: list[dict[int, Spelled]] = []
-    for side in sides if len(sides[0]) == len(sides[1]) else sides[:1]:
-        given = {option: figures[index].value for option, (index, _) in side.items()}
-        given |= _given_to_each(sentence, figures, mentions)
-        left = [each.value for index, each in enumerate(figures) if index not in dict(side.values())]
-        unnamed = [option for option in range(options) if option not in given and option != rest_on]
-        left = left * len(unnamed) if each_of_the_rest and left == [figures[-1].value] else left
-        if (
-            len(left) in (0, len(unnamed))
-            and (way := given | dict(zip(unnamed, left, strict=False))) not in ways
-        ):
-            ways.append(way)
-    is_named = len(sides[0]) == len(figures) and all(gap < 3 for _, gap in sides[0].values())
-    is_whole = len(ways) == 1 and all(each.value in ways[0] for each in mentions if each.value != choice.REST)
-    return [way for way in ways if way], is_named and is_whole
+def _pairings(sentence: Sentence, figures: Sequence[Figure], mentions: Sequence[Figure]) -> list[_Pairing]:
+    """The names may come before their figures or after them. Whichever pairs more, the closer first."""
+    both = [_paired(sentence, figures, mentions, names_first=first) for first in (True, False)]
+    most = max(len(each.gaps) for each in both)
+    best = [each for each in both if len(each.gaps) == most and each.given]
+    return sorted(best, key=lambda each: sum(each.gaps))
 
 
-def _is_for_each(sentence: Sentence, figure: Figure) -> bool:
-    return text_at(sentence.words, figure.stop) in ("each", "apiece")
-
-
-def _given_to_each(
-    sentence: Sentence, figures: Sequence[Figure], mentions: Sequence[Figure]
-) -> dict[int, Spelled]:
-    """The options in "Acme and Globex at 40% each"."""
+def _paired(
+    sentence: Sentence, figures: Sequence[Figure], mentions: Sequence[Figure], *, names_first: bool
+) -> _Pairing:
+    """Each figure goes to the nearest name on one side. Those with none go to the other options, in order."""
+    edges = [0, *(figure.at for figure in figures), len(sentence.words)]
+    between = [[each for each in mentions if start <= each.at < stop] for start, stop in pairwise(edges)]
     given: dict[int, Spelled] = {}
-    for since, figure in zip([0, *(each.stop for each in figures)], figures, strict=False):
-        named = {each.value for each in mentions if since <= each.at < figure.at} - {choice.REST}
-        if len(named) > 1 and _is_for_each(sentence, figure):
-            given |= dict.fromkeys(named, figure.value)
-    return given
-
-
-def _beside(figures: Sequence[Figure], mentions: Sequence[Figure], step: int) -> dict[int, tuple[int, int]]:
-    """For each option named just before (-1) or after (1) a figure: which figure, and the words between."""
-    found = {}
-    for index, figure in enumerate(figures):
-        neighbour = figures[index + step] if 0 <= index + step < len(figures) else None
-        gaps = {
-            each.at - figure.stop if step > 0 else figure.at - each.stop: each.value
-            for each in mentions
-            if neighbour is None or (neighbour.at - each.at) * step > 0
-        }
-        if near := [gap for gap in gaps if 0 <= gap <= _FURTHEST]:
-            found[gaps[min(near)]] = index, min(near)
-    return found
+    gaps, nameless = [], []
+    for figure, before, after in zip(figures, between, between[1:], strict=False):
+        if text_at(sentence.words, figure.stop) in ("each", "apiece"):  # "Acme and Globex at 40% each"
+            sharing = {each.value for each in before} - {REST}
+            if len(sharing) < 2:
+                sharing = set(range(len(sentence.context.ask.options))) - set(given)
+            given |= dict.fromkeys(sharing, figure.value)
+            continue
+        nearest = before[-1:] if names_first else after[:1]
+        gap = min((max(figure.at - each.stop, each.at - figure.stop) for each in nearest), default=None)
+        if gap is None or gap > _FURTHEST:
+            nameless.append(figure.value)
+        else:
+            given[nearest[0].value] = figure.value
+            gaps.append(gap)
+    others = [option for option in range(len(sentence.context.ask.options)) if option not in given]
+    if nameless and len(nameless) != len(others):
+        return _Pairing({}, gaps)
+    return _Pairing(given | dict(zip(others, nameless, strict=False)), gaps)

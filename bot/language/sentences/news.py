@@ -18,8 +18,6 @@ _LIKELIHOODS = re.compile(
 
 def weighed(sentence: Sentence) -> Found:
     """The strength in "three times as likely if…" or "80% of the time if…, and 20% if not", both ways."""
-    if sentence.context.ask.kind != "yesno":
-        return Found()
     words = " ".join(word.text for word in sentence.words)
     strengths: list[s.Ratio | s.Likelihoods] = []
     if (found := _RATIO.search(words)) and number(found[1]) > 1:
@@ -35,18 +33,24 @@ def weighed(sentence: Sentence) -> Found:
     )
 
 
-def unweighed(sentence: Sentence) -> Found:
-    """For news that is told to the bot itself, where there is no message to put arrows on."""
-    ask, question = sentence.context.ask, "Count that as evidence?"
-    if ask.options:
-        ratio, count = impression("moderate").ratio, len(ask.options)
-        favours = [s.ChoiceEvidence(likelihoods=for_each({each: ratio}, 1, count)) for each in range(count)]
-        return Found(favours, question=question)
-    ratios = [impression(name, against=way < 0) for way in _leaning(sentence) for name in ("weak", "strong")]
-    if ask.kind == "yesno":
-        cited = links(sentence.said.text)
-        return Found([s.Evidence(strength=each, links=cited) for each in ratios], question=question)
-    return Found([s.NumberEvidence(ratio=each.ratio) for each in ratios], question=question)
+def for_or_against(sentence: Sentence) -> list[s.Evidence]:
+    """Evidence to pick from on a yes/no question."""
+    return [s.Evidence(strength=each, links=links(sentence.said.text)) for each in _impressions(sentence)]
+
+
+def higher_or_lower(sentence: Sentence) -> list[s.NumberEvidence]:
+    """Evidence to pick from on a number or a date question."""
+    return [s.NumberEvidence(ratio=each.ratio) for each in _impressions(sentence)]
+
+
+def for_an_option(sentence: Sentence) -> list[s.ChoiceEvidence]:
+    """Evidence to pick from on a choice question."""
+    ratio, count = impression("moderate").ratio, len(sentence.context.ask.options)
+    return [s.ChoiceEvidence(likelihoods=for_each({each: ratio}, 1, count)) for each in range(count)]
+
+
+def _impressions(sentence: Sentence) -> list[s.Ratio]:
+    return [impression(name, against=way < 0) for way in _leaning(sentence) for name in ("weak", "strong")]
 
 
 def _leaning(sentence: Sentence) -> tuple[int, int]:

@@ -3,7 +3,6 @@
 The figures that the model marks are put to the exact reader's builders, as if they had been typed alone.
 """
 
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -18,13 +17,13 @@ from bot.language.statements.clause import Clause
 from bot.language.statements.dialects import dialect_of, quantity_of
 from bot.language.statements.lines import Ways, ways_to_build
 from bot.language.statements.parsing import modifiers_after
+from bot.language.statements.points import Point, is_weekday
 from bot.language.tokens.lexer import joined
 from bot.language.tokens.text import TextLine
 from core.refusal import Refusal
 from core.statements import Forecast
 
 _SPREADS = ("±", "give or take", "plus or minus", "plus minus", "plus / minus", "either", "each way")
-_WEEKDAY = re.compile(r"(?i)(?:on )?(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*")
 _WIDEST = 100
 _MOST_OUTCOMES = 3
 _OF_A_RANGE = ("level", "never", "never_after")
@@ -32,7 +31,7 @@ _OF_A_RANGE = ("level", "never", "never_after")
 
 def forecast(sentence: Sentence) -> Found:
     """Two or three points are a range, and one is the middle of some ranges to pick from."""
-    figures = _points(sentence)
+    figures, scale = _points(sentence), quantity_of(sentence.context)
     points = _sharing_units([figure.value for figure in figures])
     if not points:
         return Found()
@@ -47,9 +46,9 @@ def forecast(sentence: Sentence) -> Found:
     try:
         ways = _built(sentence, figures, "forecast", [Tree("range", in_order)])
     except Refusal:  # "probably 500, and surely between 300 and 900"
-        if len(points) == 2 and sentence.context.ask.kind == "date":
+        if len(points) == 2 and scale.dated:
             raise
-        in_order = sorted(points, key=lambda point: quantity_of(sentence.context).measure([point]).values[0])
+        in_order = sorted(points, key=lambda point: scale.measure([point]).values[0])
         ends = in_order if len(in_order) == 3 else [in_order[0], in_order[-1]]
         ways = _built(sentence, figures, "forecast", [Tree("range", ends)])
     ends = [abs(each.value) for each in points if isinstance(each, Amount)]
@@ -60,10 +59,9 @@ def forecast(sentence: Sentence) -> Found:
 
 def start(sentence: Sentence) -> Found:
     """A list of past cases, or a range that the writer would start from."""
-    is_prior = sentence.chance_of("prior") > sentence.chance_of("class")
-    figures = _points(sentence, lengths=not is_prior)
+    figures = _points(sentence, lengths=not sentence.is_a_prior)
     points = _sharing_units([figure.value for figure in figures])
-    if len(points) in (2, 3) and is_prior:
+    if len(points) in (2, 3) and sentence.is_a_prior:
         return Found(_built(sentence, figures, "prior", [Tree("range", points)]).meanings)
     cases: list[Any] = [point for point in points if isinstance(point, Amount)]
     if len(cases) < 2:
@@ -71,32 +69,32 @@ def start(sentence: Sentence) -> Found:
     return Found(_built(sentence, figures, "base_rate", [Tree("cases", cases)]).meanings)
 
 
-def outcome(sentence: Sentence) -> Found:
-    """The number that is reported, or each day that is named and then today."""
-    if sentence.context.ask.kind == "date":
-        days = _days(sentence)
-        gone_by = [f"last {day.split()[-1]}" for day in days if _WEEKDAY.fullmatch(day)]
-        results = [Token("DATE", day) for day in (*days, *gone_by, "today")]
-    else:
-        figures = sorted(_points(sentence), key=lambda figure: figure.weight, reverse=True)
-        results = [figure.value for figure in figures[:1]]
+def number_outcome(sentence: Sentence) -> Found:
+    """The number that is reported."""
+    figures = sorted(_points(sentence), key=lambda figure: figure.weight, reverse=True)
+    return _resolutions(sentence, [figure.value for figure in figures[:1]])
+
+
+def date_outcome(sentence: Sentence) -> Found:
+    """Each day that is named, whether or not the model marks it, and then today."""
+    parser, spot = grammar("date", starts=("point",)), dialect_of(sentence.context).spotter(sentence.said)
+    days, at = [], 0
+    while at < len(sentence.words):
+        phrase = parser.read("point", sentence.words, at, spot)
+        if phrase and isinstance(phrase.tree, Token):
+            days.append(phrase.tree)
+        at = phrase.stop if phrase else at + 1
+    gone_by = [f"last {day.split()[-1]}" for day in days if is_weekday(day.split()[-1])]
+    return _resolutions(sentence, [Token("DATE", day) for day in (*days, *gone_by, "today")])
+
+
+def _resolutions(sentence: Sentence, results: Sequence[Point]) -> Found:
     meanings: list[Meaning] = []
     for result in results:
         with suppress(Refusal):
             clause = Clause(TextLine.of(""), sentence.context, sentence.words[:1], "resolve", [result], 1)
             meanings += ways_to_build(clause).meanings
     return Found(list(dict.fromkeys(meanings))[:_MOST_OUTCOMES])
-
-
-def _days(sentence: Sentence) -> list[Token]:
-    """Every date that is named, whether or not the model marks it."""
-    parser, spot = grammar("date", starts=("point",)), dialect_of(sentence.context).spotter(sentence.said)
-    days, at = [], 0
-    while at < len(sentence.words):
-        phrase = parser.read("point", sentence.words, at, spot)
-        days += [phrase.tree] if phrase and isinstance(phrase.tree, Token) else []
-        at = phrase.stop if phrase else at + 1
-    return days
 
 
 def _points(sentence: Sentence, *, lengths: bool = False) -> list[Figure]:
@@ -109,7 +107,7 @@ def _points(sentence: Sentence, *, lengths: bool = False) -> list[Figure]:
         is_a_dash = word.text == "-" and (
             at == reached > 0 or sentence.said.mask[word.end : word.end + 1] == " "
         )
-        opens = sentence.figure(None, at, min(at + 1 + (word.kind == "SIGN"), len(words)))
+        opens = sentence.figure(None, at, min(at + 2, len(words)) if word.kind == "SIGN" else None)
         is_listed = lengths and reached and at == reached + 1 and words[reached].text in (",", "and")
         is_marked = opens.weight >= (MARKED / 4 if is_listed else MARKED)
         if at < reached or is_a_dash or not is_marked or (at and joined(words[at - 1], word)):
@@ -119,7 +117,7 @@ def _points(sentence: Sentence, *, lengths: bool = False) -> list[Figure]:
         is_an_amount = lengths or word.kind == "SIGN" or (amount and amount.tree.unit)
         if phrase := amount if is_an_amount else parser.read("point", words, at, spot):
             core = next((i for i in range(at, phrase.stop) if words[i].kind != "SIGN"), at)
-            found.append(Figure(phrase.tree, at, phrase.stop, sentence.figure(None, core, core + 1).marks))
+            found.append(Figure(phrase.tree, at, phrase.stop, sentence.figure(None, core).marks))
     return found
 
 

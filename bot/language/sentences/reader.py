@@ -29,14 +29,23 @@ _NO_FIGURES = "That sounds like your forecast, but I found no figures in it that
 
 
 class _Kind(NamedTuple):
+    """How one kind of question reads each act.
+
+    `news` is for news that is told to the bot itself, where there is no message to put arrows on.
+    """
+
     forecast: Callable[[Sentence], Found]
     start: Callable[[Sentence], Found]
     outcome: Callable[[Sentence], Found]
+    news: Callable[[Sentence], Sequence[Meaning]]
+    weighed_news: Callable[[Sentence], Found] = lambda _sentence: Found()
 
 
 _KINDS = {
-    kind: _Kind(module.forecast, module.start, module.outcome)
-    for kind, module in {"yesno": yesno, "choice": choice, "number": quantity, "date": quantity}.items()
+    "yesno": _Kind(yesno.forecast, yesno.start, yesno.outcome, news.for_or_against, news.weighed),
+    "choice": _Kind(choice.forecast, choice.start, choice.outcome, news.for_an_option),
+    "number": _Kind(quantity.forecast, quantity.start, quantity.number_outcome, news.higher_or_lower),
+    "date": _Kind(quantity.forecast, quantity.start, quantity.date_outcome, news.higher_or_lower),
 }
 
 
@@ -54,33 +63,36 @@ def decide(sentence: Sentence) -> Reading:
     if sentence.chance_of("outcome") >= _TO_RESOLVE and (outcome := _tried(kind.outcome, sentence)).meanings:
         question = "That sounds like the answer. Resolve this question?"
         return Offer(question, suggestions(outcome.meanings, "", context), is_news, outcome=True)
-    if (
-        sentence.chance_of("news", "class") > _TO_OFFER
-        and (weighed := _tried(news.weighed, sentence)).meanings
-    ):
+    weighed = _tried(kind.weighed_news, sentence)
+    if weighed.meanings and sentence.chance_of("news", "class") > _TO_OFFER:
         return Offer(weighed.question, suggestions(weighed.meanings, label, context), is_news)
-    own_view = sentence.chance_of("forecast", "guess")
+    if found := _statements(sentence, kind, is_news=is_news):
+        meanings = [meaning for each in found for meaning in each.meanings][:_MOST_SUGGESTIONS]
+        if found[0].plain and sentence.chance_of("forecast") >= _TO_RECORD and not context.after_aside:
+            return Understood((Line(meanings[0], text, label, interpreted=True),))
+        question = found[0].question or question_for(meanings)
+        return Offer(question, suggestions(meanings, label, context), is_news)
+    if sentence.chance_of("forecast", "guess") >= _TO_RECORD and not context.after_aside:
+        return Mistake(_NO_FIGURES, example_like("", context.ask))
+    if context.direct and is_news:
+        return Offer("Count that as evidence?", suggestions(kind.news(sentence), label, context))
+    return Talk(is_news, aside=_is_an_aside(sentence))
+
+
+def _statements(sentence: Sentence, kind: _Kind, *, is_news: bool) -> list[Found]:
+    """The forecast and the starting point that it may be, the likelier first.
+
+    Both are tried for a figure that is said to the bot, and for a prior, which reads like a first forecast.
+    """
+    own_view, words = sentence.chance_of("forecast", "guess"), sentence.words
+    is_told = sentence.context.direct and not is_news and any(word.kind == "NUMBER" for word in words)
+    least = _TO_OFFER_A_PERCENTAGE if any(word.text == "%" for word in words) else _TO_OFFER
+    if is_told or sentence.chance_of("prior") >= _TO_OFFER:
+        least = 0
     acts = [(own_view, kind.forecast), (sentence.chance_of("class", "prior"), kind.start)]
     acts.sort(key=lambda act: max(act[0], _TO_OFFER), reverse=True)
-    has_figures = context.direct and not is_news and any(word.kind == "NUMBER" for word in sentence.words)
-    least = _TO_OFFER_A_PERCENTAGE if any(word.text == "%" for word in sentence.words) else _TO_OFFER
-    # A first forecast reads much like a prior.
-    tries_both = has_figures or sentence.chance_of("prior") >= _TO_OFFER
-    tried = [act for chance, act in acts if chance >= least or tries_both]
-    found = [each for act in tried if (each := _tried(act, sentence)).meanings]
-    found = [each for each in found if own_view * sentence.strongest_mark >= _TO_ASK or not each.vague]
-    if not found:
-        if own_view >= _TO_RECORD and not context.after_aside:
-            return Mistake(_NO_FIGURES, example_like("", context.ask))
-        if context.direct and is_news:
-            unweighed = news.unweighed(sentence)
-            return Offer(unweighed.question, suggestions(unweighed.meanings, label, context))
-        return Talk(is_news, aside=_is_an_aside(sentence))
-    best = found[0].meanings[0]
-    if found[0].plain and sentence.chance_of("forecast") >= _TO_RECORD and not context.after_aside:
-        return Understood((Line(best, text, label, interpreted=True),))
-    meanings = [meaning for each in found for meaning in each.meanings][:_MOST_SUGGESTIONS]
-    return Offer(found[0].question or question_for(meanings), suggestions(meanings, label, context), is_news)
+    found = [_tried(act, sentence) for chance, act in acts if chance >= least]
+    return [each for each in found if each.meanings and (own_view >= _TO_ASK or not each.vague)]
 
 
 def _is_an_aside(sentence: Sentence) -> bool:
@@ -109,11 +121,11 @@ def question_for(meanings: Sequence[Meaning]) -> str:
 
 def suggestions(meanings: Sequence[Meaning], label: str, context: Context) -> tuple[Suggestion, ...]:
     """Buttons. On a yes/no question each figure is followed by the event that it would be about."""
-    event = event_of(context.title) if context.ask.kind == "yesno" and context.title else ""
-    buttons = [suggestion(meaning, label, context) for meaning in meanings]
-    return tuple(
-        button._replace(caption=f"{button.caption}: {event}")
-        if event and isinstance(meaning, s.Forecast | s.Start)
-        else button
-        for button, meaning in zip(buttons, meanings, strict=True)
-    )
+    buttons = []
+    for meaning in meanings:
+        button = suggestion(meaning, label, context)
+        is_a_chance = isinstance(meaning, s.Forecast) and isinstance(meaning.belief, s.Chance)
+        if (is_a_chance or isinstance(meaning, s.Start)) and (event := event_of(context.title)):
+            button = button._replace(caption=f"{button.caption}: {event}")
+        buttons.append(button)
+    return tuple(buttons)

@@ -1,6 +1,6 @@
 """A message as the model has sorted it, and the figures that the lexer finds where the model points."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -11,6 +11,7 @@ from bot.language.grammar.values import Spelled
 from bot.language.reading import Context, Meaning
 from bot.language.sentences.numerals import with_digits
 from bot.language.statements import gate
+from bot.language.statements.dialects import NumberDialect, dialect_of
 from bot.language.statements.parsing import words_of
 from bot.language.tokens.english import JOKING
 from bot.language.tokens.lexer import Word, joined, text_at
@@ -72,38 +73,51 @@ class Sentence:
     @cached_property
     def words(self) -> list[Word]:
         """Its words, with all numbers in digits."""
-        fractions = self.context.ask.kind in ("yesno", "choice")
-        return with_digits(words_of(self.said, self.context), fractions=fractions)
+        has_ranges = isinstance(dialect_of(self.context), NumberDialect)
+        return with_digits(words_of(self.said, self.context), fractions=not has_ranges)
 
     def chance_of(self, *acts: Act) -> float:
         """The chance that it does one of these things."""
         return sum(self.sorting.acts[act] for act in acts)
 
     @property
-    def strongest_mark(self) -> float:
-        """How surely the model points at any word at all."""
-        return max((word.marks.same + word.marks.opposite for word in self.sorting.words), default=0)
+    def is_a_prior(self) -> bool:
+        """Whether it is more like the writer's own starting point than like a record of past cases."""
+        return self.chance_of("prior") > self.chance_of("class")
 
-    def figure(self, value: Any, at: int, stop: int) -> Figure:
-        """A value with the marks of the words that it was read from."""
+    def figure(self, value: Any, at: int, stop: int | None = None) -> Figure:
+        """A value with the marks of the word, or the words, that it was read from."""
+        stop = stop or at + 1
         return Figure(value, at, stop, self.sorting.marks(self.words[at].start, self.words[stop - 1].end))
 
-    def chances(self) -> Iterator[Figure]:
-        """Each figure that could be a chance or a count. "From 60% to 75%" is two, unless both are marked."""
-        words, reached = self.words, 0
+    @cached_property
+    def chances(self) -> list[Figure]:
+        """Each figure that could be a chance or a count. "From 60% to 75%" is two, unless it is a range."""
+        words, parser = self.words, grammar(starts=("amount", "chance"))
+        found: list[Figure] = []
         for at, word in enumerate(words):
-            if at < reached or word.kind != "NUMBER" or (at and joined(words[at - 1], word)):
+            if (
+                word.kind != "NUMBER"
+                or (found and at < found[-1].stop)
+                or (at and joined(words[at - 1], word))
+            ):
                 continue
-            phrase = grammar(starts=("amount", "chance")).read("chance", words, at)
-            if phrase is None:
-                continue
-            chance, reached = phrase.tree, phrase.stop
-            if chance.form == "between" or chance.joint == "to":
-                last = max(i for i in range(at, reached) if words[i].kind == "NUMBER")
-                if min(self.figure(None, i, i + 1).weight for i in (at, last)) < MARKED:
-                    reached = at + 1 + (text_at(words, at + 1) == "%")
-                    chance = Spelled(chance.first, percent=chance.percent)
-            yield self.figure(chance, at, reached)._replace(marks=self.figure(None, at, at + 1).marks)
+            if phrase := parser.read("chance", words, at):
+                figure = self.figure(phrase.tree, at)._replace(stop=phrase.stop)
+                found.append(self._first_of_two(figure) or figure)
+        return found
+
+    def _first_of_two(self, figure: Figure) -> Figure | None:
+        """The first end of what the grammar took for a range, if an end is unmarked or it runs down."""
+        chance: Spelled = figure.value
+        if chance.form != "between" and chance.joint != "to":
+            return None
+        last = max(at for at in range(figure.at, figure.stop) if self.words[at].kind == "NUMBER")
+        runs_down = chance.percent and chance.joint == "to" and chance.numbers[0] > chance.numbers[1]
+        if min(figure.weight, self.figure(None, last).weight) >= MARKED and not runs_down:
+            return None
+        length = 2 if text_at(self.words, figure.at + 1) == "%" else 1
+        return figure._replace(value=Spelled(chance.first, percent=chance.percent), stop=figure.at + length)
 
     def leaves_no_doubt(self, chosen: Sequence[Figure]) -> bool:
         """Whether the model surely means these figures and no others, and nothing round them changes them.
@@ -112,7 +126,7 @@ class Sentence:
         """
         inside = {at for figure in chosen for at in range(figure.at, figure.stop)}
         numbers = [at for at, word in enumerate(self.words) if word.kind == "NUMBER" and at not in inside]
-        if any(self.figure(None, at, at + 1).weight > 1 - SURELY for at in numbers):
+        if any(self.figure(None, at).weight > 1 - SURELY for at in numbers):
             return False
         following = self.words[chosen[-1].stop :]
         is_asked = any(word.text == "?" for word in self.words[: chosen[-1].stop + 3])

@@ -1,29 +1,30 @@
 """Forecasts, reference classes and outcomes in a sentence about a yes/no question."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import permutations
 
 from bot.language.grammar.values import Spelled
 from bot.language.sentences.sentence import MARKED, Figure, Found, Sentence
 from bot.language.statements.yesno import split_as_odds
-from bot.language.tokens.english import words_in
 from bot.language.tokens.lexer import text_at
 from bot.language.tokens.numbers import number
 from core.refusal import Refusal
 from core.statements import Chance, Counts, Forecast, Resolve, Start
 
-_SCALE = {"+": (0.75, 0.6, 0.9), "-": (0.25, 0.4, 0.1), "=": (0.5, 0.4, 0.6)}
+_SCALE = {"+": (0.8, 0.6, 0.95), "-": (0.2, 0.4, 0.05), "=": (0.5, 0.4, 0.6)}
 """What to pick from, for someone who leans one way but gives no figure."""
-_EMPHATIC = words_in(
-    "very almost certain certainly sure surely definitely highly extremely no zero basically"
+_SHARES = (
+    dict.fromkeys(("none", "no", "neither", "never", "nobody"), 0.0)
+    | {"half": 0.5}
+    | dict.fromkeys(("all", "every", "each", "both", "always"), 1.0)
 )
-_NONE = words_in("none no zero neither never nobody")
-_ALL = words_in("all every each both always")
+"""Words that give a count as a share of its class."""
 _NOT_YET_A_VIEW = re.compile(r"(?:\b(?:the|our|their)(?: [a-z]+){1,2}|\bi'll update) to$")
 """Before a figure, "raising the cap to" sets something else, and "I'll update to" may lie ahead."""
+_LEAST_FIT = 0.02
 _WORTH_A_BUTTON = 0.02
-_MOST = 4
 
 
 def opposite(source: Chance | Counts) -> Chance | Counts:
@@ -47,27 +48,21 @@ def forecast(sentence: Sentence) -> Found:
     ways: list[Chance | Counts] = []
     for figure in figures:
         if figure is figures[0] or figure.weight > MARKED / 2:
-            chance, marks = Chance(p=_probability(figure.value)), figure.marks
-            in_doubt = marks.opposite > _WORTH_A_BUTTON * figure.weight
-            ways += either_way(chance, marks.same, marks.opposite) if in_doubt else [chance]
+            in_doubt = figure.marks.opposite > _WORTH_A_BUTTON * figure.weight
+            ways += _turned(figure) if in_doubt else _turned(figure)[:1]
     best: Spelled = figures[0].value
-    lead = " ".join(word.text for word in sentence.words[: figures[0].at])
-    is_odd = (
-        best.numbers == [100]
-        or (best.unmarked and best.numbers[-1] in (1, 100))
-        or _NOT_YET_A_VIEW.search(lead)
-    )
+    is_odd = best.numbers == [100] or (best.unmarked and best.numbers[-1] in (1, 100))
+    if _NOT_YET_A_VIEW.search(" ".join(word.text for word in sentence.words[: figures[0].at])):
+        is_odd = True
     plain = sentence.leaves_no_doubt(figures[:1]) and not is_odd and (best.form != "odds" or bool(best.side))
     beliefs = [Forecast(belief=each) for each in dict.fromkeys(ways) if isinstance(each, Chance)]
-    return Found(beliefs[:_MOST], plain)
+    return Found(beliefs, plain)
 
 
 def _scale(sentence: Sentence) -> Found:
     """The usual chances for the way that the writer leans, and one for the next likeliest way."""
     first, second, _ = sorted(_SCALE, key=sentence.sorting.leans.__getitem__, reverse=True)
-    usual, mild, strong = _SCALE[first]
-    is_emphatic = first != "=" and any(word.text in _EMPHATIC for word in sentence.words)
-    scale = [strong, usual, mild] if is_emphatic else [usual, mild, strong]
+    scale = list(_SCALE[first])
     scale.insert(1 if sentence.sorting.leans[second] > 0.35 else 3, _SCALE[second][0])
     beliefs = [Forecast(belief=Chance(p=p)) for p in scale]
     return Found(
@@ -78,7 +73,7 @@ def _scale(sentence: Sentence) -> Found:
 def _ranked(sentence: Sentence) -> list[Figure]:
     """The figures that could be probabilities, likeliest first."""
     figures = []
-    for figure in sentence.chances():
+    for figure in sentence.chances:
         with suppress(Refusal):
             _probability(figure.value)
             figures.append(figure)
@@ -92,57 +87,50 @@ def _probability(chance: Spelled) -> float:
 
 
 def start(sentence: Sentence) -> Found:
-    """A count or a rate of past cases, or the writer's own prior, each way round."""
-    is_prior = sentence.chance_of("prior") > sentence.chance_of("class")
-    ways = [] if is_prior else _counted(sentence)
-    for figure in _ranked(sentence)[:1] if not ways else ():
-        chance: Spelled = figure.value
-        if figure.weight > MARKED / 2 and (is_prior or not chance.unmarked):
-            ways = either_way(Chance(p=_probability(chance)), figure.marks.same, figure.marks.opposite)
-            ways = ways[:1] if is_prior else ways  # so the same figure as a forecast can come second
-    return Found([Start(role="prior" if is_prior else "base rate", source=each) for each in ways])
+    """The writer's own prior, or the count or rate of past cases that best fits the marks, each way round."""
+    rates = [figure for figure in _ranked(sentence) if figure.weight > MARKED / 2]
+    if sentence.is_a_prior:  # only one way, so that the same figure as a forecast can come second
+        return Found([Start(role="prior", source=_turned(figure)[0]) for figure in rates[:1]])
+    fit, counts = max(_counts(sentence), key=lambda pair: pair[0], default=(0, None))
+    rate = next((figure for figure in rates if not figure.value.unmarked), None)
+    ways: list[Chance | Counts] = []
+    if counts and fit > (MARKED / 4 if rate else _LEAST_FIT):
+        ways = either_way(counts, 1, 0)
+    elif rate:
+        ways = _turned(rate)
+    return Found([Start(role="base rate", source=each) for each in ways])
 
 
-def _counted(sentence: Sentence) -> list[Chance | Counts]:
-    """The count in "7 of our last 10", "we ran six, and none slipped", or "12 stayed and 4 left"."""
-    figures = list(_counts(sentence))
-    totals = [each for each in figures if each.marks.total > max(each.weight, MARKED)]
-    counts = [each for each in figures if each.weight > max(each.marks.total, MARKED / 2)]
-    if totals and not counts and text_at(sentence.words, totals[-1].at - 1) in _ALL:
-        counts = [totals[-1]._replace(value="all")]
-    total = _total(totals, counts)
-    counts = [each for each in counts if isinstance(each.value, str) or each.value <= total]
-    if not (counts and total):
-        return []
-    best = max(counts, key=lambda each: max(each.marks.same, each.marks.opposite))
-    share = 0 if best.value in _NONE else 0.5 if best.value == "half" else 1
-    count = best.value if isinstance(best.value, float) else share * total
-    return either_way(Counts(successes=count, trials=total), best.marks.same, best.marks.opposite)
+def _turned(figure: Figure) -> list[Chance | Counts]:
+    return either_way(Chance(p=_probability(figure.value)), figure.marks.same, figure.marks.opposite)
 
 
-def _total(totals: list[Figure], counts: list[Figure]) -> float:
-    """The size of the class: as stated, or the sum of its two sides. Zero if it is not given."""
-    if stated := [each for each in totals if isinstance(each.value, float)]:
-        return float(max(stated, key=lambda each: each.marks.total).value)
-    sides = {
-        each.marks.same > each.marks.opposite: each.value for each in counts if isinstance(each.value, float)
-    }
-    if len(sides) == 2:
-        return float(sum(sides.values()))
-    return 2 if any(each.value in ("both", "neither") for each in totals + counts) else 0
+def _counts(sentence: Sentence) -> Iterator[tuple[float, Counts]]:
+    """Each count that two figures could make, with how well it fits their marks.
 
-
-def _counts(sentence: Sentence) -> Iterable[Figure]:
-    """Each whole number that is no percentage, and each word for all, half or none."""
-    words = sentence.words
-    for at, word in enumerate(words):
-        is_percent = text_at(words, at + 1) in ("%", "percent")
-        if word.text in _NONE | _ALL:
-            yield sentence.figure(word.text, at, at + 1)
-        elif word.kind == "NUMBER" and sentence.said.mask[word.start : word.end].lower() == "half":
-            yield sentence.figure("half", at, at + 1)
-        elif word.kind == "NUMBER" and not is_percent and number(word.text).is_integer():
-            yield sentence.figure(number(word.text), at, at + 1)
+    They may be a part and the whole ("7 of our last 10", "we ran six, and none slipped") or the two sides
+    ("12 stayed and 4 left"). "All six" and "both" are their own wholes.
+    """
+    numbers, shares = [], []
+    for at, word in enumerate(sentence.words):
+        typed = sentence.said.mask[word.start : word.end].lower()
+        if typed in _SHARES:
+            shares.append(sentence.figure(_SHARES[typed], at))
+        elif word.kind == "NUMBER" and text_at(sentence.words, at + 1) not in ("%", "percent"):
+            numbers.append(sentence.figure(number(word.text), at))
+    numbers = [each for each in numbers if each.value.is_integer()]
+    parts = [(part, part.value, whole.value, whole.marks.total) for part, whole in permutations(numbers, 2)]
+    for share in shares:
+        parts += [(share, share.value * whole.value, whole.value, whole.marks.total) for whole in numbers]
+        if text_at(sentence.words, share.at) in ("both", "neither"):
+            parts.append((share, share.value * 2, 2, MARKED))
+    for part, count, size, fit in parts:
+        if count <= size > 0:
+            yield fit * part.marks.same, Counts(successes=count, trials=size)
+            yield fit * part.marks.opposite, Counts(successes=size - count, trials=size)
+    for yes, no in permutations(numbers, 2):
+        if size := yes.value + no.value:
+            yield yes.marks.same * no.marks.opposite, Counts(successes=yes.value, trials=size)
 
 
 def outcome(sentence: Sentence) -> Found:

@@ -209,6 +209,31 @@ def test_a_view_in_words_gets_a_scale_to_pick_from(line, leans_to_yes):
     assert (meanings(line)[0].belief.p > 0.5) == leans_to_yes
 
 
+@pytest.mark.parametrize(
+    ("line", "fields"),
+    [
+        ("our releases were on time 6 times and late 9 times", {"source.trials": 15}),
+        ("one big software release in five ships on time", {"source.trials": 5}),
+    ],
+)
+def test_a_count_is_made_of_the_two_figures_that_fit_best(line, fields):
+    assert_fields(within_a_click(line)[0], fields)
+
+
+def test_a_favourite_with_no_figure_gets_shares_to_pick_from():
+    assert within_a_click("leaning Globex", "choice")[0].belief.shares == (0.2, 0.6, 0.2)
+
+
+def test_a_move_downward_is_not_a_range():
+    assert 0.05 in chances(within_a_click("shifting 15% to 5%"))
+
+
+def test_a_scale_that_is_left_out_is_offered_and_not_recorded():
+    line = "two more partners signed up, so I'd say 20 to 28 now"
+    assert not recorded(line, "number", typical=15_000)
+    assert within_a_click(line, "number", typical=15_000)[0].belief.low == 20_000
+
+
 def test_a_second_thought_is_offered_first():
     ways = [text.partition(":")[0] for text in offered("70%, no wait 60%")]
     assert ways[0] == "60%" and "70%" in ways
