@@ -11,14 +11,17 @@ from scipy import special
 
 from core import evidence, inference, limits
 from core.entry import DAY, Entry, Interval
+from core.formulas.inputs import awaited
 from core.inference import Distribution, Mixture, Posterior, Reading, Trials
 from core.inference.distribution import require_finite
 from core.inference.priors import HEAVY_DF
+from core.inference.table import Table
 from core.refusal import Refusal, require
 from core.scales import PLAIN, Scale, Side
 from core.statements import (
     Estimate,
     Family,
+    Formula,
     NotYet,
     NumberStart,
     Observed,
@@ -37,13 +40,14 @@ _MIDDLE_LEVELS = tuple((percent + 0.5) / 100 for percent in range(1, 99))
 def blend(shapes: Sequence[Shape], weights: Sequence[float], scale: Scale) -> tuple[Distribution, float]:
     """The mean of some distributions given that it happens, and the mean chance that it never does.
 
-    Only ranges speak of `never`; the other shapes leave it as the ranges have it.
+    Only ranges and formulas speak of `never`; the other shapes leave it as those have it.
     """
-    stated = [(s.never, w) for s, w in zip(shapes, weights, strict=True) if type(s) is Range]
+    own = [scale.never(shape) if isinstance(shape, Range | Formula) else None for shape in shapes]
+    stated = [(n, w) for n, w in zip(own, weights, strict=True) if n is not None]
     never = math.fsum(n * w for n, w in stated) / math.fsum(w for _, w in stated) if stated else 0
     if len(shapes) == 1:
         return scale.distribution(shapes[0]), never
-    given = [w * (1 - getattr(s, "never", never)) for s, w in zip(shapes, weights, strict=True)]
+    given = [w * (1 - (never if n is None else n)) for n, w in zip(own, weights, strict=True)]
     total = math.fsum(given)
     return Mixture(tuple(map(scale.distribution, shapes)), tuple(w / total for w in given)), never
 
@@ -52,8 +56,9 @@ def summary(shapes: Sequence[Shape], scale: Scale) -> Interval:
     """One distribution, or the plain mean of several, as an answer. It has a mean only on the plain scale."""
     given, never = blend(shapes, [1] * len(shapes), scale)
     if scale is PLAIN:
-        return Interval(*inference.summary(given), never)
-    low, median, high = map(scale.answer, given.quantile(_LEVELS).tolist())
+        low, median, high, mean = inference.summary(given)
+        return Interval(given.value_at(low), given.value_at(median), given.value_at(high), mean, never)
+    low, median, high = (scale.answer(given.value_at(x)) for x in given.quantile(_LEVELS).tolist())
     require_finite(high)
     return Interval(low, median, high)
 
@@ -100,7 +105,15 @@ class Inference:
     @cached_property
     def posterior(self) -> Posterior:
         """The answer, given that it happens."""
-        return _posterior(self.prior, self.observations, self.lower, self.upper, self.shift, self.lean)
+        lower, upper = (
+            self.prior.clear_of(self.lower, below=True),
+            self.prior.clear_of(self.upper, below=False),
+        )
+        return _posterior(self.prior, self.observations, lower, upper, self.shift, self.lean)
+
+    def answers(self, levels: Sequence[float]) -> list[float]:
+        """The answers that the truth is at or below with these chances."""
+        return [self.scale.answer(self.prior.value_at(x)) for x in self.posterior.quantiles(levels)]
 
     @cached_property
     def never(self) -> float:
@@ -117,9 +130,10 @@ class Inference:
     @cached_property
     def interval(self) -> Interval:
         """The posterior's summary."""
-        low, median, high = map(self.scale.answer, self.posterior.quantiles(_LEVELS))
+        low, median, high = self.answers(_LEVELS)
         mean = self.posterior.mean
-        if mean is not None and self.scale is not PLAIN:
+        is_of_answers = isinstance(self.prior, Table) and self.posterior.untouched
+        if mean is not None and self.scale is not PLAIN and not is_of_answers:
             overhang = self.posterior.cdf(self.scale.low) + self.posterior.sf(self.scale.high)
             if overhang > 1e-6 or high - low < 10 * self.scale.grain:  # the line's mean is not the answer's
                 mean = None
@@ -156,13 +170,24 @@ class Inference:
         return replace(self, prior=prior) if prior else None
 
 
+def shape_of(start: NumberStart, trail: Trail) -> Shape:
+    """A starting point's shape. A formula is given what the questions in it now say."""
+    return start.source.given(trail.followed) if isinstance(start.source, Formula) else start.source
+
+
+def usable_starts(trail: Trail) -> list[Entry[NumberStart]]:
+    """The starting points, less any formula that is waiting for a question to have a number."""
+    shapes = ((line, shape_of(line.statement, trail)) for line in trail.having(NumberStart))
+    return [line for line, shape in shapes if not (isinstance(shape, Formula) and awaited(shape))]
+
+
 def _share_within_one(prior: Distribution) -> float:
     return float(prior.cdf(1) - prior.cdf(0))
 
 
 def is_proportion(trail: Trail) -> bool:
     """Whether the trail is about a share between 0 and 1, so that `25%` would be a hundred times too much."""
-    shapes = [line.statement.source for line in trail.having(NumberStart)]
+    shapes = [shape_of(line.statement, trail) for line in trail.having(NumberStart)]
     if any(getattr(shape, "unit", "") == "%" for shape in shapes):
         return False
     try:
@@ -222,7 +247,7 @@ def bounds(trail: Trail, scale: Scale) -> tuple[float, float]:
     return lower, upper
 
 
-def narrowed(forecasts: Sequence[Range], trail: Trail, scale: Scale) -> Inference:
+def narrowed(forecasts: Sequence[Range | Formula], trail: Trail, scale: Scale) -> Inference:
     """The mean of some forecasts, given only what a trail has ruled out."""
     return Inference(
         *blend(forecasts, [1] * len(forecasts), scale), (), (), *bounds(trail, scale), 0, 0, scale
@@ -230,7 +255,7 @@ def narrowed(forecasts: Sequence[Range], trail: Trail, scale: Scale) -> Inferenc
 
 
 def team_belief(
-    forecasts: Sequence[Range], trail: Trail | None, scale: Scale
+    forecasts: Sequence[Range | Formula], trail: Trail | None, scale: Scale
 ) -> tuple[Distribution | Posterior, float]:
     """The team's distribution given that it happens, and its `never`. With a trail, they are `narrowed`."""
     if trail is None:
@@ -241,17 +266,17 @@ def team_belief(
 
 def infer(trail: Trail, scale: Scale) -> Inference | None:
     """The trail's inference, or None until it has a starting point."""
-    starts, (lower, upper) = trail.having(NumberStart), bounds(trail, scale)
+    starts, (lower, upper) = usable_starts(trail), bounds(trail, scale)
     require(lower < upper, "That would rule out everything. Retract the other `rule out` first.")
     seen: list[Entry[Any]] = [*trail.having(Estimate), *trail.having(Observed)]
     require(len(seen) <= limits.ESTIMATES, f"A question can hold at most {limits.ESTIMATES} estimates.")
     require(
-        len(starts) <= limits.DISTRIBUTION_STARTS,
+        len(trail.starts) <= limits.DISTRIBUTION_STARTS,
         f"A number or date question can hold at most {limits.DISTRIBUTION_STARTS} starting points.",
     )
     if not starts:
         return None
-    shapes = [start.statement.source for start in starts]
+    shapes = [shape_of(start.statement, trail) for start in starts]
     prior, never = blend(shapes, [start.statement.weight for start in starts], scale)
     if trail.having(Observed) and scale is PLAIN:
         require(
@@ -281,6 +306,6 @@ def trimmed_mean(trail: Trail, scale: Scale) -> float | None:
         found = infer(trail, scale)
         if found is None or (named and scale.high == math.inf and found.posterior.mean is None):
             return None
-        return fmean(map(scale.answer, found.posterior.quantiles(_MIDDLE_LEVELS)))
+        return fmean(found.answers(_MIDDLE_LEVELS))
     except Refusal:
         return None

@@ -10,10 +10,11 @@ from statistics import fmean
 from typing import ClassVar, Literal
 
 from core import inference
+from core.formulas.tabulating import tabulated
 from core.inference import Distribution, Posterior
 from core.inference.cases import from_equal_cases, model_of, require_enough, weighed
 from core.refusal import require
-from core.statements import Family, PastCases, Range, ScaleName, Shape
+from core.statements import Family, Formula, PastCases, Range, ScaleName, Shape
 
 Side = Literal["below", "above"]
 
@@ -90,7 +91,7 @@ class Scale:
         return low, high
 
     def distribution(self, shape: Shape) -> Distribution:
-        """The distribution on the line that a range, some past cases or a named family stand for."""
+        """The distribution on the line that a range, past cases, a family or a formula stand for."""
         match shape:
             case Range():
                 return self._of_range(shape)
@@ -98,6 +99,15 @@ class Scale:
                 return self._of_cases(shape)
             case Family():
                 return self._of_family(shape)
+            case Formula():
+                return self._of_formula(shape)[0]
+
+    def never(self, shape: Range | Formula) -> float:
+        """The chance that a range or a formula gives to a date's never coming."""
+        return shape.never if isinstance(shape, Range) else self._of_formula(shape)[1]
+
+    def _of_formula(self, formula: Formula) -> tuple[Distribution, float]:
+        return tabulated(formula, self.low, self.high, whole=bool(self.grain))
 
     def leans(self, shape: Shape) -> bool:
         """Whether evidence on this start is a `Lean`. What is read as it was when released keeps a `Tilt`."""

@@ -153,15 +153,23 @@ def _sum(left: Measure, operator: Operator, right: Measure) -> Measure:
         require(operator == "+", "A date can only be taken from another date.")
         return Measure(_in_days(left) + right.values, DATE)
     unit = next((each for each in (left.unit, right.unit) if each not in ("", CHANCE)), "")
-    size = _size_in(right.unit, unit, strictly=True)
+    units = {left.unit, right.unit}
+    require(
+        units.isdisjoint(DAYS) or units <= DAYS.keys(),
+        "That adds a length of time to something else. Give each length its unit, as in `2 to 6 weeks`.",
+    )
+    require(
+        CHANCE not in units or unit in ("", "%"), "A yes/no question is 1 or 0. Multiply it by an amount."
+    )
+    size = _size_in(right.unit, unit)
     return Measure(combine(left.values, right.values if size == 1 else right.values * size), unit)
 
 
-def _size_in(unit: str, wanted: str, *, strictly: bool = False) -> float:
-    """How many of the wanted unit one of a unit is. Unless `strictly`, hours may be a factor in a cost."""
+def _size_in(unit: str, wanted: str) -> float:
+    """How many of the wanted unit one of a unit is. Hours may be only a factor in a cost, and count as 1."""
     if unit in DAYS and wanted in DAYS:
         return DAYS[unit] / DAYS[wanted]
-    fits = unit in ("", CHANCE, wanted) or not wanted or (unit in DAYS and not strictly)
+    fits = unit in ("", CHANCE, wanted) or not wanted or unit in DAYS
     require(fits, f"That mixes `{wanted}` and `{unit}`. Use one unit.")
     return 1
 

@@ -77,11 +77,16 @@ def unit_given(formula: Formula) -> str:
     return measure(formula, (each.at(np.zeros(1)) for each in inputs_of(formula))).unit
 
 
+def at_the_medians(formula: Formula) -> float:
+    """A formula's value with every input at its median, which is a quick guide to its size."""
+    return evaluate(formula, (each.at(np.zeros(1)) for each in inputs_of(formula))).item()
+
+
 def sample(formula: Formula) -> Array:
     """A formula's values in rising order, from as many rounds as its 5%, 50% and 95% points need."""
     draws = Draws([formula])
     if not draws.keys:
-        return draws.values([])[0]
+        return draws.values([])[0].repeat(COUNT)
     mirror = _mirror(draws)
 
     def values(round: int) -> Array:

@@ -1,6 +1,8 @@
 """Which of a formula's inputs matter most: how far its range would shrink if one of them were known."""
 
+from collections.abc import Callable
 from functools import lru_cache
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +19,7 @@ _FOUND_OUT = special.ndtri((np.arange(20) + 0.5) / 20)[:, None]
 
 
 class Influence(NamedTuple):
-    """An input, and the share by which the formula's 90% interval would narrow, on average, once known."""
+    """An input, and the share by which the formula's range would narrow, on average, once known."""
 
     input: Input
     shrink: float
@@ -28,34 +30,31 @@ def influences(formula: Formula) -> list[Influence]:
     """Each input that is still uncertain, the weightiest first.
 
     An input is held at each of 20 values in turn. If the inputs are related, the others move with it.
-    A count's interval can stay the same for several inputs, and those go by the standard deviation.
     """
     draws = Draws([formula])
-    scores = draws.scores(_POINTS)
-    width, deviation = _spread(draws.values(scores)[0][None])
-    if not deviation:
-        return []
-    found = []
+    scores, inputs = draws.scores(_POINTS), {each.key: each for each in reversed(draws.inputs[0])}
+    spread = _width if all(each.is_smooth for each in inputs.values()) else _deviation
+    whole, found = _mean(spread, draws.values(scores)[0][None]), []
     for place, key in enumerate(draws.keys):
-        each = next(each for each in draws.inputs[0] if each.key == key)
-        if each.said and each.said.is_settled:
-            continue
-        pull = draws.related * (_FOUND_OUT - scores[place]) if draws.related else 0
-        given = [_FOUND_OUT if at == place else row + pull for at, row in enumerate(scores)]
-        narrower, left = _spread(draws.values(given)[0])
-        shrink = max(0, 1 - narrower / width) if width else 0
-        found.append((-round(shrink, 2), left, place, Influence(each, shrink)))
-    return [influence for *_, influence in sorted(found)]
+        said = inputs[key].said
+        if whole and not (said and said.is_settled):
+            pull = draws.related * (_FOUND_OUT - scores[place]) if draws.related else 0
+            given = [_FOUND_OUT if at == place else row + pull for at, row in enumerate(scores)]
+            found.append(Influence(inputs[key], max(0, 1 - _mean(spread, draws.values(given)[0]) / whole)))
+    return sorted(found, key=lambda influence: -influence.shrink)
 
 
-def _spread(rows: Array) -> tuple[float, float]:
-    """The mean over some rows of the 90% interval's width and of the standard deviation, never aside."""
-    spreads = []
-    for row in np.sort(rows):
-        happens = row[: np.searchsorted(row, np.inf)]
-        if count := len(happens):
-            spreads.append(
-                (happens[int(0.95 * count)] - happens[int(0.05 * count)], np.std(happens - row[0]))
-            )
-    width, deviation = np.mean(spreads, axis=0) if spreads else (0, 0)
-    return float(width), float(deviation)
+def _width(ordered: Array) -> float:
+    return float(ordered[int(0.95 * len(ordered))] - ordered[int(0.05 * len(ordered))])
+
+
+def _deviation(ordered: Array) -> float:
+    """For a formula with jumps in it, whose 90% interval leaps whenever a chance passes 5%."""
+    return float(np.std(ordered - ordered[0]))
+
+
+def _mean(spread: Callable[[Array], float], rows: Array) -> float:
+    """The average spread of some rows of values, leaving out the dates that never come."""
+    happening = (row[: np.searchsorted(row, np.inf)] for row in np.sort(rows))
+    spreads = [spread(row) for row in happening if len(row)]
+    return fmean(spreads) if spreads else 0

@@ -32,6 +32,8 @@ class Input(NamedTuple):
         """Whether its value changes with its score by degrees, and never by a jump."""
         if self.said is None:
             return True
+        if self.said.is_settled:
+            return True
         return bool(self.said.outlook.quantiles) and not self.said.outlook.never and not self.said.whole
 
     def at(self, scores: Array) -> Measure:
@@ -39,37 +41,39 @@ class Input(NamedTuple):
         if isinstance(self.term, s.Range):
             return typed(_of_range(self.term, scores), self.term.unit)
         assert self.said is not None
-        if self.said.kind in ("yesno", "choice"):
+        if self.said.kind not in ("number", "date"):
             return Measure(_of_event(self.term, self.said, scores), CHANCE)
         values = _of_quantity(self.said, scores)
         return Measure(values, DATE) if self.said.kind == "date" else typed(values, self.said.unit)
 
 
-class Unknown(Refusal):
-    """A formula refers to a question that has no number yet."""
+def awaited(formula: s.Formula) -> list[int]:
+    """The questions in a formula that have no number yet."""
+    numbered = {
+        said.part.question
+        for said in formula.known
+        if said.is_settled or said.outlook.quantiles or said.outlook.shares
+    }
+    return sorted({reference.question for reference in formula.references()} - numbered)
 
 
 def inputs_of(formula: s.Formula, place: int = 0) -> list[Input]:
     """A formula's ranges and references, from left to right. `place` tells its ranges from others'."""
+    for id in awaited(formula):
+        raise Refusal(f"Q{id} has no number yet, so the formula cannot be worked out.")
     known = {said.part.question: said for said in formula.known}
     found: list[Input] = []
     for part in parts_of(formula.expression):
         if isinstance(part, s.Range):
             found.append(Input((place, len(found)), part))
         elif isinstance(part, s.Reference):
-            found.append(Input(part.question, part, _checked(part, known.get(part.question))))
+            said = known[part.question]
+            is_one_value = said.kind in ("yesno", "number", "date") or part.option is not None
+            require(is_one_value, f"Q{part.question} has several options, so it has no one value.")
+            found.append(Input(part.question, part, said))
         elif isinstance(part, s.Named) and isinstance(part.term, s.Range | s.Reference):
             found[-1] = found[-1]._replace(name=part.name)
     return found
-
-
-def _checked(reference: s.Reference, said: s.Follow | None) -> s.Follow:
-    name = f"Q{reference.question}"
-    if said and said.kind == "choice":
-        require(reference.option is not None, f"{name} is a choice, so it has no one value to compute with.")
-    if said is None or not (said.is_settled or said.outlook.quantiles or said.chance(reference) is not None):
-        raise Unknown(f"{name} has no number yet, so the formula cannot be worked out.")
-    return said
 
 
 def _of_range(shape: s.Range, scores: Array) -> Array:

@@ -21,6 +21,14 @@ class Landmark(NamedTuple):
     corner: bool = False
 
 
+class Lump(NamedTuple):
+    """A single `value` that has a chance of its own. That chance is spread from `start` to `end`."""
+
+    start: float
+    value: float
+    end: float
+
+
 class Decay(NamedTuple):
     """A tail that falls like |x|^−power · (log |x|)^−log_power. Heavier tails sort first."""
 
@@ -101,6 +109,23 @@ class Factor(ABC):
 
 class Distribution(Factor):
     """A belief about a number. Its methods take floats or arrays."""
+
+    @property
+    def lumps(self) -> tuple[Lump, ...]:
+        """The single values that have a chance of their own."""
+        return ()
+
+    def value_at(self, x: float) -> float:
+        """The value that a place stands for, which is itself unless it is in a lump."""
+        return next((lump.value for lump in self.lumps if lump.start <= x <= lump.end), x)
+
+    def clear_of(self, bound: float, *, below: bool) -> float:
+        """A bound, moved out of any lump so that only the values strictly below or above it are cut off."""
+        for lump in self.lumps:
+            if lump.start < bound < lump.end:
+                is_on_it = math.isclose(bound, lump.value)
+                return lump.start if (below if is_on_it else bound < lump.value) else lump.end
+        return bound
 
     @np.errstate(all="ignore")
     def logpdf(self, x: ArrayLike) -> Array:

@@ -10,7 +10,7 @@ import numpy as np
 from scipy import special
 
 from core.inference.bells import LOG_ROOT_TAU, Bell, moved, normal_means, standard_quantile
-from core.inference.distribution import FAST, Decay, Distribution, Factor, Landmark
+from core.inference.distribution import FAST, Decay, Distribution, Factor, Landmark, Lump
 from core.inference.named_bells import NamedBell
 from core.inference.points import Array, Points
 from core.inference.roots import solve
@@ -57,6 +57,11 @@ class Mixture(Distribution):
     def curves(self) -> tuple[Factor, ...]:
         """Those of every part."""
         return tuple(curve for part in self._live.parts for curve in part.curves)
+
+    @property
+    def lumps(self) -> tuple[Lump, ...]:
+        """Those of every part."""
+        return tuple(lump for part in self.parts for lump in part.lumps)
 
     def landmarks(self) -> list[Landmark]:
         """Those of every part."""

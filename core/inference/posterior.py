@@ -50,7 +50,7 @@ class Posterior:
             self._factors.append(Tilt(prior, shift))
         if lean:
             self._factors.append(Lean(prior, lean))
-        self._untouched = len(self._factors) == 1 and (self._low, self._high) == prior.support
+        self.untouched = len(self._factors) == 1 and (self._low, self._high) == prior.support
         self._has_mean = all(
             math.isfinite(end) or has_mean(*(factor.decay(side) for factor in self._factors))
             for side, end in ((-1, self._low), (1, self._high))
@@ -68,7 +68,7 @@ class Posterior:
     @np.errstate(all="ignore")
     def quantiles(self, ps: Iterable[float]) -> tuple[float, ...]:
         """The values that the truth is below with these chances."""
-        if self._untouched:
+        if self.untouched:
             values = self.prior.quantile(list(ps)).tolist()
         else:
             values = [min(max(self._area.quantile(p), self._low), self._high) for p in ps]
@@ -81,7 +81,7 @@ class Posterior:
         """The mean, or None if the tails make it infinite or undefined."""
         if not self._has_mean:
             return None
-        mean = self.prior.expectation() if self._untouched else self._area.mean()
+        mean = self.prior.expectation() if self.untouched else self._area.mean()
         return _checked(mean if mean is None else min(max(mean, self._low), self._high))
 
     def cdf(self, x: float) -> float:

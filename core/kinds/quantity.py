@@ -14,7 +14,8 @@ from core.scores import TRAIL, HeldForecast, Mark, mean_of
 from core.statements.links import LEVELS
 from core.trail import Trail
 
-_OF_BOTH = s.Range, s.NumberStart, s.NumberEvidence, s.Rating, s.Estimate, s.RuleOutSide, s.Trust
+_Belief = s.Range | s.Formula
+_OF_BOTH = s.Range, s.Formula, s.NumberStart, s.NumberEvidence, s.Rating, s.Estimate, s.RuleOutSide, s.Trust
 
 
 class Quantity(Kind):
@@ -31,7 +32,7 @@ class Quantity(Kind):
         match statement:
             case s.Forecast(belief=s.Range(log=True) as shape) if bool(shape.origin) != self.has_origin:
                 raise Refusal(f"That range is not for a {self.name} question.")
-            case s.Forecast(belief=s.Range() as shape) | s.NumberStart(source=shape):
+            case s.Forecast(belief=s.Range() | s.Formula() as shape) | s.NumberStart(source=shape):
                 self._require_shape(shape)
             case s.Estimate(value=value) | s.RuleOutSide(bound=value):
                 self.scale.require_within(value)
@@ -45,6 +46,12 @@ class Quantity(Kind):
                 self.scale.require_within(*shape.points)
             case s.PastCases():
                 self.scale.require_within(*shape.cases)
+            case s.Formula():
+                require(
+                    bool(shape.origin) == self.has_origin, f"That formula is not for a {self.name} question."
+                )
+                if shape.references() and not shape.known:
+                    return  # it is worked out once the questions in it have been frozen
         found = self.scale.distribution(shape)
         if isinstance(shape, s.Family):
             self.scale.require_within(float(found.quantile(0.5)))
@@ -53,7 +60,7 @@ class Quantity(Kind):
         """Whether it is a number of a size that can be stored."""
         return not isinstance(outcome, str) and abs(outcome) <= limits.LARGEST
 
-    def value(self, belief: s.Range) -> Interval:
+    def value(self, belief: _Belief) -> Interval:
         """The range's percentiles and mean."""
         return quantity.summary([belief], self.scale)
 
@@ -61,20 +68,27 @@ class Quantity(Kind):
         """`rule out`, and `not yet`, which rules out the days gone by."""
         return [*trail.having(s.RuleOutSide), *trail.having(s.NotYet)]
 
-    def overrules(self, trail: Trail, beliefs: Sequence[s.Range]) -> bool:
+    def overrules(self, trail: Trail, beliefs: Sequence[_Belief]) -> bool:
         """Only what people stated counts. A range that lies wholly within the bounds is not made narrower."""
         lower, upper = quantity.bounds(trail, self.scale)
-        return any(
-            each.low < lower or each.high > upper or (each.never and upper < math.inf) for each in beliefs
-        )
+        stated = map(self._stated, beliefs)
+        return any(low < lower or high > upper or (never and upper < math.inf) for low, high, never in stated)
 
-    def chance_left(self, belief: s.Range, trail: Trail) -> float:
+    def _stated(self, belief: _Belief) -> tuple[float, float, float]:
+        """The ends of a forecast's 90% interval, and its chance of never."""
+        if isinstance(belief, s.Range):
+            return belief.low, belief.high, belief.never
+        found = self.value(belief)
+        return found.q05, found.q95, found.never
+
+    def chance_left(self, belief: _Belief, trail: Trail) -> float:
         """Its mass between the bounds, and its `never` unless there is an upper bound."""
         (lower, upper), given = quantity.bounds(trail, self.scale), self.scale.distribution(belief)
-        between = max(0, float(given.sf(lower) - given.sf(upper)))
-        return (1 - belief.never) * between + (belief.never if upper == math.inf else 0)
+        lower, upper = given.clear_of(lower, below=True), given.clear_of(upper, below=False)
+        between, never = max(0, float(given.sf(lower) - given.sf(upper))), self.scale.never(belief)
+        return (1 - never) * between + (never if upper == math.inf else 0)
 
-    def team(self, beliefs: Sequence[s.Range], weights: Sequence[float], trail: Trail) -> Interval | None:
+    def team(self, beliefs: Sequence[_Belief], weights: Sequence[float], trail: Trail) -> Interval | None:
         """The plain mean of the members' distributions, less what is ruled out, scaled back up."""
         whole = quantity.summary(beliefs, self.scale)  # this refuses forecasts that could not stand alone
         if not self.overrules(trail, beliefs):
@@ -89,13 +103,12 @@ class Quantity(Kind):
         found = quantity.infer(trail, self.scale)
         return found.interval if found else None
 
-    def outlook(self, headline: Interval, pooled: Sequence[s.Range], trail: Trail) -> s.Outlook:
+    def outlook(self, headline: Interval, pooled: Sequence[_Belief], trail: Trail) -> s.Outlook:
         """The distribution that the interval sums up."""
         found = quantity.narrowed(pooled, trail, self.scale) if pooled else quantity.infer(trail, self.scale)
         if found is None:
             return s.Outlook()
-        answers = map(self.scale.answer, found.posterior.quantiles(LEVELS))
-        return s.Outlook(quantiles=tuple(sorted(answers)), never=found.never)
+        return s.Outlook(quantiles=tuple(sorted(found.answers(LEVELS))), never=found.never)
 
     def arrowed(self, ratio: float, option: int | None) -> s.NumberEvidence:
         """Above 1 is higher or later."""
@@ -107,9 +120,9 @@ class Quantity(Kind):
         apart = 4 * abs(a.median - b.median) / width if width else 0
         return max(apart, bits_apart(a.never, b.never) if max(a.never, b.never) >= 0.15 else 0)
 
-    def mark(self, belief: s.Range, outcome: s.Outcome) -> Mark:
+    def mark(self, belief: _Belief, outcome: s.Outcome) -> Mark:
         """The density that it gave to what happened, or for a count, the probability."""
-        return Mark(self._weight(self.scale.distribution(belief), belief.never, outcome))
+        return Mark(self._weight(self.scale.distribution(belief), self.scale.never(belief), outcome))
 
     def support(self, trail: Trail, outcome: s.Outcome) -> float | None:
         """The posterior's density at what happened."""
@@ -163,9 +176,9 @@ class Number(Quantity):
     def unit_of(self, statement: s.Statement) -> str:
         """The unit in which a forecast, a starting point or an estimate was written."""
         match statement:
-            case s.Forecast(belief=s.Range(unit=unit)) | s.Estimate(unit=unit):
+            case s.Forecast(belief=s.Range(unit=unit) | s.Formula(unit=unit)) | s.Estimate(unit=unit):
                 return unit
-            case s.NumberStart(source=s.Range(unit=unit) | s.PastCases(unit=unit)):
+            case s.NumberStart(source=s.Range(unit=unit) | s.PastCases(unit=unit) | s.Formula(unit=unit)):
                 return unit
         return ""
 

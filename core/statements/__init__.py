@@ -20,8 +20,9 @@ from core.statements.base import (
     TrailLine,
     View,
 )
-from core.statements.beliefs import Belief, Chance, Forecast, Range, Shares, Withdraw
+from core.statements.beliefs import Chance, Range, Shares
 from core.statements.choice import ChoiceEvidence, ChoiceStart, RuleOutOptions, Tally
+from core.statements.forecasts import Belief, Forecast, Withdraw
 from core.statements.formulas import Again, Chain, Constant, Expression, Formula, Named, RollUp
 from core.statements.links import Follow, OnlyIf, Outlook, Parts
 from core.statements.managing import (

@@ -1,12 +1,12 @@
 """One person's view, in the shape that the question's kind calls for."""
 
 import math
-from typing import Annotated, Literal, Self
+from typing import Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import model_validator
 
 from core.refusal import require
-from core.statements.base import Magnitude, Probability, Said, View, require_one_each
+from core.statements.base import Magnitude, Probability, Said, require_one_each
 
 
 class Chance(Said):
@@ -68,23 +68,3 @@ class Range(Said):
         require(not self.log or self.low > self.origin, "A lognormal range must start above zero.")
         require(self.never < 1, "`never 100%` leaves no chance for the dates given.")
         return self
-
-
-Belief = Annotated[Chance | Shares | Range, Field(discriminator="type")]
-
-
-class Forecast(View):
-    """A person's own answer. Their latest one stands."""
-
-    fixes_kind = True
-
-    type: Literal["forecast"] = "forecast"
-    belief: Belief
-
-
-class Withdraw(View):
-    """`withdraw`: the person has no forecast from now on."""
-
-    fits_any_kind = True
-
-    type: Literal["withdraw"] = "withdraw"

@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 
 from core import limits
 from core.refusal import require
-from core.statements.base import Magnitude, Model, Positive, Probability, Reference
+from core.statements.base import Magnitude, Model, Positive, Probability, Reference, Said
 from core.statements.beliefs import Range
 from core.statements.links import Follow
 
@@ -76,7 +76,7 @@ def parts_of(expression: Expression) -> Iterator[Expression]:
     yield expression
 
 
-class Formula(Model):
+class Formula(Said):
     """`20k to 40k users * 2% to 5% conversion * $30 to $50`.
 
     Its value is in `unit`, one of which is `per` of what the expression gives: 0.01 for a percentage.

@@ -12,11 +12,13 @@ from core.statements.base import (
     Positive,
     Probability,
     Rateable,
+    Reference,
     Remark,
     StartingPoint,
     TrailLine,
 )
 from core.statements.beliefs import Range
+from core.statements.formulas import Formula
 
 
 class Family(Model):
@@ -42,7 +44,7 @@ class PastCases(Model):
     weighed: bool = False
 
 
-Shape = Annotated[Range | Family | PastCases, Field(discriminator="type")]
+Shape = Annotated[Range | Family | PastCases | Formula, Field(discriminator="type")]
 
 
 class NumberStart(StartingPoint):
@@ -51,6 +53,10 @@ class NumberStart(StartingPoint):
     type: Literal["number start"] = "number start"
     role: Literal["prior", "base rate"]
     source: Shape
+
+    def references(self) -> list[Reference]:
+        """Those of its formula."""
+        return self.source.references() if isinstance(self.source, Formula) else []
 
 
 class NumberEvidence(Rateable):

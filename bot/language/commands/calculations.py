@@ -159,7 +159,7 @@ def _is_arithmetic(text: str) -> bool:
     texts = {word.text for word in words}
     if not words or not texts.isdisjoint(_OF_BAYES):
         return False
-    if spot_formula(text, words, 0, dated=False) or words[0].kind == "QUESTION":
+    if spot_formula(text, words, 0, {"FORMULA"}, False, dated=False) or words[0].kind == "QUESTION":
         return True
     return words[0].kind != "WORD" and not texts.isdisjoint("*÷") and texts.isdisjoint("x,")
 

@@ -24,13 +24,15 @@ class Built(NamedTuple):
     """What a line means, and the words that were used to tell. The gate looks at all the others.
 
     If it can be read in more than one way, `doubt` is what to ask its writer. `inferred` means that it
-    holds more than was typed, such as the shares of options that were not named.
+    holds more than was typed, such as the shares of options that were not named. `names` are those of a
+    formula's parts, with which its label opens.
     """
 
     meanings: tuple[Meaning, ...]
     used: frozenset[Word]
     doubt: str = ""
     inferred: bool = False
+    names: tuple[str, ...] = ()
 
 
 Figure = TypeVar("Figure", Amount, Spelled)

@@ -12,6 +12,7 @@ from bot.language import dates
 from bot.language.grammar.parser import Grammar, Spotter, grammar
 from bot.language.grammar.values import Amount, days_in, with_unit
 from bot.language.reading import Context
+from bot.language.statements.formula_words import spot_formula
 from bot.language.statements.options import Options, listed, position
 from bot.language.statements.points import (
     Measured,
@@ -134,11 +135,15 @@ class NumberDialect(Dialect):
     """Ranges of points on a scale. Unless a kind says otherwise, the points are numbers with a unit."""
 
     name, called = "number", r"num(?:ber|eric(?:al)?)?|quantity"
-    grammars, builders = ("shapes", "quantity", "number"), ("quantity", "ranges", "estimates")
+    grammars, builders = ("shapes", "quantity", "number"), ("quantity", "ranges", "estimates", "formulas")
     lines, outcomes = "a range, `prior`, `base rate`, `evidence`, `estimate` or `rule out`", "a number"
     hints = Hints("Your 90% range, such as 10 to 50", ("10 to 50", "base rate 12, 15, 31", "estimate 13 ± 1"))
     directions = ("higher", "lower")
     numeric = True
+
+    def spotter(self, said: TextLine) -> Spotter:
+        """What finds its formulas."""
+        return partial(spot_formula, said.mask, dated=self.dated)
 
     def outcome(self, result: Point) -> Outcome:
         """A number."""
@@ -181,8 +186,9 @@ class DateDialect(NumberDialect):
     numeric, dated = False, True
 
     def spotter(self, said: TextLine) -> Spotter:
-        """What finds its dates."""
-        return partial(spot_date, said.mask, self.moment.now)
+        """What finds its formulas and its dates."""
+        formula, date = super().spotter(said), partial(spot_date, said.mask, self.moment.now)
+        return lambda *place: formula(*place) or date(*place)
 
     def outcome(self, result: Point) -> Outcome:
         """A day that has come, or never."""

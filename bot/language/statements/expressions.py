@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, assert_never
 from lark import Token, Tree
 
 from bot.language.grammar.values import Amount, days_in, span, with_unit
-from bot.language.reading import Context
+from bot.language.reading import Context, Meaning
 from bot.language.statements.formula_words import amounts_in
 from bot.language.statements.points import in_one_unit
 from bot.language.tokens.numbers import digits, number, scale_of
@@ -149,6 +149,14 @@ def _plain(term: s.Constant) -> str:
     return _short(term.value, term.unit)
 
 
+def formula_in(meaning: Meaning) -> s.Formula | None:
+    """The formula that a statement holds, if any."""
+    match meaning:
+        case s.Forecast(belief=s.Formula() as formula) | s.NumberStart(source=s.Formula() as formula):
+            return formula
+    return None
+
+
 def printed(formula: s.Formula, label: str = "") -> str:
     """A formula as it would be typed, with the names that its entry's label still holds."""
     names = formula.names_in(label)
@@ -171,8 +179,8 @@ def printed_term(term: s.Expression, names: dict[int, str]) -> str:
             return _plain(term)
         case s.Range():
             sign = "+" if term.low > 0 and not term.log else ""
-            points = (each for each in (term.low, term.median, term.high) if each is not None)
-            return sign + " to ".join(_short(each, term.unit) for each in points)
+            points = [_short(each, "" if days_in(term.unit) else term.unit) for each in term.points[:-1]]
+            return sign + " to ".join([*points, _short(term.high, term.unit)])
         case s.Reference():
             return f"Q{term.question}"
         case s.Again():

@@ -13,7 +13,7 @@ from lark import Token, Tree
 
 from bot.language.grammar.parser import Phrase, grammar
 from bot.language.grammar.values import Amount, days_in
-from bot.language.tokens.english import CONDITIONS, NEGATIONS, REASONS, SMALL_WORDS, VERBS, words_in
+from bot.language.tokens.english import CONDITIONS, NEGATIONS, PAUSES, REASONS, SMALL_WORDS, VERBS, words_in
 from bot.language.tokens.lexer import Word, text_at
 from bot.language.tokens.numbers import NUMBER_WORDS, number
 from core import limits
@@ -40,42 +40,36 @@ def formula_at(words: Sequence[Word], at: int) -> Phrase | None:
     return grammar("formula", starts=("formula",)).read("formula", words, at, _Spotter().spot)
 
 
-def spot_formula(mask: str, words: Sequence[Word], at: int, *, dated: bool) -> Spotted:
+def spot_formula(
+    mask: str, words: Sequence[Word], at: int, allowed: Container[str], _keyword: bool, *, dated: bool
+) -> Spotted:
     """A whole formula as one terminal, if what begins here can only be arithmetic on something uncertain."""
-    if not any(
-        word.text in _OPERATORS or word.text == "of" or word.kind == "QUESTION" for word in words[at:]
-    ):
-        return None
-    phrase = formula_at(words, at)
+    is_sign = (word.text in _OPERATORS or word.text == "of" or word.kind == "QUESTION" for word in words[at:])
+    phrase = formula_at(words, at) if "FORMULA" in allowed and any(is_sign) else None
     if phrase is None:
         return None
     text = mask[words[at].start : words[phrase.stop - 1].end]
-    if _FRACTION_IN_A_RANGE.search(text) or not _is_arithmetic(phrase.tree, words, at, dated=dated):
+    if _FRACTION_IN_A_RANGE.search(text) or not _is_arithmetic(phrase, words, at, dated=dated):
         return None
     return "FORMULA", text, phrase.stop
 
 
-def _is_arithmetic(tree: Tree[Token], words: Sequence[Word], at: int, *, dated: bool) -> bool:
-    rules = {each.data for each in tree.iter_subtrees()}
+def _is_arithmetic(phrase: Phrase, words: Sequence[Word], at: int, *, dated: bool) -> bool:
+    tree, texts = phrase.tree, [word.text for word in words[at : phrase.stop]]
+    rules, amounts = {each.data for each in tree.iter_subtrees()}, amounts_in(tree)
     if rules & {"roll_up", "tagged"}:
         return True
     has_range = any(len(amounts_in(each)) > 1 for each in tree.find_data("figure"))
-    if not (has_range or "reference" in rules):
-        return False
-    if dated and not any(days_in(each.unit) for each in amounts_in(tree)):
+    if not (has_range or "reference" in rules) or (dated and not any(days_in(a.unit) for a in amounts)):
         return False
     operators = {each.type for each in tree.scan_values(lambda value: isinstance(value, Token))}
-    if operators & {"PLUS", "TIMES", "OVER"}:
+    if operators & {"PLUS", "TIMES"} or ("OVER" in operators and amounts):
         return True
-    opens_with_a_question = words[at].kind == "QUESTION"
-    if "MINUS" in operators:
-        is_bracketed = words[at].text == "(" or ") -" in " ".join(word.text for word in words[at:])
-        return opens_with_a_question or is_bracketed or _subtracts_a_bracket(words[at:])
-    return opens_with_a_question and "named" not in rules and text_at(words, at - 1) == "prior"
-
-
-def _subtracts_a_bracket(words: Sequence[Word]) -> bool:
-    return any(word.text == "-" and text_at(words, at + 1) == "(" for at, word in enumerate(words))
+    if "MINUS" in operators and "(" in texts:
+        return True
+    is_a_start = "prior" in (text_at(words, at - 1), text_at(words, at - 2))
+    is_whole = "named" not in rules and text_at(words, phrase.stop) in PAUSES | REASONS | {"", "weight"}
+    return is_a_start and words[at].kind == "QUESTION" and is_whole
 
 
 def amounts_in(tree: Tree[Token]) -> list[Amount]:

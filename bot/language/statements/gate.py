@@ -14,6 +14,7 @@ from bot.language.tokens.lexer import Word, text_at, unquoted
 from bot.language.tokens.numbers import NUMBER_WORDS
 from core import statements as s
 from core.refusal import Refusal, require
+from core.statements.formulas import BETWEEN_NAMES
 
 _OPERATORS = words_in("* / ^ ÷ + ± % ‰")
 _OPERATORS_BEFORE_A_FIGURE = words_in("""
@@ -52,7 +53,7 @@ def label(clause: Clause, built: Built) -> str:
     pieces = [clause.said.words(start, end) for start, end in gaps]
     if clause.mended:  # not the "is" of `prior is 20%`, nor the 1 of `Step 1: 80%`
         pieces[:-1] = [each for each in pieces[:-1] if not (each.isdigit() or each.lower() in SMALL_WORDS)]
-    return " ".join(filter(None, pieces))
+    return BETWEEN_NAMES.join(filter(None, (*built.names, " ".join(filter(None, pieces)))))
 
 
 def unplaced(clause: Clause, built: Built) -> Sequence[Word]:
@@ -137,7 +138,7 @@ def _telltales(meaning: Meaning, *, dated: bool) -> list[str]:
     match meaning:
         case s.Forecast(belief=s.Chance()):
             return [_CONDITION, _ANOTHER_CHANCE, _ANOTHER_EVENT]
-        case s.Forecast(belief=s.Range()):
+        case s.Forecast(belief=s.Range() | s.Formula()):
             return [_CONDITION, *of_a_range]
         case s.Forecast() | s.ChoiceStart():
             return [_CONDITION, _ANOTHER_SHARE]

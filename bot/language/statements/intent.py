@@ -65,6 +65,8 @@ _FOLLOWED = {
     **dict.fromkeys(_BEFORE_A_REMARK, _Followed(MEANT, MEANT, TALK)),
     **dict.fromkeys(("resolved", "loose_rating"), _Followed(UNSURE, UNSURE, TALK)),
     **dict.fromkeys(_LINKS, _Followed(MEANT, UNSURE, TALK)),  # Q3 is also a quarter
+    "formula_forecast": _Followed(MEANT, MEANT, TALK),
+    "formula_prior": _Followed(MEANT, MEANT, UNSURE),
     "impression_of": _Followed(MEANT, MEANT, UNSURE),
     "not_yet": _Followed(UNSURE, TALK, TALK),
 }

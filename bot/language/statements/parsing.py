@@ -17,7 +17,7 @@ from bot.language.tokens.text import TextLine
 from core import limits
 
 UNMISTAKABLE = ("prior", "base rate", "evidence", "rule out")
-FORECASTS = ("forecast", "point_forecast")
+FORECASTS = ("forecast", "point_forecast", "formula_forecast")
 
 _TOO_EVERYDAY = words_in("""
     not_yet trust why what_if table still_my_view resolved criteria reveal delete_question owner

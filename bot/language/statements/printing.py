@@ -9,6 +9,7 @@ from bot.language.grammar.values import Duration, with_unit
 from bot.language.reading import Context, Line, Meaning, Suggestion
 from bot.language.statements import links
 from bot.language.statements.dialects import dialect_of, quantity_of
+from bot.language.statements.expressions import formula_in, printed
 from bot.language.statements.gate import another_event_in, straight_after
 from bot.language.statements.parsing import modifiers_after, words_of
 from bot.language.statements.strengths import IMPRESSION_BITS
@@ -23,10 +24,12 @@ _PERIODS = ("year", "month", "week", "day")
 
 def line_for(meaning: Meaning, label: str, context: Context) -> Line:
     """The line that says a statement, with the writer's words after it, in quotes if they need them."""
-    words, joint = label, " " if isinstance(meaning, s.Criteria) else ": "
-    if not isinstance(meaning, s.Title | s.Criteria) and _could_be_misread(label, context):
-        words = '"{}"'.format(re.sub('["“”„‟″＂]', "'", label))
-    text = joint.join(filter(None, (written(meaning, context), words)))
+    line, words, joint = written(meaning, context), label, " " if isinstance(meaning, s.Criteria) else ": "
+    if formula := formula_in(meaning):
+        line, words = line.replace(printed(formula), printed(formula, label)), formula.remark_in(label)
+    if not isinstance(meaning, s.Title | s.Criteria) and _could_be_misread(words, context):
+        words = '"{}"'.format(re.sub('["“”„‟″＂]', "'", words))
+    text = joint.join(filter(None, (line, words)))
     return Line(meaning, text, label, interpreted=True)
 
 
@@ -205,6 +208,8 @@ def _source(source: s.Belief | s.Source | s.Tally | s.Shape, context: Context) -
         case s.PastCases():
             cases = [_duration(c) if source.origin else with_unit(c, source.unit) for c in source.cases]
             return [("; " if "," in "".join(cases) else ", ").join(cases)]
+        case s.Formula():
+            return [printed(source)]
         case s.Family():
             parameters = [f"{name} {digits(value)}" for name, value in source.parameters.items()]
             return ["named", source.saved_as] if source.saved_as else [source.name, *parameters]

@@ -83,6 +83,7 @@ class Draft(Batch):
 
     def add(self, statement: s.Statement, number: int | None = None, line: Line | None = None) -> None:
         """Add one statement, if the rules allow it."""
+        statement = linking.with_values(self.store, self.question, statement)
         rules.check(self._act, self.question, statement, number)
         for follow in linking.follows_for(self.store, self.question, statement):
             self.append(follow)

@@ -32,6 +32,16 @@ def follows_for(store: Store, question: Question, statement: s.Statement) -> lis
     return [each for each in follows if each != question.trail.followed.get(each.part.question)]
 
 
+def with_values(store: Store, question: Question, statement: s.Statement) -> s.Statement:
+    """A forecast with what the questions in its formula now say. Any other statement as it is."""
+    match statement:
+        case s.Forecast(belief=s.Formula(known=()) as formula):
+            ids = {reference.question for reference in formula.references()}
+            said = {id: links.frozen(_part(store, question, id), store.clock()) for id in ids}
+            return s.Forecast(belief=formula.given(said))
+    return statement
+
+
 def tagged(store: Store, channel: str, tag: str, kind: s.KindName) -> list[int]:
     """A channel's questions of one kind that have a tag, oldest first, except those that were voided."""
     found = []

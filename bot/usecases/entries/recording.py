@@ -154,7 +154,7 @@ def _must_be_announced(statement: s.Statement) -> bool:
 
 def _is_plain(statement: s.Statement) -> bool:
     return isinstance(statement, s.Withdraw) or (
-        isinstance(statement, s.Forecast) and not isinstance(statement.belief, s.Range)
+        isinstance(statement, s.Forecast) and isinstance(statement.belief, s.Chance | s.Shares)
     )
 
 

@@ -22,6 +22,7 @@ from bot.language.statements.dialects import DIALECTS
 from bot.views.audience import Audience
 from bot.views.cards import history
 from bot.views.cards.hints import hints
+from bot.views.words import formulas
 from bot.views.words.figures import count, day, last_day
 from bot.views.words.lines import Wording
 from bot.views.words.links import condition_rows, failure, part_rows
@@ -135,6 +136,10 @@ def _trail(wording: Wording) -> list[Row]:
     drawn: list[Row] = [["    ", *wording.row(line)] for line in shown]
     if len(shown) < len(lines):
         drawn.insert(1, [italic(f"    … {len(lines) - len(shown):,} more under Why?")])
+    for start in wording.question.trail.starts[:1]:
+        drawn[1:1] = [
+            [italic(f"    {text}")] for text in formulas.notes(wording.audience, wording.question, start)
+        ]
     return drawn
 
 

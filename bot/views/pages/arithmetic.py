@@ -6,12 +6,11 @@ from bot.blocks import Message, Row, bold, grid, message, tip
 from bot.language.commands.calculations import Arithmetic
 from bot.views.audience import Audience
 from bot.views.words import figures
-from bot.views.words.formulas import dependence, influence_table, matters_most
+from bot.views.words.formulas import dependence, influence_table, matters_most, ranked
 from core import links
 from core.entry import DAY
 from core.formulas.arithmetic import CHANCE, DATE
 from core.formulas.draws import sample, unit_given
-from core.formulas.influence import influences
 from core.refusal import require
 from core.statements import Formula
 from core.units import reduced
@@ -27,10 +26,10 @@ def arithmetic(audience: Audience, typed: Arithmetic) -> Message:
     elif unit != CHANCE:
         formula = formula.model_copy(update={"unit": unit, "per": reduced(unit)[1]})
     lines = [_answer(audience, formula)]
-    if len(influences(formula)) < 2:
+    if not ranked(formula):
         return message(*lines)
     lines.append([matters_most(formula, typed.label)])
-    small = f"Each range is a 90% interval. {dependence(formula)}"
+    small = f"Each range is a 90% interval. {dependence(formula, advising=True)}"
     return message(*lines, then=[grid(influence_table(formula, typed.label)), tip(small)])
 
 

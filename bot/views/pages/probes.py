@@ -87,7 +87,8 @@ def chance(audience: Audience, question: Question, look: ChanceOf) -> Message:
     scale = question.kind.scale
     edge = scale.edge(look.side, look.bound)
     if found := quantity.infer(question.trail, scale):
-        tail = found.posterior.cdf(edge) if below else found.posterior.sf(edge)
+        cut = found.prior.clear_of(edge, below=below)
+        tail = found.posterior.cdf(cut) if below else found.posterior.sf(cut)
         outside = (
             not max(found.lower, found.prior.support[0]) < edge < min(found.upper, found.prior.support[1])
         )
@@ -95,13 +96,16 @@ def chance(audience: Audience, question: Question, look: ChanceOf) -> Message:
         answers.append(f"the trail says {percent(p, certain=outside)}")
     if question.latest.team is not None:
         ranges = [
-            e.statement.belief for e in question.forecasts.values() if isinstance(e.statement.belief, s.Range)
+            e.statement.belief
+            for e in question.forecasts.values()
+            if isinstance(e.statement.belief, s.Range | s.Formula)
         ]
         team, never = quantity.team_belief(
             ranges, question.trail if team_is_narrowed(question) else None, scale
         )
         lower, upper = quantity.bounds(question.trail, scale)
-        outside, sooner = not lower < edge < upper, float(team.cdf(edge)) * (1 - never)
+        cut = (team if isinstance(team, Distribution) else team.prior).clear_of(edge, below=below)
+        outside, sooner = not lower < edge < upper, float(team.cdf(cut)) * (1 - never)
         if outside and question.eliminations:
             sooner = 0 if edge <= lower else 1
         p = sooner if below else 1 - sooner

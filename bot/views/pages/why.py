@@ -4,11 +4,12 @@ import math
 from collections.abc import Iterator
 from itertools import islice
 
-from bot.blocks import Json, Message, Row, bold, code, divider, italic, link, note, pager, prose, rows
+from bot.blocks import Json, Message, Row, bold, code, divider, grid, italic, link, note, pager, prose, rows
 from bot.requests import Why
 from bot.views.audience import Audience
 from bot.views.cards.card import summary
 from bot.views.cards.hints import too_good
+from bot.views.words import formulas
 from bot.views.words.figures import count, percent
 from bot.views.words.lines import Wording
 from bot.views.words.links import part_rows
@@ -22,6 +23,7 @@ from core.question import Question
 PAGE = 8
 _SHOWN_FORECASTS = 6
 _SHOWN_DOUBTS = 3
+_SHOWN_FORMULAS = 3
 _BAR = 12
 
 
@@ -62,7 +64,7 @@ def _team(wording: Wording) -> list[Json]:
     lines: list[Row] = [[bold("The team says "), *wording.terms.headline(team), label]]
     for entry in latest[:_SHOWN_FORECASTS]:
         reason, value = (
-            audience.label(question, entry),
+            formulas.label_of(audience, question, entry),
             wording.terms.brief(question.kind.value(entry.statement.belief)),
         )
         who = link(audience.name(entry.author), audience.url(question, entry))
@@ -77,12 +79,25 @@ def _on_the_posterior(wording: Wording, answer: Interval) -> Iterator[str]:
     if isinstance(wording.terms, Amounts) and (mean := wording.terms.mean(answer)):
         yield mean
     yield from islice(too_good(wording.terms), _SHOWN_DOUBTS)
-    starts = question.trail.starts
+    starts = quantity.usable_starts(question.trail)
     if len(starts) > 1 and (found := quantity.infer(question.trail, question.kind.scale)):
         shares = (
             f"e{e.number} {percent(p)}" for e, p in zip(starts, found.posterior.part_weights, strict=True)
         )
         yield f"After the evidence, the starting points weigh {', '.join(shares)}."
+
+
+def _influences(wording: Wording) -> list[Json]:
+    """For each of the first few formulas among the starting points, what it would help to know."""
+    question, blocks = wording.question, list[Json]()
+    for line in question.trail.starts[:_SHOWN_FORMULAS]:
+        if (formula := formulas.formula_of(question, line)) and formulas.ranked(formula):
+            label = formulas.whole_label(wording.audience, question, line)
+            blocks.append(grid(formulas.influence_table(formula, label)))
+            blocks.append(
+                note(f"That is for e{line.number} alone. {formulas.dependence(formula, advising=False)}")
+            )
+    return blocks
 
 
 def why(audience: Audience, question: Question, look: Why) -> Message:
@@ -107,5 +122,7 @@ def why(audience: Audience, question: Question, look: Why) -> Message:
         blocks.append(note(parts))
     if page == 1 and (linked := part_rows(audience, question, most=limits.PARTS)):
         blocks.append(rows(*linked))
+    if page == 1:
+        blocks += _influences(wording)
     blocks += pager(page, pages, f"Q{question.id} why") + (_team(wording) if page == 1 else [])
     return Message(f"Why Q{question.id}: {summary(wording.terms)}", blocks)

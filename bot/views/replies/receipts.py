@@ -9,6 +9,7 @@ from bot.views.audience import Audience
 from bot.views.cards.hints import too_good
 from bot.views.replies import repeats
 from bot.views.replies.corrections import corrections
+from bot.views.words import formulas
 from bot.views.words.figures import last_day, percent
 from bot.views.words.lines import Wording
 from bot.views.words.links import condition_in_words, part_rows
@@ -115,6 +116,7 @@ def told(audience: Audience, before: Question, batch: Sequence[AnyEntry]) -> lis
             rows.append([f"The team now says {answer}"])
         rows += look_again(audience, after)
     rows += repeats.promotions(before, after)
+    rows += [prose(text) for e in shown[-3:] for text in formulas.notes(audience, after, e, advising=True)]
     return rows + [prose(text) for entry in shown[-3:] for text in _remarks(audience, before, after, entry)]
 
 
@@ -147,7 +149,9 @@ def _describe(audience: Audience, question: Question, entry: AnyEntry, before: Q
             return [bold(f"e{entry.number}"), f" · {gist}", _aside(gist, detail), replaces]
         case s.Forecast(belief=belief):
             shape = (
-                f" · read as {shape_name(belief, question.kind.scale)}" if isinstance(belief, s.Range) else ""
+                f" · read as {shape_name(belief, question.kind.scale)}"
+                if isinstance(belief, s.Range | s.Formula)
+                else ""
             )
             return [f"{who} forecasts ", bold(wording.terms.brief(question.kind.value(belief))), shape]
         case s.Withdraw():

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, assert_never
 
 from bot.blocks import Row, clip, italic, link
 from bot.views.audience import Audience
-from bot.views.words import figures
+from bot.views.words import figures, formulas
 from bot.views.words.figures import count, duration, number, percent, times
 from bot.views.words.links import parts_gist
 from bot.views.words.shapes import shape_name
@@ -92,7 +92,9 @@ class Wording:
         """A line on a card or in a list: its number, gist, label and author."""
         audience, question = self.audience, self.question
         repeats = question.trail.repeats.get(line.number, ())
-        label = audience.label(question, next((each for each in (line, *repeats) if each.label), line))
+        label = formulas.label_of(
+            audience, question, next((each for each in (line, *repeats) if each.label), line)
+        )
         again = f", repeated in {_numbers([each.number for each in repeats])}" if repeats else ""
         name = link(f"e{line.number}", audience.url(question, line) if linked else None)
         return [
@@ -196,17 +198,20 @@ class Wording:
         return self.terms
 
     def _number_start(self, start: s.NumberStart) -> Meaning:
-        shape, scale = start.source, self.question.kind.scale
+        shape, scale = quantity.shape_of(start, self.question.trail), self.question.kind.scale
+        if isinstance(shape, s.Formula) and (missing := formulas.waiting_for(shape)):
+            return Meaning(f"Waiting for a number on {missing}")
         try:
             gist = f"{_ROLES[start.role]} {self.terms.brief(quantity.summary((shape,), scale))}"
         except Refusal:  # too wide to sum up by itself, though other lines may bound it
+            if isinstance(shape, s.Formula):
+                return Meaning("A formula that can no longer be worked out")
             name = shape_name(shape, scale) if isinstance(shape, s.Family) else "range"
             return Meaning(f"{_ROLES[start.role]} a very wide {name}")
         if isinstance(shape, s.PastCases):
             gist += f", from {'the trend of ' if shape.trend else ''}{count(len(shape.cases), 'past case')}"
-        since = (
-            ", counted from when it was written" if not isinstance(shape, s.Family) and shape.origin else ""
-        )
+        is_from_now = not isinstance(shape, s.Family) and shape.origin and not start.references()
+        since = ", counted from when it was written" if is_from_now else ""
         return Meaning(gist, f"read as {shape_name(shape, scale)}{since}")
 
     def _number_evidence(self, said: s.NumberEvidence, line: AnyEntry) -> Meaning:

@@ -16,6 +16,8 @@ def shape_name(shape: s.Shape, scale: Scale) -> str:
             return f"{shape.name} {parameters}"
         case s.Range():
             return _of_a_range(shape, scale)
+        case s.Formula():
+            return "a formula"
         case s.PastCases():
             return _of_cases(shape, scale)
 

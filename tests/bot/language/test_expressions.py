@@ -2,9 +2,11 @@
 
 import pytest
 
-from bot.language.statements.expressions import printed
+from bot.language.statements.expressions import formula_in, printed
+from bot.language.statements.printing import line_for
 from core.refusal import Refusal
 from core.statements.formulas import BETWEEN_NAMES
+from tests.bot.language.speaking import context, one
 from tests.support.formulas import read
 
 
@@ -21,7 +23,7 @@ from tests.support.formulas import read
         ("(5 to 9 seats * $3) income - seats * $1", ""),
         ("$5 to $9/user * (1 - 20% to 30% churn)", "$5 to $9 /user * (1 - 20% to 30% churn)"),
         ("count of Q1, Q2 and Q3, related 30%", "count of Q1, Q2, Q3 related 30%"),
-        ("latest of Q3, (2 to 4 weeks) + 3 days", "(latest of Q3, (2 weeks to 4 weeks)) + 3 days"),
+        ("latest of Q3, (2 to 4 weeks) + 3 days", "(latest of Q3, (2 to 4 weeks)) + 3 days"),
         ("-(1 to 2) / (+1 to 2)", "(-1 * 1 to 2) / +1 to 2"),
         ("$300k", ""),
     ],
@@ -55,3 +57,23 @@ def test_names_are_not_in_the_statement_and_it_can_be_printed_without_them():
 def test_mistakes_are_named(typed, cause):
     with pytest.raises(Refusal, match=cause):
         read(typed)
+
+
+@pytest.mark.parametrize(
+    ("line", "kind"),
+    [
+        ("10 - 50", "number"),
+        ("prior 10 - 20 - 50", "number"),
+        ("2-6 weeks", "date"),
+        ("prior 3/15 to 6/15", "date"),
+    ],
+)
+def test_a_dash_or_a_slash_in_a_range_is_no_operator(line, kind):
+    assert formula_in(one(line, kind, direct=True).meaning) is None
+
+
+def test_a_line_with_names_and_a_remark_is_printed_as_it_was_typed():
+    typed = "prior 5 to 9 seats * $3 to $4 each weight 2: from the plan"
+    line = one(typed, "number")
+    assert line.label == "seats · each · from the plan"
+    assert line_for(line.meaning, line.label, context("number")).text == typed

@@ -61,7 +61,7 @@ def test_a_figure_or_operator_added_never_leaves_the_meaning_silently_unchanged(
         ("number", "10 to 50, in thousands", "in thousands"),
         ("date", "2 to 6 weeks, starting March 1", "starting March 1"),
         ("number", "10 to 50, mean 20", "mean 20"),
-        ("number", "prior 1000 to 5000 * 2% to 4%", "* 2% to 4%"),
+        ("number", "prior 1000 to 5000 * 2 ^ 3", "^ 3"),
         ("number", "rule out below 40 unless they cancel", "unless they cancel"),
         ("choice", "Acme 60%, Globex 30% if the price holds", "if the price holds"),
     ],

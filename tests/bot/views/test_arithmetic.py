@@ -8,7 +8,7 @@ import pytest
     [
         (
             "20k to 40k users * 2% to 5% conversion * $30 to $50",
-            ["$34,600", "$18,500 and $65,000", "most is 2% to 5% conversion", "31%", "independent"],
+            ["$34,600", "$18,500 and $65,000", "2% to 5% conversion matters most", "31%", "independent"],
         ),
         ("1 to 2 + 3 to 4 related 30%", ["30% related"]),
         ("12 * $1,234.50", ["$14,814"]),

@@ -120,7 +120,8 @@ def test_units_and_the_order_of_operations(text, unit, value):
     ("text", "cause"),
     [
         ("$1 to $2 + €3", "mixes"),
-        ("$1 to $2 + 3 weeks", "mixes"),
+        ("$1 to $2 + 3 weeks", "adds a length of time"),
+        ("(1 to 2) + 3 weeks", "adds a length of time"),
         ("Q1 * 2", "cannot be multiplied"),
         ("Q1 + Q1", "cannot be added"),
         ("Q1 + 2 days", "gives a date"),
