@@ -2,7 +2,8 @@
 
 Events are repeated, reordered and dropped, Slack's API fails now and then, and halfway through, the older
 messages age out. At the end the database is held against a simple model: whatever each message last said,
-the arrows that it last had, and each command that was acknowledged.
+the arrows that it last had, and each command that was acknowledged. Two further questions in each channel
+build on the one that is talked about, in a diamond, and must have followed it.
 """
 
 import json
@@ -16,6 +17,7 @@ import time
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import pairwise
 
 from bot.store import Store
 from tests.support.fake_slack import FakeSlack
@@ -76,6 +78,14 @@ class Outcome:
     aged: int = 0
     arrowed: int = 0
     faults: list = field(default_factory=list)
+
+
+def card_of(slack, channel, id):
+    return next((card for card in slack.cards(channel) if card.text.startswith(f"Q{id} ")), None)
+
+
+def shown_trail(card):
+    return float(card.text.rpartition("Trail ")[2].strip("%&ltg;"))
 
 
 class Storm:
@@ -156,7 +166,9 @@ class Storm:
             self.aged += [message for message in before if message.gone]
             self.messages = [m for m in self.messages if not m.gone and m is not first_left]
             self.slack.person("ana").command(channel, f"Q{self.ids[channel]} prior 50%")
-            self.cards[channel] = self.slack.wait_for(partial(self.slack.cards, channel), 60)[0]
+            self.cards[channel] = self.slack.wait_for(
+                partial(card_of, self.slack, channel, self.ids[channel]), 60
+            )
 
     def arrowed(self, channel):
         """The words of each message that counts by its arrows, and its bits."""
@@ -167,6 +179,20 @@ class Storm:
             and message in self.said
             and set(message.reactors.get(arrow, ())) - {BOT_USER}
         }
+
+    def link_faults(self, store, channel, part):
+        """The middle of the diamond is a tenth of the part, and the top is the part times the middle."""
+        middle, top = sorted(set(store.catalogue.find([channel.id])) - {part.id})
+        for id, p in (middle, part.headline / 10), (top, part.headline**2 / 10):
+            question, card = store.questions.get(id), card_of(self.slack, channel, id)
+            if abs(question.latest.trail - p) > 1e-9:
+                yield f"Q{id}: the trail is {question.latest.trail}, not {p}"
+            if not card or abs(shown_trail(card) - 100 * p) > 0.051:
+                yield f"Q{id}: the card is stale"
+            follows = [entry.statement for entry in question.entries if entry.statement.type == "follow"]
+            of_part = [each for each in follows if each.part.question == part.id]
+            if len(of_part) < 3 or any(a == b for a, b in pairwise(of_part)):
+                yield f"Q{id}: changes to Q{part.id} were missed or doubled"
 
     def faults(self, store):
         for channel, card in self.cards.items():
@@ -185,8 +211,9 @@ class Storm:
             p = 1 / (1 + 2 ** -(sum(float(text.split()[0]) for text in typed) + sum(arrowed.values())))
             if abs(question.latest.trail - p) > 1e-9:
                 yield f"Q{question.id}: the trail is {question.latest.trail}, not {p}"
-            if abs(float(card.text.rpartition("Trail ")[2].strip("%&ltg;")) - 100 * p) > 0.51:
+            if abs(shown_trail(card) - 100 * p) > 0.51:
                 yield f"Q{question.id}: the card is stale"
+            yield from self.link_faults(store, channel, question)
             posts = [message for message in channel.messages.values() if message.from_bot]
             marks = Counter(json.dumps(message.data["metadata"]) for message in posts)
             if twice := [(m.parent, m) for m in posts if marks[json.dumps(m.data["metadata"])] > 1]:
@@ -220,6 +247,11 @@ def run(folder, transport, *, seed, events, kills, questions):
             drain(store, 60)
             for channel in channels:
                 ana.reply(slack.cards(channel)[0], "prior 50%")
+                (part,) = store.catalogue.find([channel.id])
+                ana.command(channel, f"Will the middle follow? depends on Q{part}")
+                middle = max(store.catalogue.find([channel.id]))
+                ana.command(channel, f"Q{middle} step 10%")
+                ana.command(channel, f"Will the top follow? depends on Q{part} and Q{middle}")
         storm = Storm(slack, channels, dice)
         slack.trouble(0.05, seed)
         for kill in range(kills):
