@@ -54,10 +54,10 @@ def replaced_for_good(question: Question, new: AnyEntry) -> set[int]:
 
 def erase_words(store: Store, id: int, positions: Collection[int]) -> None:
     """Erase some entries' words."""
-    store.questions.erase(id, positions)
-    redraw(store, [words_of(id, position) for position in positions])
     if (question := store.questions.get(id)) and question.title.position in positions:
         redraw_dependants(store, question)
+    store.questions.erase(id, positions)
+    redraw(store, [words_of(id, position) for position in positions])
 
 
 def replace_words(store: Store, id: int, position: int, text: str, label: str) -> None:

@@ -24,9 +24,18 @@ def pass_on(store: Store, id: int) -> None:
     """
     freeze = lru_cache(maxsize=2 * limits.PARTS)(partial(links.frozen, now=store.clock()))
     for dependant in dict.fromkeys([*store.links.above(id), *store.links.dependants(id)]):
+        _freeze_ahead(store, dependant, freeze)
         with store.write(durable=False):
             if question := store.questions.get(dependant):
                 _update(store, question, freeze)
+
+
+def _freeze_ahead(store: Store, id: int, freeze: Freeze) -> None:
+    """Freezing a distribution is slow, so `freeze` learns a question's parts before the lock is taken."""
+    question = store.questions.get(id)
+    if question and not question.resolution:
+        for part in filter(None, map(store.questions.get, question.following)):
+            freeze(part)
 
 
 def _update(store: Store, question: Question, freeze: Freeze) -> None:

@@ -28,7 +28,8 @@ def follows_for(store: Store, question: Question, statement: s.Statement) -> lis
     follows = []
     for id, part in parts.items():
         follow = links.frozen(part, store.clock())
-        follows.append(follow if id in counted | new else links.outcome_only(follow))
+        if isinstance(statement, s.OnlyIf) or not _settles_condition(question, follow):
+            follows.append(follow if id in counted | new else links.outcome_only(follow))
     return [each for each in follows if each != question.trail.followed.get(each.part.question)]
 
 
@@ -52,6 +53,13 @@ def tagged(store: Store, channel: str, tag: str, kind: s.KindName) -> list[int]:
             found.append(id)
         require(len(found) <= limits.PARTS, f"More than {limits.PARTS} questions have that tag.")
     return found[::-1]
+
+
+def _settles_condition(question: Question, follow: s.Follow) -> bool:
+    """Whether this is news of a question's condition. That is left to the job that also acts on it."""
+    id = follow.part.question
+    is_condition = question.condition is not None and question.condition.question == id
+    return is_condition and follow.outcome != question.trail.followed[id].outcome
 
 
 def _part(store: Store, question: Question, id: int) -> Question:

@@ -12,11 +12,11 @@ from bot.views.cards.hints import too_good
 from bot.views.words import formulas
 from bot.views.words.figures import count, percent
 from bot.views.words.lines import Wording
-from bot.views.words.links import part_rows
+from bot.views.words.links import part_pages, part_rows
 from bot.views.words.standing import given, gone_by
 from bot.views.words.starts import opening_of, parts_note
 from bot.views.words.values import Amounts
-from core import limits, quantity
+from core import quantity
 from core.entry import Interval, Value
 from core.question import Question
 
@@ -103,7 +103,7 @@ def _influences(wording: Wording) -> list[Json]:
 def why(audience: Audience, question: Question, look: Why) -> Message:
     """One page of the waterfall. Starting points come first, since the evidence applies to their average."""
     wording, trail = Wording(question, audience), question.latest.trail
-    pages = max(1, math.ceil(len(question.trail.lines) / PAGE))
+    pages = max(1, part_pages(question), math.ceil(len(question.trail.lines) / PAGE))
     page = min(max(look.page, 1), pages)
     if trail is not None:
         opening: Row = [
@@ -120,7 +120,7 @@ def why(audience: Audience, question: Question, look: Why) -> Message:
         blocks.append(note(remarks))
     if parts := parts_note(opening_of(question)):
         blocks.append(note(parts))
-    if page == 1 and (linked := part_rows(audience, question, most=limits.PARTS)):
+    if linked := part_rows(audience, question, page, more="on later pages"):
         blocks.append(rows(*linked))
     if page == 1:
         blocks += _influences(wording)

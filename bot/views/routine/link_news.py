@@ -6,6 +6,7 @@ from bot.views.audience import Audience
 from bot.views.words.links import condition_in_words, news_of, part_row
 from bot.views.words.values import terms_for
 from core import statements as s
+from core.moves import as_of
 from core.question import Question
 
 _SHOWN_PARTS = 3
@@ -37,14 +38,9 @@ def link_news(audience: Audience, question: Question, look: LinkNews) -> Message
 
 def _why_voided(audience: Audience, question: Question, condition: s.Reference) -> Row:
     """The condition, and who settled it, since that ends this question too."""
-    words, part = (
-        condition_in_words(audience, question, condition),
-        audience.followed(question, condition.question),
-    )
-    settled = (
-        [e for e in part.entries if isinstance(e.statement, s.Resolve) and e.at <= question.latest.at]
-        if part
-        else []
-    )
-    by = f" Q{condition.question} was resolved by {audience.name(settled[-1].author)}." if settled else ""
-    return [words, by]
+    words = condition_in_words(audience, question, condition)
+    part = audience.followed(question, condition.question)
+    resolution = part and as_of(part, question.latest.at).resolution
+    if not resolution:
+        return [words]
+    return [words, f" Q{condition.question} was resolved by {audience.name(resolution.author)}."]

@@ -1,5 +1,6 @@
 """The questions that a question follows, in the bot's words. Nothing of one that has gone is shown."""
 
+import math
 from collections.abc import Sequence
 
 from bot.blocks import Row, bold, clip, italic, link
@@ -13,7 +14,7 @@ from core.entry import Interval
 from core.linked_parts import Part
 from core.question import Question
 
-_ON_A_CARD = 6
+_ON_A_PAGE = 8
 _IN_A_GIST = 5
 _ONE = {"step": "Depends on", "risk": "At risk from", "path": "Can come about through"}
 
@@ -48,52 +49,47 @@ def news_of(follow: s.Follow) -> str:
     """What has become of a question, in a few words."""
     if follow.gone:
         return f"{_number(follow.part.question)} was deleted"
-    happened = "resolved" if follow.is_settled else "was voided" if follow.outcome else "moved"
-    return f"{_number(follow.part.question)} {happened}"
+    if follow.outcome == "ambiguous":
+        return f"{_number(follow.part.question)} was voided"
+    return f"{_number(follow.part.question)} {'resolved' if follow.is_settled else 'moved'}"
 
 
-def _titled(audience: Audience, question: Question, reference: s.Reference, most: int) -> Row:
-    """A reference, linked to its card, with its question's title."""
-    part, called = audience.followed(question, reference.question), name(audience, question, reference)
-    return [link(called, audience.url(part)), f" ({audience.title(part, most)})"] if part else [called]
-
-
-def _value(audience: Audience, question: Question, reference: s.Reference) -> str:
-    """What was last frozen of a question, or nothing if it had no number."""
-    follow, part = (
-        question.trail.followed[reference.question],
-        audience.followed(question, reference.question),
-    )
-    is_an_event = reference.option is not None or follow.kind == "yesno"
-    if is_an_event and follow.is_settled:
-        return "happened" if follow.came_true(reference) else "did not happen"
-    if is_an_event and (p := follow.chance(reference)) is not None:
-        return percent(p)
+def _value(audience: Audience, part: Question | None, follow: s.Follow, reference: s.Reference) -> str:
+    """What was last frozen of a question. Nothing if it had no number, or has gone with its unit."""
+    if reference.option is not None or follow.kind == "yesno":
+        if follow.is_settled:
+            return "happened" if follow.came_true(reference) else "did not happen"
+        p = follow.chance(reference)
+        return "" if p is None else percent(p)
     if part and follow.outcome is not None and follow.is_settled:
         return terms_for(part, audience.now).outcome(follow.outcome)
-    if follow.outlook.quantiles or follow.is_settled:
-        return terms_for(part, audience.now).brief(_interval(follow.outlook)) if part else "its last value"
+    if part and follow.outlook.quantiles:
+        low, median, high = follow.outlook.at((0.05, 0.5, 0.95))
+        return terms_for(part, audience.now).brief(Interval(low, median, high, never=follow.outlook.never))
     return ""
 
 
-def _interval(outlook: s.Outlook) -> Interval:
-    low, median, high = outlook.at((0.05, 0.5, 0.95))
-    return Interval(low, median, high, never=outlook.never)
-
-
-def part_row(audience: Audience, question: Question, reference: s.Reference, most: int = 60) -> Row:
-    """One part, what it counts as, and why if that is not simply what its card says."""
-    follow, value = question.trail.followed[reference.question], _value(audience, question, reference)
-    aside = ""
+def _caveat(audience: Audience, part: Question | None, follow: s.Follow) -> str:
+    """Why a part does not simply count as what its own card says."""
+    has_number = follow.is_settled or follow.outlook != s.Outlook()
     if follow.gone or follow.outcome == "ambiguous":
         state = "no longer here" if follow.gone else "voided"
-        aside = f"{state}, so its last value stays" if value else f"{state}, and never had a number"
-    elif not value:
-        aside = "no number yet, so it does not count yet"
-    elif not follow.is_settled and (part := audience.followed(question, reference.question)):
-        aside = "from its trail, as its forecasts are hidden" if part.hidden(audience.now) else ""
-    shown: Row = ["  ", bold(value)] if value else []
-    return [*_titled(audience, question, reference, most), *shown, italic(aside and f"  {aside}")]
+        return f"{state}, so its last value stays" if has_number else f"{state}, and never had a number"
+    if not has_number:
+        return "no number yet, so it does not count yet"
+    return "from its trail, as its forecasts are hidden" if part and part.hidden(audience.now) else ""
+
+
+def part_row(audience: Audience, question: Question, reference: s.Reference) -> Row:
+    """One part with its title, what it counts as, and any caveat."""
+    follow, called = question.trail.followed[reference.question], name(audience, question, reference)
+    part = audience.followed(question, reference.question)
+    row: Row = [link(called, audience.url(part)), f" ({audience.title(part, 60)})"] if part else [called]
+    if value := _value(audience, part, follow, reference):
+        row = [*row, "  ", bold(value)]
+    if caveat := _caveat(audience, part, follow):
+        row = [*row, italic(f"  {caveat}")]
+    return row
 
 
 def _weakest(question: Question, parts: Sequence[Part]) -> Part | None:
@@ -109,26 +105,36 @@ def _weakest(question: Question, parts: Sequence[Part]) -> Part | None:
     return min(own, key=lambda part: (part.p or 0) if part.role == "step" else -(part.p or 0))
 
 
-def part_rows(audience: Audience, question: Question, most: int = _ON_A_CARD) -> list[Row]:
-    """A row for each question that the trail uses. Those that have failed, and the weakest, come first."""
+def _captions(question: Question) -> dict[s.Reference, str]:
+    """What the trail uses of other questions, and as what. Failed parts come first, and then the weakest."""
     if not question.trail.followed:
-        return []
+        return {}
     parts = linked_parts.parts(question.trail)
     weakest = _weakest(question, parts)
     parts.sort(key=lambda part: (not part.is_fatal, part != weakest))
-    marks = {each.reference: f"{each.role.capitalize()}: " for each in parts}
+    captions = {each.reference: f"{each.role.capitalize()}: " for each in parts}
     if weakest:
-        marks[weakest.reference] = "Weakest step: " if weakest.role == "step" else "Biggest risk: "
+        captions[weakest.reference] = "Weakest step: " if weakest.role == "step" else "Biggest risk: "
     for line in question.trail.lines:
         if not isinstance(line.statement, s.Parts):
-            marks |= dict.fromkeys(line.statement.references(), "")
-    title = 60 if most == _ON_A_CARD else 40
+            captions |= dict.fromkeys(line.statement.references(), "")
+    return captions
+
+
+def part_pages(question: Question) -> int:
+    """How many pages its parts fill."""
+    return math.ceil(len(_captions(question)) / _ON_A_PAGE)
+
+
+def part_rows(audience: Audience, question: Question, page: int = 1, more: str = "under Why?") -> list[Row]:
+    """One page of a question's parts. If others follow, a last row says where they are."""
+    left = list(_captions(question).items())[(page - 1) * _ON_A_PAGE :]
     drawn: list[Row] = [
-        ["    ↳ ", mark, *part_row(audience, question, reference, title)]
-        for reference, mark in list(marks.items())[:most]
+        ["    ↳ ", caption, *part_row(audience, question, reference)]
+        for reference, caption in left[:_ON_A_PAGE]
     ]
-    if len(marks) > most:
-        drawn.append([italic(f"    ↳ {len(marks) - most} more under Why?")])
+    if rest := left[_ON_A_PAGE:]:
+        drawn.append([italic(f"    ↳ {len(rest)} more {more}")])
     return drawn
 
 

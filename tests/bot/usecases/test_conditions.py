@@ -114,3 +114,9 @@ def test_a_question_can_build_on_one_that_it_is_the_condition_of(team):
     assert team.trail(condition) == pytest.approx(team.question(card).headline)
     team.talk(condition, "ben: resolve no")
     assert outcome(team, card) == "ambiguous"
+
+
+def test_a_line_that_gets_in_before_the_voiding_does_not_stop_it(team):
+    _, card = conditional(team)
+    assert "Recorded on Q2" in team.run(team.ben, "Q1 resolve no\nQ2 step Q1")
+    assert outcome(team, card) == "ambiguous"

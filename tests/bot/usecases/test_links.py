@@ -262,3 +262,17 @@ def test_the_form_links_an_option(team):
 def test_the_form_says_when_there_is_nothing_to_link_to(team):
     team.ben.click(team.ask(), "Link…")
     assert "no other open" in team.told(team.ben)
+
+
+def test_a_question_with_the_most_parts_fits_in_slack(team):
+    words = "長い " * 150
+    for ten in range(limits.PARTS // 10):
+        team.run(team.ana, "\n".join(f"Will {words} {ten} {n} happen? 99% hidden" for n in range(10)))
+    parent = team.ask(f"Will {words}? only if Q1\nresolves if {words}")
+    team.talk(parent, "ana: " + "\n".join(f"step Q{n + 1}: {words[:150]}" for n in range(limits.PARTS)))
+    for n in range(7):
+        team.slack.person(f"person{n}").reply(parent, f"50% because {words}")
+    team.talk(parent, "ana: why")
+    assert "42 more under Why?" in parent.words
+    assert "42 more on later pages" in team.receipts(parent)[-1]
+    assert "Step: Q50" in team.run(team.ana, "Q51 why 7")
