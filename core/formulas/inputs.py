@@ -41,7 +41,7 @@ class Input(NamedTuple):
         if isinstance(self.term, s.Range):
             return typed(_of_range(self.term, scores), self.term.unit)
         assert self.said is not None
-        if self.said.kind not in ("number", "date"):
+        if self.said.kind == "yesno":
             return Measure(_of_event(self.term, self.said, scores), CHANCE)
         values = _of_quantity(self.said, scores)
         return Measure(values, DATE) if self.said.kind == "date" else typed(values, self.said.unit)
@@ -68,7 +68,7 @@ def inputs_of(formula: s.Formula, place: int = 0) -> list[Input]:
             found.append(Input((place, len(found)), part))
         elif isinstance(part, s.Reference):
             said = known[part.question]
-            is_one_value = said.kind in ("yesno", "number", "date") or part.option is not None
+            is_one_value = said.kind in ("yesno", "number", "date")
             require(is_one_value, f"Q{part.question} has several options, so it has no one value.")
             found.append(Input(part.question, part, said))
         elif isinstance(part, s.Named) and isinstance(part.term, s.Range | s.Reference):
@@ -90,13 +90,8 @@ def _of_range(shape: s.Range, scores: Array) -> Array:
 
 
 def _of_event(reference: s.Reference, said: s.Follow, scores: Array) -> Array:
-    """1 where it happens, and else 0. Yes takes the highest scores; options take theirs from the top down."""
-    if said.is_settled:
-        return np.full_like(scores, said.chance(reference))
-    position = reference.option or 0
-    edges = special.ndtri(np.clip(1 - np.cumsum([0, *said.outlook.shares]), 0, 1))
-    happens = (edges[position + 1] < scores) & (scores <= edges[position])
-    return np.asarray(~happens if reference.negated else happens, dtype=float)
+    """1 for yes, which takes the highest scores, and else 0."""
+    return np.asarray(scores > -special.ndtri(said.chance(reference)), dtype=float)
 
 
 def _of_quantity(said: s.Follow, scores: Array) -> Array:

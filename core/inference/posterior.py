@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from core.inference.distribution import Distribution, Factor, has_mean, require_finite
+from core.inference.distribution import Distribution, Factor, Lump, has_mean, require_finite
 from core.inference.mixture import Mixture
 from core.inference.observations import Doubted, Lean, Observation, Outdone, Reading, Tilt, Trials
 from core.inference.points import Array, Points
@@ -59,6 +59,11 @@ class Posterior:
         if area is None:
             raise Refusal(INACCURATE if _reaches(prior, self._low, self._high) else RULED_OUT)
         self._area: Area = area
+
+    @property
+    def lumps(self) -> tuple[Lump, ...]:
+        """Those of the prior."""
+        return self.prior.lumps
 
     @property
     def log_evidence(self) -> float:

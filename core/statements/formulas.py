@@ -68,12 +68,19 @@ Expression = Annotated[
 
 def parts_of(expression: Expression) -> Iterator[Expression]:
     """Every part of an expression, from left to right, with each whole straight after its own parts."""
-    if isinstance(expression, Chain | RollUp):
-        for term in expression.terms:
-            yield from parts_of(term)
-    elif isinstance(expression, Named):
-        yield from parts_of(expression.term)
+    for term in _terms_of(expression):
+        yield from parts_of(term)
     yield expression
+
+
+def _terms_of(expression: Expression) -> tuple[Expression, ...]:
+    if isinstance(expression, Chain | RollUp):
+        return expression.terms
+    return (expression.term,) if isinstance(expression, Named) else ()
+
+
+def _depth(expression: Expression) -> int:
+    return 1 + max(map(_depth, _terms_of(expression)), default=0)
 
 
 class Formula(Said):
@@ -98,6 +105,9 @@ class Formula(Said):
         parts, names = list(parts_of(self.expression)), set()
         terms = sum(isinstance(part, Constant | Range | Reference | Again) for part in parts)
         require(terms <= limits.FORMULA_TERMS, f"A formula can have up to {limits.FORMULA_TERMS} terms.")
+        require(_depth(self.expression) <= limits.FORMULA_DEPTH, "That formula has too many nested brackets.")
+        is_whole = all(each.option is None and not each.negated for each in self.references())
+        require(is_whole, "A formula takes a question as it is, and not an option or its opposite.")
         for part in parts:
             if isinstance(part, Named):
                 names.add(part.name)

@@ -5,22 +5,19 @@ from zoneinfo import ZoneInfo
 import numpy as np
 
 from bot.language.reading import Context, Moment
-from bot.language.statements.expressions import read_formula
-from bot.language.statements.formula_words import formula_at
-from bot.language.tokens.lexer import split
-from bot.language.tokens.text import TextLine
+from bot.language.statements.formulas import whole_formula
 from core import statements as s
+from core.entry import DAY
 from core.statements.links import SCORES
 
 
 def read(text, unit="", origin=0):
     """The formula that is the whole of a text, and the names of its parts."""
-    said = TextLine.of(text)
-    words = split(said.mask)
-    tree, stop = formula_at(words, 0)
-    assert stop == len(words), words[stop:]
-    context = Context(s.Ask(kind="number", unit=unit), None, Moment(0, lambda: ZoneInfo("UTC")), direct=True)
-    return read_formula(tree, said, context, origin)
+    ask, moment = (
+        s.Ask(kind="date" if origin else "number", unit=unit),
+        Moment(origin * DAY, lambda: ZoneInfo("UTC")),
+    )
+    return whole_formula(text, Context(ask, None, moment, direct=True))
 
 
 def formula(text, *parts, unit="", origin=0):

@@ -12,14 +12,14 @@ from bot.language.commands.figures import figures, in_first_unit, phrases
 from bot.language.examples import topics
 from bot.language.grammar.values import Spelled, days_in
 from bot.language.reading import Context, Moment, Tagged
-from bot.language.statements.expressions import read_formula
 from bot.language.statements.families import family
-from bot.language.statements.formula_words import formula_at, spot_formula
+from bot.language.statements.formula_words import spot_formula
+from bot.language.statements.formulas import whole_formula
 from bot.language.statements.ranges import interval
 from bot.language.statements.strengths import chance_of_log_odds, strength
 from bot.language.tokens.english import NEGATIONS, words_in
 from bot.language.tokens.lexer import Word, one_slip, split
-from bot.language.tokens.text import TextLine, plain, quote
+from bot.language.tokens.text import plain
 from core import limits
 from core.inference import FAMILIES, Distribution
 from core.refusal import Refusal, require
@@ -165,12 +165,7 @@ def _is_arithmetic(text: str) -> bool:
 
 
 def _arithmetic(text: str, context: Context) -> Arithmetic:
-    words = split(text)
-    phrase = formula_at(words, 0)
-    stop = phrase.stop if phrase else 0
-    if phrase is None or any(word.text not in (".", "?", "=") for word in words[stop:]):
-        raise Refusal(f"I can't read the formula from {quote(text[words[stop].start :])} on.")
-    formula, names = read_formula(phrase.tree, TextLine(text, text), context)
+    formula, names = whole_formula(text, context)
     return Arithmetic(formula, BETWEEN_NAMES.join(names))
 
 

@@ -182,7 +182,7 @@ def printed_term(term: s.Expression, names: dict[int, str]) -> str:
             points = [_short(each, "" if days_in(term.unit) else term.unit) for each in term.points[:-1]]
             return sign + " to ".join([*points, _short(term.high, term.unit)])
         case s.Reference():
-            return f"Q{term.question}"
+            return f"Q{term.question}" if term.question > 0 else "a missing question"
         case s.Again():
             return names[term.name]
         case s.Named():

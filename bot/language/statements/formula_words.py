@@ -13,7 +13,7 @@ from lark import Token, Tree
 
 from bot.language.grammar.parser import Phrase, grammar
 from bot.language.grammar.values import Amount, days_in
-from bot.language.tokens.english import CONDITIONS, NEGATIONS, PAUSES, REASONS, SMALL_WORDS, VERBS, words_in
+from bot.language.tokens.english import CONDITIONS, PAUSES, REASONS, SMALL_WORDS, VERBS, words_in
 from bot.language.tokens.lexer import Word, text_at
 from bot.language.tokens.numbers import NUMBER_WORDS, number
 from core import limits
@@ -23,12 +23,12 @@ Spotted = tuple[str, str, int] | None
 
 _OPERATORS = words_in("+ - * x times / ÷")
 _IN_A_NAME = words_in("per of a an each")
-_NEVER_IN_A_NAME = (
-    (CONDITIONS | NEGATIONS | REASONS | VERBS | SMALL_WORDS | NUMBER_WORDS.keys() | _OPERATORS) - _IN_A_NAME
-) | words_in("""
+_OF_ARITHMETIC = (CONDITIONS | REASONS | _OPERATORS).union(NUMBER_WORDS) | words_in("""
     to plus minus less divided multiplied squared cubed percent k m bn thousands millions billions
-    related weight replaces never normal lognormal median oom ci sure confident count latest earliest
+    related correlated weight replaces never normal lognormal median oom ci sure confident
+    count latest earliest
 """)
+_NEVER_IN_A_NAME = _OF_ARITHMETIC | (SMALL_WORDS - _IN_A_NAME)
 _LONGEST_NAME = 4
 _FRACTION_IN_A_RANGE = re.compile(r"\d/[\d./]+ ?(?:to|-)|(?:to ?|\d-)[\d.]+/\d", re.IGNORECASE)
 
@@ -60,14 +60,16 @@ def _is_arithmetic(phrase: Phrase, words: Sequence[Word], at: int, *, dated: boo
     if rules & {"roll_up", "tagged"}:
         return True
     has_range = any(len(amounts_in(each)) > 1 for each in tree.find_data("figure"))
-    if not (has_range or "reference" in rules) or (dated and not any(days_in(a.unit) for a in amounts)):
+    is_a_start = "prior" in (text_at(words, at - 1), text_at(words, at - 2))
+    if dated and not any(days_in(each.unit) for each in amounts):
         return False
+    if not (has_range or "reference" in rules):
+        return is_a_start and "*" in texts  # so that its writer is told what it lacks
     operators = {each.type for each in tree.scan_values(lambda value: isinstance(value, Token))}
     if operators & {"PLUS", "TIMES"} or ("OVER" in operators and amounts):
         return True
     if "MINUS" in operators and "(" in texts:
         return True
-    is_a_start = "prior" in (text_at(words, at - 1), text_at(words, at - 2))
     is_whole = "named" not in rules and text_at(words, phrase.stop) in PAUSES | REASONS | {"", "weight"}
     return is_a_start and words[at].kind == "QUESTION" and is_whole
 
@@ -103,7 +105,10 @@ class _Spotter:
         return max(found, key=len, default=[])
 
     def _new_name(self, words: Sequence[Word], at: int) -> list[str]:
-        """A few plain words, which may be joined as in `sign-ups` and `/user`. More are a sentence."""
+        """A few plain words, which may be joined as in `sign-ups` and `/user`. More are a sentence.
+
+        Before a sign that can only multiply or divide, they need not be so few or so plain.
+        """
 
         def belongs(place: int) -> bool:
             word = words[place]
@@ -113,6 +118,9 @@ class _Spotter:
             is_joined = word.text == "/" or (follows and words[place + 1].start == words[place - 1].end + 1)
             return follows and is_joined and not self._known_name(words, place + 1)
 
+        ahead = [word.text for word in takewhile(lambda word: word.kind == "WORD", words[at:])]
+        if text_at(words, at + len(ahead)) in ("*", "÷") and _OF_ARITHMETIC.isdisjoint(ahead):
+            return ahead if len(ahead) <= 2 * _LONGEST_NAME else []
         name = [words[place].text for place in takewhile(belongs, range(at, len(words)))]
         is_a_sentence = text_at(words, at + len(name)) in (VERBS | SMALL_WORDS) - REASONS - {"and"}
         is_short = sum(map(str.isalpha, name)) <= _LONGEST_NAME

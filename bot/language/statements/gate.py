@@ -37,6 +37,7 @@ _ANOTHER_RANGE = rf"{_ANOTHER}N (?:\S+ )?(?:to|-) (?:\S )?N(?: %)?(?: \w+)?{_END
 _ANOTHER_RATIO = rf"{_ANOTHER}N x(?: \w+)?{_END}"
 _ANOTHER_CASE = r"^[^:]*?([,;] (?:\S )?N)"
 _ANOTHER_SHARE = rf"^\W*(?:and |but )?((?:the )?rest\b|O(?: \S+){{0,3}}{_END})"
+_MORE_ARITHMETIC = r"^[^,;:.]*?([*÷]|[x/+] (?:[$€£(] )?N (?:\S+ )?to)"
 _SCALE = r"^\W*((?:in )?(?:thousands|millions|billions|k|m|mm|bn)\b)"
 _PERIOD = r"^\W*(per (?!the|our)|(?:p \. a|pa|biweekly|fortnightly|every|each)\b)"
 _OTHER_START = rf"^\W*((?:starting|after|following)\b|(?:later|earlier|sooner){_END})"
@@ -134,7 +135,7 @@ def may_be_the_opposite(label: str, title: str) -> bool:
 
 def _telltales(meaning: Meaning, *, dated: bool) -> list[str]:
     """What could belong to this sort of statement, even deep in its label."""
-    of_a_range = [_ANOTHER_RANGE, _OTHER_START if dated else _SCALE]
+    of_a_range = [_ANOTHER_RANGE, _MORE_ARITHMETIC, _OTHER_START if dated else _SCALE]
     match meaning:
         case s.Forecast(belief=s.Chance()):
             return [_CONDITION, _ANOTHER_CHANCE, _ANOTHER_EVENT]

@@ -22,6 +22,7 @@ _LISTED = {"evidence": (";",)} | dict.fromkeys(("base", "path", "risk", "step"),
 _AFTER_A_FIGURE = words_in("% / x of in")
 _JOINT = re.compile(r"(?:[ ;.,]|\b(?:and|or|then|also|plus)\b){1,12}$")
 _ARITHMETIC = re.compile(r"[*/÷^] ?(?:\d*\.\d+\b.*|[\d.]+ ?[%x]?)|[+-] ?[\d.]+ ?%")
+_ARITHMETIC_ON_RANGES = re.compile(rf"{_ARITHMETIC.pattern}|[*/÷×] ?[$€£(]*\d.*")
 _MOST_JOINED = 25
 _MOST_PIECES = 10
 
@@ -56,7 +57,8 @@ def _continuation(above: Clause, line: Parsed) -> str:
     if _continues(above, line):
         return line.said.text
     as_typed = line.said.bullet + line.said.text
-    return as_typed if not above.said.bullet and _ARITHMETIC.fullmatch(as_typed) else ""
+    pattern = _ARITHMETIC_ON_RANGES if above.rule == "formula_prior" or above.has("range") else _ARITHMETIC
+    return as_typed if not above.said.bullet and pattern.fullmatch(as_typed) else ""
 
 
 def _continues(above: Clause, line: Parsed) -> bool:

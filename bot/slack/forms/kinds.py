@@ -15,6 +15,7 @@ from bot.language.statements.points import Point
 from bot.language.statements.strengths import impression
 from bot.slack.forms import readers
 from bot.slack.forms.form import Field
+from bot.slack.forms.formula import from_parts
 from bot.slack.forms.phrasings import Phrasing, option_field
 from bot.views.forms.fields import box, calendar, radio, select
 from core import statements as s
@@ -208,6 +209,7 @@ class _Number(KindForms):
     evidence_example = "estimate 13 ± 2"
     outcome_example = "resolve 1200"
 
+    _formula = "20k to 40k users * 2% to 5% conversion * $30 to $50"
     _noun, _plural = "number", "numbers"
     _surprises = "less than", "more than"
     _directions = "higher", "lower"
@@ -237,6 +239,7 @@ class _Number(KindForms):
         return [
             Phrasing("I can list them", [self._past], _past_cases, "cases"),
             Phrasing("Only a rough range", self._ends(), _rough_range, "low"),
+            from_parts(self._formula),
         ]
 
     def evidence(self) -> list[Phrasing]:
@@ -280,6 +283,7 @@ class _Date(_Number):
     evidence_example = "estimate Apr 15 ± 2 weeks"
     outcome_example = "resolve yesterday"
 
+    _formula = "1 to 2 weeks design + 3 to 6 weeks build"
     _noun, _plural = "day", "dates"
     _surprises = "earlier than", "later than"
     _directions = "later", "sooner"

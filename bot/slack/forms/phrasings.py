@@ -24,6 +24,8 @@ class Phrasing:
     fields: Sequence[Field]
     build: Callable[..., Meaning]
     blamed: str = "way"
+    names: Callable[..., str] = lambda *_: ""
+    """Given the same, any words from its fields with which the label must open."""
 
     def given(self, values: Values) -> list[Any]:
         """The values of its fields."""

@@ -18,6 +18,7 @@ from bot.usecases.hearing import context_for
 from bot.usecases.turn import Turn
 from bot.views.forms.fields import box
 from bot.views.forms.modal import heading
+from core.statements.formulas import BETWEEN_NAMES
 
 _LONGEST_LABEL = 500
 
@@ -30,7 +31,8 @@ def _adding(
     def line(act: Act, values: Values) -> Line:
         context, label = context_for(act, question, direct=True), typed(escape(values["words"]))
         meaning = phrasing.build(context, *phrasing.given(values))
-        said = line_for(meaning, label, context)
+        names = phrasing.names(context, *phrasing.given(values))
+        said = line_for(meaning, BETWEEN_NAMES.join(filter(None, (names, label))), context)
         return replace(said, text=f"{said.text} {state.quote.link}".strip())
 
     def submit(turn: Turn, values: Values) -> None:

@@ -14,6 +14,7 @@ from bot.views.words.lines import Wording
 from bot.views.words.values import Amounts
 from core import quantity
 from core.inference import Distribution, Posterior
+from core.inference.distribution import Lump
 from core.question import Question
 from core.recalculation import is_outdated, team_is_narrowed
 from core.refusal import Refusal
@@ -131,6 +132,12 @@ def _span(beliefs: list[Belief], marks: list[float], *, log: bool) -> tuple[floa
     return float(start), float(end)
 
 
+def _spikes(belief: Belief, low: float, high: float) -> dict[Lump, float]:
+    """The chance of each single value that has its own, and is too narrow to draw as part of a curve."""
+    narrow = (lump for lump in belief.shape.lumps if lump.end - lump.start < (high - low) / 200)
+    return {lump: float(belief.shape.cdf(lump.end) - belief.shape.cdf(lump.start)) for lump in narrow}
+
+
 def _curves(axes: Axes, beliefs: list[Belief], low: float, high: float, *, log: bool) -> None:
     """Densities along the axis as drawn. One too flat to see beside the others is raised."""
     spaced = np.geomspace if log else np.linspace
@@ -138,13 +145,20 @@ def _curves(axes: Axes, beliefs: list[Belief], low: float, high: float, *, log: 
     xs = np.unique(
         np.concatenate([spaced(*ends, 300) for ends in [(low, high), *bulks] if ends[0] < ends[1]])
     )
+    for lump in (lump for belief in beliefs for lump in _spikes(belief, low, high)):
+        xs = xs[(xs < lump.start) | (xs > lump.end)]
     logs = [np.nan_to_num(b.shape.logpdf(xs) + (np.log(xs) if log else 0), nan=-1e300) for b in beliefs]
     inside = [(xs >= b.quantiles[1]) & (xs <= b.quantiles[-2]) for b in beliefs]
     peaks = [float((own[bulk] if bulk.any() else own).max()) for own, bulk in zip(logs, inside, strict=True)]
     for belief, own, peak in zip(beliefs, logs, peaks, strict=True):
         top = min(max(peaks), peak - math.log(_LOWEST_PEAK))
         heights = np.exp(np.clip(own, top - 50, top + 1) - top)
-        prior = belief.name == "Prior"
+        prior, spikes = belief.name == "Prior", _spikes(belief, low, high)
+        for lump, chance in spikes.items():
+            axes.plot([lump.value] * 2, [0, chance], color=belief.colour, marker="o", markevery=[1])
+            if chance >= _NOTABLE:
+                axes.text(lump.value, chance, f"  {percent(chance)}", color=belief.colour, size=9)
+        heights *= max(0, 1 - sum(spikes.values()))
         style: dict[str, Any] = {"linestyle": "--", "zorder": 3} if prior else {}
         axes.plot(xs, heights, color=belief.colour, linewidth=2, label=belief.name, **style)
         axes.fill_between(xs, heights, color=belief.colour, alpha=0.05 if prior else 0.14, linewidth=0)

@@ -97,3 +97,17 @@ def test_a_part_that_was_deleted_since_the_backup_stays_deleted(team):
     _, on_disk = restore(team)
     assert "Zebracorp" not in on_disk + parent.words
     assert (team.question(parent).following, team.trail(parent)) == ([2], pytest.approx(0.4))
+
+
+def test_formulas_come_back_whole_and_are_renumbered(team, tmp_path):
+    launch(team)
+    card = team.ask("How much will it make?")
+    team.talk(card, "ana: prior Q1 * $5k to $9k sales - Q2 * $1k", "ben: I'd say Q2 * $3k to $4k")
+    document, same = exported(team), Database(tmp_path / "same", clock=team.clock)
+    take(same, document)
+    assert same.questions() == document["questions"]
+    other = crowded(team, tmp_path)
+    take(other, document)
+    moved, original = other.store.questions.get(4), team.question(card)
+    assert moved.following == [5, 6]
+    assert (moved.trail_value(), moved.team_value()) == (original.latest.trail, original.latest.team)

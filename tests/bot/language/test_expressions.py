@@ -48,6 +48,7 @@ def test_names_are_not_in_the_statement_and_it_can_be_printed_without_them():
         ("100 to 200 + 10%", "percentage can only be added"),
         ("5 to 2 * 3", "backwards"),
         ("1 to 2 a * 3 to 4 a * a", "Two parts"),
+        ("-(" * 25 + "1 to 2" + ")" * 25, "nested brackets"),
         ("count of Q1, Q1", "twice"),
         ("count of tag okr", "No yes/no question"),
         ("1 to 2 * 3 related 130%", "0% to 100%"),

@@ -708,3 +708,17 @@ def test_scheduling_the_summary(team, fields, line, shown):
 
 def test_an_unknown_time_zone_is_shown_by_its_field(team):
     assert "Europe/Paris" in error_beside(digest_form(team, {"Time zone": "Mars"}), "Time zone")
+
+
+@pytest.mark.parametrize(
+    ("kind", "formula"),
+    [("number", "2k to 4k visits * 2% to 5%"), ("date", "1 to 2 weeks visits + (3 to 9 days)")],
+)
+def test_a_starting_point_can_be_worked_out_from_parts(team, kind, formula):
+    card = team.ask(QUESTIONS[kind])
+    fields = {"Which past cases": "The plan", "What do you know": "I can work it out from its parts"}
+    form = opened(team.ana, card, "Add a base rate", fields | {"How do the parts": f"{formula} ^ 2"})
+    assert "can't read the formula from" in error_beside(form, "How do the parts")
+    submitted(fill(form, {"How do the parts": formula}))
+    assert f"{formula.replace('*', '×')} (The plan)" in card.words
+    assert last_entry_could_be_typed(team, card)

@@ -110,6 +110,9 @@ def test_a_share_is_in_percent_and_is_a_fraction_inside_another_formula(team):
     [
         (AMOUNT, "prior 10 / (-1 to 1)", "may be zero"),
         (AMOUNT, "prior Q2 * 2", "cannot follow itself"),
+        (AMOUNT, "prior 20k users * 2% * $30", "Make at least one a range"),
+        (AMOUNT, "prior 20k to 40k users * conversion * $30", "can't place"),
+        (AMOUNT, "prior 20k to 40k\n* 2% to 5%", "can't place"),
         (AMOUNT, "prior Q9 * 2", "no Q9"),
         (AMOUNT, "prior 1 to 2 * 3 ^ 2", "can't place"),
         (AMOUNT, "prior latest of Q1, (1 to 2 weeks)", "only date questions"),
@@ -146,3 +149,11 @@ def test_arithmetic_about_something_else_is_not_a_forecast(team):
     assert len(team.question(card).entries) == 2
     team.talk(card, "ben: 20 to 40 deals * $1k to $2k")
     assert team.forecasts(card)["ben"].median == pytest.approx(40_000, rel=1e-3)
+
+
+@pytest.mark.parametrize("related", [" related 30%", ", related 30%", " (correlated 30%)", "\nrelated 30%"])
+def test_related_is_never_taken_for_a_remark(team, related):
+    card = team.ask(AMOUNT)
+    team.talk(card, f"ana: prior 1 to 2 users who pay us * 3 to 4{related}")
+    assert "1 to 2 users who pay us × 3 to 4 related 30% ·" in card.words
+    assert "taken as 30% related" in card.words

@@ -108,3 +108,9 @@ def test_charts_drawn_at_once_come_out_the_same(team):
 def test_matplotlib_is_not_loaded_until_a_chart_is_wanted():
     check = "import sys, bot.worker.router; sys.exit('matplotlib' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
+
+
+def test_a_value_with_a_chance_of_its_own_is_drawn_with_that_chance(team, drawn):
+    team.ask("Will we win by December 31 2040? 37%")
+    _, words = drawn("How much will we make?", "ana: prior Q1 * $500k to $1M")
+    assert "  63%" in words
