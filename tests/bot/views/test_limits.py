@@ -35,7 +35,8 @@ def test_a_full_question_fits_in_slack_and_takes_no_more(team, kind):
     team.patient = False
     team.ana.reply(card, start)
     for done in range(0, most, 50):
-        team.ana.reply(card, "\n".join([f"{evidence} {LONG}"] * min(50, most - done)))
+        different_news = (f"{evidence} {LONG} report {n}" for n in range(done, min(done + 50, most)))
+        team.ana.reply(card, "\n".join(different_news))
     for n in range(200):
         team.slack.person(f"person{n}").reply(card, forecast.format(n=n % 90 + 5))
     team.patient = True
