@@ -6,7 +6,7 @@ link. A bare string in a line is shown as it is, except that its channels, emoji
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from bot import markup
 
@@ -37,6 +37,20 @@ class Attachment:
     name: str
     title: str
     content: bytes
+
+
+class FormButton(NamedTuple):
+    """What the value of a `form_button` says."""
+
+    form: str
+    question: int = 0
+    option: int | None = None
+
+    @classmethod
+    def read(cls, value: str) -> "FormButton":
+        """The parts of a value such as `choose 9 1`."""
+        form, question, *option = value.split()
+        return cls(form, int(question), int(option[0]) if option else None)
 
 
 def clip(text: str, most: int) -> str:
@@ -144,9 +158,12 @@ def command_button(caption: str, command: str, *, primary: bool = False) -> Json
     return button(caption, "run", escape(command), primary=primary)
 
 
-def form_button(caption: str, form: str, question: int = 0, *, primary: bool = False) -> Json:
-    """A button that opens a form about a question."""
-    return button(caption, "form", f"{form} {question}", primary=primary)
+def form_button(
+    caption: str, form: str, question: int = 0, *, option: int | None = None, primary: bool = False
+) -> Json:
+    """A button that opens a form about a question, perhaps with one of its options picked."""
+    picked = "" if option is None else f" {option}"
+    return button(caption, "form", f"{form} {question}{picked}", primary=primary)
 
 
 def menu(*buttons: Json, caption: str = "") -> Json:

@@ -62,6 +62,13 @@ class RetractLine(Request):
     ratings: bool = False
 
 
+class Suppose(Request):
+    """`Q7 20%`, after `what if`: a chance to try for one of the questions in a decision's payoffs."""
+
+    question: int
+    p: float
+
+
 class StillMyView(Request):
     """`still my view`: repeats the person's forecast."""
 

@@ -23,8 +23,36 @@ class Interval:
     never: float = 0
 
 
-Value = float | tuple[float, ...] | Interval
-"""An answer: a probability, one for each option, or an interval."""
+@dataclass(frozen=True)
+class Prospect:
+    """What one option of a decision may bring: its expected value, 90% range and chance of being `best`."""
+
+    mean: float
+    q05: float
+    q95: float
+    best: float
+
+
+@dataclass(frozen=True)
+class Prospects:
+    """A decision's options in order, as far as the last that has a number. Any without one is None."""
+
+    options: tuple[Prospect | None, ...]
+
+    @property
+    def known(self) -> dict[int, Prospect]:
+        """Those that have a number, by position."""
+        return {option: each for option, each in enumerate(self.options) if each}
+
+    @property
+    def ranked(self) -> list[int]:
+        """Their positions, from the highest expected value down."""
+        known = self.known
+        return sorted(known, key=lambda option: -known[option].mean)
+
+
+Value = float | tuple[float, ...] | Interval | Prospects
+"""An answer: a probability, one for each option, an interval, or what a decision's options may bring."""
 
 
 @dataclass(frozen=True)

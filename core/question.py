@@ -223,7 +223,9 @@ class Question:
 
     def hidden(self, now: float) -> bool:
         """Whether people's forecasts are kept from each other."""
-        return not self.revealed and (self.ask.hidden_until is None or now < self.ask.hidden_until)
+        if self.revealed or not self.kind.is_forecast:
+            return False
+        return self.ask.hidden_until is None or now < self.ask.hidden_until
 
     def seen_by(self, viewer: str | None, now: float) -> "Question":
         """What one person, or with None a whole channel, may know of a question with hidden forecasts."""

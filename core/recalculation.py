@@ -1,8 +1,9 @@
 """Noticing that a question's stored numbers came from rules that have since changed."""
 
 import math
+from dataclasses import astuple
 
-from core.entry import NOBODY, Entry, Interval, Value
+from core.entry import NOBODY, Entry, Interval, Prospects, Value
 from core.question import Question
 from core.refusal import Refusal
 from core.statements import Recalculate
@@ -20,6 +21,8 @@ def same(one: Value | None, other: Value | None) -> bool:
     if isinstance(one, Interval) and isinstance(other, Interval):
         gaps = one.q05 - other.q05, one.median - other.median, one.q95 - other.q95
         return max(map(abs, gaps)) <= _TOLERANCE * (one.q95 - one.q05) and same(one.never, other.never)
+    if isinstance(one, Prospects) and isinstance(other, Prospects):
+        return same(astuple(one), astuple(other))
     if isinstance(one, tuple) and isinstance(other, tuple):
         return len(one) == len(other) and all(map(same, one, other))
     if isinstance(one, float | int) and isinstance(other, float | int):

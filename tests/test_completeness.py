@@ -9,6 +9,7 @@ from bot.files.kinds import FORMATS
 from bot.language.examples import topics
 from bot.language.statements.dialects import DIALECTS
 from bot.slack.forms.kinds import KIND_FORMS
+from bot.views.layouts import LAYOUTS
 from bot.views.words.values import TERMS
 from core import statements as s
 from core.entry import Entry
@@ -22,6 +23,7 @@ STARTS = {
     "choice": "prior Acme 9%",
     "number": "prior 0.1 to 0.9",
     "date": "prior 1 to 99 days",
+    "decision": "Other = 1",
 }
 
 
@@ -59,7 +61,7 @@ def test_every_trail_line_has_mathematics_that_moves_the_answer(model):
     assert kind.trail(replace(Trail.of(lines, ()), followed=followed)) != kind.trail(Trail.of(lines[:1], ()))
 
 
-@pytest.mark.parametrize("layer", ["KINDS", "TERMS", "FORMATS", "KIND_FORMS", "DIALECTS"])
+@pytest.mark.parametrize("layer", ["KINDS", "TERMS", "FORMATS", "KIND_FORMS", "DIALECTS", "LAYOUTS"])
 def test_every_layer_has_an_object_for_every_kind(layer):
     layers = {
         "KINDS": KINDS,
@@ -67,5 +69,6 @@ def test_every_layer_has_an_object_for_every_kind(layer):
         "FORMATS": FORMATS,
         "KIND_FORMS": KIND_FORMS,
         "DIALECTS": DIALECTS,
+        "LAYOUTS": LAYOUTS,
     }
     assert layers[layer].keys() == set(typing.get_args(s.KindName))

@@ -18,11 +18,11 @@ THREADS = {
 
 @pytest.mark.parametrize("page", [name for name, threads in THREADS.items() if threads])
 def test_example_threads_get_the_answers_shown(team, page):
-    message = None
+    message = card = None
     for line in "".join(THREADS[page]).splitlines():
         who, _, text = line.partition(": ")
         if line.startswith("→ "):
-            assert line[2:] in team.receipts(team.slack.cards(team.channel)[-1])[-1]
+            assert line[2:] in team.receipts(card)[-1]
             continue
         team.wait(days=0.01)
         name, _, act = who.partition(" ")
@@ -31,10 +31,17 @@ def test_example_threads_get_the_answers_shown(team, page):
             person.click(person.whispers[-1], text)
         elif act == "reacts":
             person.react(message, text)
+        elif act.startswith("fills in "):
+            person.click(card, act.removeprefix("fills in "))
+            for field in text.split(" · "):
+                person.modal.fill(*field.split(" = "))
+            person.modal.submit()
         elif text.startswith("/forecast "):
+            asked = len(team.slack.cards(team.channel))
             assert "Try:" not in team.run(person, text.removeprefix("/forecast "))
+            card = [card, *team.slack.cards(team.channel)[asked:]][-1]
         else:
-            message = person.reply(card := team.slack.cards(team.channel)[-1], text)
+            message = person.reply(card, text)
             answered = message.reactions or team.slack.thread(card)[-1].from_bot
             assert answered or "No, leave it" in team.told(person) + team.told(team.ana), team.told(person)
 

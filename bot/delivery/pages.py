@@ -6,16 +6,14 @@ from bot import requests as r
 from bot.blocks import Attachment, Message, note, say
 from bot.files.exports.export import attachment
 from bot.views.audience import Audience
-from bot.views.cards.card import card
-from bot.views.cards.verdict import reminder, verdict
-from bot.views.drawing.pictures import chart
+from bot.views.cards.verdict import reminder
+from bot.views.layouts import layout_of
 from bot.views.mentions import named
 from bot.views.pages import lists, probes
 from bot.views.pages.board import board
 from bot.views.pages.help import help_page
 from bot.views.pages.home import home
 from bot.views.pages.record import me
-from bot.views.pages.why import why
 from bot.views.replies.receipts import receipt
 from bot.views.replies.repeats import likely_repeats
 from bot.views.routine.digest import digest, digest_now
@@ -45,15 +43,16 @@ def draw(look: r.PageRequest, audience: Audience, question: int | None) -> Page:
 
 
 def _of_question(look: r.PageRequest, audience: Audience, question: Question) -> Page:
+    layout = layout_of(question)
     match look:
         case r.Card() | r.Show():
-            return card(audience, question)
+            return layout.card(audience, question)
         case r.Receipt():
             return receipt(audience, question, look)
         case r.LikelyRepeats():
             return likely_repeats(audience, question, look)
         case r.Verdict():
-            return verdict(audience, question, look)
+            return layout.verdict(audience, question, look)
         case r.Reminder():
             return reminder(audience, question)
         case r.LinkNews():
@@ -61,9 +60,9 @@ def _of_question(look: r.PageRequest, audience: Audience, question: Question) ->
         case r.Recalculated():
             return recalculated(audience, question, look)
         case r.Why():
-            return why(audience, question, look)
+            return layout.why(audience, question, look)
         case r.Chart():
-            return chart(audience, question)
+            return layout.chart(audience, question)
         case r.Table():
             return probes.table(audience, question)
         case r.ChanceOf():

@@ -1,12 +1,13 @@
 """How each kind of question's answers and outcomes are written in an export, and read back."""
 
 import math
+from dataclasses import asdict
 from itertools import takewhile
 from typing import Any
 
 from bot.files.spreadsheets.table import shown
 from bot.views.words.figures import local
-from core.entry import DAY, Interval, Value
+from core.entry import DAY, Interval, Prospect, Prospects, Value
 from core.refusal import require
 from core.statements import Ask, KindName
 
@@ -67,6 +68,29 @@ class _Choice(Format):
         return self.ask.options[int(happened)]
 
 
+class _Decision(_Choice):
+    """Each option's expected value, or null. An exact answer has its range and chance of being best too."""
+
+    def written(self, answer: Any, *, exact: bool) -> Any:
+        known = {self.ask.options[option]: each for option, each in answer.known.items()}
+        numbers = {name: asdict(each) if exact else each.mean for name, each in known.items()}
+        return dict.fromkeys(self.ask.options) | numbers
+
+    def read(self, stored: Any) -> Prospects:
+        self._require_keys(stored, self.ask.options[:2])
+        options = [None if stored.get(name) is None else self._one(stored[name]) for name in self.ask.options]
+        require(any(options), "None of its options has a number.")
+        while options[-1] is None:
+            options.pop()
+        return Prospects(tuple(options))
+
+    def _one(self, stored: Any) -> Prospect:
+        self._require_keys(stored, ("mean", "q05", "q95", "best"))
+        mean, low, high = (finite(stored[name]) for name in ("mean", "q05", "q95"))
+        require(low <= high and math.isfinite(high - low), "Its percentiles are not in order.")
+        return Prospect(mean, low, high, _share(stored["best"]))
+
+
 class _Number(Format):
     def written(self, answer: Interval, *, exact: bool) -> Any:
         mean = answer.mean if answer.mean is not None and math.isfinite(answer.mean) else None
@@ -98,4 +122,10 @@ class _Date(_Number):
         return local(happened * DAY, self.zone).date().isoformat()
 
 
-FORMATS: dict[KindName, type[Format]] = {"yesno": Format, "choice": _Choice, "number": _Number, "date": _Date}
+FORMATS: dict[KindName, type[Format]] = {
+    "yesno": Format,
+    "choice": _Choice,
+    "number": _Number,
+    "date": _Date,
+    "decision": _Decision,
+}

@@ -17,7 +17,7 @@ from bot.language.statements.lines import read_line, read_text
 from bot.language.statements.parsing import Parsed, parsed
 from bot.language.statements.printing import suggestion
 from bot.language.tokens.text import TextLine, quote, said, typed
-from bot.requests import Request, RetractLine, Undo, WhatIf
+from bot.requests import Request, RetractLine, Suppose, Undo, WhatIf
 from core import limits
 from core.refusal import Refusal
 from core.statements import AddOption, ChangeKind, Forecast
@@ -123,7 +123,7 @@ def _what_if(text: str, context: Context) -> Reading:
     previews = tuple(suggestion(WhatIf(text=escape(way.text)), "", context) for way in _ways(reading))
     if isinstance(reading, Understood):
         meaning = reading.lines[0].meaning
-        is_a_look = isinstance(meaning, Request) and not isinstance(meaning, RetractLine | Undo)
+        is_a_look = isinstance(meaning, Request) and not isinstance(meaning, RetractLine | Suppose | Undo)
         return Mistake(_PREVIEWS, "what if undo", text) if is_a_look else Understood(previews[0].lines)
     return Offer(reading.question, previews) if isinstance(reading, Offer) else reading
 

@@ -12,7 +12,7 @@ from bot.language.statements.dialects import DIALECTS
 from bot.language.statements.formula_words import formula_at
 from bot.language.tokens.lexer import split
 from core.formulas.points import normal_scores
-from core.statements import Ask, Model
+from core.statements import WITH_OPTIONS, Ask, Model
 
 _USUAL_INPUTS = 8
 
@@ -26,7 +26,9 @@ def warm_up() -> None:
     read_command("list", moment)
     read_questions("Will it ship by next Friday?", moment)
     for kind, dialect in DIALECTS.items():
-        context = Context(Ask(kind=kind, options=OPTIONS if kind == "choice" else ()), None, moment, False)
+        context = Context(
+            Ask(kind=kind, options=OPTIONS if kind in WITH_OPTIONS else ()), None, moment, False
+        )
         for line in (*dialect.hints.replies, "after the demo I would go to about 70%, or 2 to 3 weeks"):
             read(line, context)
 

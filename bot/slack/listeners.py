@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from slack_bolt import Ack, App
 
-from bot.blocks import Json, Message
+from bot.blocks import FormButton, Json, Message
 from bot.language.commands.slash import read_command
 from bot.language.reading import Unsure
 from bot.language.tokens.text import typed
@@ -137,7 +137,7 @@ class Listeners:
         if body.get("channel_name", "").startswith("mpdm-") and _asks_a_question(turn, text):
             return absences.not_in_group_dms(typed(text))
         if not text.strip():
-            open_form(self._workspace, "ask", 0, route, channel, trigger)
+            open_form(self._workspace, FormButton("ask"), route, channel, trigger)
             return None
         turn.mode = ReplyMode.RETURNED
         command(turn, text)
@@ -159,9 +159,9 @@ class Listeners:
     def _take_click(self, body: Json, route: Route, action: str, value: str) -> None:
         self._require_known_card(body.get("message", {}), route)
         if action == "form":
-            form, id = value.split()
-            channel = self._workspace.admit(route.person, route.channel, int(id))
-            open_form(self._workspace, form, int(id), route, channel, body["trigger_id"])
+            wanted = FormButton.read(value)
+            channel = self._workspace.admit(route.person, route.channel, wanted.question)
+            open_form(self._workspace, wanted, route, channel, body["trigger_id"])
             return
         channel = self._workspace.admit(route.person, route.channel, clicks.question_of(action, value))
         turn = self._workspace.turn(route, channel, body["trigger_id"])

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from bot.store.database import Queries
+from core.statements import KindName
 
 _IN_CHANNELS = "channel in (select value from json_each(?))"
 _CONFIRMED = "id not in (select question from unconfirmed)"
@@ -73,6 +74,14 @@ class Catalogue(Queries):
             *(channel, tag.casefold()),
         ).fetchone()
         return yes, all_
+
+    def kinds(self, ids: Collection[int]) -> dict[int, KindName]:
+        """The kind that each of some questions has now."""
+        sql = (
+            "select question, json_extract(statement, '$.kind') from entries where type in ('ask', 'kind')"
+            " and question in (select value from json_each(?)) order by question, position"
+        )
+        return dict(self._db.run(sql, json.dumps(list(ids))))
 
     def with_threads(self, resolved_since: float) -> list[tuple[int, str]]:
         """Questions that people may still be replying to, and their channels, the liveliest first."""

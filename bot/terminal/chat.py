@@ -21,7 +21,7 @@ from bot.usecases.threads import arrows, catching_up, replies
 from bot.usecases.threads.reply import Reply
 from bot.usecases.turn import Turn
 from bot.views.audience import Audience
-from bot.views.cards.card import card
+from bot.views.layouts import layout_of
 from bot.views.replies import answers
 from bot.views.replies.arrows import FAVOUR
 from bot.views.replies.catching_up import Candidate, Finding
@@ -149,7 +149,7 @@ class Chat:
             with self._store.write():
                 self._store.questions.set_card(id, ts := self._screen.stamp())
         self._thread = ts
-        self._screen.show_card(ts, card(audience, question))
+        self._screen.show_card(ts, layout_of(question).card(audience, question))
 
     def _reply(self, text: str) -> None:
         if not (self._thread and self.question):

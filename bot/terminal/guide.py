@@ -3,14 +3,16 @@
 from collections.abc import Iterable, Mapping
 from itertools import count
 
-from bot.blocks import Message, Row, bold, clip, code, grid, message, prose, say
+from bot.blocks import FormButton, Message, Row, bold, clip, code, grid, message, prose, say
 from bot.language.examples import example_like
+from bot.language.questions.decisions import goal_question
 from bot.language.tokens.text import typed
 from bot.store import Store
 from bot.usecases.threads import arrows
 from bot.usecases.threads.reply import Reply
 from bot.views.audience import Audience
 from bot.views.replies.catching_up import Findings, opening, quotation, remarks
+from core.question import Question
 
 FIRST_QUESTION = "Will v2 ship by March 31?"
 
@@ -99,13 +101,32 @@ def to_pick(audience: Audience, findings: Findings) -> Message:
     )
 
 
+def _setting_up(question: Question, command: str) -> Message:
+    """The two lines for each option that a decision's form stands for."""
+    options, id = question.ask.options, question.id
+    goal = goal_question(question.title.label, options, 0, "launch by June 30")
+    lines = (
+        f"{goal} only if Q{id} is {options[0]}",
+        f"Q{id} {options[0]} = Q… * $1M - ($50k to $200k)",
+    )
+    return message(
+        ["That opens a form in Slack. Here, type lines such as these for each option:"],
+        *_to_type(f"{command} {line}" for line in lines),
+        prose("`Q…` is the new question. The payoff is its goal's worth if that is met, less the cost."),
+    )
+
+
 def instead_of_form(store: Store, value: str, command: str) -> Message:
     """What to type in place of the form that a button would open in Slack."""
-    form, id = value.split()
-    question = store.questions.get(int(id))
+    form, id, option = FormButton.read(value)
+    question = store.questions.get(id)
     lines = _OTHER_FORMS.get(form, ["help"])
     if question and form in _OPENINGS:
         lines = [example_like(_OPENINGS[form], question.ask)]
+    elif question and form == "choose":
+        lines = [f"choose {question.ask.options[option or 0]} because …"]
+    elif question and form == "payoffs":
+        return _setting_up(question, command)
     start = f"{command} Q{id}" if question else command
     return message(
         ["That opens a form in Slack. Here, type a line such as:"], *_to_type(f"{start} {x}" for x in lines)

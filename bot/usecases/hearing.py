@@ -139,6 +139,7 @@ def say(turn: Turn, question: Question, lines: tuple[Line, ...]) -> None:
     require(all(e.author == turn.person.id for e in earlier if e.text), "That message is not yours.")
     record(turn, question, lines, earlier)
     if any(isinstance(line.meaning, CatchUp) for line in lines):
+        rules.require_forecast(question, "There is nothing to catch up on.")
         turn.tell(answers.catch_up(question.id))
 
 

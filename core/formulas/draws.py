@@ -7,7 +7,7 @@ import numpy as np
 
 from core import limits
 from core.formulas.arithmetic import evaluate, measure
-from core.formulas.inputs import inputs_of
+from core.formulas.inputs import Input, inputs_of
 from core.formulas.points import COUNT, MOST_ROUNDS, normal_scores
 from core.inference.points import Array
 from core.refusal import require
@@ -27,7 +27,7 @@ class Draws:
     """The same draws for some formulas: a question that several of them refer to has one value in each draw.
 
     `keys` are the distinct inputs' keys. Scores have a row for each, and any two rows have the correlation
-    `related`, which is the highest that a formula gives.
+    `related`, which is the highest that a formula gives. `inputs` can give the formulas' inputs other keys.
 
     >>> from core.statements import Range
     >>> draws = Draws([Formula(expression=Range(low=10, high=40, log=True))])
@@ -36,9 +36,9 @@ class Draws:
     [10.0, 20.0, 40.0]
     """
 
-    def __init__(self, formulas: Sequence[Formula]) -> None:
+    def __init__(self, formulas: Sequence[Formula], inputs: Sequence[list[Input]] = ()) -> None:
         self.formulas = formulas
-        self.inputs = [inputs_of(formula, place) for place, formula in enumerate(formulas)]
+        self.inputs = inputs or [inputs_of(formula, place) for place, formula in enumerate(formulas)]
         self.keys: list[Hashable] = list(dict.fromkeys(each.key for own in self.inputs for each in own))
         self.related = max((formula.related for formula in formulas), default=0)
         require(

@@ -24,6 +24,8 @@ class Kind(ABC):
     takes: ClassVar[tuple[type, ...]]
     """Its belief, and the statements that not every kind takes."""
     outcome_words: ClassVar[tuple[str, ...]] = ("ambiguous",)
+    is_forecast: ClassVar[bool] = True
+    """Whether people forecast it, give it evidence and are scored on it."""
 
     def __init__(self, ask: s.Ask) -> None:
         self.ask = ask

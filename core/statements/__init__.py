@@ -22,10 +22,12 @@ from core.statements.base import (
 )
 from core.statements.beliefs import Chance, Range, Shares
 from core.statements.choice import ChoiceEvidence, ChoiceStart, RuleOutOptions, Tally
+from core.statements.decision import Payoff
 from core.statements.forecasts import Belief, Forecast, Withdraw
 from core.statements.formulas import Again, Chain, Constant, Expression, Formula, Named, RollUp
 from core.statements.links import Follow, OnlyIf, Outlook, Parts
 from core.statements.managing import (
+    WITH_OPTIONS,
     AddOption,
     Ask,
     ChangeKind,
@@ -91,6 +93,7 @@ AnyLine = (
     (Start | Parts | Evidence | Search | NotYet)
     | (ChoiceStart | ChoiceEvidence | RuleOutOptions)
     | (NumberStart | NumberEvidence | Estimate | Observed | RuleOutSide)
+    | Payoff
 )
 Statement = Annotated[
     AnyManaging | AnyLine | Forecast | Withdraw | Rating | Trust | Follow, Field(discriminator="type")

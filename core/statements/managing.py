@@ -8,11 +8,12 @@ from core import limits
 from core.refusal import require
 from core.statements.base import Magnitude, Managing
 
-KindName = Literal["yesno", "choice", "number", "date"]
+KindName = Literal["yesno", "choice", "number", "date", "decision"]
+WITH_OPTIONS: tuple[KindName, ...] = ("choice", "decision")
 ScaleName = Literal["plain", "share", "count"]
 
 Outcome = Literal["yes", "no", "ambiguous", "never"] | int | Magnitude
-"""A word; on a choice question the option's position; else the number, or the date in days."""
+"""A word; on a choice or a decision the option's position; else the number, or the date in days."""
 
 
 def _few_and_short(tags: tuple[str, ...]) -> tuple[str, ...]:
@@ -30,10 +31,10 @@ TagList = Annotated[tuple[str, ...], AfterValidator(_few_and_short)]
 def _require_options(kind: KindName, options: tuple[str, ...]) -> None:
     """Refuse options that a question of this kind cannot have."""
     example = "Which vendor wins? options: Acme, Globex, Other"
-    if kind != "choice":
-        require(not options, "Only a choice question has options.", example)
+    if kind not in WITH_OPTIONS:
+        require(not options, "Only a choice question or a decision has options.", example)
         return
-    require(len(options) >= 2, "A choice question needs at least two options.", example)
+    require(len(options) >= 2, f"A {kind} question needs at least two options.", example)
     require(len(options) <= limits.OPTIONS, f"A question can have at most {limits.OPTIONS} options.")
     require(
         all(0 < len(option) <= limits.OPTION_LENGTH for option in options),

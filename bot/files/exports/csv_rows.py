@@ -43,9 +43,9 @@ def _columns(options: int) -> list[str]:
 
 
 def _answer(question: Question, name: str, answer: Value | None) -> Json:
-    if isinstance(answer, tuple):
-        return {f"{name}_option_{k}": share for k, share in enumerate(answer, start=1)}
     value = records.value(question, answer)
+    if question.ask.options and value:
+        return {f"{name}_option_{k}": cell for k, cell in enumerate(value.values(), start=1)}
     parts = value if isinstance(value, dict) else {"probability": value}
     return {f"{name}_{part}": cell for part, cell in parts.items()}
 

@@ -10,8 +10,7 @@ from bot.files.spreadsheets.table import shown
 from bot.language.questions.titles import check_length
 from bot.requests import Why
 from bot.views.audience import Audience
-from bot.views.cards.card import card
-from bot.views.pages.why import why
+from bot.views.layouts import layout_of
 from bot.views.words.lines import Wording
 from core import limits
 from core import statements as s
@@ -58,13 +57,13 @@ def cause(error: Exception) -> str:
 
 def try_out(audience: Audience, question: Question) -> None:
     """Draw a question and work out its trail, so that whatever would fail in Slack fails here."""
-    card(audience, question)
+    layout_of(question).card(audience, question)
     wording = Wording(question, audience)
     for line in question.trail.lines:
         wording.row(line)
     question.trail_value()
     if not question.resolution:
-        why(audience, question, Why())
+        layout_of(question).why(audience, question, Why())
 
 
 def _entry(record: EntryRecord, ask: s.Ask) -> AnyEntry:

@@ -7,6 +7,7 @@ from bot.blocks import escape
 from bot.language.dates import deadline
 from bot.language.dates.rules import AmbiguousDate
 from bot.language.messages import lines_in
+from bot.language.questions.decisions import YES_OR_NO, alternatives_in, asks_what_to_do
 from bot.language.questions.lists import outlines
 from bot.language.questions.option_lists import options_in, options_in_title, options_of
 from bot.language.questions.outlines import LINKS, Outline, unquoted
@@ -106,6 +107,11 @@ def _ask(outline: Outline, moment: Moment) -> Ask:
     scale = named_scale(_plain(settings["scale"])) if "scale" in settings else None
     if scale and not (named or options):
         named = "number"
+    if named == "decision":
+        options = options or alternatives_in(title) or YES_OR_NO
+    elif not (named or "forecast" in settings) and asks_what_to_do(wording):
+        options = options or alternatives_in(title)
+        named = "decision" if options else None
     if not options and named in (None, "choice"):
         options = options_in_title(title)
     kind = named or ("choice" if options else kind_of(wording))
@@ -139,7 +145,9 @@ def _named_kind(name: str) -> KindName:
     for kind, dialect in DIALECTS.items():
         if re.fullmatch(dialect.called, _plain(name).lower()):
             return kind
-    raise Refusal("A question's kind is `yes/no`, `choice`, `number` or `date`.", "Q3 signups? kind: number")
+    raise Refusal(
+        "A question's kind is `yes/no`, `choice`, `number`, `date` or `decision`.", "Q3 signups? kind: number"
+    )
 
 
 def _closes(outline: Outline, moment: Moment) -> float | None:

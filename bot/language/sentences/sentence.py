@@ -18,6 +18,7 @@ from bot.language.tokens.lexer import Word, joined, text_at
 from bot.language.tokens.text import TextLine
 from bot.model.sorting import Act, Marks, Sorting
 from core import limits
+from core.kinds import KINDS
 
 MARKED = 0.4
 """The chance from which a figure is taken to be part of the statement."""
@@ -65,6 +66,8 @@ class Sentence:
         if not said.mask.strip() or len(said.text) > limits.LINE_LENGTH:
             return None
         ask, aside = context.ask, context.after_aside
+        if not KINDS[ask.kind].is_forecast:
+            return None  # the model knows only forecasts, classes, news and outcomes
         sorting = model.sort(
             said.text, title=context.title, kind=ask.kind, options=ask.options, after_aside=aside
         )

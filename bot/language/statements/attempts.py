@@ -1,15 +1,18 @@
 """Lines that no rule reads, but that were plainly meant as statements."""
 
 from collections.abc import Sequence
+from difflib import get_close_matches
 
 from bot.language.reading import Context
 from bot.language.statements.dialects import dialect_of
 from bot.language.statements.families import FAMILIES
-from bot.language.statements.options import stranger_in, unknown
+from bot.language.statements.formula_words import formula_at
+from bot.language.statements.options import Options, stranger_in, unknown
 from bot.language.statements.parsing import UNMISTAKABLE, keyword_of
-from bot.language.tokens.english import SMALL_WORDS, words_in
+from bot.language.tokens.english import PAUSES, REASONS, SMALL_WORDS, words_in
 from bot.language.tokens.lexer import Word, text_at
 from bot.language.tokens.text import TextLine
+from core.kinds import KINDS
 from core.refusal import require
 
 _IN_A_FIGURE = words_in("x to vs of in bit bits")
@@ -20,7 +23,10 @@ def refuse_attempt(said: TextLine, words: Sequence[Word], context: Context) -> N
     ask, (keyword, rest) = context.ask, keyword_of(words)
     rest = rest[1:] if text_at(rest, 0) == ":" else rest
     texts, takes = [word.text for word in rest], dialect_of(context).takes()
-    if ask.options and keyword in (*UNMISTAKABLE, "searched"):
+    if not KINDS[ask.kind].is_forecast:
+        _refuse_unknown_option(said, words, context)
+        _refuse_forecast(words, context)
+    elif ask.options and keyword in (*UNMISTAKABLE, "searched"):
         is_one_name = keyword == "rule out" and 0 < len(rest) < 3 and SMALL_WORDS.isdisjoint(texts)
         if name := rest if is_one_name else stranger_in(rest):
             raise unknown(said, name, ask.options)
@@ -36,6 +42,34 @@ def refuse_attempt(said: TextLine, words: Sequence[Word], context: Context) -> N
     )
     is_bits = only_figures and texts[:1] in (["+"], ["-"]) and texts[-1] in ("bit", "bits")
     require(not ((is_statement and _opens_with_figures(rest)) or is_bits), takes)
+
+
+def _refuse_unknown_option(said: TextLine, words: Sequence[Word], context: Context) -> None:
+    """Refuse a payoff or a choice that names no option."""
+    options, texts = context.ask.options, [word.text for word in words]
+    if "=" in texts[1:4]:
+        at = texts.index("=")
+        is_a_sum = formula_at(words, at + 1) and SMALL_WORDS.isdisjoint(texts[:at])
+        if is_a_sum and words[0].kind == "WORD":
+            raise unknown(said, words[:at], options)
+    if texts[:1] == ["choose"] and 1 < len(words) < 4 and SMALL_WORDS.isdisjoint(texts):
+        name = said.mask[words[1].start :]
+        if context.direct or name[0].isupper() or get_close_matches(name.title(), options):
+            raise unknown(said, words[1:], options)
+
+
+def _refuse_forecast(words: Sequence[Word], context: Context) -> None:
+    """Refuse what a choice question would take: `Buy 60%`, "I'd say 70%" or `rule out Buy`."""
+    spot, (keyword, rest) = Options(context.ask.options, direct=False).spot, keyword_of(words)
+    lead_in = dialect_of(context).grammar().read("lead_in", words)
+    at = lead_in.stop if lead_in and lead_in.tree.data == "clear" else 0
+    if at < len(words) and (named := spot(words, at, {"OPTION"}, False)):
+        at = named[2]
+    ending = words[at + 2 : at + 3]
+    ends = not ending or ending[0].text in PAUSES | REASONS or spot(ending, 0, {"OPTION"}, False)
+    is_a_forecast = at and text_at(words, at + 1) == "%" and ends
+    is_for_a_choice = keyword in UNMISTAKABLE and len(rest) == 1 and spot(rest, 0, {"OPTION"}, False)
+    require(not (is_a_forecast or is_for_a_choice), dialect_of(context).takes())
 
 
 def _opens_with_figures(words: Sequence[Word]) -> bool:

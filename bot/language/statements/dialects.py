@@ -60,6 +60,8 @@ class Dialect(ABC):
     """Whether its points are plain numbers, which may have a scale, a unit or a named distribution."""
     dated = False
     """Whether its points are days, or lengths of time from now."""
+    resolving = "resolve"
+    """The word before one of its own outcomes."""
 
     def __init__(self, context: Context) -> None:
         self.context, self.ask, self.moment = context, context.ask, context.moment
@@ -129,6 +131,25 @@ class ChoiceDialect(Dialect):
     def written(self, value: float, unit: str) -> str:
         """An option's name."""
         return self.ask.options[int(value)]
+
+
+class DecisionDialect(ChoiceDialect):
+    """What each option would bring, and which is chosen."""
+
+    name, called = "decision", "decision|decide"
+    grammars, builders = ("decision",), ("decision",)
+    hints = Hints(
+        "A line such as Acme = $50k to $200k",
+        ("Acme = Q7 * $1M - $300k", "Globex = $50k to $200k", "choose Acme"),
+    )
+    resolving = "choose"
+
+    def takes(self) -> str:
+        """What it can be told, and where forecasts go."""
+        return (
+            f"This is a decision, which takes a payoff or `choose` for {listed(self.ask.options)}. "
+            "Forecasts and evidence go on the questions in its payoffs."
+        )
 
 
 class NumberDialect(Dialect):
@@ -248,6 +269,7 @@ DIALECTS: dict[KindName, type[Dialect]] = {
     "choice": ChoiceDialect,
     "number": NumberDialect,
     "date": DateDialect,
+    "decision": DecisionDialect,
 }
 
 

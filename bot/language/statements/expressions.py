@@ -154,6 +154,8 @@ def formula_in(meaning: Meaning) -> s.Formula | None:
     match meaning:
         case s.Forecast(belief=s.Formula() as formula) | s.NumberStart(source=s.Formula() as formula):
             return formula
+        case s.Payoff():
+            return meaning.formula
     return None
 
 

@@ -13,6 +13,7 @@ from bot.language import dates
 from bot.language.grammar.values import Amount, Spelled, days_in
 from bot.language.statements import managing
 from bot.language.statements.clause import Clause
+from bot.language.statements.formula_words import formula_at
 from bot.language.statements.gate import straight_after
 from bot.language.statements.options import stranger_in
 from bot.language.statements.points import is_weekday
@@ -54,7 +55,7 @@ _COMMANDS = words_in(
 )
 _DEEDS = words_in("withdraw reopen owner")
 _LINKS = words_in("depends_on only_if")
-_ONLY_ALONE = words_in("strength_alone bare_factor chance_between")
+_ONLY_ALONE = words_in("strength_alone bare_factor chance_between suppose")
 _BEFORE_A_REMARK = words_in(
     "forecast point_forecast trust unsigned_bits change_kind evidence_without_strength evidence_without_x"
 ) | {"change_scale"}
@@ -67,7 +68,7 @@ _FOLLOWED = {
     **dict.fromkeys(_LINKS, _Followed(MEANT, UNSURE, TALK)),  # Q3 is also a quarter
     "formula_forecast": _Followed(MEANT, MEANT, TALK),
     "formula_prior": _Followed(MEANT, MEANT, UNSURE),
-    "impression_of": _Followed(MEANT, MEANT, UNSURE),
+    **dict.fromkeys(("impression_of", "payoff", "choose"), _Followed(MEANT, MEANT, UNSURE)),
     "not_yet": _Followed(UNSURE, TALK, TALK),
 }
 """Any other rule opens with a keyword that a label may run straight on from."""
@@ -116,7 +117,7 @@ def _said_to_the_bot(clause: Clause, rest: Rest) -> Intent:
     """Nearly all is meant. But "undo that commit" is not `undo`, nor "resolve never mind" an outcome."""
     if (clause.rule in _COMMANDS and not rest.alone) or (clause.rule in _DEEDS and not rest.set_off):
         return TALK
-    if clause.rule in ("resolve", "resolved") and not managing.resolves_on_a_condition(clause):
+    if clause.rule in ("resolve", "resolved", "choose") and not managing.resolves_on_a_condition(clause):
         return MEANT if rest.set_off and not rest.questioned else UNSURE
     is_a_remark = clause.rule in ("title", "tags") and clause.after.partition(" ")[0] in VERBS - {"will"}
     return UNSURE if is_a_remark and clause.words[-1].text != "?" else MEANT
@@ -151,6 +152,8 @@ def _as_a_label(clause: Clause, rest: Rest) -> Intent:
         words_after = len(clause.words) - clause.stop
         counts = isinstance(clause.parts[0], Amount) and words_after > (1 if clause.stop <= 2 else 0)
         return TALK if counts or clause.parts[0] == "no" else UNSURE
+    if clause.rule == "payoff" and rest.words[0].kind == "WORD" and not formula_at(clause.words, clause.stop):
+        return TALK
     if clause.rule in ("decomposed", "linked") and rest.next in VERBS | _PROGRESS:
         return TALK
     lacks_a_spread = clause.rule == "estimate" and not clause.parts[1]

@@ -9,6 +9,7 @@ from lark import Token, Tree
 from bot import requests
 from bot.language import dates
 from bot.language.grammar.values import Amount
+from bot.language.questions.decisions import YES_OR_NO, alternatives_in
 from bot.language.questions.option_lists import options_in
 from bot.language.questions.scales import named_scale, scale_of
 from bot.language.questions.titles import check_length, is_signed
@@ -202,8 +203,10 @@ def add_option(clause: Clause) -> Built:
 def change_kind(clause: Clause, name: Token) -> Built:
     """`kind: number`, or `kind: choice options: Acme, Globex`."""
     kind, wording = next(each for each in DIALECTS if each.startswith(name)), masked(clause.context.title)
-    if kind == "choice":
-        options = options_in(clause.said.words(clause.end))
+    if kind in s.WITH_OPTIONS:
+        options = options_in(clause.said.words(clause.end)) or clause.context.ask.options
+        if kind == "decision":
+            options = options or alternatives_in(clause.context.title) or YES_OR_NO
         require(options, "A choice question needs its options.", "kind: choice options: Acme, Globex, Other")
         return clause.built(s.ChangeKind(kind=kind, options=options), until=len(clause.said.text))
     if kind == "number":

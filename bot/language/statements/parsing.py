@@ -21,7 +21,7 @@ FORECASTS = ("forecast", "point_forecast", "formula_forecast")
 
 _TOO_EVERYDAY = words_in("""
     not_yet trust why what_if table still_my_view resolved criteria reveal delete_question owner
-    add_option catch_up closes title tags chance_of chance_between depends_on only_if unconditional
+    add_option catch_up closes title tags chance_of chance_between depends_on only_if unconditional choose
 """)
 """Rules whose words are so common in talk that a line is only theirs if it is typed exactly."""
 _NUMBERED = re.compile(
@@ -102,7 +102,7 @@ def _opening(said: TextLine, words: Sequence[Word], at: int, context: Context) -
         return parser.read("line", words, at, dialect_of(context).spotter(said))
     # An option may be called "Evidence" or "50". If its name leads nowhere, the word is a keyword after all.
     first = parser.read("line", words, at, Options(names, direct=context.direct).spot)
-    if first and first.stop == len(words):
+    if first and (first.stop == len(words) or first.tree.data == "payoff"):
         return first
     second = parser.read("line", words, at, Options(names, direct=context.direct, before_keywords=False).spot)
     return second if second and (not first or second.stop > first.stop) else first

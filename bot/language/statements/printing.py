@@ -125,11 +125,14 @@ def _parts(statement: s.Statement, context: Context) -> list[str]:
             return ["rule out", ", ".join(options[option] for option in statement.options)]
         case s.RuleOutSide():
             return ["rule out", quantity_of(context).written_side(statement.side, statement.bound)]
+        case s.Payoff():
+            return [options[statement.option], "=", printed(statement.formula)]
         case s.Trust():
             return [f"trust e{statement.target}"]
         case s.Resolve(outcome=outcome, known_at=known_at):
             result = outcome if isinstance(outcome, str) else dialect.written(outcome, context.ask.unit)
-            return ["resolve", result, f"on {dialect.written_day(known_at / DAY - 0.5)}" if known_at else ""]
+            verb = "resolve" if isinstance(outcome, str) or known_at else dialect.resolving
+            return [verb, result, f"on {dialect.written_day(known_at / DAY - 0.5)}" if known_at else ""]
         case s.Closes():
             return ["closes", "never" if statement.at is None else _deadline(statement.at / DAY, context)]
         case s.Criteria():
@@ -160,6 +163,8 @@ def _request(request: requests.Request, context: Context) -> list[str]:
             return ["chance", quantity_of(context).written_side(request.side, request.bound)]
         case requests.RetractLine():
             return ["retract", "ratings of" if request.ratings else "", f"e{request.number}"]
+        case requests.Suppose():
+            return [f"Q{request.question}", percent(request.p)]
         case requests.WhatIf():
             return ["what if", request.text]
         case requests.Why():

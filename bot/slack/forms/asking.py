@@ -51,7 +51,7 @@ def deadline_fields(initial: str, hint: str) -> list[Field]:
 
 def options_field() -> Field:
     """The options of a choice question."""
-    hint = "Only for a choice: with commas, or one on each line."
+    hint = "Only for a choice or a decision: with commas, or one on each line."
     return Field("options", "Options", box("Acme, Globex, Other", tall=True), hint, str, optional=True)
 
 

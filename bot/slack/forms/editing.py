@@ -31,6 +31,8 @@ def _change(context: Context, name: str, values: Values) -> tuple[Meaning, str]:
     settings = {"kind": "yesno" if context.ask.kind == "yesno" else "date", "closes": "none"}
     if name == "kind":
         settings |= {"kind": values["kind"], "options": values.get("options", "")}
+        if values["kind"] in s.WITH_OPTIONS and not settings["options"]:
+            settings["options"] = "\n".join(context.ask.options)
     elif name == "closes":
         settings["closes"] = deadline(values) or "none"
     elif name != "title":

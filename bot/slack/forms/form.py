@@ -78,6 +78,8 @@ class FormState:
     quote: Quote = Quote()
     findings: str = ""
     """The key of what `catch up` found."""
+    option: int | None = None
+    """The option whose button opened the form."""
 
     @property
     def question(self) -> Question:

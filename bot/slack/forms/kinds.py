@@ -19,6 +19,8 @@ from bot.slack.forms.formula import from_parts
 from bot.slack.forms.phrasings import Phrasing, option_field
 from bot.views.forms.fields import box, calendar, radio, select
 from core import statements as s
+from core.kinds.decision import NOT_FORECAST
+from core.refusal import Refusal
 
 _STRENGTHS = ("weak", "moderate", "strong", "very strong")
 _MARGINS = {
@@ -155,6 +157,17 @@ class _Choice(KindForms):
 
     def outcomes(self) -> list[Phrasing]:
         return _one_of(option_field(self.ask, "outcome", "What was the answer?", {"ambiguous": _AMBIGUOUS}))
+
+
+class _Decision(_Choice):
+    """Its card opens the forms in `deciding.py`. These are only reached from before its kind was changed."""
+
+    caption = "A decision between options"
+
+    def starts(self) -> list[Phrasing]:
+        raise Refusal(NOT_FORECAST)
+
+    evidence = starts
 
 
 def _past_cases(context: Context, cases: Sequence[Amount]) -> Meaning:
@@ -320,6 +333,7 @@ KIND_FORMS: dict[s.KindName, type[KindForms]] = {
     "choice": _Choice,
     "number": _Number,
     "date": _Date,
+    "decision": _Decision,
 }
 
 

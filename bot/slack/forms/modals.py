@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from slack_bolt import Ack
 
-from bot.blocks import Json, message
+from bot.blocks import FormButton, Json, message
 from bot.delivery.messenger import Later, Rejected
 from bot.logs import log_fault
 from bot.slack.forms.catching_up import TITLE, read_threads
@@ -29,12 +29,15 @@ _readers = threading.Semaphore(4)
 
 
 def open_form(
-    workspace: SlackWorkspace, form: str, question: int, route: Route, channel: str, trigger: str
+    workspace: SlackWorkspace, wanted: FormButton, route: Route, channel: str, trigger: str
 ) -> None:
     """Open a form for someone who has been admitted to the channel."""
+    form, question, option = wanted
     workspace.directory.note_member(route.person, channel)
     beside = route.model_copy(update={"replace": False})  # no answer may replace the message that was clicked
-    origin = FormOrigin(form=form, question=question, channel=channel, route=beside, findings=trigger)
+    origin = FormOrigin(
+        form=form, question=question, option=option, channel=channel, route=beside, findings=trigger
+    )
     if form == "catch_up":
         act = workspace.trial(route.person, channel)
         require_possible(act, open_question(act, question))

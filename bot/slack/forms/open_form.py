@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.blocks import Json, Row, italic, prose
-from bot.slack.forms import asking, catching_up, digest, editing, linking, managing, trail
+from bot.slack.forms import asking, catching_up, deciding, digest, editing, linking, managing, trail
 from bot.slack.forms.form import Form, FormState, Mistakes, Quote, Values, blaming
 from bot.slack.forms.sources import Source
 from bot.slack.workspace import SlackWorkspace
@@ -22,6 +22,8 @@ FORMS = {
     "base_rate": trail.base_rate,
     "evidence": trail.evidence,
     "link": linking.link,
+    "payoffs": deciding.payoffs,
+    "choose": deciding.choose,
     "digest": digest.digest,
     "catch_up": catching_up.catch_up,
 }
@@ -34,6 +36,7 @@ class FormOrigin(Model):
 
     form: str
     question: int = 0
+    option: int | None = None
     channel: str
     route: Route
     source: Source | None = None
@@ -71,7 +74,9 @@ class OpenForm:
         self._audience = workspace.audience(origin.route.person, channel)
         quote = source.quote(channel) if source else Quote()
         self.form: Form = FORMS[origin.form](
-            FormState(self._audience, origin.question, entered, prefilled, quote, origin.findings)
+            FormState(
+                self._audience, origin.question, entered, prefilled, quote, origin.findings, origin.option
+            )
         )
         if source:
             fields = [self.form.fields[0], *source.consent(channel), *self.form.fields[1:]]

@@ -44,7 +44,9 @@ def chosen(
     return phrasing, [switch, *fields] if len(phrasings) > 1 else fields
 
 
-def option_field(ask: Ask, name: str, label: str, others: Mapping[str, str]) -> Field:
+def option_field(
+    ask: Ask, name: str, label: str, others: Mapping[str, str], initial: int | None = None
+) -> Field:
     """A list of the question's options, whose values are their positions, and of some `others`."""
     captions = {f"option {option}": option for option in ask.options}
 
@@ -52,7 +54,8 @@ def option_field(ask: Ask, name: str, label: str, others: Mapping[str, str]) -> 
         require(value in captions or value in others, "That is no longer one of the question's options.")
         return value if value in others else list(captions).index(value)
 
-    return Field(name, label, select({**captions, **others}), read=read)
+    picked = "" if initial is None else list(captions)[initial]
+    return Field(name, label, select({**captions, **others}, picked), read=read)
 
 
 def say(turn: Turn, id: int, *lines: Line, warned: bool = False) -> None:

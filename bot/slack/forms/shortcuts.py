@@ -75,7 +75,7 @@ class Shortcuts:
             for question in audience.questions(
                 workspace.store.catalogue.find(audience.channels, resolved=False)
             )
-            if question.status(audience.now) == "open"
+            if question.status(audience.now) == "open" and question.kind.is_forecast
         )
         titles = dict(islice(found, MOST_OPTIONS))
         require(

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.language.news.repeats import Repeats, says_as_before
 from bot.language.reading import Line
-from bot.requests import Request, RetractLine, StillMyView, Undo
+from bot.requests import Request, RetractLine, StillMyView, Suppose, Undo
 from bot.usecases.act import Act
 from bot.usecases.entries import linking, rules
 from bot.usecases.entries.appending import Batch, Withdrawal, retracted_by
@@ -76,6 +76,11 @@ class Draft(Batch):
                     if own is None:
                         raise Refusal("You have no forecast here to stand by.")
                     self.add(own.statement, None, line)
+                case Suppose(question=part):
+                    raise Refusal(
+                        f"Nothing is recorded. Forecast Q{part} on its own card, or try a chance out here.",
+                        f"what if {line.text}",
+                    )
                 case Request():
                     pass
                 case statement:

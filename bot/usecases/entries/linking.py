@@ -83,6 +83,8 @@ def _require_answer(part: Question, reference: s.Reference, statement: s.Stateme
             "yes" in part.kind.outcome_words,
             f"Q{part.id} is a {part.kind.name} question. That needs a yes/no question, or one option.",
         )
+    else:
+        require(not part.ask.options, f"Q{part.id} has several options, so it has no one value.")
 
 
 def _require_short_chain(store: Store, question: Question, part: int) -> None:

@@ -5,14 +5,17 @@ from collections.abc import Sequence
 from bot.blocks import Message, Row, bold, message, note
 from bot.language.messages import lines_in
 from bot.language.reading import Line, Unsure
-from bot.requests import PageRequest
+from bot.requests import PageRequest, Suppose
 from bot.usecases.act import TRIAL, Act
 from bot.usecases.entries.draft import Draft
 from bot.usecases.entries.recording import open_question
 from bot.usecases.hearing import context_for
 from bot.views.audience import Audience
 from bot.views.replies.receipts import told
+from bot.views.words.figures import percent
+from bot.views.words.values import terms_for
 from core.refusal import Refusal, require
+from core.statements import Outlook
 
 
 def _trial(audience: Audience) -> Act:
@@ -36,6 +39,8 @@ def preview(audience: Audience, id: int, lines: Sequence[Line]) -> list[Row]:
     act = _trial(audience)
     question = open_question(act, id)
     draft = Draft(act, question)
+    if len(lines) == 1 and isinstance(lines[0].meaning, Suppose):
+        return _supposing(audience, draft, lines[0].meaning)
     draft.say(lines)
     require(
         draft.entries and not any(isinstance(line.meaning, PageRequest) for line in lines),
@@ -49,3 +54,15 @@ def preview(audience: Audience, id: int, lines: Sequence[Line]) -> list[Row]:
     )
     first = draft.entries[0].position
     return told(audience, seen.before(first), [entry for entry in seen.entries if entry.position >= first])
+
+
+def _supposing(audience: Audience, draft: Draft, supposed: Suppose) -> list[Row]:
+    """How a question would move if one that it follows had another chance."""
+    question, id, p = draft.before, supposed.question, supposed.p
+    last = question.trail.followed.get(id)
+    require(not question.resolution, f"Q{question.id} is resolved, so its numbers no longer change.")
+    if last is None or id not in question.parts or last.kind != "yesno":
+        raise Refusal(f"Q{id} is not a yes/no question in the payoffs of Q{question.id}.")
+    draft.append(last.model_copy(update={"outlook": Outlook(shares=(p, 1 - p)), "outcome": None}))
+    move = terms_for(question, audience.now).move(question.latest.trail, draft.question.trail_value())
+    return [[f"With Q{id} at {percent(p, certain=True)}: {move}"]]

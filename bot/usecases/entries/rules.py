@@ -11,6 +11,7 @@ from core import arrows, limits, rescaling
 from core import statements as s
 from core.entry import DAY, AnyEntry
 from core.kinds import KINDS
+from core.kinds.decision import NOT_FORECAST
 from core.question import Question
 from core.refusal import Refusal, require
 
@@ -49,6 +50,11 @@ def require_unresolved(act: Act, question: Question) -> None:
         not question.resolution or max(act.at, act.written) < question.resolution.at,
         f"Q{question.id} is resolved, so its numbers no longer change. The asker can `reopen` it.",
     )
+
+
+def require_forecast(question: Question, otherwise: str) -> None:
+    """Refuse something that only makes sense where there is evidence to weigh."""
+    require(question.kind.is_forecast, f"{otherwise} {NOT_FORECAST}")
 
 
 def _require_open(act: Act, question: Question) -> None:

@@ -34,8 +34,9 @@ _MOST_RECEIPTS = 3
 
 
 def require_possible(act: Act, question: Question) -> None:
-    """Refuse to catch up on a resolved question, or without the sentence model."""
+    """Refuse to catch up on a resolved question or a decision, or without the sentence model."""
     rules.require_unresolved(act, question)
+    rules.require_forecast(question, "There is nothing to catch up on.")
     require(
         model.is_loaded(),
         "I cannot read sentences, because my model is missing. Whoever runs me can fetch it with "

@@ -27,7 +27,8 @@ from bot.views.words.figures import count, day, last_day
 from bot.views.words.lines import Wording
 from bot.views.words.links import condition_rows, failure, part_rows
 from bot.views.words.standing import given, is_overdue, look_again, team_says, trail_says
-from bot.views.words.values import TERMS, Terms, terms_for
+from bot.views.words.terms import Terms
+from bot.views.words.values import TERMS, terms_for
 from core import limits
 from core.entry import Value
 from core.question import Question
@@ -38,30 +39,38 @@ _SHOWN_LINES = 4
 
 def card(audience: Audience, question: Question) -> Message:
     """The question, where it stands, why, and what to do next."""
-    wording = Wording(question, audience)
-    title, status = (
-        f"Q{question.id} · {audience.title(question, limits.TITLE_LENGTH)}",
-        question.status(audience.now),
-    )
-    criteria = question.criteria and audience.label(question, question.criteria, 400)
+    wording, status = Wording(question, audience), question.status(audience.now)
     hint = next(hints(wording), None) if status == "open" else None
     blocks = [
-        rows(
-            [bold(title)], [f"Resolves {criteria}"] if criteria else [], *condition_rows(audience, question)
-        ),
+        rows(*heading(audience, question)),
         rows(*_standing(audience, wording.terms), *_trail(wording), *part_rows(audience, question)),
         *history.chart(audience, wording.terms),
         *([rows(["💡 ", *prose(hint)])] if hint else []),
-        note(_facts(audience, question)),
+        note(facts(audience, question)),
         *_controls(audience, question),
     ]
-    return Message(f"{title} · {summary(wording.terms)}", blocks)
+    return Message(f"{title_of(audience, question)} · {summary(wording.terms)}", blocks)
+
+
+def title_of(audience: Audience, question: Question) -> str:
+    """A question's number and its whole title."""
+    return f"Q{question.id} · {audience.title(question, limits.TITLE_LENGTH)}"
+
+
+def heading(audience: Audience, question: Question) -> list[Row]:
+    """What is being asked."""
+    criteria = question.criteria and audience.label(question, question.criteria, 400)
+    return [
+        [bold(title_of(audience, question))],
+        [f"Resolves {criteria}"] if criteria else [],
+        *condition_rows(audience, question),
+    ]
 
 
 def summary(terms: Terms) -> str:
     """Where a question stands, in a few words."""
     question = terms.question
-    answers = (("Team", team_says(terms)), ("Trail", trail_says(terms)))
+    answers = (("Team", team_says(terms)), (terms.trail_name, trail_says(terms)))
     parts = [f"{name} {answer}" for name, answer in answers if answer]
     if is_overdue(question, terms.now):
         parts.insert(0, "Overdue")
@@ -70,8 +79,8 @@ def summary(terms: Terms) -> str:
     if question.condition:
         parts.insert(0, "Conditional")
     if question.resolution:
-        parts.insert(0, f"Resolved: {terms.outcome(question.resolution.statement.outcome)}")
-    return " · ".join(parts) or ("Every forecast is ruled out" if question.forecasts else "No forecasts yet")
+        parts.insert(0, terms.ending(question.resolution.statement.outcome))
+    return " · ".join(parts) or ("Every forecast is ruled out" if question.forecasts else terms.no_answer)
 
 
 def _standing(audience: Audience, terms: Terms) -> list[Row]:
@@ -81,7 +90,7 @@ def _standing(audience: Audience, terms: Terms) -> list[Row]:
     if question.resolution:
         outcome = question.resolution.statement.outcome
         mark = {"no": "❌", "ambiguous": "➖"}.get(str(outcome), "✅")
-        lines.append([f"{mark} ", bold(f"Resolved: {terms.outcome(outcome)}")])
+        lines.append([f"{mark} ", bold(terms.ending(outcome))])
     if question.hidden(audience.now):
         until = question.ask.hidden_until
         end = day(until, question.zone, audience.now) if until else "the asker reveals them"
@@ -152,11 +161,13 @@ def deadline(question: Question, now: float) -> str:
     )
 
 
-def _facts(audience: Audience, question: Question) -> str:
+def facts(audience: Audience, question: Question) -> str:
+    """The small print: its dates, its people and its tags."""
     now, zone = audience.now, question.zone
     if question.resolution:
         resolver = audience.name(question.resolution.author)
-        when = f"Known {day(known_at(question) - 1, zone, now)} · Resolved by {resolver}"
+        known = day(known_at(question) - 1, zone, now)
+        when = terms_for(question, now).ended_by.format(day=known, who=resolver)
     else:
         when = deadline(question, now)
     tags = " ".join(f"#{tag}" for tag in question.tags)
@@ -165,12 +176,8 @@ def _facts(audience: Audience, question: Question) -> str:
 
 
 def resolve_buttons(audience: Audience, question: Question) -> list[Json]:
-    """One click for each outcome, where there are few, the form for the rest, and `not yet` if overdue."""
-    outcomes = terms_for(question, audience.now).one_click_outcomes()
-    buttons = [command_button(f"Resolve: {o}", f"Q{question.id} resolve {o}") for o in outcomes]
-    buttons.append(
-        form_button("Other…" if buttons else "Resolve…", "resolve", question.id, primary=not buttons)
-    )
+    """The ways to end a question, and `not yet` if it is overdue."""
+    buttons = terms_for(question, audience.now).outcome_buttons()
     if is_overdue(question, audience.now):
         buttons.append(command_button("Not yet", f"Q{question.id} not yet"))
     return buttons
@@ -184,12 +191,6 @@ def _controls(audience: Audience, question: Question) -> list[Json]:
         return [actions([why, menu(chart, command_button("Reopen", f"Q{id} reopen"))])]
     if status == "closed":
         return [actions([*resolve_buttons(audience, question), why, menu(chart, edit)])]
-    examples = DIALECTS[question.ask.kind].hints
-    box = {
-        "type": "plain_text_input",
-        "action_id": "forecast",
-        "placeholder": plain(_for_options(question, examples.placeholder)),
-    }
     base_rate = form_button("Add a base rate", "base_rate", id)
     withdraw = command_button("Withdraw my forecast", f"Q{id} withdraw")
     more = [chart, withdraw, form_button("Resolve…", "resolve", id), edit]
@@ -201,24 +202,30 @@ def _controls(audience: Audience, question: Question) -> list[Json]:
     if question.hidden(audience.now):
         buttons += [command_button("My forecast", f"Q{id}"), command_button("Reveal", f"Q{id} reveal")]
     return [
-        {
-            "type": "input",
-            "block_id": f"forecast {id}:{audience.store.boxes.current(id)}",
-            "dispatch_action": True,
-            "label": plain("Your forecast"),
-            "element": box,
-        },
+        box(audience, question, "Your forecast"),
         actions([*buttons, menu(*more)]),
         tip(audience.named(_how_to_join_in(question))),
     ]
 
 
+def box(audience: Audience, question: Question, label: str) -> Json:
+    """Where to type a line on the card itself."""
+    example = for_options(question, DIALECTS[question.ask.kind].hints.placeholder)
+    return {
+        "type": "input",
+        "block_id": f"forecast {question.id}:{audience.store.boxes.current(question.id)}",
+        "dispatch_action": True,
+        "label": plain(label),
+        "element": {"type": "plain_text_input", "action_id": "forecast", "placeholder": plain(example)},
+    }
+
+
 def _how_to_join_in(question: Question) -> str:
     """Plain sentences and arrows first, and then the exact language."""
     way = TERMS[question.ask.kind].way_in
-    sentences = " or ".join(f"`{_for_options(question, line)}`" for line in (way.forecast, way.history))
+    sentences = " or ".join(f"`{for_options(question, line)}`" for line in (way.forecast, way.history))
     exact = "  ·  ".join(
-        f"`{_for_options(question, line)}`" for line in DIALECTS[question.ask.kind].hints.replies
+        f"`{for_options(question, line)}`" for line in DIALECTS[question.ask.kind].hints.replies
     )
     return (
         f"Or reply in the thread, in your own words: {sentences}\n"
@@ -227,6 +234,6 @@ def _how_to_join_in(question: Question) -> str:
     )
 
 
-def _for_options(question: Question, example: str) -> str:
+def for_options(question: Question, example: str) -> str:
     """An example in the question's own options, safe to show inside backticks."""
     return clip(with_options(example, question.ask).replace("`", "'"), 100)

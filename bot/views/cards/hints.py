@@ -3,11 +3,13 @@
 import math
 from collections.abc import Iterator
 
+from bot.language.questions.decisions import asks_what_to_do
 from bot.views.words import means
 from bot.views.words.figures import count, percent
 from bot.views.words.lines import Wording
 from bot.views.words.starts import held, opening_of
-from bot.views.words.values import Amounts, Terms
+from bot.views.words.terms import Terms
+from bot.views.words.values import Amounts
 from core import inference, linked_parts, quantity
 from core import statements as s
 from core.base_rates import Opening
@@ -113,6 +115,8 @@ def hints(wording: Wording) -> Iterator[str]:
     team, trail = question.latest.team, question.latest.trail
     if linked_parts.fatal(question.trail):
         return  # the card says so, and nothing else matters
+    if not question.kind_is_fixed and asks_what_to_do(question.title.label):
+        yield "Is this something to decide, not to forecast? Reply `kind: decision` to weigh it up."
     yield from _faults(question)
     yield from too_good(wording.terms)
     opening = opening_of(question)

@@ -7,7 +7,7 @@ from typing import TypeVar
 from bot.blocks import Json, clip
 from bot.views.audience import Audience
 from bot.views.words.figures import local
-from bot.views.words.values import Terms
+from bot.views.words.terms import Terms
 
 T = TypeVar("T")
 
@@ -53,8 +53,10 @@ def chart(audience: Audience, terms: Terms) -> list[Json]:
     for side, name in enumerate(("Team", "Trail")):
         curves = [terms.curves(values[side]) for _, values in points if values[side] is not None]
         if len(curves) == len(points) and (side == lead or len(curves[0]) == 1):
-            for key in curves[0]:
+            for key in (key for key in curves[0] if all(key in curve for curve in curves)):
                 lines[audience.caption(key or name, _LABEL)] = [curve[key] for curve in curves]
+    if not lines:
+        return []
     series = [
         {
             "name": name,

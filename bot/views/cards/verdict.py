@@ -27,7 +27,8 @@ def reminder(audience: Audience, question: Question) -> Message | None:
     """Asks the owner to resolve, with a button for each outcome."""
     buttons, expected = resolve_buttons(audience, question), question.headline
     if question.status(audience.now) == "closed" and question.closes is not None:
-        words = f"closed on {last_day(question.closes, question.zone, audience.now)}. How did it turn out?"
+        asking = terms_for(question, audience.now).closing_question
+        words = f"closed on {last_day(question.closes, question.zone, audience.now)}. {asking}"
         buttons.append(form_button("Move the deadline…", "edit", question.id))
     elif failed := failure(audience, question):
         words = f"is down to 0%. {failed}. Resolve it as No?"
@@ -88,15 +89,20 @@ def _lessons(audience: Audience, question: Question) -> list[Row]:
     return [[bold(how), *wording.row(line, linked=True)] for how, line in helped + misled]
 
 
+def undone(audience: Audience, question: Question, look: Verdict) -> Message:
+    """What takes the place of a verdict that no longer stands."""
+    since = "resolved again" if question.resolution else "reopened"
+    earlier = question.at_position(look.position)
+    assert earlier
+    past = f" was resolved here by {audience.name(earlier.author)}, but has since been {since}."
+    return message([*listed(audience, question), italic(past)])
+
+
 def verdict(audience: Audience, question: Question, look: Verdict) -> Message:
     """The outcome, who called it, and which evidence helped or misled."""
     resolution = question.resolution
     if resolution is None or resolution.position != look.position:
-        undone = "reopened" if resolution is None else "resolved again"
-        earlier = question.at_position(look.position)
-        assert earlier
-        past = f" was resolved here by {audience.name(earlier.author)}, but has since been {undone}."
-        return message([*listed(audience, question), italic(past)])
+        return undone(audience, question, look)
     outcome = resolution.statement.outcome
     heading = [
         bold(f"Resolved: {terms_for(question, audience.now).outcome(outcome)}"),

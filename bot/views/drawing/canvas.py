@@ -13,7 +13,7 @@ from bot.blocks import clip
 from bot.markup import CHANNEL, PERSON, with_emoji
 from bot.views.cards.card import summary
 from bot.views.words.figures import day, local
-from bot.views.words.values import Terms
+from bot.views.words.terms import Terms
 from core.entry import DAY
 
 TEAM, TRAIL, MUTED, INK = "#1264a3", "#d9730d", "#8a8a8f", "#1d1c1d"

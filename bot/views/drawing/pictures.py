@@ -5,6 +5,7 @@ An upload cannot be erased, so a picture holds entry numbers and the bot's own g
 
 import io
 import threading
+from importlib import import_module
 
 from bot.blocks import Attachment
 from bot.views.audience import Audience
@@ -27,13 +28,28 @@ def chart(audience: Audience, question: Question) -> Attachment:
         + ("Its forecasts are hidden, so it needs" if hidden else "It needs a forecast, or")
         + " a starting point such as a `prior` or a `base rate`.",
     )
+    if amounts:
+        return _picture(wording, "densities", "distribution")
+    return _picture(wording, "timeline", "history")
+
+
+def comparison(audience: Audience, question: Question) -> Attachment:
+    """A decision's options side by side."""
+    require(
+        question.headline is not None,
+        f"Q{question.id} has nothing to draw yet. It needs a payoff, and forecasts on the questions in that.",
+    )
+    return _picture(Wording(question, audience), "prospects", "options")
+
+
+def _picture(wording: Wording, module: str, subject: str) -> Attachment:
+    """What a module of this package draws. It is imported only now, since matplotlib is slow to load."""
     with _DRAWING:
         from matplotlib import rc_context
 
-        from bot.views.drawing import canvas, densities, timeline
+        from bot.views.drawing import canvas
 
         with rc_context(canvas.STYLE), io.BytesIO() as png:
-            figure = densities.draw(wording) if amounts else timeline.draw(wording)
-            figure.savefig(png, format="png")
-            name = f"Q{question.id} {'distribution' if amounts else 'history'}"
+            import_module(f"{__package__}.{module}").draw(wording).savefig(png, format="png")
+            name = f"Q{wording.question.id} {subject}"
             return Attachment(name.replace(" ", "-") + ".png", name, png.getvalue())

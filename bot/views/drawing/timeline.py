@@ -16,7 +16,7 @@ from bot.views.drawing import canvas
 from bot.views.words.figures import percent
 from bot.views.words.lines import Wording
 from bot.views.words.links import news_of
-from bot.views.words.values import Terms
+from bot.views.words.terms import Terms
 from core.entry import DAY, AnyEntry, Value
 from core.moves import is_passed_on, steps
 from core.odds import to_bits
@@ -26,7 +26,7 @@ from core.statements import Follow, StartingPoint
 
 _NOTED = 5
 _CROWDED = 200  # steps
-_OPTION_COLOURS = ("#1264a3", "#d9730d", "#2e9e6b", "#b5438f", "#7a5cc6", "#5f6b73")
+OPTION_COLOURS = ("#1264a3", "#d9730d", "#2e9e6b", "#b5438f", "#7a5cc6", "#5f6b73")
 _SHORTEST = 600 / DAY
 _TOO_CLOSE = 0.01  # of the axis
 
@@ -34,7 +34,7 @@ Curve = list[tuple[float, Any]]
 _Note = tuple[AnyEntry, Value | None, int]
 
 
-class _Clock:
+class Clock:
     """Where each change falls along the axis: by its time, or evenly if most would then coincide.
 
     That is usual, since a question is often argued in one sitting and looked at weeks later.
@@ -65,7 +65,7 @@ class _Clock:
         return None
 
 
-def _curve(question: Question, side: int, clock: _Clock) -> Curve:
+def _curve(question: Question, side: int, clock: Clock) -> Curve:
     """One number's steps, carried on to the end. Empty if it never had a value."""
     values = [both[side] for _, *both in question.history()]
     known = any(value is not None for value in values)
@@ -126,7 +126,7 @@ def _caption(wording: Wording, note: _Note, option: int, name: str) -> str:
     return "\n".join(caption)
 
 
-def _annotate(axes: Axes, wording: Wording, options: dict[int, str], clock: _Clock) -> None:
+def _annotate(axes: Axes, wording: Wording, options: dict[int, str], clock: Clock) -> None:
     """Captions stand in a row above the plot, so that they never overlap."""
     noted, (left, right), (bottom, top) = _noted(wording.question), axes.get_xlim(), axes.get_ylim()
     placing: dict[str, Any] = {"transform": axes.transAxes, "clip_on": False}
@@ -159,12 +159,12 @@ def _options(terms: Terms) -> dict[int, str]:
     shown = [value for _, *both in terms.question.history() for value in both if value is not None]
     values = [terms.question.kind.widened(value) for value in shown]
     order = sorted(range(len(names)), key=lambda option: -max(_height(value, option) for value in values))
-    return {k: canvas.legible(terms, names[k], 24) for k in sorted(order[: len(_OPTION_COLOURS)])}
+    return {k: canvas.legible(terms, names[k], 24) for k in sorted(order[: len(OPTION_COLOURS)])}
 
 
 def draw(wording: Wording) -> Figure:
     """The team and the trail over time: together for yes/no, and a panel each for a choice."""
-    question, clock, options = wording.question, _Clock(wording.terms), _options(wording.terms)
+    question, clock, options = wording.question, Clock(wording.terms), _options(wording.terms)
     sides = (("Trail", 1, canvas.TRAIL), ("Team", 0, canvas.TEAM))
     curves = [
         (name, curve, colour) for name, side, colour in sides if (curve := _curve(question, side, clock))
@@ -177,7 +177,7 @@ def draw(wording: Wording) -> Figure:
         if options:
             panels[index].set_ylabel(name, weight="bold")
             for layer, (option, label) in enumerate(options.items()):
-                key[option] = _plot(panels[index], curve, option, _OPTION_COLOURS[layer], layer), label
+                key[option] = _plot(panels[index], curve, option, OPTION_COLOURS[layer], layer), label
         else:
             key[index] = _plot(panels[0], curve, 0, colour, index), name
     for axes in panels:

@@ -28,7 +28,9 @@ from bot.views.pages.lists import listed
 from bot.views.pages.record import Record
 from bot.views.routine.nudge import others_say, own_forecast, second_look
 from bot.views.words.figures import count, local
+from bot.views.words.values import terms_for
 from core.attention import STALE_AFTER
+from core.kinds import KINDS
 from core.question import Question
 
 _TO_RESOLVE, _TO_REVISIT, _TO_JOIN, _FORECASTS = 5, 5, 3, 12
@@ -73,7 +75,9 @@ class _Desk:
     def to_resolve(self) -> list[Json]:
         audience, blocks = self._audience, []
         for question in audience.questions(self._overdue[:_TO_RESOLVE]):
-            asked = [f"{deadline(question, audience.now)}. How did it turn out?"]
+            asked = [
+                f"{deadline(question, audience.now)}. {terms_for(question, audience.now).closing_question}"
+            ]
             blocks += [rows(listed(audience, question), asked), actions(resolve_buttons(audience, question))]
         if more := self._overdue[_TO_RESOLVE:]:
             blocks.append(note(f"{len(more):,} more to resolve after these."))
@@ -90,7 +94,8 @@ class _Desk:
         return [block for blocks in chosen.values() for block in blocks]
 
     def to_join(self) -> list[Json]:
-        ids = sorted(self._open.difference(self._forecast), reverse=True)
+        kinds = self._catalogue.kinds(self._open.difference(self._forecast))
+        ids = sorted((id for id, kind in kinds.items() if KINDS[kind].is_forecast), reverse=True)
         lines = [
             [*listed(self._audience, question), italic(f"  {_where(self._audience, question)}".rstrip())]
             for question in self._audience.questions(ids[:_TO_JOIN])

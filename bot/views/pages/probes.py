@@ -16,6 +16,7 @@ from core import statements as s
 from core.entry import AnyEntry
 from core.evidence import unfound
 from core.inference import Distribution
+from core.kinds.base import Discrete
 from core.odds import from_bits, to_bits
 from core.question import Question
 from core.recalculation import team_is_narrowed
@@ -52,7 +53,9 @@ def table(audience: Audience, question: Question) -> Message:
     """The worlds that were possible before the latest evidence, and which of them it eliminated."""
     wording = Wording(question, audience)
     require(
-        not isinstance(wording.terms, Amounts), "`table` is for yes/no and choice questions.", "sensitivity"
+        isinstance(question.kind, Discrete),
+        "`table` is for yes/no and choice questions.",
+        "sensitivity" if isinstance(wording.terms, Amounts) else "why",
     )
     evidence = [line for line in question.trail.evidence if not isinstance(line.statement, s.NotYet)]
     require(evidence, "There is no evidence to make a table of yet.")
@@ -149,7 +152,7 @@ def _rank(audience: Audience, question: Question) -> float:
 
 def _compared(audience: Audience, question: Question) -> str:
     words = terms_for(question, audience.now)
-    answers = ("team", team_says(words)), ("trail", trail_says(words))
+    answers = ("team", team_says(words)), (words.trail_name.lower(), trail_says(words))
     parts = [f"{name} {answer}" for name, answer in answers if answer]
     return " · ".join(words.comparison(parts)) or "no numbers yet"
 

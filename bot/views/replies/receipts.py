@@ -121,9 +121,8 @@ def told(audience: Audience, before: Question, batch: Sequence[AnyEntry]) -> lis
 
 
 def _moved(audience: Audience, question: Question, was: Value | None, now: Value | None) -> str:
-    if now is None and not question.trail.starts:
-        return " · the trail needs a base rate or a prior before it has a number"
-    return f" · {terms_for(question, audience.now).move(was, now)}"
+    terms = terms_for(question, audience.now)
+    return f" · {terms.no_start if now is None and not question.trail.starts else terms.move(was, now)}"
 
 
 def _target(question: Question, entry: AnyEntry) -> AnyEntry | None:
@@ -231,7 +230,8 @@ def _announcement(
         case s.Resolve():
             return f"resolved this: {terms_for(question, audience.now).outcome(statement.outcome)}"
         case s.Reopen():
-            return "reopened this question. Its scores are withdrawn until it is resolved again"
+            scores = ". Its scores are withdrawn until it is resolved again"
+            return f"reopened this question{scores if question.kind.is_forecast else ''}"
         case s.Ask() | s.Retract() | s.Recalculate():
             return "changed this question"
         case _:

@@ -61,7 +61,8 @@ def _standing(news: News, question: Question) -> str:
         return "forecasts hidden"
     value = question.headline
     if value is None:
-        return "every forecast is ruled out" if question.forecasts else "no forecasts yet"
+        nothing = terms_for(question, news.until).no_answer.lower()
+        return "every forecast is ruled out" if question.forecasts else nothing
     lead = "overdue, expected " if is_overdue(question, news.until) else ""
     return lead + _headline(news, question, value) + given(question)
 
@@ -96,9 +97,8 @@ def _moved(news: News, question: Question) -> list[Row]:
     for move in moves(question, news.since):
         change = bold(clip(shift(words, move.before, move.after), 120))
         label = gone_by(words, move.after) + (given(question) if move.side == "team" else "")
-        lines.append(
-            [f"{_INDENT}{move.side.capitalize()}: ", change, f"{label} · ", *_cause(news, question, move)]
-        )
+        side = "Team" if move.side == "team" else words.trail_name
+        lines.append([f"{_INDENT}{side}: ", change, f"{label} · ", *_cause(news, question, move)])
     return lines
 
 

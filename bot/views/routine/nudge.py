@@ -6,7 +6,8 @@ from bot.views.audience import Audience
 from bot.views.pages.lists import listed
 from bot.views.words.figures import count, day, last_day, percent
 from bot.views.words.standing import team_says
-from bot.views.words.values import Amounts, Terms, terms_for
+from bot.views.words.terms import Terms
+from bot.views.words.values import Amounts, terms_for
 from core import statements as s
 from core.attention import needs_another_look
 from core.entry import DAY, Interval, Value

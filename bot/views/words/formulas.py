@@ -82,7 +82,7 @@ def notes(audience: Audience, question: Question, entry: AnyEntry, *, advising: 
     formula, found = formula_of(question, entry), []
     if formula is None:
         return []
-    if ranked(formula):
+    if question.kind.is_forecast and ranked(formula):  # a decision's card weighs all its payoffs together
         most = matters_most(formula, whole_label(audience, question, entry))
         found.append(f"{most} {dependence(formula, advising=advising)}")
     if advising and not entry.number and formula.known:

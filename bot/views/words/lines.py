@@ -83,6 +83,9 @@ class Wording:
                 return self._estimate(said)
             case s.Observed():
                 return Meaning(f"Observed {said.successes:,.10g} of {said.trials:,.10g}")
+            case s.Payoff():
+                formula = formulas.label_of(self.audience, self.question, line)
+                return Meaning(f"Payoff of {self._option(said.option)}", formula)
             case s.RuleOutSide():
                 return Meaning(f"Ruled out {self._amounts.beyond(said.side, said.bound)}")
             case _:

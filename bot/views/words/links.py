@@ -35,14 +35,15 @@ def name(audience: Audience, question: Question, reference: s.Reference) -> str:
     return f"{number} is {negation}{clip(part.ask.options[reference.option], 30)}"
 
 
-def _in_a_list(names: Sequence[str]) -> str:
+def in_a_list(names: Sequence[str]) -> str:
+    """The first few of some names, with commas and an "and"."""
     *others, last = names if len(names) <= _IN_A_GIST else [*names[:4], f"{len(names) - 4} more"]
     return f"{', '.join(others)} and {last}" if others else last
 
 
 def parts_gist(audience: Audience, question: Question, said: s.Parts) -> str:
     """A line of linked steps, risks or paths."""
-    return f"{_ONE[said.role]} {_in_a_list([name(audience, question, each) for each in said.parts])}"
+    return f"{_ONE[said.role]} {in_a_list([name(audience, question, each) for each in said.parts])}"
 
 
 def news_of(follow: s.Follow) -> str:

@@ -6,7 +6,8 @@ from datetime import datetime, time, timedelta
 from bot.blocks import Row
 from bot.views.audience import Audience
 from bot.views.words.figures import count, day, local
-from bot.views.words.values import Amounts, Terms, terms_for
+from bot.views.words.terms import Terms
+from bot.views.words.values import Amounts, terms_for
 from core.attention import overtaken
 from core.entry import DAY, Interval, Value
 from core.question import Question

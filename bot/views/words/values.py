@@ -1,112 +1,21 @@
 """Answers in words, in each question's own terms."""
 
 import math
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, NamedTuple
 
 from bot.blocks import Row, bold, clip
 from bot.views.words import figures, means
 from bot.views.words.figures import number, percent
-from core import pooling
+from bot.views.words.prospects import DecisionTerms
+from bot.views.words.terms import ONE_CLICK_OPTIONS, PEER_KEY, Terms, WayIn
 from core.entry import DAY, Interval
 from core.kinds import Choice
 from core.question import Question
 from core.statements import Chance, Estimate, KindName, Outcome
 
 _SHOWN_OPTIONS = 5
-_ONE_CLICK_OPTIONS = 6
-_PEER_KEY = "Peer score: above 0 beat the others."
 _NOISE = 1e-9
 """A number this small beside its own uncertainty is zero, but for rounding."""
-
-
-class WayIn(NamedTuple):
-    """A forecast and a reference class as plain sentences, and what the two arrows mean."""
-
-    forecast: str
-    history: str
-    arrows: str
-
-
-class Terms(ABC):
-    """How one kind of question is put into words. Each method takes values of that kind."""
-
-    way_in: WayIn
-    team_method = pooling.METHOD
-    score_key = (
-        f"{_PEER_KEY} Baseline: above 0 beat an even guess. Brier: 0 is perfect, and a coin flip gets 0.25."
-    )
-    pointing = "to yes", "to no"
-    """The two ways in which news can point."""
-    _sides = "yes", "no"
-    _favours = "likelier if"
-
-    def __init__(self, question: Question, now: float) -> None:
-        self.question, self.now = question, now
-
-    def axis(self) -> str:
-        """What a chart's heights are in."""
-        return "%"
-
-    def scale(self) -> str:
-        """Which values the answer can take, where there is a choice of scales."""
-        return ""
-
-    @abstractmethod
-    def brief(self, value: Any) -> str:
-        """A value in a few words."""
-
-    @abstractmethod
-    def curves(self, value: Any) -> dict[str, float]:
-        """A value as the named heights that a history chart follows."""
-
-    @abstractmethod
-    def rank(self, value: Any) -> float:
-        """What sorts questions with this headline: the likeliest, largest or soonest first."""
-
-    def one_click_outcomes(self) -> Sequence[str]:
-        """The outcomes that each get a button."""
-        return ()
-
-    def comparison(self, parts: list[str]) -> list[str]:
-        """What `compare` says of a question, given the team's number and the trail's."""
-        return parts
-
-    def headline(self, value: Any) -> Row:
-        """A value at the top of a card."""
-        return [bold(self.brief(value))]
-
-    def side(self, bits: float) -> str:
-        """What evidence of so many bits makes likelier."""
-        up, down = self._sides
-        return up if bits > 0 else down
-
-    def lean(self, bits: float) -> str:
-        """A likelihood ratio in plain words."""
-        if abs(bits) < 1e-9:
-            return "No news either way"
-        arrow = "▲" if bits > 0 else "▼"
-        return f"{arrow} {figures.times(2 ** min(abs(bits), 1000))} {self._favours} {self.side(bits)}"
-
-    def spread(self, beliefs: Sequence[Any]) -> str:
-        """How far several people's forecasts range, if that can be said briefly."""
-        return ""
-
-    def move(self, before: Any, after: Any) -> str:
-        """From one value to the next. Either may be missing."""
-        if after is None:
-            return "no number yet" if before is None else f"{self.brief(before)} → no number"
-        if before is None or before == after:
-            return f"{'now' if before is None else 'still'} {self.brief(after)}"
-        return self._change(before, after)
-
-    def _change(self, before: Any, after: Any) -> str:
-        return f"{self.brief(before)} → {self.brief(after)}"
-
-    def outcome(self, outcome: Outcome) -> str:
-        """What happened."""
-        return str(outcome).capitalize()
 
 
 class _YesNo(Terms):
@@ -137,7 +46,7 @@ class _Choice(Terms):
 
     def one_click_outcomes(self) -> Sequence[str]:
         options = self.question.ask.options
-        return options if len(options) <= _ONE_CLICK_OPTIONS else ()
+        return options if len(options) <= ONE_CLICK_OPTIONS else ()
 
     def _share(self, value: Sequence[float], option: int) -> str:
         """Only an option that the trail has eliminated, or left alone, is certain."""
@@ -189,7 +98,7 @@ class Amounts(Terms):
 
     way_in = WayIn("I'd guess between 10 and 50", "The last three were 12, 15 and 31", "for higher or lower")
     team_method = "The team number averages everyone's latest range, so disagreement makes it wider."
-    score_key = _PEER_KEY
+    score_key = PEER_KEY
     on_calendar = False
     pointing = _sides = "higher", "lower"
     _favours = "for"
@@ -313,7 +222,13 @@ class _Dates(Amounts):
         return super().outcome(outcome) if isinstance(outcome, str) else self.amount(outcome)
 
 
-TERMS: dict[KindName, type[Terms]] = {"yesno": _YesNo, "choice": _Choice, "number": Amounts, "date": _Dates}
+TERMS: dict[KindName, type[Terms]] = {
+    "yesno": _YesNo,
+    "choice": _Choice,
+    "number": Amounts,
+    "date": _Dates,
+    "decision": DecisionTerms,
+}
 
 
 def terms_for(question: Question, now: float) -> Terms:

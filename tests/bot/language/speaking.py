@@ -9,7 +9,7 @@ import pytest
 from bot.blocks import escape
 from bot.language.messages import read, refusal_of
 from bot.language.reading import Context, Mistake, Moment, Offer, Talk, Understood
-from core.statements import Ask, Family
+from core.statements import WITH_OPTIONS, Ask, Family
 
 NOW = datetime(2040, 1, 15, 12, tzinfo=UTC).timestamp()
 TODAY = NOW / 86400
@@ -20,6 +20,7 @@ TITLES = {
     "choice": "Which vendor wins?",
     "number": "How many signups will we get?",
     "date": "When will v2 ship?",
+    "decision": "Which vendor should we pick?",
 }
 HEALTH = Family(name="lognormal", parameters={"median": 1, "sigma": 0.5})
 OTHERS = {id: Ask() for id in (1, 2, 3, 6, 7, 8)} | {
@@ -41,7 +42,7 @@ def context(
     after_aside=False,
     **ask,
 ):
-    if kind == "choice":
+    if kind in WITH_OPTIONS:
         ask.setdefault("options", ("Acme", "Globex", "Other"))
     return Context(
         Ask(kind=kind, **ask),

@@ -8,7 +8,7 @@ from bot.language.statements.dialects import DIALECTS
 from bot.language.statements.lines import builders
 from bot.language.statements.parsing import keywords
 from core.statements import Ask, KindName, Statement
-from tests.bot.language.speaking import KINDS, MOMENT, assert_fields, context, one
+from tests.bot.language.speaking import MOMENT, assert_fields, context, one
 
 EXAMPLES = [example for topic in topics() for example in topic.examples]
 LINES = [example for example in EXAMPLES if example.kind != "command"]
@@ -46,7 +46,7 @@ def test_every_kind_has_a_dialect():
 @pytest.mark.parametrize("dialect", DIALECTS.values())
 def test_every_rule_has_a_builder(dialect):
     rules = dialect.grammar().rules("line") - {"what_if"}  # which reads another line, in messages.py
-    assert {"forecast", "resolve"} <= rules
+    assert "resolve" in rules and not rules.isdisjoint({"forecast", "payoff"})
     with_no_builder = rules - builders(dialect).keys()
     assert not with_no_builder, f"none of {dialect.builders} has a function for {sorted(with_no_builder)}"
 
@@ -61,7 +61,7 @@ def test_no_word_leads_to_two_topics():
     assert len(words) == len(set(words))
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", DIALECTS)
 def test_the_hints_on_a_card_can_be_typed(kind):
     for line in (*DIALECTS[kind].hints.replies, DIALECTS[kind].hints.placeholder.rpartition("such as ")[2]):
         assert one(line, kind, direct=True).text == line
@@ -75,7 +75,7 @@ def test_choice_examples_work_with_any_options(options):
             assert type(one(line, "choice", options=options).meaning).__name__ == example.gives
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", DIALECTS)
 def test_a_corrected_example_suits_the_question(kind):
     for example in LINES:
         assert one(example_like(example.line, context(kind).ask), kind, direct=True)

@@ -722,3 +722,13 @@ def test_a_starting_point_can_be_worked_out_from_parts(team, kind, formula):
     submitted(fill(form, {"How do the parts": formula}))
     assert f"{formula.replace('*', '×')} (The plan)" in card.words
     assert last_entry_could_be_typed(team, card)
+
+
+def test_a_decision_can_be_asked_for_and_changed_back_before_it_has_a_payoff(team):
+    submitted(
+        asking(team, {"Question": "Our office?", "The answer will be": "A decision", "Options": "A, B"})
+    )
+    (card,) = team.slack.cards(team.channel)
+    assert (team.question(card).ask.kind, team.question(card).ask.options) == ("decision", ("A", "B"))
+    submitted(opened(team.ana, card, "Edit", {"The answer will be": "One of several"}))
+    assert (team.question(card).ask.kind, team.question(card).ask.options) == ("choice", ("A", "B"))

@@ -271,3 +271,12 @@ def test_the_bots_own_arrows_say_how_to_answer_them(monkeypatch):
 
     monkeypatch.setattr("bot.usecases.threads.replies.replied", looks_like_news)
     assert answer(ASK, "the load test passed").count("/arrow 1 up or /arrow 1 down") == 1
+
+
+def test_a_decisions_forms_say_what_to_type_and_those_lines_work():
+    said = answer("/forecast Should we build or buy?", "/click 1")
+    lines = [line.strip().replace("Q…", "Q2") for line in said.splitlines() if "/forecast" in line]
+    assert lines[0] == "/forecast If we build, will we launch by June 30? only if Q1 is Build"
+    card = answer(*lines, "/forecast Q2 40%", "/thread Q1")
+    assert "$291,000" in card and "Buy has no payoff yet" in card
+    assert "Q1 choose Buy because" in answer("/thread Q1", "/click 3")
