@@ -29,9 +29,10 @@ def link_news(audience: Audience, question: Question, look: LinkNews) -> Message
     moved = {follow.part.question for follow in follows}
     references = (each for line in after.trail.lines for each in line.statement.references())
     parts = [each for each in dict.fromkeys(references) if each.question in moved][:_SHOWN_PARTS]
-    move = terms_for(after, audience.now).move(before.latest.trail, after.latest.trail)
+    terms = terms_for(after, audience.now)
+    what, move = terms.trail_name.lower(), terms.move(before.latest.trail, after.latest.trail)
     return message(
-        [f"{', '.join(map(news_of, follows))}, so the trail of Q{question.id} went ", bold(move), "."],
+        [f"{', '.join(map(news_of, follows))}, so the {what} of Q{question.id} went ", bold(move), "."],
         *(["↳ ", *part_row(audience, after, each)] for each in parts),
     )
 

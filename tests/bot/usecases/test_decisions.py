@@ -7,6 +7,7 @@ import json
 import pytest
 
 from bot.files.exports.export import write_csv
+from bot.store.forgetting import forget
 from core.recalculation import is_outdated
 from core.refusal import Refusal
 from tests.support.files import Database
@@ -64,7 +65,7 @@ def test_the_card_compares_the_options_and_follows_their_questions(team, cards):
     assert "Settle first: Q3. Knowing it beforehand is worth up to $62,800" in card.words
     team.talk(buy, "cy: 15%")
     assert "Build leads Buy by $59,300" in card.words
-    assert "Build leads Buy" in team.receipts(card)[-1]
+    assert "Q3 moved, so the expected value of Q1 went Buy $591,000 →" in team.receipts(card)[-1]
     assert not is_outdated(team.question(card))
 
 
@@ -220,6 +221,17 @@ def test_an_import_that_renumbers_keeps_the_payoffs_and_the_conditions(team, car
     decision = next(q for q in map(other.store.questions.get, range(1, 5)) if q.ask.kind == "decision")
     assert decision.id != 1 and not is_outdated(decision)
     assert {other.store.questions.get(id).condition.question for id in decision.parts} == {decision.id}
+
+
+def test_forgetting_whoever_chose_keeps_the_choice_and_the_numbers(team, cards):
+    card = cards[0]
+    team.talk(card, "ana: Build = $2k to $30k grant", "ana: choose Buy because Zebra said so")
+    before = team.trail(card)
+    forget(team.store, team.store.people.get(team.ana.id))
+    team.restart()
+    said = "\n".join([card.words, *team.receipts(card), team.run(team.cy, "Q1 why")])
+    assert not any(word in said for word in ("grant", "Zebra", "ana "))
+    assert "Chosen: Buy" in card.words and team.trail(card) == before
 
 
 def test_why_and_what_if(team, cards):
