@@ -26,21 +26,31 @@ _SHARES_IF_IN_PERCENT = any_of(r"""
     (?:error|failure|defect|scrap|refund|hit|crash|crash-free|default)_rate
 """)
 _CAN_PASS_THE_WHOLE = any_of(r"""
-    net nrr ndr (?:revenue|dollar)_retention currency exchange usd eur gbp relative versus vs compared
-    target plan budget quota goal forecast estimate capacity gdp baseline benchmark par price
-    (?:last|previous)_\w+'s levels?
+    net nrr ndr (?:revenue|dollar)_(?:retention|churn) currency exchange usd eur gbp relative versus vs
+    compared target plan budget quota goal forecast estimate capacity gdp baseline benchmark par price list
+    original normal usual average core nav growth profit income (?:last|previous)_\w+'s levels?
+    (?:interest|pipeline|debt|dividend)_coverage
 """)
-_HOW_MANY = r"\b(?:how many|number of|count of)\b((?: [\w'%-]+){0,3})|\b(?:head|\w+ )count\b(?! as\b| to)"
+_NOT_THE_SHARE_ITSELF = any_of(r"gap margin lead(?=_be) spread costs? worth value per (?:close|trade)_at")
+_SUBJECT_ENDS = r"\b(?:after|if|once|when)\b(?<!^if)"
+_HOW_MANY = (
+    r"\b(?:how many|(?<!\ba )number of|count of)\b(?P<things>.*)"
+    r"|\b(?<!of the )(?:head|\w+ )count(?= (?:be|in|on|at|by|for)\b|\W*$)"
+)
+_THINGS_END = r" (?:will|would|in|by|at|on|do|does|are|is|can|next|this|before|during|from)\b"
+_PLURAL = r"\b(?:\w{2,}s|people|staff|children|\w*men|folk|crew|police|aircraft|fish|sheep|of (?:us|them))\b"
 _MEASURES = any_of(r"""
-    (?:milli|micro|nano)?seconds minutes hours days weeks months quarters years decades sprints ms
-    (?:kilo|centi|milli)?(?:met(?:re|er)s|grams|lit(?:re|er)s) kilos kg km miles feet inches yards acres
-    hectares tonnes tons pounds lbs ounces gallons barrels degrees \w*bytes [kmgtp]i?b \w*watts [kmg]wh?
-    dollars euros cents pence bitcoins? btc eth percent(?:age)? % points pp bps ftes? stars_out x
-    times_(?:\w+er|as|more|less|over|the|our) orders_of hundreds? thousands? millions? billions? dozens?
+    (?:milli|micro|nano)?seconds minutes hours days weeks months quarters years decades sprints hrs mins secs
+    (?:kilo|centi|milli)?(?:met(?:re|er)s|grams|lit(?:re|er)s) kilos kgs kms miles feet inches yards acres
+    hectares tonnes tons pounds lbs ounces gallons barrels degrees \w*bytes \w*bits \w*watts volts amps knots
+    decibels calories [fqrt]ps [kmg]bps dollars euros cents bucks bitcoins? credits percent(?:age)? points
+    bps ftes? deviations sigmas places orders_of hundreds? thousands? millions? billions? dozens? [kmb]
+    times_\w+
 """)
 _NOT_WHOLE = any_of(r"""
-    average[ds]? mean median per net rate ratio expected gain ahead behind how_much how_long
-    (?:a|each)_(?:day|week|month|second)(?!_(?:after|before|from|into|later)) by(?=\W*$)
+    average[ds]? mean median typical(?:ly)? per net rate[ds]? rating ratio expected gain ahead behind par
+    how_much how_long hourly daily weekly monthly stars_out (?:app|play)_store cover
+    (?:an?|each)_(?:hour|minute|day|week|month|second)(?!_(?:after|before|from|into|later)) by(?=\W*$)
 """)
 
 
@@ -55,20 +65,29 @@ def scale_of(title: str, unit: str) -> ScaleName:
     words = title.lower().replace("# of ", "number of ")
     if unit in ("", "%") and _is_a_share(words, in_percent=unit == "%"):
         return "share"
-    counted = re.search(_HOW_MANY, words)
-    if not counted or unit not in ("", "people", "users", "units") or is_signed(title):
-        return "plain"
-    things = re.split(r" (?:will|would|in|by|at|on|do|does|are|is)\b", counted[1] or "")[0]
-    is_measured = re.search(rf" {_MEASURES}(?!\w)", things) or re.search(rf"\b{_NOT_WHOLE}(?!\w)", words)
-    return "plain" if is_measured else "count"
+    if unit in ("", "people", "users", "units") and not is_signed(title) and _is_a_count(words):
+        return "count"
+    return "plain"
+
+
+def _is_a_count(words: str) -> bool:
+    """Whether it asks how many there are of some things, which are in the plural and are not a measure."""
+    counted = re.search(_HOW_MANY, words if "how many" in words else re.split(_SUBJECT_ENDS, words)[0])
+    if not counted or re.search(rf"\b{_NOT_WHOLE}(?!\w)", words):
+        return False
+    things = re.split(_THINGS_END, counted["things"] or "")[0]
+    if not things.strip(" ?"):
+        return True
+    return bool(re.search(_PLURAL, things)) and not re.search(rf"\b{_MEASURES}(?!\w)|[/%]", things)
 
 
 def _is_a_share(words: str, *, in_percent: bool) -> bool:
     if asked := re.search(_ASKS_FOR_A_PART, words):
         whole = re.split(r"\b(?:will|would|is|are|do|does)\b", words[asked.end() :])[0]
         return not re.search(rf"\b{_CAN_PASS_THE_WHOLE}\b", whole)
-    subject = re.split(r"\b(?:after|if|once|when)\b(?<!^if)", words)[0]
-    if is_signed(words) or re.search(rf"\b{_CAN_PASS_THE_WHOLE}\b|\bhow (?:many|long)\b", subject):
+    subject = re.split(_SUBJECT_ENDS, words)[0]
+    doubts = rf"\b(?:{_CAN_PASS_THE_WHOLE}|{_NOT_THE_SHARE_ITSELF}|how (?:many|long))\b"
+    if is_signed(words) or re.search(doubts, subject):
         return False
     if re.search(rf"{_NAMES_A_PART}|\b{_RATES} rate\b", subject):
         return True
