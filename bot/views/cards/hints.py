@@ -49,7 +49,7 @@ def _both_answers(amounts: Amounts, found: quantity.Inference, number: int | Non
     as_it_stands, otherwise = amounts.brief(found.interval), amounts.brief(trusted)
     if not amounts.on_calendar:
         otherwise += means.aside(amounts.question, trusted)
-    return f"As it stands, the trail says {as_it_stands}. If e{number} is right, it says {otherwise}. "
+    return f"The trail says {as_it_stands}, or if e{number} is right, {otherwise}. "
 
 
 def too_good(terms: Terms, only: int | None = None) -> Iterator[str]:
@@ -64,10 +64,8 @@ def too_good(terms: Terms, only: int | None = None) -> Iterator[str]:
             continue
         if junk[line.number] > 0.5:
             yield (
-                f"e{line.number} is probably junk ({percent(junk[line.number])} likely): it is too far from "
-                "everything else to believe. The other explanation is that the prior is wrong. "
-                f"{_both_answers(terms, found, line.number)}"
-                f"If you have checked it, reply `trust e{line.number}`."
+                f"e{line.number} is probably junk ({percent(junk[line.number])} likely), unless the prior is "
+                f"wrong. {_both_answers(terms, found, line.number)}Checked it? Reply `trust e{line.number}`."
             )
         elif line is found.lines[-1] and inference.surprise(found.prior, reading) < SURPRISING:
             yield f"If e{line.number} is right, the prior is probably wrong: it made that very unlikely."

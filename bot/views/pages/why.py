@@ -78,7 +78,6 @@ def _on_the_posterior(wording: Wording, answer: Interval) -> Iterator[str]:
     question = wording.question
     if isinstance(wording.terms, Amounts) and (mean := wording.terms.mean(answer)):
         yield mean
-    yield from islice(too_good(wording.terms), _SHOWN_DOUBTS)
     starts = quantity.usable_starts(question.trail)
     if len(starts) > 1 and (found := quantity.infer(question.trail, question.kind.scale)):
         shares = (
@@ -116,6 +115,8 @@ def why(audience: Audience, question: Question, look: Why) -> Message:
             f"Q{question.id} · The trail has no number yet. It starts from a `base rate` or a `prior`."
         )
     blocks = [rows(opening), *([rows(*steps)] if (steps := _steps(wording, (page - 1) * PAGE)) else [])]
+    if doubts := [prose(doubt) for doubt in islice(too_good(wording.terms), _SHOWN_DOUBTS)]:
+        blocks.append(rows(*doubts))
     if isinstance(trail, Interval) and (remarks := " ".join(_on_the_posterior(wording, trail))):
         blocks.append(note(remarks))
     if parts := parts_note(opening_of(question)):

@@ -35,9 +35,7 @@ def _of_cases(past: s.PastCases, scale: Scale) -> str:
         return "most likely the same again"
     if past.trend and (past.weighed or scale.name != "plain"):
         return _of_a_trend(past, scale)
-    if scale.name == "share":
-        return "Student-t predictive in log-odds"
-    return "Student-t predictive" + (" in logs" if min(past.cases) > 0 else "")
+    return "one more case like these, with room for a surprise"
 
 
 def _of_a_trend(past: s.PastCases, scale: Scale) -> str:

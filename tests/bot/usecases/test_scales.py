@@ -26,7 +26,8 @@ def test_a_junk_estimate_shows_both_answers_in_the_receipt_the_card_and_why(team
     team.talk(card, "ana: prior lognormal median 1 sigma 0.5", "ben: estimate 1e40 ± 2 oom")
     # A lognormal prior weighs the estimate's 40 orders of magnitude by 0.5² / (0.5² + 2²), which gives 225.
     for words in team.receipts(card)[-1], card.words, team.run(team.cy, "Q1 why"):
-        assert "As it stands, the trail says 1 (0.15 to 6.6). If e2 is right, it says 230 (" in words
+        assert "The trail says 1 (0.15 to 6.6), or if e2 is right, 230 (" in words
+        assert "Reply trust e2." in words
         assert "with a mean of 421" in words
 
 
