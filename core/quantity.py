@@ -235,6 +235,11 @@ def shift_of(bits: float) -> float:
     return math.copysign(special.ndtri(1 / (1 + 2 ** abs(bits))), bits)
 
 
+def leans(trail: Trail, scale: Scale) -> bool:
+    """Whether the trail's evidence is a `Lean`, and not a `Tilt`."""
+    return any(scale.leans(line.statement.source) for line in trail.having(NumberStart))
+
+
 def bounds(trail: Trail, scale: Scale) -> tuple[float, float]:
     """The stretch of the scale's line that has not been ruled out."""
 
@@ -291,8 +296,7 @@ def infer(trail: Trail, scale: Scale) -> Inference | None:
     lines = tuple(line for line in seen if line.number not in waiting)
     observations = tuple(observation(line.statement, scale, trusted=line.number in trusted) for line in lines)
     bits = evidence.counted_bits(trail).values()
-    leans = any(map(scale.leans, shapes))
-    shift, lean = (0.0, math.fsum(bits)) if leans else (math.fsum(map(shift_of, bits)), 0.0)
+    shift, lean = (0.0, math.fsum(bits)) if leans(trail, scale) else (math.fsum(map(shift_of, bits)), 0.0)
     return Inference(prior, never, observations, lines, lower, upper, shift, lean, scale)
 
 

@@ -23,6 +23,8 @@ from core.inference.points import Array, Points
 from core.refusal import require
 
 JUNK_WIDTH = 10
+_NARROWEST = 1e-6
+"""Bounds that leave less than this part of a tail are too close for news to move anything between them."""
 SCORE_AT_AN_END = 3.0
 
 
@@ -194,15 +196,21 @@ class Tilt(Factor):
 
 
 class Lean(Factor):
-    """News that points up or down, for a prior with heavy tails: r^(2·F(x)), where F is the prior's cdf.
+    """News that points up or down, for a prior with heavy tails: r^(2·F(x)).
 
-    Alone, it makes the odds of beating the prior's median r to 1. Unlike a `Tilt` it is bounded, so a few
-    pieces of vague news cannot carry the answer far out along a tail.
+    F is the cdf of what is left of the prior between `lower` and `upper`, so the news acts on what is still
+    possible. Alone, it makes the odds of beating the median of that r to 1. Unlike a `Tilt` it is bounded, so
+    a few pieces of vague news cannot carry the answer far out along a tail.
     """
 
-    def __init__(self, prior: Distribution, bits: float) -> None:
+    def __init__(self, prior: Distribution, bits: float, lower: float, upper: float) -> None:
         self.prior = prior
-        self.slope = 2 * math.log(2) * bits
+        below, above = _log_tails_at(prior, lower, upper)
+        # F is worked out from the smaller tail, which keeps its digits however far out the bounds are.
+        self._from_above = above[0] < below[1]
+        self._log_tail, log_beyond = above if self._from_above else below[::-1]
+        self._left = -np.expm1(log_beyond - self._log_tail)
+        self._slope = 2 * math.log(2) * (bits if self._from_above else -bits)
 
     def landmarks(self) -> list[Landmark]:
         """None but the prior's own."""
@@ -215,7 +223,19 @@ class Lean(Factor):
     def log_at(self, points: Points) -> Array:
         """The log of the factor, less its highest value."""
         below, above = self.prior.log_tails(points)
-        return -abs(self.slope) * np.exp(above if self.slope > 0 else below)
+        if not self._left > _NARROWEST:
+            return np.zeros_like(below)
+        passed = -np.expm1((above if self._from_above else below) - self._log_tail) / self._left
+        return np.asarray(self._slope * passed.clip(0, 1) - max(self._slope, 0))
+
+
+def _log_tails_at(prior: Distribution, lower: float, upper: float) -> tuple[list[float], list[float]]:
+    """The logs of the prior's mass below each of two bounds, and of that above each."""
+    below, above = [-math.inf, 0.0], [0.0, -math.inf]
+    for index, bound in enumerate((lower, upper)):
+        if prior.support[0] < bound < prior.support[1]:
+            below[index], above[index] = map(float, prior.log_tails(Points.at(bound)))
+    return below, above
 
 
 class Outdone(Factor):

@@ -49,7 +49,7 @@ class Posterior:
         if shift:
             self._factors.append(Tilt(prior, shift))
         if lean:
-            self._factors.append(Lean(prior, lean))
+            self._factors.append(Lean(prior, lean, lower, upper))
         self.untouched = len(self._factors) == 1 and (self._low, self._high) == prior.support
         self._has_mean = all(
             math.isfinite(end) or has_mean(*(factor.decay(side) for factor in self._factors))

@@ -10,6 +10,7 @@ from scipy import special, stats
 from core import quantity
 from core import statements as s
 from core.entry import Entry
+from core.inference import Posterior
 from core.kinds import Number
 from core.scales import PLAIN, SCALES
 from core.trail import Trail
@@ -75,6 +76,15 @@ def test_evidence_on_a_heavy_range_multiplies_the_odds_of_beating_its_median(rat
     found = quantity.infer(trail_of(typed(10, 40), *(s.NumberEvidence(ratio=r) for r in ratios)), PLAIN)
     assert found.posterior.sf(20) / found.posterior.cdf(20) == pytest.approx(math.prod(ratios))
     assert 2 < found.interval.q05 < found.interval.q95 < 100
+
+
+@pytest.mark.parametrize(("lower", "upper"), [(60, math.inf), (1e9, math.inf), (-math.inf, 0.01), (15, 90)])
+@pytest.mark.parametrize("ratio", [3, 1 / 10])
+def test_evidence_acts_on_what_has_not_been_ruled_out(lower, upper, ratio):
+    prior = PLAIN.distribution(typed(10, 50))
+    (median,) = Posterior(prior, (), lower, upper).quantiles([0.5])
+    moved = Posterior(prior, (), lower, upper, lean=math.log2(ratio))
+    assert moved.sf(median) == pytest.approx(ratio / (1 + ratio), rel=1e-6)
 
 
 def test_a_trimmed_mean_stands_in_unless_the_tail_was_chosen():

@@ -217,13 +217,22 @@ class Wording:
         since = ", counted from when it was written" if is_from_now else ""
         return Meaning(gist, f"read as {shape_name(shape, scale)}{since}")
 
+    def _median(self) -> str:
+        """The median that evidence on a number or a date is measured against."""
+        question = self.question
+        if not question.eliminations:
+            return "the starting median"
+        if quantity.leans(question.trail, question.kind.scale):
+            return "the median of what is still possible"
+        return "the starting median, had nothing been ruled out"
+
     def _number_evidence(self, said: s.NumberEvidence, line: AnyEntry) -> Meaning:
         stated = evidence.stated_bits(said)
         counted, notes = self.bits.get(line.number, stated), []
         if counted:
             side, chance = self.terms.side(counted), percent(from_bits(abs(counted)))
             rounding = ", before rounding" if self.question.kind.scale.grain else ""
-            notes.append(f"by itself, a {chance} chance of {side} than the starting median{rounding}")
+            notes.append(f"by itself, a {chance} chance of {side} than {self._median()}{rounding}")
         if abs(counted - stated) > 1e-9:
             notes.append(f"stated as {times(2**stated)}, but teammates rate it differently")
         return Meaning(self.terms.lean(counted), "; ".join(notes))
