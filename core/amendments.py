@@ -21,14 +21,14 @@ S = TypeVar("S")
 
 def same_as(statement: S, news: int | None) -> S:
     """A line that gives the news first given at this position, or with None, news of its own."""
-    if isinstance(statement, TrailLine) and statement.same_as != news:
-        return statement.model_copy(update={"same_as": news})
-    return statement
+    return statement.giving(news) if isinstance(statement, TrailLine) else statement
 
 
 def as_said(statement: S) -> S:
     """A statement as its writer gave it, before it was compared with the other lines."""
-    return same_as(statement, None)
+    if isinstance(statement, TrailLine):
+        return statement.model_copy(update={"same_as": None, "compared": False})
+    return statement
 
 
 def as_forecast(estimate: Estimate, scale: Scale) -> Forecast:

@@ -11,7 +11,7 @@ from core import deadlines, pooling
 from core import statements as s
 from core.entry import NOBODY, AnyEntry, Entry, Value
 from core.kinds import KINDS
-from core.trail import Trail
+from core.trail import Trail, with_news
 
 Status = Literal["open", "closed", "resolved"]
 
@@ -46,7 +46,7 @@ class Question:
         self._fold(entries)
 
     def _fold(self, entries: Sequence[Entry[Any]]) -> None:
-        lines, remarks = [], []
+        lines, remarks = list[AnyEntry](), list[AnyEntry]()
         for entry in entries:
             self.last_number = max(self.last_number, entry.number or 0)
             if entry.position in self.retracted:
@@ -61,6 +61,9 @@ class Question:
             elif isinstance(entry.statement, s.Follow):
                 self._followed = self._followed | {entry.statement.part.question: entry.statement}
                 self._trail = None
+            elif isinstance(entry.statement, s.Recalculate):
+                lines = with_news([*self._lines, *lines], dict(entry.statement.repeats))
+                self._lines = ()
             else:
                 self._manage(entry)
             self.unit = self.unit or self.kind.unit_of(entry.statement)
@@ -95,10 +98,8 @@ class Question:
                 self.revealed, self._round_ends = True, min(self._round_ends, entry.written)
             case s.Reopen():
                 self.resolution = None
-            case s.Ask() | s.Retract():
-                pass  # these are read before the fold begins
-            case s.Recalculate():
-                pass  # its entry only carries new numbers
+            case s.Ask() | s.Retract() | s.Recalculate():
+                pass  # these are read before the fold begins, or by the fold itself
             case _:
                 assert_never(statement)
 
@@ -237,10 +238,10 @@ class Question:
             for e in self.entries
             if type(e.statement) is s.Retract and e.statement.position in secret
         }
-        secret |= {
+        secret |= {  # recalculations in which only the team's number moved
             e.position
             for last, e in pairwise(self.entries)
-            if type(e.statement) is s.Recalculate and e.trail == last.trail  # only the team's number moved
+            if type(e.statement) is s.Recalculate and not e.statement.repeats and e.trail == last.trail
         }
         shown = [replace(entry, team=None) for entry in self.entries if entry.position not in secret]
         seen = Question(self.id, self.channel, shown)

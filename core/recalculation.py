@@ -1,7 +1,8 @@
 """Noticing that a question's stored numbers came from rules that have since changed."""
 
 import math
-from dataclasses import astuple
+from collections.abc import Mapping
+from dataclasses import astuple, replace
 
 from core.entry import NOBODY, Entry, Interval, Prospects, Value
 from core.question import Question
@@ -43,13 +44,18 @@ def is_outdated(question: Question) -> bool:
     return not (same(stored.team, _fresh_team(question)) and same(stored.trail, question.trail_value()))
 
 
-def recalculated(question: Question, now: float) -> Question:
-    """The question with one more entry, which holds today's numbers. Itself, if it has them already."""
-    if not is_outdated(question):
+def recalculated(question: Question, now: float, repeats: Mapping[int, int]) -> Question:
+    """The question with one more entry, which holds today's numbers. Itself, if it has them already.
+
+    `repeats` has the `same_as` of each line, by its position, that has only now been found to be a repeat.
+    """
+    if not repeats and not is_outdated(question):
         return question
-    stored, team, trail = question.latest, _fresh_team(question), question.trail_value()
-    entry = Entry(
-        *(stored.position + 1, NOBODY, now, now, f"recalculation {now}", Recalculate()),
+    stored, said = question.latest, Recalculate(repeats=tuple(repeats.items()))
+    entry = Entry(stored.position + 1, NOBODY, now, now, f"recalculation {now}", said)
+    team, trail = _fresh_team(question), question.after(entry).trail_value()
+    entry = replace(
+        entry,
         team=stored.team if same(stored.team, team) else team,
         trail=stored.trail if same(stored.trail, trail) else trail,
     )

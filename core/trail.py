@@ -32,8 +32,8 @@ class Trail:
         by_age = sorted(lines, key=lambda line: line.recency)
         latest = {line.statement.slot(line.author) or line.number: line for line in by_age}
         replaced = {line.statement.replaces for line in lines}
-        outdated = {line.position for line in lines if line.number in replaced}
-        standing = (e for e in latest.values() if e.position not in outdated and e.news not in outdated)
+        first_of = {line.news: line.number for line in sorted(lines, key=lambda e: -(e.number or 0))}
+        standing = (e for e in latest.values() if replaced.isdisjoint({e.number, first_of[e.news]}))
         by_news = defaultdict(list)
         for line in sorted(standing, key=lambda e: (not isinstance(e.statement, StartingPoint), e.number)):
             by_news[line.news, type(line.statement)].append(line)
@@ -82,6 +82,14 @@ class Trail:
     def without(self, number: int | None) -> "Trail":
         """The trail less one line, and so less its repeats."""
         return replace(self, lines=tuple(line for line in self.lines if line.number != number))
+
+
+def with_news(lines: Sequence[Entry[Any]], news: Mapping[int, int]) -> list[Entry[Any]]:
+    """The lines, with those at some positions made repeats of the news at others."""
+    return [
+        replace(line, statement=line.statement.giving(news[line.position])) if line.position in news else line
+        for line in lines
+    ]
 
 
 def _redirected(remark: Entry[Any], firsts: Mapping[int | None, int | None]) -> Entry[Any]:

@@ -6,6 +6,7 @@ question gets a timer, and is worked out afresh when that runs or before its nex
 
 from collections.abc import Collection
 
+from bot.language.news.repeats import Repeats
 from bot.requests import Recalculated
 from bot.store import Store
 from bot.store.jobs import Post, UpdateCard
@@ -25,7 +26,12 @@ def up_to_date(store: Store, question: Question) -> Question:
     """The question as it will be once any check that is waiting has been made. Nothing is stored."""
     if question.resolution or not store.timers.get(CheckNumbers(question=question.id)):
         return question
-    return recalculated(question, store.clock())
+    return afresh(store, question)
+
+
+def afresh(store: Store, question: Question) -> Question:
+    """The question under today's rules, with any repeats among the first release's lines counted once."""
+    return recalculated(question, store.clock(), Repeats().overlooked(question))
 
 
 def keep(store: Store, stored: Question, checked: Question) -> None:
@@ -33,7 +39,6 @@ def keep(store: Store, stored: Question, checked: Question) -> None:
     if checked is not stored:
         id, position = checked.id, checked.latest.position
         store.questions.append(checked, 1)
-        store.pass_on(checked)
         store.pass_on(checked)
         if store.questions.card(id):
             notice = Post(

@@ -128,14 +128,20 @@ class TrailLine(Said):
     """A statement that takes a number (e1, e2, …) and counts toward the trail.
 
     `same_as` is the position of the entry that first gave the same news. Nobody types it: it is decided as
-    the line is recorded. A line that its writer calls `independent` is never taken for a repeat.
+    the line is recorded, and the line is then `compared`. Those of the first release are not. A line that its
+    writer calls `independent` is never taken for a repeat.
     """
 
     fixes_kind: ClassVar[bool] = True
 
     replaces: int | None = None
     same_as: int | None = None
+    compared: bool = False
     independent: bool = False
+
+    def giving(self, news: int | None) -> Self:
+        """The line as one that gives the news first given at this position, or with None, news of its own."""
+        return self.model_copy(update={"same_as": news, "compared": True})
 
     @property
     def facts(self) -> object:

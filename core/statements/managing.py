@@ -207,9 +207,13 @@ class Reopen(Managing):
 
 
 class Recalculate(Managing):
-    """Nobody types this. Its entry holds the numbers worked out afresh, after the rules had changed."""
+    """Nobody types this. Its entry holds the numbers worked out afresh, after the rules had changed.
+
+    `repeats` is for lines of the first release. Each pair is a line's position, and its `same_as`.
+    """
 
     type: Literal["recalculate"] = "recalculate"
+    repeats: tuple[tuple[int, int], ...] = ()
 
 
 class Retract(Managing):

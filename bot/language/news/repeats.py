@@ -1,5 +1,6 @@
 """Whether a line gives the same news as another: plainly, by rules, or probably, by the sentence model."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,6 +9,7 @@ from bot.language.news.gist import Gist, bare_words
 from bot.language.tokens.text import without_links
 from core.entry import Entry
 from core.question import Question
+from core.trail import with_news
 
 TrailEntry = Entry[Any]
 """An entry whose statement is a `TrailLine`."""
@@ -52,7 +54,27 @@ class Repeats:
 
     def plain(self, question: Question, line: TrailEntry) -> TrailEntry | None:
         """A line with the same words as this one, or else the only news that has the same source."""
-        others, gist = candidates(question, line), Gist.of(line)
+        return self._plain_among(candidates(question, line), question, line)
+
+    def overlooked(self, question: Question) -> dict[int, int]:
+        """The plain repeats among lines that were never compared: each one's `same_as`, by its position."""
+        uncompared = (line for line in question.trail.lines if not line.statement.compared)
+        found, sharing = {}, defaultdict[object, list[TrailEntry]](list)
+        for line in sorted(uncompared, key=lambda each: each.number or 0):
+            gist = self._gist(line)
+            clues = gist.words, line.source, *gist.links, *gist.messages
+            others = [other for clue in clues for other in sharing[clue] if _is_comparable(line, other)]
+            if not line.statement.stands_apart and (first := self._plain_among(others, question, line)):
+                found[line.position] = first.news
+            (line,) = with_news([line], found)
+            for clue in clues:
+                sharing[clue].append(line)
+        return found
+
+    def _plain_among(
+        self, others: Sequence[TrailEntry], question: Question, line: TrailEntry
+    ) -> TrailEntry | None:
+        gist = Gist.of(line)
         for other in others:
             if gist.has_same_words(self._gist(other)) and not _has_other_subject(question, line, other, gist):
                 return other

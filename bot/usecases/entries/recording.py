@@ -22,7 +22,6 @@ from core import amendments, arrows
 from core import statements as s
 from core.entry import AnyEntry, Entry
 from core.question import Question
-from core.recalculation import recalculated
 from core.refusal import Refusal, require
 
 _MOST_OFFERED = 5
@@ -52,7 +51,7 @@ def record(
     Their writer has been `warned` if a form has said already what a hidden question does not hide.
     """
     if question.resolution and any(isinstance(line.meaning, s.Reopen) for line in lines):
-        stored, question = question, recalculated(question, turn.store.clock())
+        stored, question = question, recalculating.afresh(turn.store, question)
         recalculating.keep(turn.store, stored, question)
     draft = Draft(turn, question)
     follow_edit(turn, question)

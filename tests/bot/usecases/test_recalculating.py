@@ -10,6 +10,7 @@ from bot import requests as r
 from bot.delivery import pages
 from bot.store.jobs import Post
 from bot.usecases import recalculating, routine
+from bot.usecases.entries import draft
 from bot.views.audience import Audience
 from core.kinds import YesNo
 from core.recalculation import is_outdated
@@ -99,6 +100,37 @@ def test_a_change_too_small_to_show_is_stored_in_silence(team):
         team.talk(card, "ben: 89.9%")
     upgrade(team)
     assert team.question(card).latest.team == pytest.approx(0.899) and not notices(team, card)
+
+
+def as_released(monkeypatch):
+    """Lines are recorded without being compared with each other."""
+    monkeypatch.setattr(draft, "same_as", lambda statement, news: statement)
+
+
+def test_the_first_releases_repeats_come_to_count_once(team, tmp_path):
+    with pytest.MonkeyPatch.context() as patch:
+        as_released(patch)
+        card = team.ask()
+        team.talk(card, "ana: base rate 4/8 launches", "ben: base rate 4/8 launches")
+        team.talk(card, *(f"{who}: evidence 4x the pilot went well" for who in ("ana", "ben", "cy")))
+        team.talk(card, "dee: evidence 2x the audit passed")
+    stored = team.question(card).entries
+    assert team.trail(card) == pytest.approx(128 / 129)
+    upgrade(team)
+    upgrade(team)
+    (notice,) = notices(team, card)
+    assert "e2 repeats e1, e4 repeats e3, e5 repeats e3" in notice
+    assert team.trail(card) == pytest.approx(8 / 9) and team.question(card).entries[:-1] == stored
+
+    copy = Database(tmp_path / "copy", clock=team.clock)
+    copy.take(Database(tmp_path, team.store).export())
+    routine.run_due(copy.store)
+    assert copy.store.questions.get(1).entries == team.question(card).entries
+    copy.store.db.close()
+
+    team.ben.click(team.slack.thread(card)[-1], "e4 is different: count it too")
+    upgrade(team)
+    assert team.trail(card) == pytest.approx(32 / 33) and len(notices(team, card)) == 1
 
 
 def released(name):

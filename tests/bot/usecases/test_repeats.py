@@ -43,6 +43,16 @@ def permalink(message):
     return f"https://example.slack.com/archives/{message.channel.id}/p{message.ts.replace('.', '')}"
 
 
+def test_replacing_a_line_that_was_edited_still_retires_its_repeats(team):
+    card = team.ask()
+    team.talk(card, "ana: prior 50%")
+    first = team.talk(card, "ben: evidence 2x the pilot went well")
+    team.talk(card, "cy: evidence 4x the pilot went well")
+    first.edit("evidence 4x the pilot went well")
+    team.talk(card, "ben: evidence 9x replaces e2 the full results are in")
+    assert team.trail(card) == pytest.approx(0.9)
+
+
 def test_a_plain_repeat_is_a_rating_and_only_its_writer_can_object(team, card):
     team.talk(card, f"ana: evidence 2x {DEMO}", "ben: evidence 8x CEO liked the demo! :tada:")
     shown = receipt(team, card)
