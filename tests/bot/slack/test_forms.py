@@ -8,6 +8,7 @@ from bot.language.messages import lines_in
 from bot.store.people import Person
 from bot.usecases.act import TRIAL, Act
 from bot.usecases.hearing import context_for
+from core.amendments import as_said
 
 QUESTIONS = {
     "yesno": "Will v2 ship by March 31?",
@@ -67,7 +68,7 @@ def last_entry_could_be_typed(team, card):
     entry = question.latest
     act = Act(team.store, Person(entry.author), question.channel, TRIAL, entry.at)
     (line,) = lines_in(escape(entry.text), context_for(act, question, direct=True))
-    return line.meaning == entry.statement
+    return line.meaning == as_said(entry.statement)
 
 
 def test_a_title_is_enough_to_ask(team):
