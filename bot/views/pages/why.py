@@ -60,7 +60,7 @@ def _team(wording: Wording) -> list[Json]:
     if team is None:
         return []
     latest = sorted(question.forecasts.values(), key=lambda entry: entry.recency, reverse=True)
-    label = gone_by(wording.terms, team) + given(question)
+    label = given(question) + gone_by(wording.terms, team)
     lines: list[Row] = [[bold("The team says "), *wording.terms.headline(team), label]]
     for entry in latest[:_SHOWN_FORECASTS]:
         reason, value = (

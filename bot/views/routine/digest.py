@@ -96,7 +96,7 @@ def _moved(news: News, question: Question) -> list[Row]:
     lines = [_question(news, question, new, _deadline(news, question))]
     for move in moves(question, news.since):
         change = bold(clip(shift(words, move.before, move.after), 120))
-        label = gone_by(words, move.after) + (given(question) if move.side == "team" else "")
+        label = (given(question) if move.side == "team" else "") + gone_by(words, move.after)
         side = "Team" if move.side == "team" else words.trail_name
         lines.append([f"{_INDENT}{side}: ", change, f"{label} · ", *_cause(news, question, move)])
     return lines

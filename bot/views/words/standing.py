@@ -45,7 +45,7 @@ def given(question: Question) -> str:
 def team_says(terms: Terms) -> str:
     """The team's current answer in a few words, or nothing if it has none."""
     team = terms.question.latest.team
-    return "" if team is None else terms.brief(team) + gone_by(terms, team) + given(terms.question)
+    return "" if team is None else terms.brief(team) + given(terms.question) + gone_by(terms, team)
 
 
 def trail_says(terms: Terms) -> str:

@@ -48,11 +48,12 @@ class _Choice(Terms):
         options = self.question.ask.options
         return options if len(options) <= ONE_CLICK_OPTIONS else ()
 
-    def _share(self, value: Sequence[float], option: int) -> str:
+    def _share(self, value: Sequence[float], *options: int) -> str:
         """Only an option that the trail has eliminated, or left alone, is certain."""
         assert isinstance(self.question.kind, Choice)
         possible = self.question.kind.possible(self.question.trail)
-        return percent(value[option], certain=not possible[option] or sum(possible) == 1)
+        is_certain = sum(possible) == 1 or not any(possible[option] for option in options)
+        return percent(sum(value[option] for option in options), certain=is_certain)
 
     def _name(self, option: int) -> str:
         return clip(self.question.ask.options[option], 30)
@@ -64,7 +65,7 @@ class _Choice(Terms):
         shown = order if len(order) <= most + 1 else order[:most]
         parts = [f"{self._name(k)} {self._share(value, k)}" for k in shown]
         if rest := order[len(shown) :]:
-            parts.append(f"{len(rest)} others {percent(sum(value[k] for k in rest))}")
+            parts.append(f"{len(rest)} others {self._share(value, *rest)}")
         return " · ".join(parts)
 
     def brief(self, value: Sequence[float]) -> str:

@@ -29,6 +29,12 @@ def test_a_choice_follows_an_elimination_and_its_retraction(team):
     assert "ruled out" not in card.words and "The team now says" in team.receipts(card)[-1]
 
 
+def test_options_that_are_all_ruled_out_have_no_chance_between_them(team):
+    card = team.ask("Which city? options: Oslo, Rome, Riga, Bern")
+    team.talk(card, "ben: Oslo 40%, Rome 30%, Riga 20%, Bern 10%", "ana: rule out Oslo", "ana: rule out Rome")
+    assert "Riga 67% · Bern 33% · 2 others 0%" in card.text
+
+
 def test_someone_who_gave_the_rest_no_chance_is_left_out(team):
     card = team.ask(VENDOR)
     team.talk(card, "ben: Acme 100%, Globex 0%, Other 0%", "ana: rule out Acme")
