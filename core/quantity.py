@@ -33,6 +33,7 @@ from core.statements import (
 from core.trail import Trail
 
 _posterior = lru_cache(maxsize=32)(Posterior)
+_CAUCHY_POWER = 2
 _LEVELS = (0.05, 0.5, 0.95)
 _MIDDLE_LEVELS = tuple((percent + 0.5) / 100 for percent in range(1, 99))
 
@@ -217,13 +218,15 @@ def half_width(level: float, df: float | None) -> float:
     return float(special.ndtri(tail) if df is None else special.stdtrit(df, tail))
 
 
-def observation(statement: Estimate | Observed, scale: Scale, *, trusted: bool = False) -> Reading | Trials:
+def observation(
+    statement: Estimate | Observed, scale: Scale, *, trusted: bool, far_junk: bool
+) -> Reading | Trials:
     """What the engine makes of an estimate or a count."""
     if isinstance(statement, Observed):
         return Trials(statement.successes, statement.trials, in_percent=scale.name == "share")
     doubt = 0 if trusted else statement.doubt
     noise = statement.spread, statement.df, statement.oom, statement.origin
-    return Reading(statement.value, *noise, doubt, clipped=scale.low == 0)
+    return Reading(statement.value, *noise, doubt, clipped=scale.low == 0, far_junk=far_junk)
 
 
 def shift_of(bits: float) -> float:
@@ -294,7 +297,11 @@ def infer(trail: Trail, scale: Scale) -> Inference | None:
     waiting = {line.number for line in held(trail, scale)}
     trusted = {remark.statement.target for remark in trail.having(Trust)}
     lines = tuple(line for line in seen if line.number not in waiting)
-    observations = tuple(observation(line.statement, scale, trusted=line.number in trusted) for line in lines)
+    far_junk = leans(trail, scale) and prior.support[1] == math.inf and prior.decay(1).power < _CAUCHY_POWER
+    observations = tuple(
+        observation(line.statement, scale, trusted=line.number in trusted, far_junk=far_junk)
+        for line in lines
+    )
     bits = evidence.counted_bits(trail).values()
     shift, lean = (0.0, math.fsum(bits)) if leans(trail, scale) else (math.fsum(map(shift_of, bits)), 0.0)
     return Inference(prior, never, observations, lines, lower, upper, shift, lean, scale)

@@ -34,6 +34,7 @@ class Reading(Factor):
 
     With `oom` the noise is in log10(value − origin). As a factor, it is the likelihood of a genuine reading.
     If the truth is `clipped`, whatever lies below zero stands for zero, so an `oom` reading can apply.
+    `far_junk` is for a prior whose upper tail is heavier than a Cauchy's: see `Doubted`.
     """
 
     value: float
@@ -43,6 +44,7 @@ class Reading(Factor):
     origin: float = 0.0
     doubt: float = 0.05
     clipped: bool = False
+    far_junk: bool = False
 
     def __post_init__(self) -> None:
         require_finite(self.value, self.origin)
@@ -139,6 +141,10 @@ class Doubted(Factor):
     prior's Φ(−1) and Φ(1) quantiles and s the reading's spread, all in logs for an `oom` reading.
     `bulk` is those three quantiles, in order.
 
+    Junk needs a heavier tail than the prior, or the wilder a reading was, the more it would be believed.
+    So with `far_junk`, the quarter of it that is z > 1 scales above the median is spread further, as
+    1 / (2π z (1 + (2/π) ln z)²).
+
     >>> junk = Doubted(Reading(0, 4, doubt=0.5), (-3, 0, 3)).log_junk
     >>> math.isclose(math.exp(junk), 0.5 / (math.pi * 50))
     True
@@ -150,8 +156,13 @@ class Doubted(Factor):
         low, centre, high, value = (np.log(places - reading.origin) if reading.oom else places).tolist()
         require(math.isfinite(high - low), "The prior is too wide to judge whether an estimate is junk.")
         scale = JUNK_WIDTH * math.hypot((high - low) / 2, reading.noise.above)
-        log_cauchy = math.log(scale / math.pi) - 2 * math.log(math.hypot(scale, value - centre))
-        self.log_junk = math.log(reading.doubt) + log_cauchy
+        gap = value - centre
+        if reading.far_junk and not reading.oom and gap > scale:
+            log_z = math.log(gap) - math.log(scale)
+            log_density = -math.log(2 * math.pi * gap) - 2 * math.log1p(2 / math.pi * log_z)
+        else:
+            log_density = math.log(scale / math.pi) - 2 * math.log(math.hypot(scale, gap))
+        self.log_junk = math.log(reading.doubt) + log_density
 
     def landmarks(self) -> list[Landmark]:
         """Those of the reading."""

@@ -5,12 +5,13 @@ import random
 
 import numpy as np
 import pytest
-from scipy import special, stats
+from scipy import integrate, special, stats
 
 from core import quantity
 from core import statements as s
 from core.entry import Entry
-from core.inference import Posterior
+from core.inference import Posterior, Reading
+from core.inference.observations import Doubted
 from core.kinds import Number
 from core.scales import PLAIN, SCALES
 from core.trail import Trail
@@ -69,6 +70,23 @@ def test_a_surprise_may_be_true_but_a_miracle_is_junk():
     miracle = quantity.infer(trail_of(typed(-2, 4), s.Estimate(value=50, spread=1)), PLAIN)
     assert surprise.junk()[2] < 0.7 < 0.95 < miracle.junk()[2]
     assert miracle.trusting(2).interval.median == pytest.approx(49.9, abs=0.05)
+
+
+@pytest.mark.parametrize("ends", [(10, 50), (100, 200), (1, 1000)])
+def test_a_wilder_estimate_is_never_more_believable(ends):
+    estimates = (s.Estimate(value=ends[1] * 10.0**power, spread=1) for power in (1, 2, 3, 6, 12))
+    chances = [quantity.infer(trail_of(typed(*ends), each), PLAIN).junk()[2] for each in estimates]
+    assert chances == sorted(chances) and chances[-1] > 0.5
+
+
+def test_junk_that_is_spread_further_is_still_a_distribution():
+    def density(z):
+        return math.exp(Doubted(Reading(z, 0.1, doubt=0.5, far_junk=True), (0, 0, 0)).log_junk) / 0.5
+
+    near, _ = integrate.quad(density, -math.inf, 1)
+    far, _ = integrate.quad(lambda log_z: math.exp(log_z) * density(math.exp(log_z)), 0, 100)
+    beyond = 0.25 / (1 + 200 / math.pi)
+    assert near + far + beyond == pytest.approx(1)
 
 
 @pytest.mark.parametrize("ratios", [(3,), (3, 3, 3), (10, 1 / 4), (1 / 100,)])
