@@ -45,12 +45,15 @@ def widened_likelihoods(likelihoods: tuple[float, ...], names: Sequence[str]) ->
     >>> widened_likelihoods((3, 1), ["Acme", "Globex", "Initech"])
     (3, 1, 1.0)
     """
+    added = len(names) - len(likelihoods)
+    if not added:
+        return likelihoods
     other = catch_all(names[: len(likelihoods)])
     if other is not None:
         likelihood = likelihoods[other]
     else:
         likelihood = 1.0 if 1 in likelihoods else statistics.geometric_mean(likelihoods)
-    return likelihoods + (likelihood,) * (len(names) - len(likelihoods))
+    return likelihoods + (likelihood,) * added
 
 
 def among(shares: Sequence[float], possible: Sequence[bool]) -> tuple[float, ...]:

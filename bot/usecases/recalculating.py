@@ -6,7 +6,7 @@ question gets a timer, and is worked out afresh when that runs or before its nex
 
 from collections.abc import Collection
 
-from bot.language.news.repeats import Repeats
+from bot.language.news.repeats import overlooked_repeats
 from bot.requests import Recalculated
 from bot.store import Store
 from bot.store.jobs import Post, UpdateCard
@@ -31,7 +31,7 @@ def up_to_date(store: Store, question: Question) -> Question:
 
 def afresh(store: Store, question: Question) -> Question:
     """The question under today's rules, with any repeats among the first release's lines counted once."""
-    return recalculated(question, store.clock(), Repeats().overlooked(question))
+    return recalculated(question, store.clock(), overlooked_repeats(question))
 
 
 def keep(store: Store, stored: Question, checked: Question) -> None:

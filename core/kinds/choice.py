@@ -100,8 +100,9 @@ class Choice(Discrete):
         return {number: options.median(list(rows.values())) for number, rows in rated.items()}
 
     def _log_likelihoods(self, trail: Trail) -> list[float]:
-        rows = self.likelihoods(trail).values()
-        logs = [math.fsum(math.log(row[k]) for row in rows) for k in range(len(self.ask.options))]
+        no_news = (1.0,) * len(self.ask.options)
+        by_option = zip(no_news, *self.likelihoods(trail).values(), strict=True)
+        logs = [math.fsum(map(math.log, likelihoods)) for likelihoods in by_option]
         for search in trail.having(s.Search):
             left = evidence.unfound(search.statement)
             logs[search.statement.option or 0] += math.log(left) if left else -math.inf

@@ -1,10 +1,12 @@
 """What a line's news is: its words without their dressing, and the links and messages that it cites."""
 
 import re
-from typing import Any, NamedTuple, Self
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from bot.language.tokens.english import LINKING_WORDS, PRONOUNS, VERBS, words_in
 from bot.language.tokens.text import links, masked, without_links
+from core import limits
 from core.entry import Entry
 
 _FILLER = words_in("a an the has have just also really actually apparently so well ok okay fyi btw yep wow")
@@ -24,14 +26,6 @@ class Gist(NamedTuple):
     words: tuple[str, ...]
     links: frozenset[str] = frozenset()
     messages: frozenset[str] = frozenset()
-
-    @classmethod
-    def of(cls, line: Entry[Any]) -> Self:
-        """The gist of a line. A shortcut's permalink is in its text, and not in its label."""
-        cited = {link: _PERMALINK.search(link) for link in links(f"{line.text} {line.label}")}
-        pages = frozenset(link for link, message in cited.items() if not message)
-        messages = frozenset(".".join(message.groups()) for message in cited.values() if message)
-        return cls(bare_words(line.statement.source_name or line.label), pages, messages)
 
     @property
     def figures(self) -> set[str]:
@@ -69,6 +63,20 @@ class Gist(NamedTuple):
             return True
         fewest = min(len(mine), len(theirs))
         return fewest > 1 and len(mine & theirs) <= fewest / 2
+
+
+def gist_of(line: Entry[Any]) -> Gist:
+    """The gist of a line. A shortcut's permalink is in its text, and not in its label."""
+    return _gist_in(line.text, line.label, line.statement.source_name)
+
+
+@lru_cache(maxsize=4 * limits.TRAIL_ENTRIES)
+def _gist_in(text: str, label: str, source_name: str) -> Gist:
+    """Each new line is compared with all before it. The key is the words, so erased ones are never found."""
+    cited = {link: _PERMALINK.search(link) for link in links(f"{text} {label}")}
+    pages = frozenset(link for link, message in cited.items() if not message)
+    messages = frozenset(".".join(message.groups()) for message in cited.values() if message)
+    return Gist(bare_words(source_name or label), pages, messages)
 
 
 def bare_words(label: str) -> tuple[str, ...]:

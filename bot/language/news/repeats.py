@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from bot import model
-from bot.language.news.gist import Gist, bare_words
+from bot.language.news.gist import Gist, bare_words, gist_of
 from bot.language.tokens.text import without_links
 from core.entry import Entry
 from core.question import Question
@@ -38,85 +38,77 @@ def candidates(question: Question, line: TrailEntry) -> list[TrailEntry]:
 def says_as_before(line: TrailEntry, old: TrailEntry) -> bool:
     """Whether an edit has left a line's news as it was, so that what was decided about it still holds."""
     is_apart = line.statement.stands_apart or old.statement.stands_apart
-    return not is_apart and _is_comparable(line, old) and Gist.of(line) == Gist.of(old)
+    return not is_apart and _is_comparable(line, old) and gist_of(line) == gist_of(old)
 
 
-class Repeats:
-    """Finds what lines repeat. It reads each line once, and is not kept, since words can be erased."""
+def plain_repeat(question: Question, line: TrailEntry) -> TrailEntry | None:
+    """A line with the same words as this one, or else the only news that has the same source."""
+    return _plain_among(candidates(question, line), question, line)
 
-    def __init__(self) -> None:
-        self._gists: dict[int, Gist] = {}
 
-    def _gist(self, line: TrailEntry) -> Gist:
-        if line.position not in self._gists:
-            self._gists[line.position] = Gist.of(line)
-        return self._gists[line.position]
+def overlooked_repeats(question: Question) -> dict[int, int]:
+    """The plain repeats among lines that were never compared: each one's `same_as`, by its position."""
+    uncompared = (line for line in question.trail.lines if not line.statement.compared)
+    found, sharing = {}, defaultdict[object, list[TrailEntry]](list)
+    for line in sorted(uncompared, key=lambda each: each.number or 0):
+        gist = gist_of(line)
+        clues = gist.words, line.source, *gist.links, *gist.messages
+        others = [other for clue in clues for other in sharing[clue] if _is_comparable(line, other)]
+        if not line.statement.stands_apart and (first := _plain_among(others, question, line)):
+            found[line.position] = first.news
+        (line,) = with_news([line], found)
+        for clue in clues:
+            sharing[clue].append(line)
+    return found
 
-    def plain(self, question: Question, line: TrailEntry) -> TrailEntry | None:
-        """A line with the same words as this one, or else the only news that has the same source."""
-        return self._plain_among(candidates(question, line), question, line)
 
-    def overlooked(self, question: Question) -> dict[int, int]:
-        """The plain repeats among lines that were never compared: each one's `same_as`, by its position."""
-        uncompared = (line for line in question.trail.lines if not line.statement.compared)
-        found, sharing = {}, defaultdict[object, list[TrailEntry]](list)
-        for line in sorted(uncompared, key=lambda each: each.number or 0):
-            gist = self._gist(line)
-            clues = gist.words, line.source, *gist.links, *gist.messages
-            others = [other for clue in clues for other in sharing[clue] if _is_comparable(line, other)]
-            if not line.statement.stands_apart and (first := self._plain_among(others, question, line)):
-                found[line.position] = first.news
-            (line,) = with_news([line], found)
-            for clue in clues:
-                sharing[clue].append(line)
-        return found
+def _plain_among(others: Sequence[TrailEntry], question: Question, line: TrailEntry) -> TrailEntry | None:
+    gist = gist_of(line)
+    for other in others:
+        if gist.has_same_words(gist_of(other)) and not _has_other_subject(question, line, other, gist):
+            return other
+    cited = [other for other in others if _has_same_source(line, gist, other)]
+    return cited[0] if len({other.news for other in cited}) == 1 else None
 
-    def _plain_among(
-        self, others: Sequence[TrailEntry], question: Question, line: TrailEntry
-    ) -> TrailEntry | None:
-        gist = Gist.of(line)
-        for other in others:
-            if gist.has_same_words(self._gist(other)) and not _has_other_subject(question, line, other, gist):
-                return other
-        cited = [other for other in others if self._has_same_source(line, gist, other)]
-        return cited[0] if len({other.news for other in cited}) == 1 else None
 
-    def _has_same_source(self, line: TrailEntry, gist: Gist, other: TrailEntry) -> bool:
-        """Whether both take the same news from one message or page."""
-        theirs = self._gist(other)
-        if _share_a_message(line, gist, other, theirs):  # a short message seldom holds two pieces of news
-            is_alike = _leans_alike(line, other) and not gist.has_other_figures(theirs)
-            return is_alike or not gist.clearly_differs(theirs)
-        return _share_a_page(line, gist, other, theirs) and not gist.clearly_differs(theirs)
+def _has_same_source(line: TrailEntry, gist: Gist, other: TrailEntry) -> bool:
+    """Whether both take the same news from one message or page."""
+    theirs = gist_of(other)
+    if _share_a_message(line, gist, other, theirs):  # a short message seldom holds two pieces of news
+        is_alike = _leans_alike(line, other) and not gist.has_other_figures(theirs)
+        return is_alike or not gist.clearly_differs(theirs)
+    return _share_a_page(line, gist, other, theirs) and not gist.clearly_differs(theirs)
 
-    def likely(self, question: Question, line: TrailEntry) -> TrailEntry | None:
-        """The earlier line that this one most probably repeats, if any. This may run the model."""
-        gist = self._gist(line)
-        others = [other for other in candidates(question, line) if other.position < line.position]
-        for other in others:
-            theirs = self._gist(other)
-            if _share_a_message(line, gist, other, theirs) or _share_a_page(line, gist, other, theirs):
-                return other
-            if _has_figures_alone(line, gist, theirs):
-                return other
-        others = [each for each in others if _leans_alike(line, each) and may_agree(gist, self._gist(each))]
-        shortlist = self._shortlist(gist, others)
-        if not shortlist:
-            return None
-        likeness = model.likeness(without_links(line.label), [without_links(e.label) for e in shortlist])
-        if likeness is None or max(likeness) < LIKELY:
-            return None
-        return shortlist[likeness.index(max(likeness))]
 
-    def _shortlist(self, gist: Gist, others: Sequence[TrailEntry]) -> list[TrailEntry]:
-        topics = gist.topics
+def likely_repeat(question: Question, line: TrailEntry) -> TrailEntry | None:
+    """The earlier line that this one most probably repeats, if any. This may run the model."""
+    gist = gist_of(line)
+    others = [other for other in candidates(question, line) if other.position < line.position]
+    for other in others:
+        theirs = gist_of(other)
+        if _share_a_message(line, gist, other, theirs) or _share_a_page(line, gist, other, theirs):
+            return other
+        if _has_figures_alone(line, gist, theirs):
+            return other
+    others = [each for each in others if _leans_alike(line, each) and may_agree(gist, gist_of(each))]
+    shortlist = _shortlist(gist, others)
+    if not shortlist:
+        return None
+    likeness = model.likeness(without_links(line.label), [without_links(e.label) for e in shortlist])
+    if likeness is None or max(likeness) < LIKELY:
+        return None
+    return shortlist[likeness.index(max(likeness))]
 
-        def share(other: TrailEntry) -> float:
-            theirs = self._gist(other).topics
-            return len(topics & theirs) / max(1, len(topics | theirs))
 
-        older, newest = others[:-_SHORTLIST], others[-_SHORTLIST:]
-        return [*sorted(older, key=share, reverse=True)[:_SHORTLIST], *newest]
+def _shortlist(gist: Gist, others: Sequence[TrailEntry]) -> list[TrailEntry]:
+    topics = gist.topics
+
+    def share(other: TrailEntry) -> float:
+        theirs = gist_of(other).topics
+        return len(topics & theirs) / max(1, len(topics | theirs))
+
+    older, newest = others[:-_SHORTLIST], others[-_SHORTLIST:]
+    return [*sorted(older, key=share, reverse=True)[:_SHORTLIST], *newest]
 
 
 def may_agree(gist: Gist, other: Gist) -> bool:

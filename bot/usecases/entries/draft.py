@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from bot.language.news.repeats import Repeats, says_as_before
+from bot.language.news.repeats import plain_repeat, says_as_before
 from bot.language.reading import Line
 from bot.requests import Request, RetractLine, StillMyView, Suppose, Undo
 from bot.usecases.act import Act
@@ -31,7 +31,6 @@ class Draft(Batch):
         self.fresh: list[AnyEntry] = []
         """The lines whose news seems to be new."""
         self._freed: list[AnyEntry] = []
-        self._repeats = Repeats()
 
     def take_back(self, entry: AnyEntry, cause: Withdrawal) -> None:
         """Withdraw an entry. Its number is then free for a line that replaces it."""
@@ -106,7 +105,7 @@ class Draft(Batch):
         if old and says_as_before(line, old):
             is_shared = old.news != old.position or old.number in self.before.trail.repeats
             news = old.news if is_shared else None
-        elif repeated := self._repeats.plain(self.question, line):
+        elif repeated := plain_repeat(self.question, line):
             news = repeated.news
         else:
             news = None
@@ -118,7 +117,7 @@ class Draft(Batch):
         reworded = replace(line, text=words, label=words, statement=as_said(line.statement))
         if says_as_before(reworded, line):
             return
-        repeated = self._repeats.plain(self.question, replace(reworded, position=self.next_position))
+        repeated = plain_repeat(self.question, replace(reworded, position=self.next_position))
         trail = self.question.trail
         if repeated or line.number in trail.repeated or line.number in trail.repeats:
             self.amend(reworded, same_as(line.statement, repeated.news if repeated else None))

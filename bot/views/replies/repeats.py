@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from bot.blocks import Json, Message, Row, actions, bold, button, link, message
-from bot.language.news.repeats import Repeats
+from bot.language.news.repeats import likely_repeat
 from bot.requests import LikelyRepeats
 from bot.views.audience import Audience
 from bot.views.words.figures import times
@@ -65,10 +65,10 @@ def objections(question: Question, lines: Sequence[AnyEntry]) -> list[Json]:
 
 def likely_repeats(audience: Audience, question: Question, look: LikelyRepeats) -> Message | None:
     """Ask whether some new lines repeat earlier ones. None if that is unlikely for them all."""
-    finder, rows, buttons = Repeats(), list[Row](), list[Json]()
+    rows, buttons = list[Row](), list[Json]()
     new = [line for line in question.trail.lines if line.position in look.positions]
     for line in [] if question.resolution else new:
-        if other := finder.likely(question, line):
+        if other := likely_repeat(question, line):
             first = question.trail.repeated.get(other.number, other)
             rows.append([bold(f"e{line.number}"), " sounds like ", *_named(audience, question, first), "."])
             caption = f"Same news: e{line.number}" if len(new) > 1 else "Same news"

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from bot.language.messages import lines_in
-from bot.language.news.repeats import Repeats
+from bot.language.news.repeats import likely_repeat, plain_repeat
 from bot.language.reading import Context, Moment
 from core.entry import Entry
 from core.question import Question
@@ -23,9 +23,9 @@ def judged(first, second, ask=None):
         (line,) = lines_in(text, context)
         entries.append(Entry(n, f"person {n}", n, n, f"message {n}", line.meaning, n, line.text, line.label))
     question = Question(1, "C", entries)
-    if Repeats().plain(question, entries[-1]):
+    if plain_repeat(question, entries[-1]):
         return "plain"
-    return "likely" if Repeats().likely(question, entries[-1]) else "different"
+    return "likely" if likely_repeat(question, entries[-1]) else "different"
 
 
 @pytest.mark.parametrize(
