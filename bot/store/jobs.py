@@ -126,6 +126,16 @@ Job = Annotated[
 ]
 
 
+def may_hold_words(job: Job) -> bool:
+    """Whether a job must be wiped from the log once it is done. Wiping slows the next commits.
+
+    A private answer may quote someone, or hold what they asked for. Those that follow an entry only name it.
+    """
+    if isinstance(job, ShowLook):
+        return not isinstance(job.look, requests.Receipt | requests.LikelyRepeats)
+    return isinstance(job, Tell)
+
+
 def place(job: Job, channel: str) -> tuple[str, str | None]:
     """A job's lane and key.
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pydantic import TypeAdapter
 
 from bot.store.database import Database
-from bot.store.jobs import Job, Post, ShowLook, Tell, UpdateCard, place
+from bot.store.jobs import Job, Post, UpdateCard, may_hold_words, place
 from bot.store.urgency import Urgency, rank
 
 log = logging.getLogger(__name__)
@@ -150,7 +150,7 @@ class Outbox:
         sql = "delete from outbox where id = ? and generation = ?"
         if not self._db.run(sql, queued.id, queued.generation).rowcount:
             self._db.run("update outbox set attempts = 0, unsure = 0, error = null where id = ?", queued.id)
-        if isinstance(queued.job, Tell | ShowLook):
+        if may_hold_words(queued.job):
             self._db.erased()
 
     def postpone(self, queued: Queued, due: float, *, error: str | None = None, unsure: bool = False) -> None:

@@ -248,3 +248,14 @@ def test_a_mention_that_is_left_in_the_edit_form_stays_a_mention(team):
     team.ana.click(card, "Edit…")
     team.ana.modal.fill("Question", "Will @ben really ship by March 31?").submit()
     assert team.question(card).title.label == f"Will @{team.ben.id} really ship by March 31?"
+
+
+def test_the_log_is_emptied_only_for_private_answers_that_may_hold_words(team, monkeypatch):
+    card, erasures = team.ask(), []
+    team.talk(card, "ana: evidence 2x QA found bugs")
+    monkeypatch.setattr(team.store.db, "erased", lambda: erasures.append(True))
+    team.run(team.ben, "Q1 evidence 3x the vendor signed")
+    assert not erasures
+    monkeypatch.undo()
+    team.run(team.ben, "search Zebraword")
+    assert "Zebraword" not in everywhere(team)
