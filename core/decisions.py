@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from scipy import optimize, special
+from scipy import special
 
 from core.entry import Prospect
 from core.formulas.arithmetic import CHANCE
@@ -174,6 +174,8 @@ def _flips(payoffs: Payoffs, draws: Draws, scores: Array, leader: int, doubt: Do
 
 def _crossings(lead: Callable[[float], float], grid: tuple[float, ...]) -> Iterator[tuple[float, float]]:
     """Each point at which a lead runs out, and 1 if it is lost above that point or −1 if below."""
+    from scipy import optimize  # it is slow to import, and most commands never get here
+
     for (left, on_left), (right, on_right) in pairwise((x, lead(x)) for x in grid):
         if (on_left < 0) != (on_right < 0):
             yield optimize.brentq(lead, left, right, xtol=_PRECISION, disp=False), -1 if on_left < 0 else 1

@@ -25,7 +25,7 @@ _comparer: "Comparer | None" = None
 def load(folder: Path | None) -> bool:
     """Load the model, once, from `folder` or else Hugging Face's cache. False if it is missing or damaged.
 
-    This never uses the network.
+    This never uses the network. The layers are built for the first sentence, so that `chat` starts quickly.
     """
     global _sorter, _comparer
     if _sorter:

@@ -1,6 +1,7 @@
 """The adapted model: the encoder, and the small layers that turn its vectors into chances."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -14,13 +15,21 @@ ADAPTER = TRAINED / "adapter.safetensors"
 
 
 class Sorter:
-    """Sorts messages, in one pass over the question and the message together."""
+    """Sorts messages, in one pass over the question and the message together. The first takes a moment."""
 
     def __init__(self, base: Path, adapter: Path = ADAPTER) -> None:
-        tensors = {name: tensor.astype(np.float32) for name, tensor in load_file(adapter).items()}
-        self._vocabulary = Vocabulary(base)
-        self._encoder = Encoder(base, tensors)
-        self._heads = {name: tensor for name, tensor in tensors.items() if name.startswith("heads.")}
+        self._base, self._adapter = base, adapter
+        self._heads = {
+            name: tensor for name, tensor in _tensors(adapter).items() if name.startswith("heads.")
+        }
+
+    @cached_property
+    def _vocabulary(self) -> Vocabulary:
+        return Vocabulary(self._base)
+
+    @cached_property
+    def _encoder(self) -> Encoder:
+        return Encoder(self._base, _tensors(self._adapter))
 
     def sort(self, text: str, *, title: str, kind: str, options: Sequence[str], after_aside: bool) -> Sorting:
         """What a message says about a question."""
@@ -47,6 +56,10 @@ class Sorter:
 
     def _head(self, name: str, vectors: Array) -> Array:
         return vectors @ self._heads[f"heads.{name}.weight"].T + self._heads[f"heads.{name}.bias"]
+
+
+def _tensors(file: Path) -> dict[str, Array]:
+    return {name: tensor.astype(np.float32) for name, tensor in load_file(file).items()}
 
 
 def _softmax(scores: Array) -> Array:
