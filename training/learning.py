@@ -16,9 +16,15 @@ from training.network import Network, Scores
 from training.phrasings import phrased
 from training.variants import varied
 
-LEARNING_RATE = 1e-3
+WEIGHT_DECAY = 0.1
+"""Pulls the matrices back toward the base model's, which helps with writers who are unlike ours."""
 BATCH_PIECES = 1000
 WARM_UP = 0.06
+MASKED = 0.1
+"""The share of uncommon pieces that is hidden, so that no message can be known by one of its words."""
+TOO_SHORT_TO_MASK = 14
+MASK, FIRST_UNCOMMON = 103, 3000
+"""The base model's [MASK], and the piece at which its thousand commonest words end."""
 UNLABELLED = -100
 """The answer that `cross_entropy` leaves out."""
 
@@ -31,17 +37,23 @@ class Batch(NamedTuple):
     answers: Scores
 
 
-def learn(network: Network, vocabulary: Vocabulary, messages: list[Message], passes: int) -> None:
+def learn(
+    network: Network, vocabulary: Vocabulary, messages: list[Message], passes: int, rate: float
+) -> None:
     """Train with AdamW, at a rate that rises briefly and then falls in a line to nothing."""
     random, began = Random(0), time.monotonic()
-    optimiser = torch.optim.AdamW(network.adapter.values(), weight_decay=0, fused=True)
+    changes = [tensor for name, tensor in network.adapter.items() if name.endswith((".up", ".down"))]
+    others = [tensor for name, tensor in network.adapter.items() if not name.endswith((".up", ".down"))]
+    groups = [{"params": changes, "weight_decay": WEIGHT_DECAY}, {"params": others, "weight_decay": 0}]
+    optimiser = torch.optim.AdamW(groups, fused=True)
     for number in range(passes):
-        batches, total = _batches(vocabulary, varied(messages + phrased(messages, random), random)), 0.0
+        batches, total = _batches(vocabulary, varied(messages + phrased(random), random)), 0.0
         random.shuffle(batches)
         for step, batch in enumerate(batches, start=1):
             done = (number + step / len(batches)) / passes
-            optimiser.param_groups[0]["lr"] = LEARNING_RATE * min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
-            loss = _loss(network.scores(batch.ids, batch.roles), batch.answers)
+            for group in optimiser.param_groups:
+                group["lr"] = rate * min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
+            loss = _loss(network.scores(_masked(batch), batch.roles), batch.answers)
             optimiser.zero_grad()
             loss.backward()
             torch.nn.utils.clip_grad_norm_(network.adapter.values(), 1.0)
@@ -70,13 +82,26 @@ def calibrate(network: Network, vocabulary: Vocabulary, messages: list[Message])
         print(f"Temperature of the {head} head: {temperature:.2f}")
 
 
+def _masked(batch: Batch) -> Tensor:
+    """The batch's pieces, with a few of each message's hidden.
+
+    A statement's figures never are. Nor is any word of a short message or of one about the opposite event,
+    since the label may turn on it.
+    """
+    marks, in_message = batch.answers.mark, batch.roles % 2 == 1
+    can_hide = (batch.ids >= FIRST_UNCOMMON) & in_message & (marks <= MARKS.index("none"))
+    can_hide &= ~(marks == MARKS.index("opposite")).any(dim=1, keepdim=True)
+    can_hide &= in_message.sum(dim=1, keepdim=True) > TOO_SHORT_TO_MASK
+    return batch.ids.masked_fill(can_hide & (torch.rand(batch.ids.shape) < MASKED), MASK)
+
+
 def _loss(scores: Scores, answers: Scores) -> Tensor:
     """Every message weighs the same, however many share its batch."""
     act = functional.cross_entropy(scores.act, answers.act, reduction="sum", label_smoothing=0.02)
-    lean = functional.cross_entropy(scores.lean, answers.lean, reduction="sum")
+    lean = functional.cross_entropy(scores.lean, answers.lean, reduction="sum", label_smoothing=0.05)
     mark = functional.cross_entropy(scores.mark.transpose(1, 2), answers.mark, reduction="sum")
     wish = functional.cross_entropy(scores.wish, answers.wish, reduction="sum", label_smoothing=0.02)
-    return (act + lean + 0.4 * mark + 0.3 * wish) / 32
+    return (act + lean + 0.5 * mark + 0.3 * wish) / 32
 
 
 def _batches(vocabulary: Vocabulary, messages: list[Message]) -> list[Batch]:

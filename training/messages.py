@@ -2,14 +2,17 @@
 
 import re
 import zlib
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, replace
 from pathlib import Path
+from random import Random
 from typing import NamedTuple
 
 from bot.model.sorting import ACTS
 
 FOLDER = Path(__file__).with_name("messages")
-TITLES = Path(__file__).with_name("titles.txt")
+ANY_TITLE = "*"
+"""In place of a title: the labels hold under any question of that kind."""
 MARKS = ("none", "same", "opposite", "total")
 
 LINE = re.compile(rf"({'|'.join(ACTS)})([-+=]?) \| (.+)")
@@ -69,22 +72,37 @@ class Message:
     @property
     def held_out(self) -> bool:
         """One question in ten is never trained on. Adding messages does not change which."""
-        return zlib.crc32(self.title.encode()) % 10 == 0
+        name = self.marked if self.title == ANY_TITLE else self.title
+        return zlib.crc32(name.encode()) % 10 == 0
 
 
 def read_messages() -> list[Message]:
     """Every message. A file's name, up to its last hyphen, says who wrote it."""
-    wishes = {line[4:]: line[0] for line in TITLES.read_text("utf-8").splitlines()}
-    return [message for file in sorted(FOLDER.glob("*.txt")) for message in _read(file, wishes)]
+    return [message for file in sorted(FOLDER.glob("*.txt")) for message in _read(file)]
 
 
-def _read(file: Path, wishes: dict[str, str]) -> list[Message]:
+def hosted(messages: list[Message], random: Random) -> list[Message]:
+    """The messages, with a question drawn for each one that could stand under any."""
+    hosts = defaultdict(list)
+    for message in messages:
+        if message.title != ANY_TITLE:
+            hosts[message.kind, ""].append(message)
+            hosts[message.kind, message.wish].append(message)
+    placed = []
+    for message in messages:
+        host = random.choice(hosts[message.kind, message.wish]) if message.title == ANY_TITLE else message
+        placed.append(replace(message, title=host.title, options=host.options, wish=host.wish))
+    return placed
+
+
+def _read(file: Path) -> list[Message]:
     messages, writer = [], file.stem.rpartition("-")[0]
     for number, line in enumerate(file.read_text("utf-8").splitlines(), start=1):
         if line.startswith("# "):
-            kind, title, *listed = line[2:].split(" | ")
+            heading, title, *listed = line[2:].split(" | ")
+            kind = heading.rstrip("+-")
             options = tuple(listed[0].split("; ")) if listed else ()
-            wish = "-" if kind == "date" else wishes.get(title, "")
+            wish = "-" if kind == "date" else heading.removeprefix(kind)
             after_aside = False
         elif found := LINE.fullmatch(line):
             act, lean, marked = found.groups()

@@ -59,6 +59,23 @@ class Network:
         for tensor in self.adapter.values():
             tensor.requires_grad_()
 
+    @torch.no_grad()
+    def start_from(self, files: list[Path]) -> None:
+        """Take the mean of some adapters that were trained from the same seed (Wortsman and others, 2022).
+
+        The mean of their changes to a matrix has too high a rank, so its strongest directions are kept.
+        """
+        adapters = [{name: tensor.float() for name, tensor in load_file(file).items()} for file in files]
+        for name, tensor in self.adapter.items():
+            if name.endswith(".up"):
+                down = name.removesuffix(".up") + ".down"
+                change = torch.stack([each[name] @ each[down] for each in adapters]).mean(dim=0)
+                left, strengths, right = torch.linalg.svd(change, full_matrices=False)
+                tensor.copy_(left[:, :RANK] * strengths[:RANK])
+                self.adapter[down].copy_(right[:RANK])
+            elif not name.endswith(".down"):
+                tensor.copy_(torch.stack([each[name] for each in adapters]).mean(dim=0))
+
     def scores(self, ids: Tensor, roles: Tensor) -> Scores:
         """Score rows that are padded with id 0. Dropout applies while gradients are being kept."""
         embedded = self._base[WORDS][ids] + self._base[POSITIONS][: ids.shape[1]]
@@ -88,7 +105,7 @@ class Network:
         affinity = query @ key.transpose(2, 3) / (WIDTH / HEADS) ** 0.5
         attended = affinity.masked_fill(padding[:, None, None], -torch.inf).softmax(dim=-1) @ value
         change = self._linear(f"{name}.attention.output.dense", attended.transpose(1, 2).flatten(2))
-        vectors = self._normalise(f"{name}.attention.output.LayerNorm", vectors + change)
+        vectors = self._normalise(f"{name}.attention.output.LayerNorm", vectors + _dropout(change))
         activated = functional.gelu(self._linear(f"{name}.intermediate.dense", vectors))
         change = self._linear(f"{name}.output.dense", activated)
         return self._normalise(f"{name}.output.LayerNorm", vectors + _dropout(change))

@@ -4,11 +4,10 @@ The messages' writers avoided the obvious. With theirs alone, the model takes "I
 """
 
 import re
-from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-from training.messages import LINE, Message
+from training.messages import ANY_TITLE, LINE, Message
 
 PHRASINGS = Path(__file__).with_name("phrasings.txt")
 TIMES = 12
@@ -29,17 +28,18 @@ _NAMES = ("Priya", "Tom", "the vendor", "my manager", "sales", "Chen", "their PM
 _MONTHS = ("January", "Feb", "March", "April", "May", "June", "July", "Aug", "September", "Oct", "Nov", "Dec")
 
 
-def phrased(messages: list[Message], random: Random) -> list[Message]:
-    """Each phrasing several times, under questions drawn from `messages`."""
+def phrased(random: Random) -> list[Message]:
+    """Each phrasing several times, to stand under any question of its kind."""
     made = []
     for line in PHRASINGS.read_text("utf-8").splitlines():
         if line.startswith("# "):
-            hosts = [message for message in messages if message.kind == line[2:]]
+            kind = line[2:].rstrip("+-")
+            wish = line[2:].removeprefix(kind)
         elif found := LINE.fullmatch(line):
             act, lean, phrasing = found.groups()
-            for host in random.sample(hosts, TIMES):
+            for _ in range(TIMES):
                 marked = _filled(phrasing, random)
-                made.append(replace(host, after_aside=False, act=act, lean=lean, marked=marked))
+                made.append(Message("phrasings", kind, ANY_TITLE, (), wish, False, act, lean, marked))
     return made
 
 

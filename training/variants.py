@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import replace
 from random import Random
 
-from training.messages import Message
+from training.messages import ANY_TITLE, Message, hosted
 
 _GENERIC_TITLES = {
     ("yesno", "+"): ("Will it happen?", "Will we make it?", "Will this work?", "Will it ship on time?"),
@@ -23,6 +23,10 @@ _NO = ("it doesn't happen", "it doesn't", "it won't", "of a no", "it's a no", "t
 _WELL = ("we make it", "we pull it off", "it works out", "we're fine", "it all goes to plan", "of success")
 _BADLY = ("we miss", "we slip", "it falls through", "it goes wrong", "we don't make it", "of failure")
 _DEADLINE = re.compile(r" (by|before) (the end of )?(\w+ \d+|\d+ \w+|[A-Z]\w+)(, \d{4})?(?=\?$)")
+_REMARK = re.compile(r"(?!.*\b(?:if|suppose|assum\w+|kidding)\b)[^\d?:]{2,80}", re.IGNORECASE)
+"""Talk that cannot change the meaning of a statement beside it."""
+_SMALL_NUMBER = re.compile(r"(?<=[\[{!])(?:1[0-2]|\d)(?=[]}] [a-z])")
+_NUMBER_NAMES = "zero one two three four five six seven eight nine ten eleven twelve"
 _DEADLINES = ("", "", " by Friday", " by March 31", " this quarter", " before 1 June 2027", " by 2027-09-30")
 _ENDINGS = (
     " :shrug:",
@@ -35,19 +39,22 @@ _ENDINGS = (
 
 
 def varied(messages: list[Message], random: Random) -> list[Message]:
-    """A variant of each message, and two of the rare ones."""
+    """A variant of each message, two of the rare ones, and some news under the wrong question."""
     threads, titles = defaultdict(list), defaultdict(list)
     for message in messages:
-        threads[message.title].append(message)
-        titles[message.kind, message.wish].append(message.title)
+        if message.title != ANY_TITLE:
+            threads[message.title].append(message)
+            titles[message.kind, message.wish].append(message.title)
+    messages = hosted(messages, random)
+    rare = [message for message in messages if message.act in _RARE_ACTS]
     variants = []
-    for message in messages + [message for message in messages if message.act in _RARE_ACTS]:
+    for message in messages + rare + _off_topic(messages, random):
         variant = _with_its_event(message, random)
         variant = _lengthened(variant, threads[message.title], random)
         variant = _reversed(variant, random)
         variant = _after_an_aside(variant, random)
         variant = _retitled(variant, titles[message.kind, message.wish], random)
-        variants.append(_retyped(variant, random))
+        variants.append(_retyped(_reworded(variant, random), random))
     return variants
 
 
@@ -64,6 +71,18 @@ def _echoes_title(message: Message) -> bool:
         return {word[:4] for word in re.findall(r"[a-z]{4,}", text.lower())} - {"will"}
 
     return bool(stems(message.title) & stems(message.text))
+
+
+def _off_topic(messages: list[Message], random: Random) -> list[Message]:
+    """News that names its subject is only talk under a question about something else."""
+    moved = []
+    for message in messages:
+        if message.act == "news" and _echoes_title(message) and random.random() < 0.35:
+            host = random.choice(messages)
+            stray = replace(host, act="talk", lean="", marked=message.text, after_aside=False)
+            if not _echoes_title(stray):
+                moved.append(stray)
+    return moved
 
 
 def _with_its_event(message: Message, random: Random) -> Message:
@@ -100,10 +119,14 @@ def _reversed(message: Message, random: Random) -> Message:
 
 
 def _lengthened(message: Message, thread: list[Message], random: Random) -> Message:
-    """A forecast may give news as its reason, and talk may go on."""
-    addable = {"forecast": "news", "guess": "news", "talk": "talk"}.get(message.act)
-    others = [other for other in thread if other.act == addable and not other.after_aside]
-    if not others or message.after_aside or random.random() > 0.12:
+    """A view may give news as its reason, and anything may come with a passing remark."""
+    if message.after_aside or random.random() > 0.2:
+        return message
+    others = [other for other in thread if other.act == "talk" and _REMARK.fullmatch(other.marked)]
+    if message.act in ("forecast", "guess"):
+        others += [other for other in thread if other.act == "news"]
+    others = [other for other in others if not other.after_aside]
+    if not others:
         return message
     parts = [message.marked, random.choice(others).text]
     random.shuffle(parts)
@@ -139,11 +162,27 @@ def _retitled(message: Message, titles: list[str], random: Random) -> Message:
     return replace(message, title=title)
 
 
+def _reworded(message: Message, random: Random) -> Message:
+    """Spell out a class's numbers, leave out the articles, or make a slip of the finger."""
+    marked = message.marked
+    if message.act == "class" and random.random() < 0.2:
+        marked = _SMALL_NUMBER.sub(lambda found: _NUMBER_NAMES.split()[int(found[0])], marked)
+    if random.random() < 0.05:
+        marked = re.sub(r"(?<![^ ])(?:the|an?) (?=[a-z])", "", marked)
+    inner_letters = list(re.finditer(r"(?<=[a-z]{2})[a-z](?=[a-z]{2})", marked))
+    if inner_letters and random.random() < 0.1:
+        letter = random.choice(inner_letters)
+        marked = marked[: letter.start()] + marked[letter.end() :]
+    return replace(message, marked=marked)
+
+
 def _retyped(message: Message, random: Random) -> Message:
     """Change the habits of typing. The model does not see case."""
     marked = message.marked
     if random.random() < 0.25:
         marked = marked.removesuffix(".") if marked.endswith(".") else re.sub(r"(?<=[\w\]])$", ".", marked)
+    if message.kind == "yesno" and random.random() < 0.15:
+        marked = re.sub(r"(?<=[a-z%])(\]?), ", r"\1 ", marked)
     if random.random() < 0.1:
         marked = re.sub(r"(?<=[a-z])[,.](?= [^\d[{])", "", marked)
     if random.random() < 0.15:

@@ -18,10 +18,10 @@ from core.refusal import Refusal
 # than a quiet offer.
 _TO_RECORD = 0.93
 _TO_OFFER = 0.15
-_TO_OFFER_A_PERCENTAGE = 0.05
+_TO_OFFER_A_PERCENTAGE = 0.1
 _TO_ASK = 0.5
 _FOR_ARROWS = 0.2
-_TO_RESOLVE = 0.3
+_TO_RESOLVE = 0.5
 _AN_ASIDE = 0.25
 _MOST_SUGGESTIONS = 4
 _LONGEST_LABEL = 500

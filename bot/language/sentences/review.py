@@ -18,7 +18,7 @@ from bot.model.sorting import Marks
 from core import statements as s
 
 _OPPOSITE = 0.4
-_OWN_FORECAST = 0.5
+_OWN_FORECAST = 0.8
 _WHICH = "That opens with a figure, which may not be your forecast. What should I record?"
 _AFTER_AN_ASIDE = "Is that your forecast on this card's question, and not an answer to the message above?"
 

@@ -22,7 +22,7 @@ from core.kinds import KINDS
 
 MARKED = 0.4
 """The chance from which a figure is taken to be part of the statement."""
-SURELY = 0.93
+SURELY = 0.92
 """The chance from which it surely is. One that is under `1 - SURELY` surely is not."""
 
 

@@ -1,6 +1,5 @@
 """Forecasts, reference classes and outcomes in a sentence about a yes/no question."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import permutations
@@ -21,8 +20,6 @@ _SHARES = (
     | dict.fromkeys(("all", "every", "each", "both", "always"), 1.0)
 )
 """Words that give a count as a share of its class."""
-_NOT_YET_A_VIEW = re.compile(r"(?:\b(?:the|our|their)(?: [a-z]+){1,2}|\bi'll update) to$")
-"""Before a figure, "raising the cap to" sets something else, and "I'll update to" may lie ahead."""
 _LEAST_FIT = 0.02
 _WORTH_A_BUTTON = 0.02
 
@@ -52,8 +49,6 @@ def forecast(sentence: Sentence) -> Found:
             ways += _turned(figure) if in_doubt else _turned(figure)[:1]
     best: Spelled = figures[0].value
     is_odd = best.numbers == [100] or (best.unmarked and best.numbers[-1] in (1, 100))
-    if _NOT_YET_A_VIEW.search(" ".join(word.text for word in sentence.words[: figures[0].at])):
-        is_odd = True
     plain = sentence.leaves_no_doubt(figures[:1]) and not is_odd and (best.form != "odds" or bool(best.side))
     beliefs = [Forecast(belief=each) for each in dict.fromkeys(ways) if isinstance(each, Chance)]
     return Found(beliefs, plain)

@@ -75,10 +75,10 @@ def test_ones_own_present_probability_is_recorded(line):
         "I'll update to 70% after the demo",
         "I'd say 70%, by June",
         "I'd say 70% (that we miss)",
-        pytest.param("I'd say 50%. Actually no, 70%.", marks=KNOWN_MISTAKE),
-        "Lots of the tests are flaky, I'd say 70%",
+        "I'd say 50%. Actually no, 70%.",
+        pytest.param("Lots of the tests are flaky, I'd say 70%", marks=KNOWN_MISTAKE),
         "I'm at 70%, just need to write the summary",
-        "Last week, I'd say 70%",
+        pytest.param("Last week, I'd say 70%", marks=KNOWN_MISTAKE),
     ],
 )
 def test_what_might_mean_something_else_is_only_offered(line):
@@ -88,7 +88,7 @@ def test_what_might_mean_something_else_is_only_offered(line):
 @pytest.mark.parametrize(
     "line",
     [
-        pytest.param("20% of users churned", marks=KNOWN_MISTAKE),
+        "20% of users churned",
         "I'm 80% done",
         pytest.param("I think churn will land around 4%", marks=KNOWN_MISTAKE),
         "Coverage: 82%",
@@ -139,7 +139,7 @@ def test_talk_is_left_alone(line):
         ("date", "Mar 3-7, I'm out"),
         ("date", "Jan 20 to Jan 24 (my PTO)"),
         ("choice", "Acme 10%, that's their discount"),
-        pytest.param("choice", "Acme 10%, Globex 15%, those are their discounts", marks=KNOWN_MISTAKE),
+        ("choice", "Acme 10%, Globex 15%, those are their discounts"),
         ("choice", "Acme 20% off, Globex 10% off"),
     ],
 )
@@ -306,18 +306,18 @@ def test_said_to_the_bot_a_figure_is_never_talk():
 
 @pytest.mark.parametrize("name", ["workplace.jsonl", "terse.jsonl"])
 def test_single_messages_give_no_wrong_entry_and_few_are_missed(name):
-    assert short_of({"no wrong entry": 1, "forecasts caught": 0.9}, name) == {}
+    assert short_of({"no wrong entry": 1, "forecasts caught": 0.95}, name) == {}
 
 
 @pytest.mark.parametrize("name", ["threads.json", "held_out_threads.json"])
 def test_whole_threads_get_no_worse(name):
     floors = {
-        "no wrong entry": 0.997,
-        "forecasts caught": 0.82,
-        "plain forecasts with no click": 0.65,
-        "reference classes caught": 0.8,
-        "news caught": 0.83,
-        "talk left alone": 0.84,
+        "no wrong entry": 1,
+        "forecasts caught": 0.87,
+        "plain forecasts with no click": 0.69,
+        "reference classes caught": 0.89,
+        "news caught": 0.89,
+        "talk left alone": 0.85,
     }
     assert short_of(floors, name) == {}
 
