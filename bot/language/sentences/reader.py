@@ -68,7 +68,8 @@ def decide(sentence: Sentence) -> Reading:
         return Offer(weighed.question, suggestions(weighed.meanings, label, context), is_news)
     if found := _statements(sentence, kind, is_news=is_news):
         meanings = [meaning for each in found for meaning in each.meanings][:_MOST_SUGGESTIONS]
-        if found[0].plain and sentence.chance_of("forecast") >= _TO_RECORD and not context.after_aside:
+        is_sure = found[0].plain and sentence.chance_of("forecast") >= _TO_RECORD
+        if is_sure and not context.after_aside and not _is_about_the_reader(sentence):
             return Understood((Line(meanings[0], text, label, interpreted=True),))
         question = found[0].question or question_for(meanings)
         return Offer(question, suggestions(meanings, label, context), is_news)
@@ -93,6 +94,17 @@ def _statements(sentence: Sentence, kind: _Kind, *, is_news: bool) -> list[Found
     acts.sort(key=lambda act: max(act[0], _TO_OFFER), reverse=True)
     found = [_tried(act, sentence) for chance, act in acts if chance >= least]
     return [each for each in found if each.meanings and (own_view >= _TO_ASK or not each.vague)]
+
+
+def _is_about_the_reader(sentence: Sentence) -> bool:
+    """Whether the last person named before the last figure is "you", so that it may be someone else's."""
+    person = about = ""
+    for word in sentence.words:
+        if word.kind == "NUMBER":
+            about = person
+        elif (pronoun := word.text.partition("'")[0]) in ("i", "me", "my", "you", "your"):
+            person = pronoun
+    return about in ("you", "your")
 
 
 def _is_an_aside(sentence: Sentence) -> bool:

@@ -36,7 +36,8 @@ def require_member(act: Act, to: str) -> None:
 def require_resolver(act: Act, question: Question, *, redating: bool = False) -> None:
     """Before the deadline, refuse all but the asker and admins. A resolution can only be redated."""
     if question.status(act.at) != "closed":
-        to = "change a resolution" if question.resolution else "resolve it before its deadline"
+        to = "resolve it before its deadline" if question.closes else "resolve it"
+        to = "change a resolution" if question.resolution else to
         require_manager(act, question, to)
     require(
         redating or not question.resolution,

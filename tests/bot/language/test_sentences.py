@@ -336,3 +336,14 @@ half a third couple and between Acme Globex weeks March took were none all both 
 def test_any_jumble_is_read_without_a_fault(pieces, direct):
     for kind in ("yesno", "choice", "number", "date"):
         check_line(" ".join(pieces), kind, direct)
+
+
+@pytest.mark.parametrize(
+    "text", ["I see you've moved to 35%", "I think your 80% is brave", "I'd say you're at 60% then"]
+)
+def test_a_figure_that_is_said_to_be_the_readers_is_never_recorded(text):
+    assert not recorded(text)
+
+
+def test_a_forecast_after_a_remark_to_someone_is_still_recorded():
+    assert recorded("you have a point, I'm moving to 35%")
