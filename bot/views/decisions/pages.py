@@ -49,9 +49,10 @@ def _table(advice: Advice) -> Json:
     """A row for each option, the most valuable first."""
     answer, terms, options = advice.answer, advice.terms, advice.question.ask.options
     cells = [["", "Expected", "90% range", "Best"]]
+    is_certain = all(each.q05 == each.q95 for each in answer.known.values())
     for option in dict.fromkeys([*answer.ranked, *range(len(options))]):
         if each := answer.known.get(option):
-            best = percent(each.best, certain=each.q05 == each.q95) if len(answer.known) > 1 else ""
+            best = percent(each.best, certain=is_certain) if len(answer.known) > 1 else ""
             numbers = [terms.amount(each.mean, each), terms.span(each), best]
         else:
             numbers = ["waiting" if option in advice.lines else "no payoff", "", ""]

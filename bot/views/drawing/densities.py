@@ -60,6 +60,7 @@ def _quantile(shape: Distribution | Posterior, level: float) -> float:
         x = shape.quantiles([level])[0] if isinstance(shape, Posterior) else float(shape.quantile(level))
     except Refusal:
         x = math.copysign(math.inf, level - 0.5)
+    x = next((lump.value for lump in shape.lumps if lump.start <= x <= lump.end), x)
     return min(max(x, -_LARGEST), _LARGEST)
 
 
@@ -116,11 +117,15 @@ def _is_logarithmic(beliefs: list[Belief], marks: list[float]) -> bool:
     return max(*spreads, max(middles) / min(middles)) > _LOG_FROM
 
 
-def _span(beliefs: list[Belief], marks: list[float], *, log: bool) -> tuple[float, float]:
+def _span(beliefs: list[Belief], marks: list[float], *, log: bool, dates: bool) -> tuple[float, float]:
     """The axis's ends. The answers are always in view; the prior and the marks, if they are near enough."""
     along = math.log10 if log else float
     answers = np.array([[along(x) for x in b.quantiles] for b in beliefs if b.name != "Prior"])
     (least, low), (high, most) = answers.min(axis=0)[:2], answers.max(axis=0)[-2:]
+    if low == high and not log:  # one value holds nearly all the chance, as when every part has resolved
+        room = 7 if dates else abs(low) / 2 or 1
+        low, high = low - room, high + room
+        least, most = min(least, low), max(most, high)
     width = max(high - low, 1e-12 * abs(high), 1e-200)
     reach = math.inf if log else _REACH * width
     others = [along(x) for x in (*beliefs[0].quantiles[1:-1], *marks) if x > 0 or not log]
@@ -237,7 +242,7 @@ def draw(wording: Wording) -> Figure:
     outcome = question.resolution.statement.outcome if question.resolution else ""
     happened = [] if isinstance(outcome, str) else [float(outcome)]
     log = not dates and _is_logarithmic(beliefs, [bar.middle for bar in estimates] + happened)
-    low, high = _span(beliefs, [x for bar in estimates for x in bar[2:]] + happened, log=log)
+    low, high = _span(beliefs, [x for bar in estimates for x in bar[2:]] + happened, log=log, dates=dates)
     scale = question.kind.scale
     low, high = max(low, scale.low), min(high, scale.high)
     in_columns = scale.grain and high - low <= _MOST_COLUMNS and high < 1e9

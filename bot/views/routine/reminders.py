@@ -23,7 +23,11 @@ def reminders(audience: Audience, look: Reminders) -> Message | None:
     ]
     if not waiting:
         return None
-    if any(question.status(now) == "closed" for question in waiting):
+    if not any(question.kind.is_forecast for question in waiting):
+        title, asked = f"{count(len(waiting), 'decision')} to make", "Which options do you choose?"
+    elif not all(question.kind.is_forecast for question in waiting):
+        title, asked = f"{count(len(waiting), 'question')} to settle", "Resolve each, or choose an option."
+    elif any(question.status(now) == "closed" for question in waiting):
         title, asked = f"{count(len(waiting), 'question')} to resolve", "How did they turn out?"
     elif failure(audience, waiting[0]):
         title, asked = f"{count(len(waiting), 'question')} with a part that has failed", "Resolve them as No?"

@@ -25,10 +25,11 @@ class _YesNo(Terms):
         return -value
 
     def one_click_outcomes(self) -> Sequence[str]:
-        return "Yes", "No"
+        return ("No", "Yes") if self.question.eliminations else ("Yes", "No")
 
     def brief(self, value: float) -> str:
-        return percent(value, certain=not value and bool(self.question.eliminations))
+        """Only a failed part makes it 0%, and that part may have been reopened or retracted since."""
+        return percent(value, certain=not value and bool(self.question.trail.followed))
 
     def curves(self, value: float) -> dict[str, float]:
         return {"": min(max(100 * value, 0.1), 99.9)}
@@ -168,13 +169,15 @@ class Amounts(Terms):
     def brief(self, value: Interval) -> str:
         """The median and the 90% interval."""
         low, median, high = self._parts(value)
-        return f"{median} ({low} to {high}){self._never(value)}"
+        ends = "" if value.q05 == value.q95 else f" ({low} to {high})"
+        return f"{median}{ends}{self._never(value)}"
 
     def headline(self, value: Interval) -> Row:
         """The same, spelled out."""
         low, median, high = self._parts(value)
         never = f" if it happens; {percent(value.never)} that it never does" if value.never else ""
-        return [bold(median), f"  90% likely between {low} and {high}{never}"]
+        ends = "at least 90% likely" if value.q05 == value.q95 else f"90% likely between {low} and {high}"
+        return [bold(median), f"  {ends}{never}"]
 
     def curves(self, value: Interval) -> dict[str, float]:
         """The median."""

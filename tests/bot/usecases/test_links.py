@@ -70,7 +70,9 @@ def test_a_failed_part_takes_the_parent_to_zero_and_asks_its_owner(team, line, o
     assert (team.trail(parent), team.question(parent).headline) == (0, 0)
     asked = team.slack.thread(parent)[-1]
     assert asked.words.startswith("@ben Q2 is down to 0%")
+    assert asked.words.index("Resolve: No") < asked.words.index("Resolve: Yes")
     team.talk(part, "ana: reopen")
+    assert "went 0% → " in team.receipts(parent)[-1]
     assert team.question(parent).headline == pytest.approx(0.7)
     team.wait(days=1)
     team.ben.click(asked, "Resolve: Yes")  # having been at zero must not break its scoring

@@ -114,3 +114,11 @@ def test_a_value_with_a_chance_of_its_own_is_drawn_with_that_chance(team, drawn)
     team.ask("Will we win by December 31 2040? 37%")
     _, words = drawn("How much will we make?", "ana: prior Q1 * $500k to $1M")
     assert "  63%" in words
+
+
+@pytest.mark.parametrize(("outcome", "ends"), [("yes", (46_000, 154_000)), ("no", (-1.08, 1.08))])
+def test_a_formula_with_no_uncertainty_left_is_one_spike_on_a_readable_axis(team, drawn, outcome, ends):
+    team.talk(team.ask("Will it ship? 50%"), f"ana: resolve {outcome}")
+    figure, words = drawn("How much will it make?", "ana: prior Q1 * $100k")
+    assert figure.axes[0].get_xlim() == pytest.approx(ends)
+    assert ">99.99%" in words and " to " not in words
