@@ -63,7 +63,7 @@ class RetractLine(Request):
 
 
 class Suppose(Request):
-    """`Q7 20%`, after `what if`: a chance to try for one of the questions in a decision's payoffs."""
+    """`Q7 20%`, after `what if`: a chance to try for a yes/no question that this one builds on."""
 
     question: int
     p: float

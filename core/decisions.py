@@ -10,12 +10,12 @@ import numpy as np
 from scipy import special
 
 from core.entry import Prospect
-from core.formulas.arithmetic import CHANCE
 from core.formulas.draws import Draws
-from core.formulas.inputs import Input, awaited, inputs_of
+from core.formulas.inputs import Input, awaited, inputs_of, outcomes
 from core.inference.points import Array
-from core.statements import Formula, Outlook, Payoff, Range
+from core.statements import Formula, Outlook, Payoff, Range, Reference
 from core.statements.links import SCORES
+from core.units import CHANCE
 
 Payoffs = tuple[Payoff, ...]
 """Payoffs whose formulas know what their questions say."""
@@ -28,7 +28,8 @@ _PRECISION = 1e-4
 _TRIAL_DRAWS = 1024
 _STAND_IN = Outlook(shares=(0.5, 0.5), quantiles=(math.pi,) * len(SCORES))
 """For a question that has no number yet. Nothing that people subtract from it will leave zero."""
-_SHIFTS = (-6.0, 0.0, 6.0)
+_CHANCES = (-6.0, 0.0, 6.0)
+"""As normal scores: next to none, even, and next to certain."""
 _HELD_AT = tuple(SCORES[::16])
 
 
@@ -43,7 +44,7 @@ class Doubt(NamedTuple):
 class Flip(NamedTuple):
     """The `rival` option takes the lead if an input goes past `threshold`, upward if `above`.
 
-    For a yes/no question, the threshold is its chance. For any other input, it is a value in `unit`.
+    For a yes/no question or an option, the threshold is its chance. Otherwise it is a value in `unit`.
     `reach` is how near that is: 1 less the change in the chance, or the probability of such a value.
     `spread` is how widely a value may vary, and so how finely its threshold is worth stating.
     """
@@ -108,7 +109,7 @@ def doubts(payoffs: Payoffs) -> list[Doubt]:
     """The inputs that are worth knowing before choosing, the most valuable first.
 
     The worth of X is its expected value of perfect information, E[max E(payoff | X)] − max E(payoff).
-    The draws are grouped by X, into its two outcomes or 128 equally likely ranges, and the best option
+    The draws are grouped by X, into its outcomes or 128 equally likely ranges, and the best option
     is picked within each group.
     """
     draws = _draws(payoffs)
@@ -128,8 +129,9 @@ def doubts(payoffs: Payoffs) -> list[Doubt]:
 
 def _groups(each: Input, scores: Array) -> Array:
     """For each draw, the number of what would be learned about an input."""
-    values, unit = each.at(scores)
-    return np.asarray(values if unit == CHANCE else special.ndtr(scores) * (_BINS - 1e-9)).astype(int)
+    if each.said and each.said.unit == CHANCE:
+        return outcomes(each.said, scores)
+    return np.asarray(special.ndtr(scores) * (_BINS - 1e-9)).astype(int)
 
 
 @lru_cache(maxsize=64)
@@ -139,37 +141,61 @@ def flips(payoffs: Payoffs, most: int) -> list[Flip]:
     leader = max(range(len(payoffs)), key=lambda place: now[payoffs[place].option].mean)
     scores = draws.scores(_DRAWS_FOR_A_FLIP)
     found = [
-        flip for doubt in doubts(payoffs)[:most] for flip in _flips(payoffs, draws, scores, leader, doubt)
+        flip
+        for doubt in doubts(payoffs)[:most]
+        for each in _for_each_option(draws, doubt)
+        for flip in _flips(payoffs, draws, scores, leader, each)
     ]
     return sorted(found, key=lambda flip: -flip.reach)
 
 
+def _for_each_option(draws: Draws, doubt: Doubt) -> list[Doubt]:
+    """A doubt about a question, once for each of its options that a payoff names, and never negated."""
+    if not isinstance(term := doubt.input.term, Reference):
+        return [doubt]
+    references = (each for formula in draws.formulas for each in formula.references())
+    options = dict.fromkeys(each.option for each in references if each.question == term.question)
+    terms = (Reference(question=term.question, option=option) for option in options)
+    return [doubt._replace(input=doubt.input._replace(term=each)) for each in terms]
+
+
 def _flips(payoffs: Payoffs, draws: Draws, scores: Array, leader: int, doubt: Doubt) -> Iterator[Flip]:
-    """Shift a yes/no question's scores, which changes its chance, or hold any other input at one score."""
+    """Give a yes/no question or an option the chance Φ(x), or hold any other input at the score x."""
     at = draws.keys.index(doubt.input.key)
     as_it_is, unit = doubt.input.at(scores[at])
 
-    def row(x: float) -> Array:
-        return np.asarray(scores[at] + x) if unit == CHANCE else np.full_like(scores[at], x)
-
     def level(x: float) -> float:
-        return float(doubt.input.at(row(x)).values.mean())
+        return float(special.ndtr(x) if unit == CHANCE else doubt.input.at(np.array([x])).values[0])
 
     def means(x: float) -> Array:
-        moved = scores.copy()
-        moved[at] = row(x)
-        return np.array([values.mean() for values in draws.values(moved)])
+        if unit == CHANCE:
+            values = _supposing(draws, doubt.input, level(x)).values(scores)
+        else:
+            held = scores.copy()
+            held[at] = x
+            values = draws.values(held)
+        return np.array([each.mean() for each in values])
 
     def lead(x: float) -> float:
         expected = means(x)
         return float(expected[leader] - np.delete(expected, leader).max())
 
-    for x, toward_loss in _crossings(lead, _SHIFTS if unit == CHANCE else _HELD_AT):
+    for x, toward_loss in _crossings(lead, _CHANCES if unit == CHANCE else _HELD_AT):
         threshold, beyond = level(x - 2 * _PRECISION * toward_loss), level(x + 0.5 * toward_loss)
         rival = payoffs[means(x + 0.01 * toward_loss).argmax()].option
         reach = 1 - abs(threshold - as_it_is.mean()) if unit == CHANCE else special.ndtr(-x * toward_loss)
         if math.isfinite(threshold) and rival != payoffs[leader].option:
             yield Flip(doubt, rival, threshold, unit, beyond > threshold, float(reach), level(1) - level(-1))
+
+
+def _supposing(draws: Draws, event: Input, p: float) -> Draws:
+    """The same draws, but with another chance for one yes/no question or option."""
+    assert event.said and isinstance(event.term, Reference)
+    said = event.said.supposing(event.term.option, p)
+    inputs = [
+        [each._replace(said=said) if each.key == event.key else each for each in own] for own in draws.inputs
+    ]
+    return Draws(draws.formulas, inputs)
 
 
 def _crossings(lead: Callable[[float], float], grid: tuple[float, ...]) -> Iterator[tuple[float, float]]:

@@ -17,6 +17,9 @@ DAYS = {
     "centuries": 100 * YEAR,
 }
 CURRENCIES = ("$", "€", "£")
+DATE = "date"
+CHANCE = "chance"
+"""The unit of the 1 or 0 that a yes/no question or an option is in a formula."""
 _SCALED = re.compile(r"[$€£] ?(k|m|mm|bn?)|(thousand|million|billion)s?", re.IGNORECASE)
 _POWERS = {"k": 3, "t": 3, "m": 6, "b": 9}
 
@@ -37,3 +40,12 @@ def reduced(unit: str) -> tuple[str, float]:
         return unit, 0.01
     plain = unit[0] if unit.startswith(CURRENCIES) else unit if unit in DAYS else ""
     return plain, 10.0 ** power_in(unit)
+
+
+def without_words(unit: str) -> str:
+    """A unit with only what arithmetic uses of it. The rest is someone's words.
+
+    >>> without_words("$k"), without_words("$ per seat"), without_words("seats")
+    ('$k', '$', '')
+    """
+    return unit if power_in(unit) else reduced(unit)[0]

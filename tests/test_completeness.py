@@ -57,7 +57,7 @@ def test_every_trail_line_has_mathematics_that_moves_the_answer(model):
         Entry(n, f"U{n}", NOW + n * 86400, NOW, "", one(text, example.kind, direct=True).meaning, n)
         for n, text in enumerate((start, example.line), 1)
     ]
-    followed = {id: s.Follow(part=s.Reference(question=id), kind="yesno", outcome="no") for id in OTHERS}
+    followed = {id: s.Follow(part=s.Reference(question=id), outcome="no") for id in OTHERS}
     assert kind.trail(replace(Trail.of(lines, ()), followed=followed)) != kind.trail(Trail.of(lines[:1], ()))
 
 

@@ -1,6 +1,6 @@
 """What the readers are given, and the four things that reading a message can come to."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
@@ -18,6 +18,10 @@ class Moment:
 
     now: float
     zone: Callable[[], ZoneInfo]
+
+
+Asked = Callable[[int], Ask | None]
+"""Finds what another question of the channel asks."""
 
 
 @dataclass(frozen=True)
@@ -40,8 +44,10 @@ class Context:
     """Of the channel's resolved yes/no questions with a tag: how many were yes, and how many there are."""
     tagged: Tagged = lambda _tag, _kind: []
     """The channel's other questions of one kind that have a tag."""
+    parts: Container[int] = ()
+    """The questions that its lines use."""
     saved_prior: Callable[[str], Family | Range | None] = lambda _name: None
-    asked: Callable[[int], Ask | None] = lambda _id: None
+    asked: Asked = lambda _id: None
     """What another question asks, if it is in the same channel."""
 
 

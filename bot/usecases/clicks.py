@@ -8,6 +8,7 @@ from bot.requests import Amend, Command
 from bot.usecases.commands import command
 from bot.usecases.entries.appending import refresh_card
 from bot.usecases.entries.recording import amend, open_question
+from bot.usecases.entries.rehearsing import rehearse
 from bot.usecases.entries.repeating import regroup
 from bot.usecases.hearing import FOR_THE_OWNER, Heard, listen, respond, say
 from bot.usecases.threads import arrows
@@ -93,7 +94,9 @@ def _accept(click: Turn, value: str) -> None:
     elif isinstance(lines[0].meaning, Command):
         command(turn, escape(lines[0].meaning.text))
     else:
-        turn.take(lambda: _record(turn, origin, lines))
+        turn.take_after(
+            lambda: rehearse(turn, origin.question or 0, lines), lambda _: _record(turn, origin, lines)
+        )
 
 
 def _record(turn: Turn, origin: OfferOrigin, lines: tuple[Line, ...]) -> None:

@@ -13,9 +13,9 @@ from bot.language.reading import Line, Offer, Unsure, suggest_command
 from bot.language.tokens.text import typed
 from bot.usecases import routine
 from bot.usecases.announcing import announce
-from bot.usecases.entries import rules
+from bot.usecases.entries import linking, rules
 from bot.usecases.entries.asking import ask
-from bot.usecases.hearing import Heard, asked, listen, respond
+from bot.usecases.hearing import Heard, listen, respond
 from bot.usecases.turn import Turn
 from bot.views.pages.lists import schedule, spelled
 from bot.views.words.figures import count
@@ -66,7 +66,9 @@ def _read(turn: Turn, request: r.Request) -> Callable[[], None]:
             parts = [listen(turn, part.question, part.text, direct=True) for part in request.parts]
             return lambda: _respond_to_each(turn, parts)
         case r.AskQuestions():
-            questions = read_questions(request.text, turn.moment, partial(asked, turn))
+            questions = read_questions(
+                request.text, turn.moment, partial(linking.asked, turn.store, turn.channel)
+            )
             return lambda: _ask_each(turn, questions)
         case r.OpenForm():
             return lambda: turn.show(r.Help())

@@ -1,19 +1,14 @@
 """Passing a change on to the questions that build on it. This runs after the acknowledgement."""
 
-from collections.abc import Callable
-from functools import lru_cache, partial
-
 from bot.requests import LinkNews
 from bot.store import Store
 from bot.store.jobs import Post, UpdateCard
 from bot.usecases.entries.appending import Batch, follow_up
-from core import limits, linked_parts, links
+from core import linked_parts, links
 from core import statements as s
 from core.attention import BIG_MOVE
 from core.entry import NOBODY
 from core.question import Question
-
-Freeze = Callable[[Question], s.Follow]
 
 
 def pass_on(store: Store, id: int) -> None:
@@ -22,27 +17,23 @@ def pass_on(store: Store, id: int) -> None:
     Each comes after its own parts, so a change that reaches it by two ways makes one move. Each has its own
     transaction, so that nobody waits long for the lock, and doing it all again changes nothing.
     """
-    freeze = lru_cache(maxsize=2 * limits.PARTS)(partial(links.frozen, now=store.clock()))
-    for dependant in dict.fromkeys([*store.links.above(id), *store.links.dependants(id)]):
-        _freeze_ahead(store, dependant, freeze)
+    above = store.links.above(id)
+    conditional = [each for each in store.links.dependants(id) if each not in above]
+    for dependant in [*conditional, *above]:  # a decision builds on the questions that it voids and reopens
+        if question := store.questions.get(dependant):
+            trial = _changes(store, question)
+            trial.before.extended(trial.entries)  # the slow sums are done with no lock, and remembered
         with store.write(durable=False):
             if question := store.questions.get(dependant):
-                _update(store, question, freeze)
+                _save(_changes(store, question))
 
 
-def _freeze_ahead(store: Store, id: int, freeze: Freeze) -> None:
-    """Freezing a distribution is slow, so `freeze` learns a question's parts before the lock is taken."""
-    question = store.questions.get(id)
-    if question and not question.resolution:
-        for part in filter(None, map(store.questions.get, question.following)):
-            freeze(part)
-
-
-def _update(store: Store, question: Question, freeze: Freeze) -> None:
+def _changes(store: Store, question: Question) -> Batch:
+    """The entries that would bring a question up to date."""
     now = store.clock()
     batch = Batch(store, question, author=NOBODY, source=links.SOURCE, at=now, written=now)
     if (condition := question.condition) and (not question.resolution or question.is_voided_by_condition):
-        _follow(batch, condition.question, freeze)
+        _follow(batch, condition.question)
         was_lost, is_lost = question.has_lost_condition, batch.question.has_lost_condition
         if question.resolution and not is_lost:
             batch.append(s.Reopen())
@@ -50,10 +41,14 @@ def _update(store: Store, question: Question, freeze: Freeze) -> None:
             batch.append(s.Resolve(outcome="ambiguous"))
     for id in question.following:
         if not batch.question.resolution or store.questions.get(id) is None:
-            _follow(batch, id, freeze)
+            _follow(batch, id)
+    return batch
+
+
+def _save(batch: Batch) -> None:
     if not batch.entries:
         return
-    after = batch.save()
+    store, after = batch.store, batch.save()
     follow_up(batch, after)
     store.outbox.add(after.channel, UpdateCard(question=after.id))
     if _is_news(batch.before, after) and store.questions.card(after.id):
@@ -62,14 +57,15 @@ def _update(store: Store, question: Question, freeze: Freeze) -> None:
         store.outbox.add(after.channel, news)
 
 
-def _follow(batch: Batch, id: int, freeze: Freeze) -> None:
+def _follow(batch: Batch, id: int) -> None:
     """Freeze what another question says now, if that has changed. One that has gone keeps its last value."""
     question, part = batch.question, batch.store.questions.get(id)
     last = question.trail.followed[id]
     if last.gone or part is None or part.channel != question.channel:
         follow = last.model_copy(update={"gone": True})
     else:
-        follow = freeze(part) if id in question.parts else links.outcome_only(freeze(part))
+        follow = links.frozen(part, batch.store.clock())
+        follow = follow if id in question.parts else links.outcome_only(follow)
     if follow != last:
         batch.append(follow)
 

@@ -15,6 +15,7 @@ from bot.store.jobs import Route, Tell
 from bot.usecases.act import Act
 from bot.usecases.entries import edits, linking, rules
 from bot.usecases.entries.recording import follow_edit, open_question, record
+from bot.usecases.entries.rehearsing import rehearse
 from bot.usecases.threads import arrows
 from bot.usecases.turn import ReplyMode, Turn
 from bot.views.replies import answers
@@ -25,7 +26,6 @@ from core.arrows import is_arrowed
 from core.entry import Interval
 from core.question import Question
 from core.refusal import Refusal, require
-from core.statements import Ask
 
 FOR_THE_OWNER = " outcome"
 """Added to a message's key in an offer to the owner, so that their click is not taken for an edit."""
@@ -38,12 +38,6 @@ class Heard(NamedTuple):
     text: str
     context: Context
     reading: Reading
-
-
-def asked(act: Act, id: int) -> Ask | None:
-    """What a question asks, if it is in the channel that the person is acting in."""
-    question = act.store.questions.get(id)
-    return question.ask if question and question.channel == act.channel else None
 
 
 def context_for(act: Act, question: Question, *, direct: bool) -> Context:
@@ -69,8 +63,9 @@ def context_for(act: Act, question: Question, *, direct: bool) -> Context:
         tagged=lambda tag, kind: [
             id for id in linking.tagged(store, channel, tag, kind) if id != question.id
         ],
+        parts=question.parts,
         saved_prior=lambda name: store.channels.priors(channel).get(name.casefold()),
-        asked=partial(asked, act),
+        asked=partial(linking.asked, store, channel),
     )
 
 
@@ -95,6 +90,8 @@ def listen(act: Act, id: int, text: str, *, direct: bool) -> Heard:
     """Read some text. This may run the model and stores nothing, so it is done outside the write lock."""
     context = context_for(act, open_question(act, id), direct=direct)
     reading = Understood((Line(Show(), ""),)) if direct and not text.strip() else read(text, context)
+    if isinstance(reading, Understood):
+        rehearse(act, id, reading.lines)
     return Heard(id, text, context, reading)
 
 

@@ -65,8 +65,8 @@ class Audience:
         return question.seen_by(self.viewer, self.now)
 
     def followed(self, question: Question, id: int) -> Question | None:
-        """Another question that this one follows, unless it has gone."""
-        if question.trail.followed[id].gone:
+        """Another question that this one refers to, unless it has gone."""
+        if (follow := question.trail.followed.get(id)) and follow.gone:
             return None
         self.subjects.add(about(id))
         return next((part for part in self.questions([id]) if part.channel == question.channel), None)

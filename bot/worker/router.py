@@ -108,7 +108,8 @@ class Router:
 
         def draw() -> pages.Page:
             if isinstance(look, r.Calculate):
-                typed = read_calculation(look.text, partial(linking.tagged, self._store, channel))
+                tagged = partial(linking.tagged, self._store, channel)
+                typed = read_calculation(look.text, tagged, partial(linking.asked, self._store, channel))
                 reply = arithmetic(audience, typed) if isinstance(typed, Arithmetic) else calculation(typed)
                 return named(audience, reply)
             if isinstance(look, r.WhatIf) and id:

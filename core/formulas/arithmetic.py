@@ -14,11 +14,7 @@ from core import statements as s
 from core.inference.points import Array
 from core.refusal import require
 from core.statements.formulas import Operator
-from core.units import CURRENCIES, DAYS, reduced
-
-DATE = "date"
-CHANCE = "chance"
-"""The unit of a yes/no question's 1 or 0."""
+from core.units import CHANCE, CURRENCIES, DATE, DAYS, reduced
 
 
 class Measure(NamedTuple):

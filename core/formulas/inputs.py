@@ -7,12 +7,13 @@ import numpy as np
 from scipy import special
 
 from core import statements as s
-from core.formulas.arithmetic import CHANCE, DATE, Measure, typed
+from core.formulas.arithmetic import Measure, typed
 from core.inference import from_range
 from core.inference.points import Array
-from core.refusal import Refusal, require
+from core.refusal import Refusal
 from core.statements.formulas import parts_of
 from core.statements.links import SCORES
+from core.units import CHANCE, DATE
 
 
 class Input(NamedTuple):
@@ -30,9 +31,7 @@ class Input(NamedTuple):
     @property
     def is_smooth(self) -> bool:
         """Whether its value changes with its score by degrees, and never by a jump."""
-        if self.said is None:
-            return True
-        if self.said.is_settled:
+        if self.said is None or self.said.is_settled:
             return True
         return bool(self.said.outlook.quantiles) and not self.said.outlook.never and not self.said.whole
 
@@ -41,10 +40,10 @@ class Input(NamedTuple):
         if isinstance(self.term, s.Range):
             return typed(_of_range(self.term, scores), self.term.unit)
         assert self.said is not None
-        if self.said.kind == "yesno":
+        if self.said.unit == CHANCE:
             return Measure(_of_event(self.term, self.said, scores), CHANCE)
         values = _of_quantity(self.said, scores)
-        return Measure(values, DATE) if self.said.kind == "date" else typed(values, self.said.unit)
+        return Measure(values, DATE) if self.said.unit == DATE else typed(values, self.said.unit)
 
 
 def awaited(formula: s.Formula) -> list[int]:
@@ -67,10 +66,7 @@ def inputs_of(formula: s.Formula, place: int = 0) -> list[Input]:
         if isinstance(part, s.Range):
             found.append(Input((place, len(found)), part))
         elif isinstance(part, s.Reference):
-            said = known[part.question]
-            is_one_value = said.kind in ("yesno", "number", "date")
-            require(is_one_value, f"Q{part.question} has several options, so it has no one value.")
-            found.append(Input(part.question, part, said))
+            found.append(Input(part.question, part, known[part.question]))
         elif isinstance(part, s.Named) and isinstance(part.term, s.Range | s.Reference):
             found[-1] = found[-1]._replace(name=part.name)
     return found
@@ -90,8 +86,17 @@ def _of_range(shape: s.Range, scores: Array) -> Array:
 
 
 def _of_event(reference: s.Reference, said: s.Follow, scores: Array) -> Array:
-    """1 for yes, which takes the highest scores, and else 0."""
-    return np.asarray(scores > -special.ndtri(said.chance(reference)), dtype=float)
+    """1 where what a reference names comes true, and else 0."""
+    if said.is_settled:
+        return np.full_like(scores, said.chance(reference))
+    is_drawn = outcomes(said, scores) == (reference.option or 0)
+    return np.asarray(is_drawn != reference.negated, dtype=float)
+
+
+def outcomes(said: s.Follow, scores: Array) -> Array:
+    """The position of the outcome that each score draws. Yes, or the first option, takes the highest."""
+    bounds = special.ndtri(np.cumsum(said.outlook.shares[:-1]).clip(max=1))
+    return np.asarray(np.searchsorted(bounds, -scores, "right"))
 
 
 def _of_quantity(said: s.Follow, scores: Array) -> Array:

@@ -12,6 +12,7 @@ from core.refusal import Refusal, require
 from core.scales import SCALES
 from core.scores import TEAM, TRAIL, HeldForecast, Mark, brier
 from core.trail import Trail
+from core.units import CHANCE
 
 History = Sequence[tuple[float, float, Value | None, Value | None]]
 """From when and until when each pair of numbers was shown: the team's, and the trail's."""
@@ -105,6 +106,10 @@ class Kind(ABC):
     def outlook(self, headline: Any, pooled: Sequence[Any], trail: Trail) -> s.Outlook:
         """The headline for other questions to use. It is from the `pooled` beliefs, or else the trail."""
         return s.Outlook()
+
+    def unit_in_formulas(self, unit: str) -> str:
+        """What its answer is measured in when another question uses it, given the unit on its own card."""
+        return CHANCE
 
     @abstractmethod
     def arrowed(self, ratio: float, option: int | None) -> s.Statement:

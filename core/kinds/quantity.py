@@ -13,6 +13,7 @@ from core.refusal import Refusal, require
 from core.scores import TRAIL, HeldForecast, Mark, mean_of
 from core.statements.links import LEVELS
 from core.trail import Trail
+from core.units import DATE, without_words
 
 _Belief = s.Range | s.Formula
 _OF_BOTH = s.Range, s.Formula, s.NumberStart, s.NumberEvidence, s.Rating, s.Estimate, s.RuleOutSide, s.Trust
@@ -173,6 +174,10 @@ class Number(Quantity):
         )
         super().require_fit(statement)
 
+    def unit_in_formulas(self, unit: str) -> str:
+        """Its unit, less any words, which would otherwise outlive the question."""
+        return "%" if self.scale.name == "share" else without_words(unit)
+
     def unit_of(self, statement: s.Statement) -> str:
         """The unit in which a forecast, a starting point or an estimate was written."""
         match statement:
@@ -191,6 +196,10 @@ class Date(Quantity):
     outcome_words = "never", "ambiguous"
     has_origin = True
     slack = 0.5
+
+    def unit_in_formulas(self, unit: str) -> str:
+        """Days since 1970."""
+        return DATE
 
     def known_by(self, outcome: s.Outcome) -> float:
         """The end of the day on which it happened."""

@@ -50,9 +50,19 @@ class Model(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
+    def question_numbers(self) -> set[int]:
+        """The number in each `Reference` inside it, whether or not that question is followed."""
+        return {id for _, value in self for id in _question_numbers(value)}
+
     def renumbered(self, numbers: Mapping[int, int]) -> Self:
         """The same, with each `Reference` inside it moved to its question's new number, if it has one."""
         return self.model_copy(update={name: _renumbered(value, numbers) for name, value in self})
+
+
+def _question_numbers(value: Any) -> set[int]:
+    if isinstance(value, tuple):
+        return {id for each in value for id in _question_numbers(each)}
+    return value.question_numbers() if isinstance(value, Model) else set()
 
 
 def _renumbered(value: Any, numbers: Mapping[int, int]) -> Any:
@@ -71,6 +81,10 @@ class Reference(Model):
     question: int
     option: int | None = None
     negated: bool = False
+
+    def question_numbers(self) -> set[int]:
+        """Its own."""
+        return {self.question}
 
     def renumbered(self, numbers: Mapping[int, int]) -> Self:
         """The same question under its new number."""

@@ -1,7 +1,6 @@
 """A person's own answer to a question."""
 
-from collections.abc import Mapping
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -22,10 +21,6 @@ class Forecast(View):
 
     type: Literal["forecast"] = "forecast"
     belief: Belief
-
-    def renumbered(self, numbers: Mapping[int, int]) -> Self:
-        """Itself, since it follows no other question."""
-        return self
 
 
 class Withdraw(View):

@@ -106,8 +106,6 @@ class Formula(Said):
         terms = sum(isinstance(part, Constant | Range | Reference | Again) for part in parts)
         require(terms <= limits.FORMULA_TERMS, f"A formula can have up to {limits.FORMULA_TERMS} terms.")
         require(_depth(self.expression) <= limits.FORMULA_DEPTH, "That formula has too many nested brackets.")
-        is_whole = all(each.option is None and not each.negated for each in self.references())
-        require(is_whole, "A formula takes a question as it is, and not an option or its opposite.")
         for part in parts:
             if isinstance(part, Named):
                 names.add(part.name)

@@ -8,9 +8,11 @@ import numpy as np
 from pydantic import Field, FiniteFloat, model_validator
 from scipy import special
 
+from core import limits
 from core.refusal import require
 from core.statements.base import Managing, Model, Reference, Said, StartingPoint
-from core.statements.managing import KindName, Outcome
+from core.statements.managing import Outcome
+from core.units import CHANCE
 
 SCORES = np.linspace(special.ndtri(0.001), special.ndtri(0.999), 65)
 """The normal scores at which a distribution is frozen. They run evenly from its 0.1% point to its 99.9%."""
@@ -48,7 +50,7 @@ class Follow(Said):
     """What another question says from now on. Nobody types it: the bot adds one whenever that changes.
 
     One that ended as ambiguous keeps its last `outlook`, and so does one that is `gone` from the channel.
-    A number has a `unit`, and is `whole` if it is a count.
+    `unit` is what it is measured in within a formula, and a count is `whole`.
     """
 
     fits_any_kind = True
@@ -56,11 +58,10 @@ class Follow(Said):
 
     type: Literal["follow"] = "follow"
     part: Reference
-    kind: KindName
     outlook: Outlook = Outlook()
     outcome: Outcome | None = None
     gone: bool = False
-    unit: str = ""
+    unit: str = CHANCE
     whole: bool = False
 
     @property
@@ -77,6 +78,14 @@ class Follow(Said):
         else:
             return None
         return 1 - p if reference.negated else p
+
+    def supposing(self, option: int | None, p: float) -> Self:
+        """The same with another chance of yes, or of one option. The other outcomes share what is left."""
+        at = option or 0
+        others = [share + limits.SMALLEST for k, share in enumerate(self.outlook.shares) if k != at] or [1]
+        shares = [share / sum(others) * (1 - p) for share in others]
+        shares.insert(at, p)
+        return self.model_copy(update={"outlook": Outlook(shares=tuple(shares)), "outcome": None})
 
     def came_true(self, reference: Reference) -> bool | None:
         """Whether what a reference names has happened. None until that is settled."""

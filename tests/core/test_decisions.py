@@ -30,7 +30,6 @@ def trail(*texts, **chances):
     followed = {
         int(name[1:]): s.Follow(
             part=s.Reference(question=int(name[1:])),
-            kind="yesno",
             outlook=s.Outlook(shares=(p, 1 - p) if isinstance(p, float) else ()),
             outcome=p if isinstance(p, str) else None,
         )

@@ -29,12 +29,12 @@ def formula(text, *parts, unit="", origin=0):
 
 
 def event(p, **more):
-    return s.Follow(part=s.Reference(question=0), kind="yesno", outlook=s.Outlook(shares=(p, 1 - p)), **more)
+    return s.Follow(part=s.Reference(question=0), outlook=s.Outlook(shares=(p, 1 - p)), **more)
 
 
-def normal(mean, sd, kind="number", never=0, **more):
+def normal(mean, sd, unit="", never=0, **more):
     outlook = s.Outlook(quantiles=tuple((mean + sd * SCORES).tolist()), never=never)
-    return s.Follow(part=s.Reference(question=0), kind=kind, outlook=outlook, **more)
+    return s.Follow(part=s.Reference(question=0), unit=unit, outlook=outlook, **more)
 
 
 def points(samples):

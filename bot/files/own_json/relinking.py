@@ -6,12 +6,13 @@ from typing import NamedTuple
 from bot.store import Store
 from bot.store.erasing import redraw
 from bot.store.jobs import UpdateCard
+from bot.store.messages import is_timestamp
 from bot.store.posts import about
 from core import limits, links
 from core.entry import AnyEntry
 from core.question import Question
 from core.refusal import require
-from core.statements import Follow
+from core.statements import Forecast, Reference
 
 
 class Linked(NamedTuple):
@@ -24,14 +25,19 @@ class Linked(NamedTuple):
         """The numbers that its parts have here, as far as the stored copy shows. The file may lack them."""
         numbers = {}
         for there, here in zip(self.filed.said, self.stored.said if self.stored else (), strict=False):
-            for old, new in zip(there.statement.references(), here.statement.references(), strict=False):
+            for old, new in zip(_references(there), _references(here), strict=False):
                 numbers[old.question] = new.question
         return numbers
 
 
+def _references(entry: AnyEntry) -> list[Reference]:
+    said = entry.statement
+    return (said.belief if isinstance(said, Forecast) else said).references()
+
+
 def is_link(entry: AnyEntry) -> bool:
     """Whether an entry holds another question's number."""
-    return isinstance(entry.statement, Follow) or bool(entry.statement.references())
+    return bool(entry.statement.question_numbers())
 
 
 def relink(store: Store, linked: Sequence[Linked], numbers: Mapping[int, int]) -> None:
@@ -39,9 +45,11 @@ def relink(store: Store, linked: Sequence[Linked], numbers: Mapping[int, int]) -
     for each in linked:
         id = numbers[each.filed.id]
         moved = links.renumbered(each.filed, {**numbers, **each.known_numbers()})
-        for entry in moved.entries:
+        landed = store.questions.get(id)
+        for filed, entry in zip(each.filed.entries, moved.entries, strict=True):
             if is_link(entry):
                 store.questions.restate(id, entry.position, entry.statement)
+                _reword(store, id, landed.at_position(entry.position) if landed else None, filed, entry)
         store.questions.note_links(Question(id, moved.channel, moved.entries))
         if moved.entries != each.filed.entries:
             store.outbox.add(moved.channel, UpdateCard(question=id))
@@ -52,3 +60,17 @@ def relink(store: Store, linked: Sequence[Linked], numbers: Mapping[int, int]) -
             f"Q{each.filed.id} builds on a circle, or on a chain of more than {limits.LINK_DEPTH} links.",
         )
     store.pass_on_all()
+
+
+def _reword(store: Store, id: int, landed: AnyEntry | None, filed: AnyEntry, moved: AnyEntry) -> None:
+    """Put the new numbers in an entry's words, unless those have been erased or renumbered here already.
+
+    A reply's text stays as it is in Slack, because an edit is recognised by comparing the two.
+    """
+    old, new = (
+        (filed.text, filed.label),
+        (filed.text if is_timestamp(filed.source) else moved.text, moved.label),
+    )
+    if landed and (landed.text, landed.label) == old != new:
+        store.questions.erase(id, [filed.position])
+        store.questions.put_words(id, filed.position, *new)

@@ -122,7 +122,7 @@ class Restore:
             self._staging.add(question, replacing=twin, number=record.id)
         except (Refusal, *MALFORMED) as error:
             raise Refusal(f"Q{record.id} could not be shown or scored. {soundness.cause(error)}") from None
-        if linked.filed.trail.followed:
+        if any(map(relinking.is_link, linked.filed.entries)):
             self._linked.append(linked)
         self.tally["updated" if stored else "questions"] += 1
         self.tally["entries"] += len(question.entries) - (len(stored.entries) if stored else 0)

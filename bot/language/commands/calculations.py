@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 from bot.language.commands.figures import figures, in_first_unit, phrases
 from bot.language.examples import topics
 from bot.language.grammar.values import Spelled, days_in
-from bot.language.reading import Context, Moment, Tagged
+from bot.language.reading import Asked, Context, Moment, Tagged
 from bot.language.statements.families import family
 from bot.language.statements.formula_words import spot_formula
 from bot.language.statements.formulas import whole_formula
@@ -106,7 +106,9 @@ _BETWEEN_STEPS = words_in(", ; and then evidence")
 _BETWEEN_PARTS = words_in("= : as from + plus , and")
 
 
-def read_calculation(text: str, tagged: Tagged = _NO_QUESTION.tagged) -> Calculation | Arithmetic:
+def read_calculation(
+    text: str, tagged: Tagged = _NO_QUESTION.tagged, asked: Asked = _NO_QUESTION.asked
+) -> Calculation | Arithmetic:
     """What to calculate, from Slack's text. A mistake is refused with an example of the same calculator.
 
     >>> read_calculation("shrink 1.5k, 2k, 900 +/- 300")
@@ -119,8 +121,11 @@ def read_calculation(text: str, tagged: Tagged = _NO_QUESTION.tagged) -> Calcula
     reader: Callable[[str], Calculation | Arithmetic]
     if name in _READERS:
         reader, line = _READERS[name], line[len(name) :].lstrip(" \n:")
-    elif _is_arithmetic(line):
-        reader, name = partial(_arithmetic, context=replace(_NO_QUESTION, tagged=tagged)), "arithmetic"
+    elif _is_arithmetic(line, asked):
+        reader, name = (
+            partial(_arithmetic, context=replace(_NO_QUESTION, tagged=tagged, asked=asked)),
+            "arithmetic",
+        )
     elif line and name in ("", "prior"):
         reader = _bayes
     else:
@@ -153,13 +158,16 @@ def _unknown(name: str) -> Refusal:
     return Refusal(f"Put one of these after `{COMMAND.strip()}`:\n{listed}", example_of(""))
 
 
-def _is_arithmetic(text: str) -> bool:
+def _is_arithmetic(text: str, asked: Asked) -> bool:
     """Whether it is a formula, even one with a mistake, and not a chance such as `1/1000` or `60-70%`."""
     words = split(text)
     texts = {word.text for word in words}
     if not words or not texts.isdisjoint(_OF_BAYES):
         return False
-    if spot_formula(text, words, 0, {"FORMULA"}, False, dated=False) or words[0].kind == "QUESTION":
+    if (
+        spot_formula(text, words, 0, {"FORMULA"}, False, dated=False, asked=asked)
+        or words[0].kind == "QUESTION"
+    ):
         return True
     return words[0].kind != "WORD" and not texts.isdisjoint("*÷") and texts.isdisjoint("x,")
 

@@ -1,13 +1,13 @@
 """From a title and its settings, typed as a command or given in a form, to a question's first lines."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from bot.blocks import escape
 from bot.language.dates import deadline
 from bot.language.dates.rules import AmbiguousDate
 from bot.language.messages import lines_in
-from bot.language.questions.decisions import YES_OR_NO, alternatives_in, asks_what_to_do
+from bot.language.questions.decisions import YES_OR_NO, alternatives_in, asks_what_to_do, without_alternatives
 from bot.language.questions.lists import outlines
 from bot.language.questions.option_lists import options_in, options_in_title, options_of
 from bot.language.questions.outlines import LINKS, Outline, unquoted
@@ -15,7 +15,7 @@ from bot.language.questions.scales import named_scale, scale_of
 from bot.language.questions.title_dates import deadline_in, seen_from
 from bot.language.questions.titles import check_length, is_signed, kind_of
 from bot.language.questions.units import scale_in, unit_of
-from bot.language.reading import Context, Line, Moment, Unsure, suggest_command
+from bot.language.reading import Asked, Context, Line, Moment, Unsure, suggest_command
 from bot.language.statements.dialects import DIALECTS
 from bot.language.tokens.text import plain
 from core import limits
@@ -28,10 +28,6 @@ _BEFORE_A_DATE = r"(?i)\b(?:by|before|on|until|closes|deadline|due):? $"
 _UNIT_LENGTH = 20
 _NOTHING = ("none", "never", "no deadline", "no", "n/a", "-")
 _CRITERIA_OPENING = r"(?:if|iff|only|when|once|unless|yes|no|to|as|by|on|at|per|from|according|based|using)\b"
-
-
-Asked = Callable[[int], Ask | None]
-"""Finds what another question of the channel asks."""
 
 
 def read_questions(text: str, moment: Moment, asked: Asked = lambda _id: None) -> list[list[Line]]:
@@ -156,7 +152,8 @@ def _closes(outline: Outline, moment: Moment) -> float | None:
     if heading and (named := re.findall(_YEAR, f"{heading.title} {heading.settings.get('closes', '')}")):
         year = named[-1] if _closes(heading, moment) else ""
     if not (written := _plain(outline.settings.get("closes", ""))):
-        own = deadline_in(_plain(outline.title), moment, year)
+        title = _plain(outline.title)
+        own = deadline_in(without_alternatives(title) if asks_what_to_do(title) else title, moment, year)
         return _closes(heading, moment) if heading and not own else own
     return None if written.lower() in _NOTHING else _time_to_come(written, moment, "closes: March 31", year)
 

@@ -44,6 +44,17 @@ def alternatives_in(title: str) -> tuple[str, ...]:
     return tuple(name[0].upper() + name[1:] if name.split()[0].islower() else name for name in options)
 
 
+def without_alternatives(title: str) -> str:
+    """Such a title with its options blanked, so that a date in one of them is not taken for a deadline.
+
+    >>> without_alternatives("Should we launch in Q2 or Q3?")
+    'Should we launch in … or …?'
+    """
+    for name in alternatives_in(title):
+        title = re.sub(rf"(?i)(?<!\w){re.escape(name)}(?!\w)", "…", title)
+    return title
+
+
 def _deed(title: str) -> str:
     """What follows "Should we"."""
     found = _DEED.search(title)

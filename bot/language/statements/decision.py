@@ -5,12 +5,10 @@ from collections.abc import Sequence
 
 from lark import Token
 
-from bot.language.grammar.values import Spelled
 from bot.language.statements.clause import Built, Clause
 from bot.language.statements.expressions import read_formula
 from bot.language.statements.formula_words import formula_at
 from bot.language.statements.options import position
-from bot.requests import Suppose
 from core.formulas.arithmetic import unit_of
 from core.refusal import Refusal, require
 from core.statements import Constant, Formula, Named, Payoff, Range, Resolve
@@ -19,7 +17,7 @@ from core.units import CURRENCIES, DAYS
 
 def payoff(clause: Clause, option: Token) -> Built:
     """`Buy = Q7 * $1M - ($50k to $200k)`."""
-    phrase = formula_at(clause.words, clause.stop)
+    phrase = formula_at(clause.words, clause.stop, clause.context.asked)
     if phrase is None:
         raise Refusal("After `=`, give what that option would bring: a number, a range or a formula.")
     require(
@@ -51,13 +49,6 @@ def _may_be_talk(clause: Clause, formula: Formula) -> bool:
 def marks_of(names: Sequence[str]) -> tuple[int, ...]:
     """A checksum of each name, too short to give the name away."""
     return tuple(zlib.crc32(name.casefold().encode()) % 256 for name in names)
-
-
-def suppose(clause: Clause, question: Token, chance: Spelled | Token) -> Built:
-    """`Q7 20%` or `Q7 no`, as it follows `what if`."""
-    p = chance.p if isinstance(chance, Spelled) else float(chance == "yes")
-    require(0 <= p <= 1, "A chance is between 0% and 100%.")
-    return clause.built(Suppose(question=int(question[1:]), p=p))
 
 
 def choose(clause: Clause, option: Token) -> Built:

@@ -164,7 +164,7 @@ class NumberDialect(Dialect):
 
     def spotter(self, said: TextLine) -> Spotter:
         """What finds its formulas."""
-        return partial(spot_formula, said.mask, dated=self.dated)
+        return partial(spot_formula, said.mask, dated=self.dated, asked=self.context.asked)
 
     def outcome(self, result: Point) -> Outcome:
         """A number."""

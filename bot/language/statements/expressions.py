@@ -1,6 +1,7 @@
 """A parsed formula as typed data, and back as text. Any rule that holds a formula can use these."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, assert_never
 
 from lark import Token, Tree
@@ -8,16 +9,21 @@ from lark import Token, Tree
 from bot.language.grammar.values import Amount, days_in, span, with_unit
 from bot.language.reading import Context, Meaning
 from bot.language.statements.formula_words import amounts_in
+from bot.language.statements.options import position
 from bot.language.statements.points import in_one_unit
 from bot.language.tokens.numbers import digits, number, scale_of
 from bot.language.tokens.text import TextLine, quote
+from core import limits
 from core import statements as s
 from core.formulas.arithmetic import unit_of
-from core.refusal import require
+from core.refusal import Refusal, require
 from core.statements.formulas import Operator, parts_of
-from core.units import reduced
+from core.units import DAYS, reduced
 
 _OPERATORS: dict[str, Operator] = {"PLUS": "+", "MINUS": "-", "TIMES": "*", "OVER": "/"}
+_Names = Mapping[Any, str]
+"""What each named part is called, by its place, and what each reference is called."""
+_PER = re.compile(r"(?:\b(?:per|an?|each) |/ ?)([a-z]+)")
 
 
 class Read(NamedTuple):
@@ -64,7 +70,7 @@ class _Builder:
             case "figure":
                 return _figure(amounts_in(tree))
             case "reference":
-                return s.Reference(question=int(parts[0][1:]))
+                return self._reference(parts)
             case "named":
                 return s.Named(term=self.term(parts[0]), name=self._name(parts[1]))
             case "again":
@@ -74,14 +80,35 @@ class _Builder:
             case "opposite":
                 return s.Chain(terms=(s.Constant(value=-1), self.term(parts[1])), operators=("*",))
             case "roll_up":
-                return _roll_up(parts[0], [self.term(each) for each in parts[2:]])
+                return _roll_up(parts[0], [term for each in parts[2:] for term in self._listed(each)])
             case "tagged":
                 return self._tagged(parts[0], self._typed(parts[-1]).lower())
         terms, operators = tuple(map(self.term, parts[::2])), tuple(_OPERATORS[t.type] for t in parts[1::2])
         if tree.data == "sum":
             for left, operator, right in zip(terms, operators, terms[1:], strict=False):
                 _require_clear(left, operator, right)
+        else:
+            _require_same_period(terms, operators, self.names)
         return s.Chain(terms=terms, operators=operators)
+
+    def _reference(self, tokens: Sequence[Token]) -> s.Reference:
+        """`Q6`, `not Q6`, `Q4 is Acme` or `Q4 is not Acme`."""
+        id = next(int(token[1:]) for token in tokens if token.type == "QUESTION")
+        ask, last = self._context.asked(id), tokens[-1]
+        option = position(last, ask.options) if ask and last.type == "OPTION" else None
+        negated = sum(token.type == "NOT" for token in tokens) == 1
+        return s.Reference(question=id, option=option, negated=negated)
+
+    def _listed(self, tree: Any) -> list[s.Expression]:
+        """One item of a roll-up's list, or each question of a run such as `Q1 to Q8`."""
+        if tree.data != "run":
+            return [self.term(tree)]
+        first, last = (int(tree.children[end][1:]) for end in (0, -1))
+        require(
+            0 < last - first < limits.PARTS,
+            f"A run of questions goes upward, as `Q1 to Q8` does, and can have up to {limits.PARTS}.",
+        )
+        return [s.Reference(question=id) for id in range(first, last + 1)]
 
     def _typed(self, token: Token) -> str:
         return " ".join(self._said.mask[slice(*span(token))].split())
@@ -99,8 +126,8 @@ class _Builder:
 
 
 def _roll_up(function: Any, terms: Sequence[s.Expression]) -> s.RollUp:
-    ids = [term.question for term in terms if isinstance(term, s.Reference)]
-    require(len(set(ids)) == len(ids), f"`{function} of` names one question twice.")
+    references = [term for term in terms if isinstance(term, s.Reference)]
+    require(len(set(references)) == len(references), f"`{function} of` names one question twice.")
     return s.RollUp(function=function.value, terms=tuple(terms))
 
 
@@ -141,6 +168,23 @@ def _require_clear(left: s.Expression, operator: Operator, right: s.Expression) 
         )
 
 
+def _require_same_period(
+    factors: Sequence[s.Expression], operators: Sequence[Operator], names: Sequence[str]
+) -> None:
+    """Refuse `$8k per month * 6 weeks`. It is not converted, since a week may have 40 hours or 168."""
+    named = (names[each.name].lower() for each in factors if isinstance(each, s.Named))
+    periods = {f"{period}s" for name in named for period in _PER.findall(name)} & DAYS.keys()
+    units = [unit_of(each) for each in factors]
+    divisors = {unit for operator, unit in zip(operators, units[1:], strict=True) if operator == "/"}
+    lengths = (set(units) - divisors) & DAYS.keys()
+    if periods - lengths and lengths - periods:
+        period, length = min(periods - lengths), min(lengths - periods)
+        raise Refusal(
+            f"That multiplies an amount per {period[:-1]} by a length in {length}. "
+            f"Give the length in {period}, or add a part that converts it, such as `40 hours per week`."
+        )
+
+
 def _figures(term: s.Expression) -> list[s.Constant | s.Range]:
     return [part for part in parts_of(term) if isinstance(part, s.Constant | s.Range)]
 
@@ -159,13 +203,22 @@ def formula_in(meaning: Meaning) -> s.Formula | None:
     return None
 
 
-def printed(formula: s.Formula, label: str = "") -> str:
-    """A formula as it would be typed, with the names that its entry's label still holds."""
+def printed(formula: s.Formula, called: Callable[[s.Reference], str], label: str = "") -> str:
+    """A formula as it would be typed, with the names that its entry's label still holds.
+
+    `called` spells a reference, since only the caller can look up the name of an option.
+    """
     names = formula.names_in(label)
     used_again = {part.name for part in parts_of(formula.expression) if isinstance(part, s.Again)}
     spare = {place: f"part {_letters(place)}" for place in used_again}
-    text = printed_term(formula.expression, spare | names)
+    references = {each: called(each) for each in formula.references()}
+    text = printed_term(formula.expression, {**spare, **names, **references})
     return f"{text} related {digits(100 * formula.related)}%" if formula.related else text
+
+
+def numbered(id: int) -> str:
+    """`Q6`. A question that an import left out has no number here."""
+    return f"Q{id}" if id > 0 else "a missing question"
 
 
 def _letters(place: int) -> str:
@@ -174,8 +227,8 @@ def _letters(place: int) -> str:
     return alphabet[place % len(alphabet)] * (place // len(alphabet) + 1)
 
 
-def printed_term(term: s.Expression, names: dict[int, str]) -> str:
-    """One part of a formula as it would be typed."""
+def printed_term(term: s.Expression, names: _Names) -> str:
+    """One part of a formula as it would be typed. A reference with no name is only its question's number."""
     match term:
         case s.Constant():
             return _plain(term)
@@ -184,7 +237,7 @@ def printed_term(term: s.Expression, names: dict[int, str]) -> str:
             points = [_short(each, "" if days_in(term.unit) else term.unit) for each in term.points[:-1]]
             return sign + " to ".join([*points, _short(term.high, term.unit)])
         case s.Reference():
-            return f"Q{term.question}" if term.question > 0 else "a missing question"
+            return names.get(term) or numbered(term.question)
         case s.Again():
             return names[term.name]
         case s.Named():
@@ -206,7 +259,7 @@ def printed_term(term: s.Expression, names: dict[int, str]) -> str:
             assert_never(term)
 
 
-def _within(chain: s.Chain, term: s.Expression, names: dict[int, str]) -> str:
+def _within(chain: s.Chain, term: s.Expression, names: _Names) -> str:
     """A term of a chain, in brackets if it needs them or is easier to read with them."""
     is_sum = chain.operators[0] in "+-"
     if isinstance(term, s.Chain):

@@ -13,6 +13,8 @@ from lark import Token, Tree
 
 from bot.language.grammar.parser import Phrase, grammar
 from bot.language.grammar.values import Amount, days_in
+from bot.language.reading import Asked
+from bot.language.statements.options import Options
 from bot.language.tokens.english import CONDITIONS, PAUSES, REASONS, SMALL_WORDS, VERBS, words_in
 from bot.language.tokens.lexer import Word, text_at
 from bot.language.tokens.numbers import NUMBER_WORDS, number
@@ -33,19 +35,26 @@ _LONGEST_NAME = 4
 _FRACTION_IN_A_RANGE = re.compile(r"\d/[\d./]+ ?(?:to|-)|(?:to ?|\d-)[\d.]+/\d", re.IGNORECASE)
 
 
-def formula_at(words: Sequence[Word], at: int) -> Phrase | None:
+def formula_at(words: Sequence[Word], at: int, asked: Asked = lambda _id: None) -> Phrase | None:
     """The longest expression that begins at a position. It may be only a number or a range."""
     if sum(word.text == "(" for word in words) > limits.FORMULA_TERMS:
         return None
-    return grammar("formula", starts=("formula",)).read("formula", words, at, _Spotter().spot)
+    return grammar("formula", starts=("formula",)).read("formula", words, at, _Spotter(asked).spot)
 
 
 def spot_formula(
-    mask: str, words: Sequence[Word], at: int, allowed: Container[str], _keyword: bool, *, dated: bool
+    mask: str,
+    words: Sequence[Word],
+    at: int,
+    allowed: Container[str],
+    _keyword: bool,
+    *,
+    dated: bool,
+    asked: Asked,
 ) -> Spotted:
     """A whole formula as one terminal, if what begins here can only be arithmetic on something uncertain."""
     is_sign = (word.text in _OPERATORS or word.text == "of" or word.kind == "QUESTION" for word in words[at:])
-    phrase = formula_at(words, at) if "FORMULA" in allowed and any(is_sign) else None
+    phrase = formula_at(words, at, asked) if "FORMULA" in allowed and any(is_sign) else None
     if phrase is None:
         return None
     text = mask[words[at].start : words[phrase.stop - 1].end]
@@ -64,7 +73,9 @@ def _is_arithmetic(phrase: Phrase, words: Sequence[Word], at: int, *, dated: boo
     if dated and not any(days_in(each.unit) for each in amounts):
         return False
     if not (has_range or "reference" in rules):
-        return is_a_start and "*" in texts  # so that its writer is told what it lacks
+        return is_a_start and not {"*", "x", "times"}.isdisjoint(
+            texts
+        )  # so that its writer is told what it lacks
     operators = {each.type for each in tree.scan_values(lambda value: isinstance(value, Token))}
     if operators & {"PLUS", "TIMES"} or ("OVER" in operators and amounts):
         return True
@@ -80,13 +91,22 @@ def amounts_in(tree: Tree[Token]) -> list[Amount]:
 
 
 class _Spotter:
-    """Finds the terminals that depend on spacing, or on the names that the formula has given so far."""
+    """Finds the terminals that depend on spacing, on a question's options, or on the names given so far."""
 
-    def __init__(self) -> None:
+    def __init__(self, asked: Asked) -> None:
+        self._asked = asked
         self._names: list[list[str]] = []
 
     def spot(self, words: Sequence[Word], at: int, allowed: Container[str], keyword: bool) -> Spotted:
         texts = [word.text for word in words[at : at + 2]]
+        if "OPTION" in allowed:
+            question = next(word.text for word in reversed(words[:at]) if word.kind == "QUESTION")
+            ask = self._asked(int(question[1:]))
+            return (
+                Options(ask.options, direct=False).spot(words, at, allowed, keyword)
+                if ask and ask.options
+                else None
+            )
         if "THROUGH" in allowed and _is_the_dash_of_a_range(words, at):
             return "THROUGH", "-", at + 1
         if "RELATED" in allowed and (texts[0] == "related" or texts == [",", "related"]):
@@ -128,9 +148,11 @@ class _Spotter:
 
 
 def _is_the_dash_of_a_range(words: Sequence[Word], at: int) -> bool:
-    """With no space around it and before a larger number, as in `20k-40k`. In `1M-300k` it is a minus."""
+    """With no spaces and before a larger number, as in `20k-40k` or `Q1-Q8`. In `1M-300k` it is a minus."""
     if words[at].text != "-" or at + 1 == len(words) or words[at + 1].start != words[at - 1].end + 1:
         return False
+    if words[at - 1].kind == words[at + 1].kind == "QUESTION":
+        return True
     before = [word.text for word in words[max(at - 2, 0) : at] if word.kind == "NUMBER"]
     after = [word.text for word in words[at + 1 : at + 3] if word.kind == "NUMBER"]
     with suppress(Refusal):

@@ -44,7 +44,7 @@ def formula_forecast(clause: Clause, token: Token) -> Built:
 def formula_of(clause: Clause, token: Token) -> Read:
     """The formula that a spotter has made one terminal of."""
     at = next(at for at, word in enumerate(clause.words) if word.start == span(token)[0])
-    phrase = formula_at(clause.words, at)
+    phrase = formula_at(clause.words, at, clause.context.asked)
     assert phrase is not None
     formula, names = read_formula(phrase.tree, clause.said, clause.context, _origin(clause.context))
     if related := clause.one("related"):  # set off from the formula, as in brackets or on the next line
@@ -57,7 +57,7 @@ def whole_formula(text: str, context: Context) -> Read:
     said = TextLine.of(text)
     words = split(said.mask)
     require(words, "Give a formula, such as `20 to 40 * 3`.")
-    phrase = formula_at(words, 0)
+    phrase = formula_at(words, 0, context.asked)
     stop = phrase.stop if phrase else 0
     if phrase is None or any(word.text not in (".", "?", "=") for word in words[stop:]):
         raise Refusal(f"I can't read the formula from {quote(text[words[stop].start :])} on.")

@@ -29,6 +29,7 @@ from bot.language.tokens.english import (
     words_in,
 )
 from bot.language.tokens.lexer import Word, text_at
+from core.kinds import KINDS
 
 
 class Intent(IntEnum):
@@ -108,9 +109,16 @@ def intent(clause: Clause, rest: Rest) -> Intent:
     """How surely a clause is a statement, given what follows it."""
     if clause.context.direct:
         return _said_to_the_bot(clause, rest)
+    if clause.rule == "suppose" and _may_be_a_quarter(clause):
+        return TALK
     if clause.rule in ("criteria", "closes", "title", "tags") or managing.resolves_on_a_condition(clause):
         return _by_wording(clause, rest)
     return min(_by_what_follows(clause, rest), _by_figures(clause, rest), _by_tone(clause, rest))
+
+
+def _may_be_a_quarter(clause: Clause) -> bool:
+    """Where people forecast, "Q3 50%" is about another question only if this one builds on that."""
+    return KINDS[clause.context.ask.kind].is_forecast and int(clause.parts[0][1:]) not in clause.context.parts
 
 
 def _said_to_the_bot(clause: Clause, rest: Rest) -> Intent:

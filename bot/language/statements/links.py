@@ -5,11 +5,13 @@ from typing import Literal, NamedTuple
 
 from lark import Token
 
+from bot.language.grammar.values import Spelled
 from bot.language.reading import Context, Meaning
 from bot.language.statements.clause import Built, Clause
 from bot.language.statements.options import Options, listed, position
 from bot.language.tokens.english import PAUSES, REASONS, words_in
 from bot.language.tokens.lexer import Word, text_at
+from bot.requests import Suppose
 from core import limits
 from core import statements as s
 from core.refusal import Refusal, require
@@ -138,3 +140,10 @@ def only_if(clause: Clause, _first: Token) -> Built:
 def unconditional(clause: Clause) -> Built:
     """`unconditional`."""
     return clause.built(s.OnlyIf(condition=None))
+
+
+def suppose(clause: Clause, question: Token, chance: Spelled | Token) -> Built:
+    """`Q7 20%` or `Q7 no`, as it follows `what if`."""
+    p = chance.p if isinstance(chance, Spelled) else float(chance in ("yes", "happens"))
+    require(0 <= p <= 1, "A chance is between 0% and 100%.")
+    return clause.built(Suppose(question=int(question[1:]), p=p))

@@ -26,11 +26,16 @@ def line_for(meaning: Meaning, label: str, context: Context) -> Line:
     """The line that says a statement, with the writer's words after it, in quotes if they need them."""
     line, words, joint = written(meaning, context), label, " " if isinstance(meaning, s.Criteria) else ": "
     if formula := formula_in(meaning):
-        line, words = line.replace(printed(formula), printed(formula, label)), formula.remark_in(label)
+        line = line.replace(_formula(formula, context), _formula(formula, context, label))
+        words = formula.remark_in(label)
     if not isinstance(meaning, s.Title | s.Criteria) and _could_be_misread(words, context):
         words = '"{}"'.format(re.sub('["“”„‟″＂]', "'", words))
     text = joint.join(filter(None, (line, words)))
     return Line(meaning, text, label, interpreted=True)
+
+
+def _formula(formula: s.Formula, context: Context, label: str = "") -> str:
+    return printed(formula, lambda reference: links.written(reference, context), label)
 
 
 def _could_be_misread(label: str, context: Context) -> bool:
@@ -126,7 +131,7 @@ def _parts(statement: s.Statement, context: Context) -> list[str]:
         case s.RuleOutSide():
             return ["rule out", quantity_of(context).written_side(statement.side, statement.bound)]
         case s.Payoff():
-            return [options[statement.option], "=", printed(statement.formula)]
+            return [options[statement.option], "=", _formula(statement.formula, context)]
         case s.Trust():
             return [f"trust e{statement.target}"]
         case s.Resolve(outcome=outcome, known_at=known_at):
@@ -214,7 +219,7 @@ def _source(source: s.Belief | s.Source | s.Tally | s.Shape, context: Context) -
             cases = [_duration(c) if source.origin else with_unit(c, source.unit) for c in source.cases]
             return [("; " if "," in "".join(cases) else ", ").join(cases)]
         case s.Formula():
-            return [printed(source)]
+            return [_formula(source, context)]
         case s.Family():
             parameters = [f"{name} {digits(value)}" for name, value in source.parameters.items()]
             return ["named", source.saved_as] if source.saved_as else [source.name, *parameters]

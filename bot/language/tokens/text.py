@@ -35,7 +35,8 @@ EMOJI = re.compile(
 )
 _STRUCK = re.compile(r"(?<![^\s*_(])~(?=\S)[^~\n]+(?<=[^\s(-])~(?![^\W_])")
 _BOLD = re.compile(r"(?<![^\W_])(?<![*%)])(\*{1,3})(?=[^\s*])((?:[^*\n]|(?<= )\*(?= ))+)(?<=\S)\1")
-_TIMES_SIGN = r"(?:(?<=[\d%x)])|(?<=[\d%x)] ))\*|(?<=.)\*(?= ?[$€£(]?\.?\d)|(?<= )\*(?= |$)"
+_TIMES_SIGN = r"(?:(?<=[\d%x)])|(?<=[\d%x)] ))\*|(?<=.)\*(?= ?[$€£(Qq]?\.?\d)|(?<= )\*(?= |$)"
+_A_FIGURE = re.compile(r" ?\(?[$€£Qq]?\.?\d")
 _MARKS = re.compile(
     rf"(?P<operator>{_TIMES_SIGN})|`+|(?<![\w*])[*_]++|(?<![*_])[*_]++(?![^\W_])|(?<=[\d%])_++(?!\d)"
 )
@@ -72,7 +73,7 @@ def masked(text: str) -> str:
     if not text.isascii():
         text = text.translate(_LOOKALIKES)
     text = _STRUCK.sub(_blank, EMOJI.sub(_blank, text))
-    text = _BOLD.sub(lambda bold: bold[2].center(len(bold[0])), text)
+    text = _BOLD.sub(_without_bold, text)
     return _MARKS.sub(lambda mark: mark["operator"] or _blank(mark), text)
 
 
@@ -161,6 +162,13 @@ def _normalised(link: str) -> str:
     host, _, path = page.split("://", 1)[-1].partition("/")
     kept = sorted(pair for pair in query.split("&") if not _TRACKING.fullmatch(pair.partition("=")[0]))
     return f"{host.lower().removeprefix('www.')}/{path.rstrip('/')}?{'&'.join(kept)}"
+
+
+def _without_bold(bold: re.Match[str]) -> str:
+    """Blank the stars, unless they multiply, as in `20 users *$5 to $9* 12`, which Slack shows in bold."""
+    follows_a_figure = any(map(str.isdigit, bold.string[: bold.start()]))
+    before_figures = _A_FIGURE.match(bold[2]) and _A_FIGURE.match(bold.string, bold.end())
+    return bold[0] if bold[1] == "*" and follows_a_figure and before_figures else bold[2].center(len(bold[0]))
 
 
 def _blank(match: re.Match[str]) -> str:

@@ -1,5 +1,6 @@
 """One person's use of a form. Opening, redrawing and submitting all start here, with the same checks."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from bot.blocks import Json, Row, italic, prose
@@ -9,6 +10,7 @@ from bot.slack.forms.sources import Source
 from bot.slack.workspace import SlackWorkspace
 from bot.store.jobs import Route
 from bot.usecases.entries.preview import preview
+from bot.usecases.entries.rehearsing import rehearse
 from bot.views.forms.modal import modal, previewed
 from bot.views.mentions import named_in, unnamed
 from core.refusal import Refusal
@@ -126,8 +128,14 @@ class OpenForm:
         """Record the form, once for each key. Raises `Mistakes`, and then nothing has been recorded."""
         turn = self._workspace.turn(self.origin.route, self.origin.channel, key)
 
-        def work() -> None:
+        def ahead() -> None:
+            if self.form.line and self.origin.question:
+                with suppress(Mistakes), blaming(""):
+                    line = self.form.line(turn, self.form.values(self._meant()))
+                    rehearse(turn, self.origin.question, [line])
+
+        def work(_: None) -> None:
             with blaming(self.form.fields[0].name):
                 self.form.submit(turn, self.form.values(self._meant()))
 
-        turn.take(work)
+        turn.take_after(ahead, work)

@@ -1,5 +1,7 @@
 """The rules for links and conditions, and freezing what other questions say as a statement is recorded."""
 
+from functools import partial
+
 from bot.store import Store
 from bot.usecases.act import Act
 from bot.views.audience import no_such_question
@@ -22,7 +24,7 @@ def follows_for(store: Store, question: Question, statement: s.Statement) -> lis
     )
     parts = {id: _part(store, question, id) for id in ids}
     for each in references:
-        _require_answer(parts[each.question], each, statement)
+        links.require_answer(parts[each.question], each, as_event=isinstance(statement, s.Parts | s.OnlyIf))
     for id in sorted(new):
         _require_short_chain(store, question, id)
     follows = []
@@ -37,10 +39,14 @@ def with_values(store: Store, question: Question, statement: s.Statement) -> s.S
     """A forecast with what the questions in its formula now say. Any other statement as it is."""
     match statement:
         case s.Forecast(belief=s.Formula(known=()) as formula):
-            ids = {reference.question for reference in formula.references()}
-            said = {id: links.frozen(_part(store, question, id), store.clock()) for id in ids}
-            return s.Forecast(belief=formula.given(said))
+            return s.Forecast(belief=links.filled_in(formula, partial(_part, store, question), store.clock()))
     return statement
+
+
+def asked(store: Store, channel: str, id: int) -> s.Ask | None:
+    """What a question asks, if it is in a channel."""
+    question = store.questions.get(id)
+    return question.ask if question and question.channel == channel else None
 
 
 def tagged(store: Store, channel: str, tag: str, kind: s.KindName) -> list[int]:
@@ -72,19 +78,6 @@ def _part(store: Store, question: Question, id: int) -> Question:
         f"Q{id} is followed by {limits.DEPENDANTS} questions already, which is the most.",
     )
     return part
-
-
-def _require_answer(part: Question, reference: s.Reference, statement: s.Statement) -> None:
-    """Refuse an option that is not there, and a part or a condition that cannot come true or false."""
-    if reference.option is not None:
-        require(0 <= reference.option < len(part.ask.options), f"Q{part.id} has no such option.")
-    elif isinstance(statement, s.Parts | s.OnlyIf):
-        require(
-            "yes" in part.kind.outcome_words,
-            f"Q{part.id} is a {part.kind.name} question. That needs a yes/no question, or one option.",
-        )
-    else:
-        require(not part.ask.options, f"Q{part.id} has several options, so it has no one value.")
 
 
 def _require_short_chain(store: Store, question: Question, part: int) -> None:

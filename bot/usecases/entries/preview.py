@@ -15,7 +15,7 @@ from bot.views.replies.receipts import told
 from bot.views.words.figures import percent
 from bot.views.words.values import terms_for
 from core.refusal import Refusal, require
-from core.statements import Outlook
+from core.units import CHANCE
 
 
 def _trial(audience: Audience) -> Act:
@@ -59,10 +59,14 @@ def preview(audience: Audience, id: int, lines: Sequence[Line]) -> list[Row]:
 def _supposing(audience: Audience, draft: Draft, supposed: Suppose) -> list[Row]:
     """How a question would move if one that it follows had another chance."""
     question, id, p = draft.before, supposed.question, supposed.p
-    last = question.trail.followed.get(id)
     require(not question.resolution, f"Q{question.id} is resolved, so its numbers no longer change.")
-    if last is None or id not in question.parts or last.kind != "yesno":
-        raise Refusal(f"Q{id} is not a yes/no question in the payoffs of Q{question.id}.")
-    draft.append(last.model_copy(update={"outlook": Outlook(shares=(p, 1 - p)), "outcome": None}))
+    used = (each for line in question.trail.lines for each in line.statement.references())
+    is_used = any(each.question == id and each.option is None for each in used)
+    require(
+        is_used and question.trail.followed[id].unit == CHANCE,
+        f"Q{id} is not a yes/no question that Q{question.id} builds on.",
+    )
+    follow = question.trail.followed[id].supposing(None, p)
+    draft.append(follow if 0 < p < 1 else follow.model_copy(update={"outcome": "yes" if p else "no"}))
     move = terms_for(question, audience.now).move(question.latest.trail, draft.question.trail_value())
     return [[f"With Q{id} at {percent(p, certain=True)}: {move}"]]

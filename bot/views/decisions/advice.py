@@ -1,20 +1,20 @@
 """What a decision's numbers mean, in plain words: what could flip it, and what to find out first."""
 
 from bot.blocks import Row, bold, clip
-from bot.language.statements.expressions import printed_term
+from bot.language.statements.expressions import numbered, printed_term
 from bot.views.audience import Audience
+from bot.views.words import links
 from bot.views.words.figures import day, percent
 from bot.views.words.formulas import whole_label
-from bot.views.words.links import in_a_list
 from bot.views.words.prospects import DecisionTerms, rounded
 from core import decisions
 from core import statements as s
 from core.entry import DAY, Prospects
-from core.formulas.arithmetic import CHANCE, DATE
 from core.formulas.inputs import awaited
 from core.kinds import Decision
 from core.question import Question
 from core.refusal import Refusal
+from core.units import CHANCE, DATE
 
 MOST_DOUBTS = 5
 
@@ -47,7 +47,7 @@ class Advice:
             sentences += self._waiting(sorted(ids))
         if missing := [self.terms.name(option) for option in options if option not in self.lines]:
             has, is_ = ("has", "it is") if len(missing) == 1 else ("have", "they are")
-            sentences.append(f"{in_a_list(missing)} {has} no payoff yet, so {is_} left out.")
+            sentences.append(f"{links.in_a_list(missing)} {has} no payoff yet, so {is_} left out.")
         return sentences
 
     def _waiting(self, ids: list[int]) -> list[str]:
@@ -55,7 +55,7 @@ class Advice:
         for id in ids:
             part = self.audience.followed(self.question, id)
             if part is None or part.resolution:
-                lost.append(f"Q{id}" if id > 0 else "a missing question")
+                lost.append(numbered(id))
             else:
                 (hidden if part.hidden(self.audience.now) else wanted).append(f"Q{id}")
         sentences = (
@@ -63,13 +63,13 @@ class Advice:
             ("Forecasts on {} are hidden, and will count here once they are revealed.", hidden),
             ("No number can now come from {}, so a new payoff is needed.", lost),
         )
-        return [sentence.format(in_a_list(names)) for sentence, names in sentences if names]
+        return [sentence.format(links.in_a_list(names)) for sentence, names in sentences if names]
 
     def name(self, doubt: decisions.Doubt) -> str:
         """An input as a reader knows it: a question's number, a range's name, or whose cost it is."""
         term, line = doubt.input.term, self.lines[doubt.option]
         if isinstance(term, s.Reference):
-            return f"Q{term.question}"
+            return numbered(term.question)
         formula, option = line.statement.formula, self.terms.name(doubt.option)
         names = formula.names_in(whole_label(self.audience, self.question, line))
         if doubt.input.name is not None and doubt.input.name in names:
@@ -94,9 +94,12 @@ class Advice:
 
     def _flip(self, flip: decisions.Flip) -> str:
         rival, name = self.terms.name(flip.rival), self.name(flip.doubt)
-        if flip.unit == CHANCE:
+        if flip.unit == CHANCE and isinstance(term := flip.doubt.input.term, s.Reference):
+            event = (
+                f"{'of' if term.option is None else 'that'} {links.name(self.audience, self.question, term)}"
+            )
             moves = "rises above" if flip.above else "falls below"
-            return f"{rival} leads if the chance of {name} {moves} {percent(flip.threshold)}."
+            return f"{rival} leads if the chance {event} {moves} {percent(flip.threshold)}."
         if flip.unit == DATE:
             side = "after" if flip.above else "before"
             value = day(flip.threshold * DAY, self.question.zone, self.audience.now)

@@ -9,17 +9,15 @@ from bot.views.words import figures
 from bot.views.words.formulas import dependence, influence_table, matters_most, ranked
 from core import links
 from core.entry import DAY
-from core.formulas.arithmetic import CHANCE, DATE
 from core.formulas.draws import sample, unit_given
 from core.refusal import require
 from core.statements import Formula
-from core.units import reduced
+from core.units import CHANCE, DATE, reduced
 
 
 def arithmetic(audience: Audience, typed: Arithmetic) -> Message:
     """A formula's range, and what it would help to know. Questions count as they now stand."""
-    ids = {reference.question for reference in typed.formula.references()}
-    formula = typed.formula.given({id: links.frozen(audience.question(id), audience.now) for id in ids})
+    formula = links.filled_in(typed.formula, audience.question, audience.now)
     unit = unit_given(formula)
     if unit == DATE:
         formula = formula.model_copy(update={"origin": audience.now / DAY})

@@ -1,8 +1,11 @@
 """What is said of a formula: the input that matters most, and how its parts are taken to move together."""
 
+from functools import partial
+
 from bot.blocks import clip
-from bot.language.statements.expressions import formula_in, printed, printed_term
+from bot.language.statements.expressions import formula_in, numbered, printed, printed_term
 from bot.views.audience import Audience
+from bot.views.words import links
 from bot.views.words.figures import percent
 from core import limits
 from core.entry import AnyEntry
@@ -74,7 +77,8 @@ def label_of(audience: Audience, question: Question, entry: AnyEntry) -> str:
         return audience.label(question, entry)
     label = whole_label(audience, question, entry)
     remark = clip(formula.remark_in(label), 80)
-    return clip(printed(formula, label), 160).replace(" * ", " × ") + (remark and f" ({remark})")
+    text = printed(formula, partial(links.name, audience, question), label)
+    return clip(text, 160).replace(" * ", " × ") + (remark and f" ({remark})")
 
 
 def notes(audience: Audience, question: Question, entry: AnyEntry, *, advising: bool = False) -> list[str]:
@@ -98,4 +102,4 @@ def waiting_for(formula: Formula) -> str:
     """The questions that must have a number before a formula counts, or nothing."""
     ids = awaited(formula)
     more = f" and {len(ids) - 3} more" if len(ids) > 3 else ""
-    return ", ".join(f"Q{id}" for id in ids[:3]) + more
+    return ", ".join(map(numbered, ids[:3])) + more

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from bot.blocks import Row, bold, clip, italic, link
+from bot.language.statements.expressions import numbered
 from bot.views.audience import Audience
 from bot.views.words.figures import percent
 from bot.views.words.starts import opening_of
@@ -13,20 +14,16 @@ from core import statements as s
 from core.entry import Interval
 from core.linked_parts import Part
 from core.question import Question
+from core.units import CHANCE
 
 _ON_A_PAGE = 8
 _IN_A_GIST = 5
 _ONE = {"step": "Depends on", "risk": "At risk from", "path": "Can come about through"}
 
 
-def _number(id: int) -> str:
-    """A question that an import left out has no number here."""
-    return f"Q{id}" if id > 0 else "a missing question"
-
-
 def name(audience: Audience, question: Question, reference: s.Reference) -> str:
     """`Q6`, `not Q6` or `Q4 is Acme`."""
-    number, negation = _number(reference.question), "not " if reference.negated else ""
+    number, negation = numbered(reference.question), "not " if reference.negated else ""
     if reference.option is None:
         return negation + number
     part = audience.followed(question, reference.question)
@@ -49,15 +46,15 @@ def parts_gist(audience: Audience, question: Question, said: s.Parts) -> str:
 def news_of(follow: s.Follow) -> str:
     """What has become of a question, in a few words."""
     if follow.gone:
-        return f"{_number(follow.part.question)} was deleted"
+        return f"{numbered(follow.part.question)} was deleted"
     if follow.outcome == "ambiguous":
-        return f"{_number(follow.part.question)} was voided"
-    return f"{_number(follow.part.question)} {'resolved' if follow.is_settled else 'moved'}"
+        return f"{numbered(follow.part.question)} was voided"
+    return f"{numbered(follow.part.question)} {'resolved' if follow.is_settled else 'moved'}"
 
 
 def _value(audience: Audience, part: Question | None, follow: s.Follow, reference: s.Reference) -> str:
     """What was last frozen of a question. Nothing if it had no number, or has gone with its unit."""
-    if reference.option is not None or follow.kind == "yesno":
+    if follow.unit == CHANCE:
         if follow.is_settled:
             return "happened" if follow.came_true(reference) else "did not happen"
         p = follow.chance(reference)
@@ -152,7 +149,7 @@ def condition_in_words(audience: Audience, question: Question, condition: s.Refe
     follow = question.trail.followed[condition.question]
     called = name(audience, question, condition)
     if condition.option is None:
-        called = f"{_number(condition.question)} resolves {'No' if condition.negated else 'Yes'}"
+        called = f"{numbered(condition.question)} resolves {'No' if condition.negated else 'Yes'}"
     if part := audience.followed(question, condition.question):
         called += f" ({audience.title(part)})"
     if question.is_voided_by_condition:

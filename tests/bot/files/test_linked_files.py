@@ -111,3 +111,18 @@ def test_formulas_come_back_whole_and_are_renumbered(team, tmp_path):
     moved, original = other.store.questions.get(4), team.question(card)
     assert moved.following == [5, 6]
     assert (moved.trail_value(), moved.team_value()) == (original.latest.trail, original.latest.team)
+
+
+def test_a_forecasts_formula_and_the_words_of_a_link_are_renumbered_once(team, tmp_path):
+    *_, parent = launch(team)
+    card = team.ask("How much will it make?")
+    team.talk(card, "ben: I'd say Q2 * $3k to $4k because q2 is due in Q1")
+    team.run(team.ana, "Q3 risk Q1")
+    other = crowded(team, tmp_path)
+    for speaker in "cy", "dee":  # the second file brings more of the same questions
+        team.talk(card, f"{speaker}: 1 to 5")
+        team.talk(parent, f"{speaker}: 50%")
+        take(other, exported(team))
+        forecast = other.store.questions.get(4).forecasts[team.ben.id]
+        assert (forecast.statement.question_numbers(), forecast.label) == ({6}, "because Q6 is due in Q1")
+        assert "risk Q5" in [entry.text for entry in other.store.questions.get(3).entries]

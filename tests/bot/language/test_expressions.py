@@ -10,6 +10,10 @@ from tests.bot.language.speaking import context, one
 from tests.support.formulas import read
 
 
+def number(reference):
+    return f"Q{reference.question}"
+
+
 @pytest.mark.parametrize(
     ("typed", "clean"),
     [
@@ -30,7 +34,7 @@ from tests.support.formulas import read
 )
 def test_a_formula_is_printed_so_that_it_reads_back_the_same(typed, clean):
     found = read(typed)
-    assert printed(found.formula, BETWEEN_NAMES.join(found.names)) == (clean or typed)
+    assert printed(found.formula, number, BETWEEN_NAMES.join(found.names)) == (clean or typed)
     assert read(clean or typed) == found
 
 
@@ -38,7 +42,7 @@ def test_names_are_not_in_the_statement_and_it_can_be_printed_without_them():
     formula, names = read("5 to 9 Initech seats * $3 - Initech seats")
     assert names == ("Initech seats",)
     assert "initech" not in formula.model_dump_json().lower()
-    assert read(printed(formula)).formula == formula
+    assert read(printed(formula, number)).formula == formula
 
 
 @pytest.mark.parametrize(

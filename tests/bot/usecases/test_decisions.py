@@ -242,7 +242,7 @@ def test_why_and_what_if(team, cards):
     team.talk(card, "dee: what if Q3 falls to 20%?")
     assert "With Q3 at 20%: Buy $591,000 → $90,700 · Build leads Buy by $9," in team.told(team.dee)
     assert "Build $100,000 → $700,000" in team.run(team.dee, "Q1 what if Q2 yes")
-    assert "not a yes/no question in the payoffs" in team.run(team.dee, "Q1 what if Q9 20%")
+    assert "not a yes/no question that Q1 builds on" in team.run(team.dee, "Q1 what if Q9 20%")
     team.talk(card, "dee: Q3 20%")
     assert "Forecast Q3 on its own card" in team.told(team.dee)
     assert means(team, card) == {0: 100_000, 1: 591_000}
@@ -346,3 +346,40 @@ def test_exports_hold_the_expected_values_and_the_choice_and_import_whole(team, 
     damaged["questions"][0]["entries"][-1]["trail"]["Buy"]["best"] = 7
     with pytest.raises(Refusal, match="not a probability"):
         Database(tmp_path / "third", clock=team.clock).take(json.dumps(damaged))
+
+
+def test_a_payoff_can_rest_on_one_option_of_a_choice(team):
+    team.ask("Which wins? options: Acme, Globex, Other  forecast: Acme 50%, Globex 30%")
+    card = team.ask(ASK)
+    team.talk(card, "ana: Build = Q1 is Globex * $1M", "ana: Buy = Q1 is not Acme * $200k + $100k")
+    assert means(team, card) == {0: 300_000, 1: 200_000}
+    why = team.run(team.ana, "Q2 why")
+    assert "the chance that Q1 is Globex falls below 18%" in why  # 1000p = 100 + 200(p + 2(1 − p)/7)
+    assert "the chance that Q1 is Acme rises above 75%" in why  # 600(1 − p) = 100 + 200(1 − p)
+    assert "Q1. Knowing it beforehand is worth up to $110,000" in why
+
+
+def test_a_date_in_an_option_is_no_deadline(team):
+    titles = "launch in Q2 or Q3", "renew in March or wait until June", "build or buy by March 31"
+    closes = [team.question(team.ask(f"Should we {title}?")).closes for title in titles]
+    assert [each is not None for each in closes] == [False, False, True]
+
+
+@pytest.mark.parametrize(
+    ("other", "asked"),
+    [("Should we stay or go", "2 decisions to make. Which"), ("Will it rain", "or choose an option")],
+)
+def test_a_shared_reminder_asks_for_a_choice(team, other, asked):
+    for title in "Should we build or buy", other:
+        team.ask(f"{title}? closes: Friday")
+    team.wait(days=4)
+    assert any(asked in message.words for message in team.channel.messages.values() if message.from_bot)
+
+
+def test_reopening_does_not_report_the_voiding_that_it_undoes(team, cards):
+    decision, build, _ = cards
+    team.talk(decision, "ana: choose Build")
+    team.talk(build, "ben: resolve yes")
+    team.talk(decision, "ana: reopen")
+    posts = "\n".join(team.receipts(decision))
+    assert "Q2 resolved" in posts and "voided" not in posts

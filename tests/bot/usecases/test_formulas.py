@@ -5,6 +5,10 @@ from dataclasses import astuple
 
 import pytest
 
+from core import links
+from core.formulas import tabulating
+from tests.support.linked import delete
+
 AMOUNT = "How much will it be?"
 REVENUE = "20k to 40k users * 2% to 5% conversion * $30 to $50"
 
@@ -114,6 +118,12 @@ def test_a_share_is_in_percent_and_is_a_fraction_inside_another_formula(team):
         (AMOUNT, "prior 20k to 40k users * conversion * $30", "can't place"),
         (AMOUNT, "prior 20k to 40k\n* 2% to 5%", "can't place"),
         (AMOUNT, "prior Q9 * 2", "no Q9"),
+        (AMOUNT, "prior count of Q1 to Q900", "can have up to"),
+        (AMOUNT, "prior 1.5m – 3m visitors × 1% – 2% × £20", "range or a subtraction"),
+        (AMOUNT, "estimate 20 to 30 seats x £20", "can't place"),
+        (AMOUNT, "prior 200 to 300 customers @ £20 to £40", "can't place"),
+        (AMOUNT, "prior 6 to 10 weeks x £8k per month", "per month by a length in weeks"),
+        (AMOUNT, "prior 20 to 30 seats * $9/month * 1 year", "per month by a length in years"),
         (AMOUNT, "prior 1 to 2 * 3 ^ 2", "can't place"),
         (AMOUNT, "prior latest of Q1, (1 to 2 weeks)", "only date questions"),
         ("When will it ship?", "prior Q1 + 2 weeks", "adds a length of time"),
@@ -157,3 +167,85 @@ def test_related_is_never_taken_for_a_remark(team, related):
     team.talk(card, f"ana: prior 1 to 2 users who pay us * 3 to 4{related}")
     assert "1 to 2 users who pay us × 3 to 4 related 30% ·" in card.words
     assert "taken as 30% related" in card.words
+
+
+@pytest.mark.parametrize(
+    ("typed", "mean"),
+    [
+        ("+10 to 30 seats *$4 to $4.001* 12", 960),
+        ("+10 to 30 seats *q1", 18),
+        ("+1 to 3 weeks x 40 hours per week x $10/hour", 800),
+        ("count of Q1–Q3", 1.6),
+        ("count of Q1 to Q2 & not Q3", 2.2),
+        ("the count of #okr", 1.6),
+    ],
+)
+def test_formulas_as_people_type_them(team, typed, mean):
+    goals(team, 90, 50, 20)
+    card = team.ask(AMOUNT)
+    team.talk(card, f"ana: prior {typed}")
+    assert team.trail(card).mean == pytest.approx(mean, rel=1e-3)
+
+
+def test_options_of_one_question_share_its_draw(team):
+    vendor = team.ask("Which wins? options: Acme, In-house, Other  forecast: Acme 50%, In-house 30%")
+    card = team.ask(AMOUNT)
+    team.talk(
+        card, "ana: prior q1 is acme x $100 + Q1 is in-house * $40", "ben: I'd say Q1 is not Other * $10"
+    )
+    assert (team.trail(card).q95, team.trail(card).mean) == pytest.approx((100, 62), abs=0.02)
+    assert team.forecasts(card)["ben"].mean == pytest.approx(8, abs=0.01)
+    assert "Q1 is Acme × $100 + Q1 is In-house × $40" in card.words
+    assert team.run(team.ana, "calc Q1 is Other + Q1 is not Other") == "1"
+    assert "Name one" in team.run(team.ana, "calc Q1 * 2")
+    team.talk(vendor, "ana: resolve In-house")
+    assert "adds up to $40\n" in card.words
+    delete(team, 1)
+    assert "Acme" not in card.words + team.run(team.ana, "Q2 why")
+
+
+def test_a_deleted_part_leaves_no_words_behind(team):
+    team.ask("How much will they pay? unit: Zebrabucks  forecast: 10 to 20")
+    card = team.ask(AMOUNT)
+    team.talk(card, "ana: prior Q1 * 2", "ben: I'd say Q1 * 3")
+    delete(team, 1)
+    assert team.forecasts(card) and team.trail(card)
+    assert "Zebra" not in repr(team.question(card).entries)
+
+
+def test_another_chance_for_a_part_can_be_tried(team):
+    goals(team, 90, 50)
+    card, launch = team.ask(AMOUNT), team.ask("Will we launch? depends on Q1 and Q2")
+    team.talk(card, "ana: prior Q1 * $100", "ben: Q2 20%")
+    assert not team.ben.whispers
+    team.talk(card, "ben: what if q1 fails")
+    assert "With Q1 at 0%: $100 → $0" in team.told(team.ben)
+    team.talk(launch, "ben: what if Q2 drops to 10%")
+    assert "With Q2 at 10%: 45% → 9%" in team.told(team.ben)
+    assert team.trail(launch) == pytest.approx(0.45)
+
+
+def test_nothing_is_frozen_or_drawn_while_the_write_lock_is_held(team, monkeypatch):
+    locked = []
+
+    def watched(slow):
+        def call(*args):
+            locked.append(team.store.db.tables.conn.in_transaction)
+            return slow(*args)
+
+        return call
+
+    monkeypatch.setattr(links, "_freeze", watched(links._freeze))
+    monkeypatch.setattr(tabulating, "sample", watched(tabulating.sample))
+    parts = [team.ask(f"How much will part {name} be? 11 to 23") for name in "ABC"]
+    card = team.ask(AMOUNT)
+    team.talk(card, "ana: prior Q1 * 7", "ben: Q2 * 13")
+    team.ben.click(team.ben.whispers[-1], "Q2 * 13")
+    team.talk(parts[0], "cy: 17 to 29")
+    team.ana.click(card, "Add a base rate")
+    team.ana.modal.fill("What do you know", "I can work it out from its parts")
+    team.ana.modal.fill("Which past cases", "The plan")
+    team.ana.modal.fill("How do the parts", "Q3 * 19")
+    team.ana.modal.submit()
+    assert team.question(card).parts == {1, 3} and team.forecasts(card)
+    assert locked and not any(locked)
