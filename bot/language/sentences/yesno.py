@@ -86,11 +86,11 @@ def start(sentence: Sentence) -> Found:
     rates = [figure for figure in _ranked(sentence) if figure.weight > MARKED / 2]
     if sentence.is_a_prior:  # only one way, so that the same figure as a forecast can come second
         return Found([Start(role="prior", source=_turned(figure)[0]) for figure in rates[:1]])
-    fit, counts = max(_counts(sentence), key=lambda pair: pair[0], default=(0, None))
+    fit, successes, trials = max(_counts(sentence), key=lambda count: count[0], default=(0, 0, 0))
     rate = next((figure for figure in rates if not figure.value.unmarked), None)
     ways: list[Chance | Counts] = []
-    if counts and fit > (MARKED / 4 if rate else _LEAST_FIT):
-        ways = either_way(counts, 1, 0)
+    if fit > (MARKED / 4 if rate else _LEAST_FIT):
+        ways = either_way(Counts(successes=successes, trials=trials), 1, 0)
     elif rate:
         ways = _turned(rate)
     return Found([Start(role="base rate", source=each) for each in ways])
@@ -100,11 +100,12 @@ def _turned(figure: Figure) -> list[Chance | Counts]:
     return either_way(Chance(p=_probability(figure.value)), figure.marks.same, figure.marks.opposite)
 
 
-def _counts(sentence: Sentence) -> Iterator[tuple[float, Counts]]:
-    """Each count that two figures could make, with how well it fits their marks.
+def _counts(sentence: Sentence) -> Iterator[tuple[float, float, float]]:
+    """For each count that two figures could make: how well it fits their marks, its successes and trials.
 
     They may be a part and the whole ("7 of our last 10", "we ran six, and none slipped") or the two sides
-    ("12 stayed and 4 left"). "All six" and "both" are their own wholes.
+    ("12 stayed and 4 left"). "All six" and "both" are their own wholes. A long paste has millions of pairs, but
+    the numbers that the model did not read have no marks, so they fit nothing.
     """
     numbers, shares = [], []
     for at, word in enumerate(sentence.words):
@@ -113,7 +114,7 @@ def _counts(sentence: Sentence) -> Iterator[tuple[float, Counts]]:
             shares.append(sentence.figure(_SHARES[typed], at))
         elif word.kind == "NUMBER" and text_at(sentence.words, at + 1) not in ("%", "percent"):
             numbers.append(sentence.figure(number(word.text), at))
-    numbers = [each for each in numbers if each.value.is_integer()]
+    numbers = [each for each in numbers if each.value.is_integer() and any(each.marks)]
     parts = [(part, part.value, whole.value, whole.marks.total) for part, whole in permutations(numbers, 2)]
     for share in shares:
         parts += [(share, share.value * whole.value, whole.value, whole.marks.total) for whole in numbers]
@@ -121,11 +122,11 @@ def _counts(sentence: Sentence) -> Iterator[tuple[float, Counts]]:
             parts.append((share, share.value * 2, 2, MARKED))
     for part, count, size, fit in parts:
         if count <= size > 0:
-            yield fit * part.marks.same, Counts(successes=count, trials=size)
-            yield fit * part.marks.opposite, Counts(successes=size - count, trials=size)
+            yield fit * part.marks.same, count, size
+            yield fit * part.marks.opposite, size - count, size
     for yes, no in permutations(numbers, 2):
         if size := yes.value + no.value:
-            yield yes.marks.same * no.marks.opposite, Counts(successes=yes.value, trials=size)
+            yield yes.marks.same * no.marks.opposite, yes.value, size
 
 
 def outcome(sentence: Sentence) -> Found:

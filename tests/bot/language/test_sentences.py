@@ -220,6 +220,12 @@ def test_a_count_is_made_of_the_two_figures_that_fit_best(line, fields):
     assert_fields(within_a_click(line)[0], fields)
 
 
+def test_a_count_is_found_above_a_paste_with_a_million_pairs_of_numbers():
+    said = "We shipped on time in 7 of our last 10 launches. " + "That is the record, as I see it. " * 20
+    pasted = " ".join(str(n % 90 + 11) for n in range(1000))
+    assert offered(f"{said}{pasted} and so on")[0].startswith("base rate 7 of 10")
+
+
 def test_a_favourite_with_no_figure_gets_shares_to_pick_from():
     assert within_a_click("leaning Globex", "choice")[0].belief.shares == (0.2, 0.6, 0.2)
 
