@@ -3,7 +3,7 @@
 import hashlib
 from pathlib import Path
 
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from huggingface_hub.constants import HF_HUB_CACHE
 
 from core.refusal import Refusal, require
 
@@ -21,10 +21,8 @@ SHA256 = {
 def find(folder: Path | None) -> Path | None:
     """The folder that holds the base model whole: the one given, or else the one in Hugging Face's cache."""
     if folder is None:
-        cached = try_to_load_from_cache(REPOSITORY, WEIGHTS, revision=REVISION)
-        if not isinstance(cached, str):
-            return None
-        folder = Path(cached).parent
+        # This is the cache's documented layout. The library's own look-up would import its HTTP client.
+        folder = Path(HF_HUB_CACHE, f"models--{REPOSITORY.replace('/', '--')}", "snapshots", REVISION)
     return folder if all(_is_whole(folder / name) for name in SHA256) else None
 
 
@@ -37,6 +35,8 @@ def download(folder: Path | None) -> Path:
 
 
 def _download_file(name: str, folder: Path | None) -> Path:
+    from huggingface_hub import hf_hub_download
+
     try:
         file = hf_hub_download(
             REPOSITORY, name, revision=REVISION, local_dir=folder, force_download=True, token=False
