@@ -1,5 +1,6 @@
 """Seeded workspaces, filled through the bot's own use cases and served by a real `oddsmith serve`."""
 
+import itertools
 import random
 import time
 from collections.abc import Iterator
@@ -22,16 +23,28 @@ OPTIONS = [f"Vendor{letter}" for letter in "ABCDEFGHIJKLMNOPQRST"]
 ASKS = {
     "yesno": "Will project {n} ship?",
     "choice": "Which vendor wins deal {n}? options: {options}",
-    "number": "How many signups will campaign {n} bring?",
+    "number": "How many signups will campaign {n} bring? scale: plain",
     "date": "When will project {n} ship?",
+    "count": "How many outages will service {n} have? scale: count",
+    "share": "What share of cohort {n} will renew? scale: share",
 }
 STARTS = {
     "yesno": "base rate 7/20 similar projects",
     "choice": "prior even",
     "number": "prior 100 to 900",
     "date": "prior 30 to 90 days never 5%",
+    "count": "base rate 4, 0, 7, 3, 9, 5",
+    "share": "prior 30% to 80%",
 }
-OUTCOMES = {"yesno": "yes", "choice": "VendorB", "number": "340", "date": "today"}
+OUTCOMES = {
+    "yesno": "yes",
+    "choice": "VendorB",
+    "number": "340",
+    "date": "today",
+    "count": "6",
+    "share": "55%",
+}
+_MEETINGS = itertools.count()
 
 
 class Size(NamedTuple):
@@ -53,6 +66,8 @@ def forecast(kind: str, dice: random.Random) -> str:
         "choice": f"{dice.choice(OPTIONS[:3])} {n}%",
         "number": f"{3 * n} to {n * dice.randint(5, 20)}",
         "date": f"{n} to {n + dice.randint(10, 90)} days",
+        "count": f"{n // 20} to {n // 10 + 6}",
+        "share": f"{n // 2}% to {n // 2 + 40}%",
     }[kind]
 
 
@@ -65,14 +80,21 @@ def sentence(kind: str, dice: random.Random) -> str:
 
 
 def evidence(kind: str, dice: random.Random) -> str:
-    """A line of the trail, with a label."""
+    """A line of the trail, with news that no other line has."""
     n, ratio = dice.randint(30, 80), round(dice.uniform(1.05, 1.5), 2)
     return {
         "yesno": f"evidence {ratio}x {dice.choice(('for', 'against'))}",
         "choice": f"evidence {ratio}x for {dice.choice(OPTIONS[:3])}",
         "number": f"estimate {8 * n} ± {dice.randint(20, 200)}",
         "date": f"estimate {n} ± {dice.randint(5, 30)} days",
-    }[kind] + f" - reported in meeting {dice.randrange(1000)}"
+        "count": f"estimate {n // 10} ± {dice.randint(2, 5)}",
+        "share": f"observed {n}/{dice.randint(90, 110)}",
+    }[kind] + f" - reported in meeting {next(_MEETINGS)}"
+
+
+def id_of(card: Any) -> int:
+    """The number of a card's question."""
+    return int(card.text.split()[0][1:])
 
 
 class Workspace:
@@ -97,18 +119,23 @@ class Workspace:
         command(turn, text)
         assert not turn.answers, turn.answers[0].text
 
-    def _question(self, kind: str, channel: Any, said: list[tuple[Any, str]], options: int = 4) -> Any:
-        """Ask a question, say some things about it, and give it a card."""
+    def ask(self, title: str, channel: Any, said: list[tuple[Any, str]]) -> Any:
+        """Ask a question, say some things about it, and give it a card, which is returned."""
         with self.store.write(durable=False):
-            title = ASKS[kind].format(n=self._said, options=", ".join(OPTIONS[:options]))
             self._say(self.people[0], channel, title)
             id = self.store.db.one("select max(id) from questions")
             card = self.slack.add_message(channel, {"user": BOT_USER, "bot_id": BOT, "text": f"Q{id} · "})
             self.store.questions.set_card(id, card.ts)
-            for person, text in [(self.people[0], STARTS[kind]), *said]:
+            for person, text in said:
                 self._now += 1
                 self._say(person, channel, f"Q{id} {text}")
             self.store.db.run("delete from outbox")
+        return card
+
+    def _question(self, kind: str, channel: Any, said: list[tuple[Any, str]], options: int = 4) -> Any:
+        title = ASKS[kind].format(n=self._said, options=", ".join(OPTIONS[:options]))
+        card = self.ask(title, channel, [(self.people[0], STARTS[kind]), *said])
+        assert not self.store.questions.get(id_of(card)).trail.repeats, "the news must all differ"
         return card
 
     def ordinary(self, kind: str, channel: Any, *, resolved: bool = False) -> Any:
@@ -131,7 +158,7 @@ class Workspace:
         """A year of questions, up to an hour ago."""
         for n in range(self.size.questions):
             self._now = time.time() - 3600 - 365 * DAY * (1 - (n + 1) / self.size.questions)
-            kind = self.dice.choices(list(ASKS), (7, 1, 1, 1))[0]
+            kind = self.dice.choices(list(ASKS), (14, 2, 1, 1, 1, 1))[0]
             self.ordinary(kind, self.channels[n % len(self.channels)], resolved=n < 0.9 * self.size.questions)
         self.store.scores.bring_up_to_date([channel.id for channel in self.channels])
         self.store.db.run("delete from timers where task = 'nudge'")
@@ -140,6 +167,10 @@ class Workspace:
         """Wait until the bot has nothing to do, now or `within` so many seconds."""
         while self.store.outbox.ready(time.time() + within, [], 1):
             time.sleep(0.002)
+
+    def revisions(self) -> int:
+        """A count that rises whenever something is recorded."""
+        return self.store.db.one("select sum(revision) from questions")
 
     def megabytes(self) -> float:
         """The serving process's resident memory, on Linux."""
