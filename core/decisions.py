@@ -160,21 +160,29 @@ def _for_each_option(draws: Draws, doubt: Doubt) -> list[Doubt]:
 
 
 def _flips(payoffs: Payoffs, draws: Draws, scores: Array, leader: int, doubt: Doubt) -> Iterator[Flip]:
-    """Give a yes/no question or an option the chance Φ(x), or hold any other input at the score x."""
-    at = draws.keys.index(doubt.input.key)
-    as_it_is, unit = doubt.input.at(scores[at])
+    """Give a yes/no question or an option the chance Φ(x), or hold any other input at the score x.
+
+    Only the payoffs that have the input are worked out again.
+    """
+    key, unmoved = doubt.input.key, np.array([each.mean() for each in draws.values(scores)])
+    places = [place for place, own in enumerate(draws.inputs) if any(each.key == key for each in own)]
+    moved = Draws([draws.formulas[place] for place in places], [draws.inputs[place] for place in places])
+    rows, at = scores[[draws.keys.index(each) for each in moved.keys]], moved.keys.index(key)
+    as_it_is, unit = doubt.input.at(rows[at])
 
     def level(x: float) -> float:
         return float(special.ndtr(x) if unit == CHANCE else doubt.input.at(np.array([x])).values[0])
 
     def means(x: float) -> Array:
         if unit == CHANCE:
-            values = _supposing(draws, doubt.input, level(x)).values(scores)
+            values = _supposing(moved, doubt.input, level(x)).values(rows)
         else:
-            held = scores.copy()
+            held = rows.copy()
             held[at] = x
-            values = draws.values(held)
-        return np.array([each.mean() for each in values])
+            values = moved.values(held)
+        expected = unmoved.copy()
+        expected[places] = [each.mean() for each in values]
+        return expected
 
     def lead(x: float) -> float:
         expected = means(x)

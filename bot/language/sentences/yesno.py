@@ -101,11 +101,11 @@ def _turned(figure: Figure) -> list[Chance | Counts]:
 
 
 def _counts(sentence: Sentence) -> Iterator[tuple[float, float, float]]:
-    """For each count that two figures could make: how well it fits their marks, its successes and trials.
+    """Each count that two figures could make, as its fit to their marks, its successes and its trials.
 
     They may be a part and the whole ("7 of our last 10", "we ran six, and none slipped") or the two sides
-    ("12 stayed and 4 left"). "All six" and "both" are their own wholes. A long paste has millions of pairs, but
-    the numbers that the model did not read have no marks, so they fit nothing.
+    ("12 stayed and 4 left"). "All six" and "both" are their own wholes. Numbers that the model did not
+    read fit nothing, and are left out because a long paste has millions of pairs.
     """
     numbers, shares = [], []
     for at, word in enumerate(sentence.words):
