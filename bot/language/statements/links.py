@@ -123,7 +123,11 @@ def linked(clause: Clause, role: Literal["path", "risk", "step"], _first: Token)
 
 
 def depends_on(clause: Clause, first: Token) -> Built:
-    """`depends on Q6, Q7 and Q8`."""
+    """`depends on Q6, Q7 and Q8`. A number or a date needs a formula to say in what way."""
+    if clause.dialect.numeric or clause.dialect.dated:
+        names = [written(each.reference, clause.context) for each in _list(clause)[0]]
+        formula = f"latest of {', '.join(names)}" if clause.dialect.dated else " * ".join(names)
+        raise Refusal(f"Say in what way it depends on them, with a formula such as `prior {formula}`.")
     return linked(clause, "step", first)
 
 

@@ -154,6 +154,8 @@ def condition_in_words(audience: Audience, question: Question, condition: s.Refe
         called += f" ({audience.title(part)})"
     if question.is_voided_by_condition:
         return f"It counted only if {called}. That did not happen, so it is void and nobody is scored."
+    if follow.came_true(condition) and question.resolution:  # it has followed nothing since
+        return f"It counted only if {called}, which had happened when it was resolved."
     if follow.came_true(condition):
         return f"It counts only if {called}, and that has happened."
     if follow.gone:

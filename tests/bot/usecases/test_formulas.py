@@ -249,3 +249,13 @@ def test_nothing_is_frozen_or_drawn_while_the_write_lock_is_held(team, monkeypat
     team.ana.modal.submit()
     assert team.question(card).parts == {1, 3} and team.forecasts(card)
     assert locked and not any(locked)
+
+
+@pytest.mark.parametrize(
+    ("title", "formula"), [(AMOUNT, "Q1 * Q2"), ("When will it ship?", "latest of Q1, Q2")]
+)
+def test_a_number_or_a_date_that_depends_on_others_is_shown_a_formula(team, title, formula):
+    *_, card = (team.ask(title) for _ in range(3))
+    team.talk(card, "ben: depends on Q2 sales", "ana: depends on q1 and q2")
+    assert f"prior {formula}" in team.told(team.ana)
+    assert "formula" not in team.told(team.ben)
