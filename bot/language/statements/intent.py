@@ -55,7 +55,7 @@ _COMMANDS = words_in(
     "why table chart sensitivity undo still_my_view reveal delete_question catch_up unconditional"
 )
 _DEEDS = words_in("withdraw reopen owner")
-_LINKS = words_in("depends_on only_if")
+_LINKS = words_in("depends_on said_to_depend only_if")
 _ONLY_ALONE = words_in("strength_alone bare_factor chance_between suppose")
 _BEFORE_A_REMARK = words_in(
     "forecast point_forecast trust unsigned_bits change_kind evidence_without_strength evidence_without_x"

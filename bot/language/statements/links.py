@@ -131,6 +131,11 @@ def depends_on(clause: Clause, first: Token) -> Built:
     return linked(clause, "step", first)
 
 
+def said_to_depend(clause: Clause, first: Token) -> Built:
+    """A remark such as "this depends on Q6" or "blocked by Q6". Q3 is also a quarter, so it is only offered."""
+    return linked(clause, "step", first)._replace(doubt="Make this question follow that one, as a step?")
+
+
 def only_if(clause: Clause, _first: Token) -> Built:
     """`only if Q6`, `only if not Q6`, `only if Q4 is Acme`."""
     named, _ = _list(clause)

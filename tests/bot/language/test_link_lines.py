@@ -95,3 +95,22 @@ def test_links_can_come_with_the_question():
     assert len(lines_of("Will we grow? resolves yes only if Q3 is profitable")) == 2
     with pytest.raises(Refusal, match="Which option of Q4"):
         lines_of("Will we grow? only if Q4")
+
+
+@pytest.mark.parametrize(
+    ("remark", "line"),
+    [
+        ("this depends on Q6", "step Q6"),
+        ("it all hinges on Q6", "step Q6"),
+        ("we're blocked by Q6 and Q7", "depends on Q6, Q7"),
+    ],
+)
+def test_a_remark_about_depending_on_a_question_is_offered(remark, line):
+    assert offered(remark) == [line]
+
+
+@pytest.mark.parametrize(
+    "talk", ["we're blocked on Q3 budget", "this depends on Q3 hiring", "blocked by legal"]
+)
+def test_a_remark_about_depending_on_something_else_is_talk(talk):
+    assert not say(talk)
