@@ -103,7 +103,7 @@ def against_the_floor(
             text = (sentence if not exact else forecast if n % 3 else evidence)("yesno", new.dice)
             for space, own, taken in zip(spaces, cards, times, strict=True):
                 taken.append(acked(space.people[n % 8].reply(own[n % 20], text)))
-                time.sleep(0.02)
+                time.sleep(0.03)
         for space, earlier in zip(spaces[1:], before[1:], strict=True):
             assert space.revisions() >= earlier + REPLIES, "some replies were not recorded"
         return [median(taken) for taken in times]

@@ -1,6 +1,7 @@
 """The base model's six layers, run by onnxruntime with 8-bit arithmetic."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -38,8 +39,8 @@ class Encoder:
 
     def __init__(self, base: Path, adapter: Mapping[str, Array]) -> None:
         tensors: dict[str, NDArray[np.generic]] = {}
+        self._words = _word_table(base)
         with safe_open(base / WEIGHTS, "numpy") as file:
-            self._words = file.get_tensor(WORDS).astype(np.float16)
             self._positions = file.get_tensor(POSITIONS)
             self._roles = adapter.get(ROLES, file.get_tensor(ROLES))
             for name in filter(in_graph, file.keys()):
@@ -63,6 +64,13 @@ class Encoder:
         embedded = self._words[list(ids)] + self._positions[: len(ids)] + self._roles[list(roles)]
         (vectors,) = self._session.run(None, {"embedded": embedded[np.newaxis]})
         return np.asarray(vectors[0])
+
+
+@cache
+def _word_table(base: Path) -> NDArray[np.float16]:
+    """Each piece's vector. It takes 23 MB and no adapter changes it, so all encoders share it."""
+    with safe_open(base / WEIGHTS, "numpy") as file:
+        return np.asarray(file.get_tensor(WORDS), np.float16)
 
 
 def _quantised(matrix: Array) -> tuple[NDArray[np.int8], Array]:

@@ -8,6 +8,7 @@ import threading
 
 from bot.logs import start_logging
 from bot.operating import bulletin
+from bot.operating.memory import give_back_large_blocks
 from bot.operating.opening import without_a_server
 from bot.operating.sentence_model import load_model
 from bot.operating.tokens import APP, BOT
@@ -32,6 +33,7 @@ def serve_until_stopped(settings: Settings, host: str, port: int) -> None:
         signal.signal(number, lambda *_: stop.set())
     start_logging()
     sys.setswitchinterval(0.001)  # so that an ack does not wait long behind a chart or an export
+    give_back_large_blocks()
     with without_a_server(settings.oddsmith_db), Store(settings.oddsmith_db) as store:
         load_model(settings.oddsmith_model)
         server = Server(settings, store, host, port)
