@@ -132,7 +132,7 @@ def depends_on(clause: Clause, first: Token) -> Built:
 
 
 def said_to_depend(clause: Clause, first: Token) -> Built:
-    """A remark such as "this depends on Q6" or "blocked by Q6". Q3 is also a quarter, so it is only offered."""
+    """A remark such as "this is blocked by Q6". Q3 is also a quarter, so it is only offered."""
     return linked(clause, "step", first)._replace(doubt="Make this question follow that one, as a step?")
 
 
