@@ -117,8 +117,8 @@ class Timers(Queries):
     def set(self, timer: Timer[Task]) -> None:
         """Set a timer, in place of any with the same type of task and the same subject."""
         task = timer.task
-        sql = "insert or replace into timers (task, subject, payload, due, last) values (?, ?, ?, ?, ?)"
-        self._db.run(sql, task.type, task.subject, task.model_dump_json(), timer.due, timer.last)
+        row = {"task": task.type, "subject": task.subject, "payload": task.model_dump_json()}
+        self._db.insert("timers", row | {"due": timer.due, "last": timer.last}, replace=True)
 
     def clear(self, task: Task) -> None:
         """Cancel a task's timer."""

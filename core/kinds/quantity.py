@@ -127,10 +127,13 @@ class Quantity(Kind):
 
     def support(self, trail: Trail, outcome: s.Outcome) -> float | None:
         """The posterior's density at what happened."""
-        if self.trail_if_sound(trail) is None:
-            return None
-        found = quantity.infer(trail, self.scale)
-        return self._weight(found.posterior, found.never, outcome) if found else None
+        try:
+            found = quantity.infer(trail, self.scale)
+            if found and found.interval:  # working the interval out refuses lines that cannot all hold
+                return self._weight(found.posterior, found.never, outcome)
+        except Refusal:
+            pass
+        return None
 
     def _weight(self, given: Distribution | Posterior, never: float, outcome: s.Outcome) -> float:
         return never if isinstance(outcome, str) else (1 - never) * self.scale.weight(given, outcome)

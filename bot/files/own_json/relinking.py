@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from bot.store import Store
-from bot.store.erasing import redraw
+from bot.store.erasing import redraw, replace_words
 from bot.store.jobs import UpdateCard
 from bot.store.messages import is_timestamp
 from bot.store.posts import about
@@ -72,5 +72,4 @@ def _reword(store: Store, id: int, landed: AnyEntry | None, filed: AnyEntry, mov
         (filed.text if is_timestamp(filed.source) else moved.text, moved.label),
     )
     if landed and (landed.text, landed.label) == old != new:
-        store.questions.erase(id, [filed.position])
-        store.questions.put_words(id, filed.position, *new)
+        replace_words(store, id, filed.position, *new)

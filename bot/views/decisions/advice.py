@@ -1,10 +1,12 @@
 """What a decision's numbers mean, in plain words: what could flip it, and what to find out first."""
 
+from functools import cached_property
+
 from bot.blocks import Row, bold, clip
 from bot.language.statements.expressions import numbered, printed_term
 from bot.views.audience import Audience
 from bot.views.words import links
-from bot.views.words.figures import day, percent
+from bot.views.words.figures import day, in_a_list, percent
 from bot.views.words.formulas import whole_label
 from bot.views.words.prospects import DecisionTerms, rounded
 from core import decisions
@@ -29,7 +31,7 @@ class Advice:
         answer = question.latest.trail
         self.answer = answer if isinstance(answer, Prospects) else Prospects(())
 
-    @property
+    @cached_property
     def _payoffs(self) -> decisions.Payoffs:
         """Those that are being compared. With fewer than two, nothing is."""
         payoffs = self.kind.payoffs(self.question.trail) if len(self.answer.known) > 1 else ()
@@ -47,7 +49,7 @@ class Advice:
             sentences += self._waiting(sorted(ids))
         if missing := [self.terms.name(option) for option in options if option not in self.lines]:
             has, is_ = ("has", "it is") if len(missing) == 1 else ("have", "they are")
-            sentences.append(f"{links.in_a_list(missing)} {has} no payoff yet, so {is_} left out.")
+            sentences.append(f"{in_a_list(missing)} {has} no payoff yet, so {is_} left out.")
         return sentences
 
     def _waiting(self, ids: list[int]) -> list[str]:
@@ -63,7 +65,7 @@ class Advice:
             ("Forecasts on {} are hidden, and will count here once they are revealed.", hidden),
             ("No number can now come from {}, so a new payoff is needed.", lost),
         )
-        return [sentence.format(links.in_a_list(names)) for sentence, names in sentences if names]
+        return [sentence.format(in_a_list(names)) for sentence, names in sentences if names]
 
     def name(self, doubt: decisions.Doubt) -> str:
         """An input as a reader knows it: a question's number, a range's name, or whose cost it is."""

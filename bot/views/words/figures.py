@@ -1,10 +1,12 @@
 """Numbers and dates as people read them."""
 
 import math
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 _SUFFIXES = ((1e12, "T"), (1e9, "B"), (1e6, "M"))
+_IN_A_LIST = 5
 _CURRENCIES = "$€£¥₹"
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _CALENDAR = (-62e9, 253e9)  # seconds: about the years 5 to 9987
@@ -87,6 +89,12 @@ def signed(score: float) -> str:
 def count(n: float, one: str, many: str = "") -> str:
     """`1 person`, `5 people`."""
     return f"{n:,.10g} {one if n == 1 else many or one + 's'}"
+
+
+def in_a_list(names: Sequence[str]) -> str:
+    """The first few of some names, with commas and an "and"."""
+    *others, last = names if len(names) <= _IN_A_LIST else [*names[:4], f"{len(names) - 4} more"]
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def local(at: float, zone: str) -> datetime:

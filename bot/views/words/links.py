@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from bot.blocks import Row, bold, clip, italic, link
 from bot.language.statements.expressions import numbered
 from bot.views.audience import Audience
-from bot.views.words.figures import percent
+from bot.views.words.figures import in_a_list, percent
 from bot.views.words.starts import opening_of
 from bot.views.words.values import terms_for
 from core import linked_parts
@@ -17,7 +17,6 @@ from core.question import Question
 from core.units import CHANCE
 
 _ON_A_PAGE = 8
-_IN_A_GIST = 5
 _ONE = {"step": "Depends on", "risk": "At risk from", "path": "Can come about through"}
 
 
@@ -30,12 +29,6 @@ def name(audience: Audience, question: Question, reference: s.Reference) -> str:
     if part is None or reference.option >= len(part.ask.options):
         return f"{number} is {negation}one particular option"
     return f"{number} is {negation}{clip(part.ask.options[reference.option], 30)}"
-
-
-def in_a_list(names: Sequence[str]) -> str:
-    """The first few of some names, with commas and an "and"."""
-    *others, last = names if len(names) <= _IN_A_GIST else [*names[:4], f"{len(names) - 4} more"]
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def parts_gist(audience: Audience, question: Question, said: s.Parts) -> str:

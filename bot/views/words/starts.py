@@ -1,6 +1,6 @@
 """How the steps, risks and paths of a yes/no question bear on where its trail starts."""
 
-from bot.views.words.figures import percent
+from bot.views.words.figures import in_a_list, percent
 from core.base_rates import Opening
 from core.kinds import YesNo
 from core.question import Question
@@ -36,8 +36,7 @@ def parts_note(opening: Opening | None) -> str:
         return held(opening)
     whole, start = opening.whole, percent(opening.p)
     roles = {line.statement.role for line in whole.lines}
-    *others, last = (f"{role}s" for role in ("step", "risk", "path") if role in roles)
-    names = f"{', '.join(others)} and {last}" if others else last
+    names = in_a_list([f"{role}s" for role in ("step", "risk", "path") if role in roles])
     come_to = f"The {names} come to {percent(whole.p)}"
     if opening.whole_weight:
         return f"{come_to}. Averaged with the other starting points, that starts the trail at {start}."
