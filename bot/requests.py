@@ -37,7 +37,9 @@ class Table(PageRequest):
 
 
 class Chart(PageRequest):
-    """`chart`."""
+    """`chart`. One that is for a `slide` has a title and labels, and goes to the person's DM."""
+
+    slide: bool = False
 
 
 class ChanceOf(PageRequest):
@@ -143,8 +145,8 @@ class Compare(PageRequest):
     questions: tuple[int, ...]
 
 
-class Scores(PageRequest):
-    """`scores`, `scores last quarter`, `scores 2027 tag launch`. `period` names the span for the heading."""
+class OfPeriod(PageRequest):
+    """A page about a span of time, and perhaps one tag. `period` names the span for the heading."""
 
     period: str = ""
     since: float | None = None
@@ -152,8 +154,20 @@ class Scores(PageRequest):
     tag: str = ""
 
 
+class Scores(OfPeriod):
+    """`scores`, `scores last quarter`, `scores 2027 tag launch`."""
+
+
+class Report(OfPeriod):
+    """`report`, `report last quarter tag okr`."""
+
+
 class Me(PageRequest):
     """`me`."""
+
+
+class CalibrationChart(PageRequest):
+    """`me chart`."""
 
 
 class Calculate(PageRequest):
