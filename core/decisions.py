@@ -117,14 +117,23 @@ def doubts(payoffs: Payoffs) -> list[Doubt]:
     values = np.array(draws.values(scores))
     values -= values[values.mean(axis=1).argmax()]
     least = _NOISE * values.std(axis=1).max()
+    by_draw = np.ascontiguousarray(values.T)
     found = {}
     for payoff, own in zip(payoffs, draws.inputs, strict=True):
         for each in own:
             if each.key not in found and not (each.said and each.said.is_settled):
                 groups = _groups(each, scores[draws.keys.index(each.key)])
-                gains = np.max([np.bincount(groups, weights=row) for row in values], axis=0)
+                gains = _sums_by_group(by_draw, groups).max(axis=1)
                 found[each.key] = Doubt(each, payoff.option, float(gains.sum()) / len(groups))
     return sorted((each for each in found.values() if each.worth > least), key=lambda each: -each.worth)
+
+
+def _sums_by_group(rows: Array, groups: Array) -> Array:
+    """The sum of the rows in each group. A sparse product adds up all the columns in one pass."""
+    from scipy import sparse  # it is slow to import, and most commands never get here
+
+    membership = sparse.csc_array((np.ones(len(groups)), groups, np.arange(len(groups) + 1)))
+    return np.asarray(membership @ rows)
 
 
 def _groups(each: Input, scores: Array) -> Array:

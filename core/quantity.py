@@ -135,9 +135,9 @@ class Inference:
         mean = self.posterior.mean
         is_of_answers = isinstance(self.prior, Table) and self.posterior.untouched
         if mean is not None and self.scale is not PLAIN and not is_of_answers:
-            overhang = self.posterior.cdf(self.scale.low) + self.posterior.sf(self.scale.high)
-            if overhang > 1e-6 or high - low < 10 * self.scale.grain:  # the line's mean is not the answer's
-                mean = None
+            is_coarse = high - low < 10 * self.scale.grain
+            if is_coarse or self.posterior.cdf(self.scale.low) + self.posterior.sf(self.scale.high) > 1e-6:
+                mean = None  # the line's mean is not the answer's
         return Interval(low, median, high, mean, self.never)
 
     def trusting(self, number: int | None) -> "Inference":

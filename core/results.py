@@ -4,11 +4,12 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from core import deadlines
 from core.calibration import Call
-from core.entry import AnyEntry, Entry
+from core.entry import AnyEntry, Entry, Value
 from core.moves import as_of
 from core.question import Question
 from core.scores import LEAST_WEIGHT, TEAM, TRAIL, HeldForecast, Score, score
@@ -151,10 +152,17 @@ def _rivals(question: Question, people: list[HeldForecast], outcome: Outcome) ->
     history = [
         (start, end, team, trail) for (start, team, trail), end in zip(steps, _ends(steps), strict=True)
     ]
-    last = {entry.trail: entry.position for entry in question.entries}  # the same number, so the same lines
-    return question.kind.rivals(
-        people, history, lambda value: question.before(last[value] + 1).trail, outcome
-    )
+    stages = cache(partial(_stages, question))  # only some kinds need them
+    return question.kind.rivals(people, history, lambda value: stages()[value].trail, outcome)
+
+
+def _stages(question: Question) -> dict[Value | None, Question]:
+    """For each number that the trail has had, the question as it last stood with that number."""
+    ends = {entry.trail: end for end, entry in enumerate(question.entries, 1)}
+    stage, stages = Question(question.id, question.channel, question.entries[:1]), {}
+    for value in sorted(ends, key=ends.__getitem__):
+        stages[value] = stage = stage.after(*question.entries[len(stage.entries) : ends[value]])
+    return stages
 
 
 def _as_one_question(calls: list[Call]) -> list[Call]:

@@ -24,6 +24,8 @@ _OVERHANG = 0.1
 """How far the line runs on past an end of a share that some figures touch, as a part of their own spread."""
 _AT_AN_END = 0.05
 """An outcome of exactly 0% or 100% is scored by the chance of coming within this many points of it."""
+_LAST_WITH_HALVES = 2**52
+"""From here on, a float is always a whole number."""
 
 
 class Scale:
@@ -213,7 +215,7 @@ class Count(Scale):
         """The nearest whole number. From halfway it is the lower, as a percentile of whole numbers is."""
         if x <= self.low:
             return self.low
-        return float(math.ceil(x - 0.5)) if x < 2**52 else x
+        return float(math.ceil(x - 0.5)) if x < _LAST_WITH_HALVES else x
 
     def edge(self, side: Side, bound: float) -> float:
         """Halfway between the last whole number on that side and the first that is not."""
@@ -221,11 +223,10 @@ class Count(Scale):
         return edge if edge > self.low else -math.inf
 
     def weight(self, belief: Distribution | Posterior, outcome: float) -> float:
-        """The chance of that whole number. Where it is too slight to subtract, the density is as good."""
-        start, end = self.edge("below", outcome), self.edge("above", outcome)
-        up_to, onward = float(belief.cdf(end)), float(belief.sf(start))
-        chance = up_to - float(belief.cdf(start)) if up_to < onward else onward - float(belief.sf(end))
-        return chance if chance > 1e-6 * min(up_to, onward) else min(super().weight(belief, outcome), 1)
+        """The chance of that whole number. For one too large to have halves, the density is as good."""
+        if outcome >= _LAST_WITH_HALVES:
+            return min(super().weight(belief, outcome), 1)
+        return float(belief.chances([self.edge("below", outcome), self.edge("above", outcome)])[0])
 
     def _can_tie(self, value: float) -> bool:
         return self.answer(value) == value

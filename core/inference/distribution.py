@@ -144,6 +144,22 @@ class Distribution(Factor):
         return self._tail(np.clip(np.asarray(x, dtype=float), *self.support), 1)
 
     @np.errstate(all="ignore")
+    def chances(self, edges: ArrayLike) -> Array:
+        """The chance of lying between each of some rising edges and the next.
+
+        Where that is too slight a part of its tail to find by subtraction, the density is as good.
+        """
+        edges = np.asarray(edges, dtype=float)
+        below, above, widths = self.cdf(edges), self.sf(edges), np.diff(edges)
+        up_to, onward = below[1:], above[:-1]
+        chances = np.where(up_to < onward, up_to - below[:-1], onward - above[1:])
+        slight = (chances <= 1e-6 * np.minimum(up_to, onward)) & np.isfinite(widths)
+        if slight.any():
+            by_density = np.exp(self.logpdf(edges[:-1] + widths / 2)) * widths
+            chances = np.where(slight, np.minimum(by_density, 1), chances)
+        return chances
+
+    @np.errstate(all="ignore")
     def quantile(self, p: ArrayLike) -> Array:
         """The x whose `cdf` is p."""
         return self._quantile(np.asarray(p, dtype=float))

@@ -1,6 +1,7 @@
 """What has been seen, and how likely that was under each truth."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -101,6 +102,19 @@ class Trials(Factor):
             "observed 7/20",
         )
 
+    @classmethod
+    def pooled(cls, counts: Sequence["Trials"]) -> tuple["Trials", float]:
+        """Several counts as one, and the log of the constant that turns its likelihood into theirs.
+
+        >>> both, log_factor = Trials.pooled([Trials(1, 2), Trials(1, 1)])  # 2x(1 − x)·x against 3x²(1 − x)
+        >>> both.successes, both.trials, round(math.exp(log_factor), 9)
+        (2.0, 3.0, 0.666666667)
+        """
+        successes, trials = np.array([(each.successes, each.trials) for each in counts], dtype=float).T
+        hits, total = float(successes.sum()), float(trials.sum())
+        log_factor = float(_log_choose(trials, successes).sum() - _log_choose(total, hits))
+        return cls(hits, total, counts[0].in_percent), log_factor
+
     @cached_property
     def _shape(self) -> Beta | Percent:
         beta = Beta(self.successes + 1, self.trials - self.successes + 1)
@@ -129,6 +143,10 @@ class Trials(Factor):
     def decay(self, side: int) -> Decay:
         """It is constant past an end."""
         return FLAT if math.isinf(self.support[side > 0]) else FAST
+
+
+def _log_choose(n: Array | float, k: Array | float) -> Array:
+    return np.asarray(-np.log1p(n) - special.betaln(k + 1, n - k + 1))
 
 
 Observation = Reading | Trials
@@ -163,10 +181,11 @@ class Doubted(Factor):
         else:
             log_density = math.log(scale / math.pi) - 2 * math.log(math.hypot(scale, gap))
         self.log_junk = math.log(reading.doubt) + log_density
+        self._landmarks = reading.landmarks()
 
     def landmarks(self) -> list[Landmark]:
         """Those of the reading."""
-        return self.reading.landmarks()
+        return self._landmarks
 
     def decay(self, side: int) -> Decay:
         """Junk is as likely under any truth, so it tames no tail."""

@@ -45,7 +45,11 @@ class Posterior:
         self.observations = observations
         self._low, self._high = _possible(prior, observations, lower, upper)
         self._likelihoods = [_likelihood(seen, prior) for seen in observations]
-        self._factors = [prior, *self._likelihoods]
+        self._factors = [prior, *(each for each in self._likelihoods if not isinstance(each, Trials))]
+        self._log_factor = 0.0
+        if counts := [seen for seen in observations if isinstance(seen, Trials)]:
+            totals, self._log_factor = Trials.pooled(counts)
+            self._factors.append(totals)
         if shift:
             self._factors.append(Tilt(prior, shift))
         if lean:
@@ -68,7 +72,7 @@ class Posterior:
     @property
     def log_evidence(self) -> float:
         """The log of ∫ prior · likelihoods from `lower` to `upper`."""
-        return self._area.level + self._area.log_size
+        return self._area.level + self._area.log_size + self._log_factor
 
     @np.errstate(all="ignore")
     def quantiles(self, ps: Iterable[float]) -> tuple[float, ...]:
@@ -91,17 +95,19 @@ class Posterior:
 
     def cdf(self, x: float) -> float:
         """The chance of x or less."""
-        return self._chance(self._low, min(x, self._high))
+        return float(self.chances([-math.inf, x])[0])
 
     def sf(self, x: float) -> float:
         """The chance of more than x."""
-        return self._chance(max(x, self._low), self._high)
+        return float(self.chances([x, math.inf])[0])
 
     @np.errstate(all="ignore")
-    def _chance(self, low: float, high: float) -> float:
-        if (low, high) == (self._low, self._high):
-            return 1.0
-        return self._area.share_between(low, high)
+    def chances(self, edges: ArrayLike) -> Array:
+        """The chance of lying between each of some rising edges and the next."""
+        within = np.clip(np.asarray(edges, dtype=float), self._low, self._high)
+        if within.tolist() == [self._low, self._high]:
+            return np.ones(1)
+        return self._area.shares_between(within)
 
     @np.errstate(all="ignore")
     def logpdf(self, x: ArrayLike) -> Array:
@@ -197,7 +203,9 @@ def _reaches(prior: Distribution, low: float, high: float) -> bool:
     return max(low, prior.support[0]) < min(high, prior.support[1])
 
 
+@lru_cache(maxsize=256)
 def _likelihood(seen: Observation, prior: Distribution) -> Factor:
+    """Remembered, since scoring a question works out a posterior for each step of its trail."""
     if isinstance(seen, Trials) or not seen.doubt:
         return seen
     return Doubted(seen, _bulk(prior, max(seen.support[0], prior.support[0])))

@@ -104,12 +104,17 @@ class Area:
         shares = np.exp(np.fmin(log_shares, 0))
         return min(float(((self._scaled[1] * shares) @ WEIGHTS).sum()), 1.0)
 
-    def share_between(self, low: float, high: float) -> float:
-        """The share of the area in a stretch, integrated afresh so that a tiny share keeps its digits."""
+    def shares_between(self, edges: Array) -> Array:
+        """The share of the area from each edge to the next. It is integrated afresh, to keep its digits."""
+        low, *inner, high = edges.tolist()
         if low >= high:
-            return 0.0
-        part = _refine(self.factors, self.landmarks, (low, high), focus=self.focus)
-        return math.exp(min(part.log_size - self.log_size, 0))
+            return np.zeros(len(edges) - 1)
+        cuts = [Landmark(edge, math.inf, corner=True) for edge in inner]
+        part = _refine(self.factors, [*self.landmarks, *cuts], (low, high), focus=self.focus)
+        anchors, sides = part.panels.anchor[:, 0], part.panels.side[:, 0]
+        stretches = np.where(sides > 0, edges.searchsorted(anchors, "right"), edges.searchsorted(anchors)) - 1
+        masses = np.bincount(stretches, part.masses, len(edges) - 1)
+        return np.asarray(masses / masses.sum() * math.exp(min(part.log_size - self.log_size, 0)))
 
     def mean(self) -> float:
         """The average of x."""

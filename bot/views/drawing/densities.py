@@ -173,8 +173,9 @@ def _curves(axes: Axes, beliefs: list[Belief], low: float, high: float, *, log: 
 def _columns(axes: Axes, beliefs: list[Belief], scale: Scale, low: float, high: float) -> None:
     """The chance of each whole number, with the beliefs side by side."""
     counts, width = np.arange(math.ceil(low), math.floor(high) + 1.0), 0.8 / len(beliefs)
+    edges = [scale.edge("below", counts[0]), *(counts + 0.5)]
     for place, belief in enumerate(beliefs):
-        chances = [scale.weight(belief.shape, count) for count in counts.tolist()]
+        chances = belief.shape.chances(edges)
         middles = counts - 0.4 + (place + 0.5) * width
         alpha = 0.45 if belief.name == "Prior" else 0.9
         axes.bar(middles, chances, 0.9 * width, color=belief.colour, alpha=alpha, label=belief.name)

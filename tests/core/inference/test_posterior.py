@@ -161,3 +161,21 @@ def test_surprise_in_orders_of_magnitude_and_under_heavy_tails():
 def test_refusals_name_their_cause(problem, cause):
     with pytest.raises(Refusal, match=cause):
         answer(problem)
+
+
+def test_the_chances_between_edges_are_each_stretchs_own():
+    belief, exact = Posterior(Normal(0, 2), lower=-1), stats.truncnorm(-0.5, math.inf, scale=2)
+    edges = [-math.inf, -3, -1, 0, 0.001, 2.5, 9, math.inf]
+    assert belief.chances(edges) == pytest.approx(np.diff(exact.cdf(edges)), rel=1e-9)
+    assert belief.chances([40, 41]) == pytest.approx([exact.sf(40) - exact.sf(41)], rel=1e-9, abs=0)
+    assert belief.chances([-5, -4, -3]).tolist() == [0, 0]
+
+
+def test_several_counts_give_the_product_of_their_likelihoods():
+    counts = (3, 10), (0, 4), (45, 50)
+    belief = Posterior(Beta(2, 3), tuple(Trials(*each) for each in counts))
+    ways = math.prod(math.comb(trials, successes) for successes, trials in counts)
+    assert belief.quantiles([0.05, 0.95]) == pytest.approx(stats.beta(50, 19).ppf([0.05, 0.95]), rel=1e-10)
+    assert math.exp(belief.log_evidence) == pytest.approx(
+        ways * special.beta(50, 19) / special.beta(2, 3), rel=1e-10, abs=0
+    )
