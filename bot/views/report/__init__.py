@@ -1,0 +1,1 @@
+"""A report on a period, as one web page that needs nothing else."""
