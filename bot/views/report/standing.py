@@ -125,7 +125,7 @@ def _direction(move: Move) -> str:
 
 def _open_notes(period: Period, story: Story) -> list[str]:
     question, audience, notes = story.question, period.audience, []
-    if story.today.hidden(audience.now):
+    if story.today.hidden(audience.now) and question.latest.team is None:
         notes.append("Forecasts are hidden")
     if question.kind.is_forecast and question.headline is not None:
         side = "trail" if question.latest.team is None else "team"
