@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -22,6 +23,8 @@ ENOUGH_EVIDENCE = 15
 STRENGTHS = np.linspace(-4, 8, 601)
 STRENGTH_PRIOR_SD = 2.0
 WIDEST_STRENGTH = 1.5
+_FULL_GROUP = 10  # questions
+_WIDER_CUTS = (0, 0.15, 0.35, 0.65, 0.85, 1), (0, 0.35, 0.65, 1)
 
 Verdict = Literal["overconfident", "underconfident", "too high", "too low", "calibrated"]
 Call = tuple[float, bool, float]
@@ -93,6 +96,40 @@ def bins(records: Iterable[Call]) -> list[Bin]:
             low, high = max(2 * index - 1, 0) / 20, min(2 * index + 1, 20) / 20
             found[index].append(Bin(low, high, 1, weight, p, float(happened)))
     return [_merge(parts) for parts in found if parts]
+
+
+def grouped(found: Sequence[Bin], most: int) -> list[Bin]:
+    """Bins joined into at `most` so many groups, and into fewer while the average group would be thin.
+
+    >>> thin = bins([(0.1, False, 1), (0.7, True, 1), (0.9, False, 1)])
+    >>> [(b.low, b.high, b.count) for b in grouped(thin, BINS)]
+    [(0.05, 0.15, 1), (0.65, 0.95, 2)]
+    """
+    groups, enough = list(found), round(sum(b.weight for b in found), 6) / _FULL_GROUP
+    for cuts in _WIDER_CUTS:
+        if len(groups) > min(most, enough):
+            parts = ([b for b in found if low <= b.low < high] for low, high in pairwise(cuts))
+            groups = [_merge(part) for part in parts if part]
+    return groups
+
+
+def leanings(questions: Iterable[Sequence[Call]]) -> Bin | None:
+    """How sure someone was of the answers that they made more likely than not, and how often those came true.
+
+    Each question's calls are given apart. A yes/no question's share one outcome, and under 50% they back No.
+
+    >>> found = leanings([[(0.2, False, 1)], [(0.6, False, 0.5), (0.4, True, 0.5)], [(0.5, True, 1)]])
+    >>> found.weight, found.said, found.happened
+    (2.0, 0.7, 0.5)
+    """
+    backed: list[Call] = []
+    for calls in questions:
+        sides = list(calls)
+        if len({happened for _, happened, _ in calls}) == 1:
+            sides += [(1 - p, not happened, weight) for p, happened, weight in calls]
+        total = math.fsum(weight for p, _, weight in sides if p > 0.5)
+        backed += [(p, happened, weight / total) for p, happened, weight in sides if p > 0.5 and weight]
+    return _merge(bins(backed)) if backed else None
 
 
 def lesson(records: Sequence[Call]) -> Lesson | None:

@@ -1,75 +1,72 @@
-"""What all pictures share: their look, their heading, and axes of dates."""
+"""A question's picture: which words it may show, its heading, and axes of dates."""
 
 import re
-from typing import Any
 from zoneinfo import ZoneInfo
 
-from matplotlib import dates, font_manager
+from matplotlib import dates
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
-from bot.blocks import clip
-from bot.markup import CHANNEL, PERSON, with_emoji
+from bot.blocks import clip, text_of
+from bot.markup import CHANNEL, PERSON
 from bot.views.cards.card import summary
+from bot.views.drawing.lettering import drawable, is_readable
+from bot.views.drawing.page import Page, as_of
 from bot.views.words.figures import day, local
+from bot.views.words.lines import Wording
+from bot.views.words.links import condition_rows
 from bot.views.words.terms import Terms
+from core import limits
 from core.entry import DAY
 
-TEAM, TRAIL, MUTED, INK = "#1264a3", "#d9730d", "#8a8a8f", "#1d1c1d"
-WIDTH = 9.0
+MEANINGS = {
+    "Prior": "Prior: before the evidence",
+    "Trail": "Trail: what the written reasons add up to",
+    "Team": "Team: everyone's forecasts, pooled",
+}
 _OPTION_IN_GISTS = 30
 _SECTION = re.compile(" · (?=Team |Trail )")
 _TIMES_SHOWN_UNDER = 4  # days
-STYLE: dict[Any, Any] = {
-    "text.parse_math": False,
-    "text.usetex": False,
-    "font.family": "DejaVu Sans",
-    "font.size": 10,
-    "text.color": INK,
-    "savefig.dpi": 130,
-    "axes.edgecolor": "#c9c9cc",
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.spines.left": False,
-    "axes.axisbelow": True,
-    "grid.color": "#ececee",
-    "ytick.left": False,
-    "xtick.color": "#616061",
-    "ytick.color": "#616061",
-    "legend.frameon": False,
-}
 
 
-def _drawable(text: str) -> str:
-    font = font_manager.get_font(font_manager.findfont(STYLE["font.family"]))
-    return "".join(c for c in with_emoji(text) if c.isspace() or font.get_char_index(ord(c)))
+class Canvas:
+    """One picture of a question. Only one that is for a `slide` shows people's words."""
 
+    def __init__(self, wording: Wording, *, slide: bool) -> None:
+        self.wording, self.question, self.terms, self.slide = wording, wording.question, wording.terms, slide
 
-def legible(terms: Terms, text: str, most: int = 200) -> str:
-    """Text without the characters that the font lacks. An option that would lose letters goes by number.
+    def legible(self, text: str, most: int = 300) -> str:
+        """The bot's own words, as the font can draw them. An option that would lose letters goes by number.
 
-    So does one that mentions a person or a channel, since a name in a picture could never be erased.
-    """
-    names = dict(enumerate(terms.question.ask.options, 1))
-    for number in sorted(names, key=lambda number: -len(names[number])):
-        letters = "".join(filter(str.isalnum, names[number]))
-        mentions = PERSON.search(names[number]) or CHANNEL.search(names[number])
-        if mentions or _drawable(letters) != letters or not _drawable(names[number]).strip():
-            for spelled in names[number], clip(names[number], _OPTION_IN_GISTS):
-                text = text.replace(spelled, f"Option {number}")
-    return clip(_drawable(text), most)
+        So does one that mentions a person or a channel, since a name in a picture could never be erased.
+        """
+        names = dict(enumerate(self.question.ask.options, 1))
+        for number in sorted(names, key=lambda number: -len(names[number])):
+            letters = "".join(filter(str.isalnum, names[number]))
+            mentions = CHANNEL.search(names[number]) or (PERSON.search(names[number]) and not self.slide)
+            if mentions or drawable(letters) != letters or not drawable(names[number]):
+                for spelled in names[number], clip(names[number], _OPTION_IN_GISTS):
+                    text = text.replace(spelled, f"Option {number}")
+        return clip(drawable(self._named(text) if self.slide else text), most)
 
+    def quoted(self, words: str) -> str:
+        """People's words. Nothing unless this is for a slide, and the font has most of their letters."""
+        words = self._named(words) if self.slide else ""
+        return drawable(words) if is_readable(words) else ""
 
-def sheet(terms: Terms, subject: str, height: float) -> Figure:
-    """An empty figure, headed by the question's number and where it stands."""
-    figure = Figure(figsize=(WIDTH, height), layout="constrained")
-    figure.get_layout_engine().set(rect=(0.01, 0.01, 0.98, 0.99 - 0.7 / height))  # type: ignore[union-attr, call-arg]
-    figure.text(0.02, 1 - 0.33 / height, f"Q{terms.question.id} · {subject}", size=14, weight="bold")
-    figure.text(
-        0.02, 1 - 0.6 / height, legible(terms, _SECTION.sub("  |  ", summary(terms)), 115), color="#616061"
-    )
-    return figure
+    def _named(self, words: str) -> str:
+        return CHANNEL.sub("#channel", self.wording.audience.named(words))
+
+    def page(self, subject: str, height: float) -> Page:
+        """An empty page, headed by its subject and where the question stands. A slide ignores `height`."""
+        audience, question = self.wording.audience, self.question
+        named, dated = f"Q{question.id} · {subject}", as_of(audience.now, question.zone)
+        subtitles = [self.legible(_SECTION.sub(" | ", summary(self.terms)))]
+        if not self.slide:
+            return Page(named, subtitles, dated, height)
+        subtitles += [self.quoted(text_of(row)) for row in condition_rows(audience, question)]
+        title = self.quoted(audience.title(question, limits.TITLE_LENGTH))
+        return Page(title or named, subtitles, f"{named} · {dated}" if title else dated, None)
 
 
 def moment(terms: Terms, at: float, *, timed: bool) -> str:

@@ -1,28 +1,27 @@
 """A number or date question: the prior, the estimates, the posterior and the team, on one axis."""
 
 import math
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator, PercentFormatter
 
-from bot.views.drawing import canvas
+from bot.views.drawing import reasons
+from bot.views.drawing.beliefs import Bar, Belief, beliefs_of, estimates_of
+from bot.views.drawing.canvas import MEANINGS, Canvas, date_axis
+from bot.views.drawing.lettering import wrapped
+from bot.views.drawing.page import GREY, INK, Note
 from bot.views.words.figures import percent
-from bot.views.words.lines import Wording
 from bot.views.words.values import Amounts
-from core import quantity
-from core.inference import Distribution, Posterior
+from core.entry import Interval
 from core.inference.distribution import Lump
 from core.question import Question
 from core.recalculation import is_outdated, team_is_narrowed
-from core.refusal import Refusal
 from core.scales import Scale
 from core.statements import Estimate, Observed
 
-_LEVELS = (0.01, 0.05, 0.5, 0.95, 0.99)
-_SHOWN_ESTIMATES = 8
 _LOG_FROM = 15
 _REACH = 6
 """How many of the answer's own widths the axis may stretch, to take in a wide prior or a stray estimate."""
@@ -32,80 +31,7 @@ _NOTABLE = 0.1
 _FIRST_DAY, _LAST_DAY = -300_000.0, 2_000_000.0
 """Well inside the calendar, since matplotlib puts ticks beyond an axis's ends."""
 _MOST_DIGITS = 150
-_LARGEST = 1e300
-
-
-class Belief(NamedTuple):
-    """A curve, and its quantiles at `_LEVELS`."""
-
-    name: str
-    colour: str
-    shape: Distribution | Posterior
-    quantiles: tuple[float, ...]
-
-
-class Bar(NamedTuple):
-    """A row under the curves: a middle value and its 90% interval."""
-
-    name: str
-    colour: str
-    low: float
-    middle: float
-    high: float
-
-
-def _quantile(shape: Distribution | Posterior, level: float) -> float:
-    """A heavy tail can pass the largest number, and is drawn as stopping short of it."""
-    try:
-        x = shape.quantiles([level])[0] if isinstance(shape, Posterior) else float(shape.quantile(level))
-    except Refusal:
-        x = math.copysign(math.inf, level - 0.5)
-    x = next((lump.value for lump in shape.lumps if lump.start <= x <= lump.end), x)
-    return min(max(x, -_LARGEST), _LARGEST)
-
-
-def _beliefs(question: Question) -> list[Belief]:
-    shapes: list[tuple[str, str, Distribution | Posterior]] = []
-    scale = question.kind.scale
-    if question.latest.trail is not None and (found := quantity.infer(question.trail, scale)):
-        if question.trail.evidence:
-            shapes.append(("Prior", canvas.MUTED, found.prior))
-        shapes.append(("Trail", canvas.TRAIL, found.posterior))
-    if question.latest.team is not None:
-        ranges = [entry.statement.belief for entry in question.forecasts.values()]
-        cuts = question.trail if team_is_narrowed(question) else None
-        team, _ = quantity.team_belief(ranges, cuts, scale)  # type: ignore[arg-type]
-        shapes.append(("Team", canvas.TEAM, team))
-    return [
-        Belief(name, colour, shape, tuple(scale.answer(_quantile(shape, p)) for p in _LEVELS))
-        for name, colour, shape in shapes
-    ]
-
-
-def _reading(seen: Estimate | Observed, scale: Scale) -> tuple[float, float, float]:
-    if isinstance(seen, Observed):
-        rate = seen.successes / seen.trials * (100 if scale.name == "share" else 1)
-        return rate, rate, rate
-    reach = seen.spread * quantity.half_width(0.9, seen.df)
-    if not seen.oom:
-        return seen.value - reach, seen.value, seen.value + reach
-    size, factor = seen.value - seen.origin, 10 ** min(reach, 100)
-    return seen.origin + size / factor, seen.value, seen.origin + size * factor
-
-
-def _estimates(wording: Wording) -> list[Bar]:
-    """The latest estimates. One that is more likely junk than not says so."""
-    question, scale = wording.question, wording.question.kind.scale
-    found = quantity.infer(question.trail, scale) if question.latest.trail is not None else None
-    junk = found.junk() if found else {}
-    lines = [line for line in question.trail.evidence if isinstance(line.statement, Estimate | Observed)]
-    bars = []
-    for line in lines[-_SHOWN_ESTIMATES:]:
-        gist = canvas.legible(wording.terms, wording.said(line).gist.removeprefix("Estimate "), 34)
-        doubted = junk.get(line.number, 0) > 0.5
-        name = f"e{line.number}  {gist}" + ("\n(probably junk)" if doubted else "")
-        bars.append(Bar(name, canvas.MUTED if doubted else canvas.INK, *_reading(line.statement, scale)))
-    return bars
+_LABEL_WIDTH = 5.0  # inches
 
 
 def _is_logarithmic(beliefs: list[Belief], marks: list[float]) -> bool:
@@ -165,9 +91,10 @@ def _curves(axes: Axes, beliefs: list[Belief], low: float, high: float, *, log: 
                 axes.text(lump.value, chance, f"  {percent(chance)}", color=belief.colour, size=9)
         heights *= max(0, 1 - sum(spikes.values()))
         style: dict[str, Any] = {"linestyle": "--", "zorder": 3} if prior else {}
-        axes.plot(xs, heights, color=belief.colour, linewidth=2, label=belief.name, **style)
+        axes.plot(xs, heights, color=belief.colour, linewidth=2, label=MEANINGS[belief.name], **style)
         axes.fill_between(xs, heights, color=belief.colour, alpha=0.05 if prior else 0.14, linewidth=0)
     axes.set(ylim=(0, 1.12), yticks=[])
+    axes.set_title("How likely each answer is: higher is likelier", color=GREY)
 
 
 def _columns(axes: Axes, beliefs: list[Belief], scale: Scale, low: float, high: float) -> None:
@@ -178,7 +105,8 @@ def _columns(axes: Axes, beliefs: list[Belief], scale: Scale, low: float, high: 
         chances = belief.shape.chances(edges)
         middles = counts - 0.4 + (place + 0.5) * width
         alpha = 0.45 if belief.name == "Prior" else 0.9
-        axes.bar(middles, chances, 0.9 * width, color=belief.colour, alpha=alpha, label=belief.name)
+        axes.bar(middles, chances, 0.9 * width, color=belief.colour, alpha=alpha, label=MEANINGS[belief.name])
+    axes.set_title("The chance of each answer", color=GREY)
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
 
@@ -191,9 +119,10 @@ def _bars(axes: Axes, bars: list[Bar], low: float, high: float) -> None:
         axes.plot(middle, row, marker, color=bar.colour, markersize=8, markeredgecolor="white", clip_on=False)
     axes.set_yticks(range(len(bars)), [bar.name for bar in bars], size=9)
     axes.set_ylim(len(bars) - 0.4, -0.6)
+    axes.set_title("Best guess (the median) and 90% likely range", color=GREY)
 
 
-def _number_axis(axes: Axes, words: Amounts, low: float, high: float, *, log: bool) -> None:
+def _number_axis(axes: Axes, canvas: Canvas, words: Amounts, low: float, high: float, *, log: bool) -> None:
     if log:
         axes.set_xscale("log")
         subs = (1, 3) if high / low < 3000 else (1,)
@@ -201,42 +130,45 @@ def _number_axis(axes: Axes, words: Amounts, low: float, high: float, *, log: bo
         axes.xaxis.set_minor_locator(NullLocator())
     else:
         longest = max(len(words.amount(x, (high - low) / 10)) for x in (low, high))
-        most, whole = max(2, min(8, 55 // longest)), bool(words.question.kind.scale.grain)
+        most, whole = (
+            max(2, min(8, (40 if canvas.slide else 55) // longest)),
+            bool(words.question.kind.scale.grain),
+        )
         axes.xaxis.set_major_locator(MaxNLocator(most, steps=[1, 2, 5, 10], integer=whole, min_n_ticks=1))
 
     def label(x: float, _: int) -> str:
         step = 0 if log else (high - low) / 10
-        return canvas.legible(words, words.amount(x if abs(x) > 1e-9 * step else 0, step))
+        return canvas.legible(words.amount(x if abs(x) > 1e-9 * step else 0, step))
 
     axes.xaxis.set_major_formatter(FuncFormatter(label))
 
 
-def _footnote(question: Question, beliefs: list[Belief], *, log: bool) -> str:
+def _axis_label(question: Question, subject: str, beliefs: list[Belief], estimates: int, *, log: bool) -> str:
+    """What the axis shows, and what a reader must know so as not to misread it."""
     never = any(getattr(value, "never", 0) for value in (question.latest.team, question.latest.trail))
     seen = len(question.trail.having(Estimate) + question.trail.having(Observed))
-    notes = ["Medians and 90% intervals" + (", given that it happens" if never else "")]
-    if seen > _SHOWN_ESTIMATES:
-        notes.append(f"The latest {_SHOWN_ESTIMATES} of {seen} estimates")
+    notes = [
+        subject + (", given that it happens" if never else "") + (", on a logarithmic scale" if log else "")
+    ]
+    if seen > estimates:
+        notes.append(f"The latest {estimates} of {seen} estimates")
     if question.ask.scale == "share":  # a curve cannot show the chance of exactly 0% or 100%
         for belief in beliefs[-2:]:
             for end, chance in ("0%", float(belief.shape.cdf(0))), ("100%", float(belief.shape.sf(100))):
                 if chance >= _NOTABLE:
                     notes.append(f"{belief.name}: {percent(chance)} on exactly {end}")
-    if log:
-        notes.append("Logarithmic scale")
-    lines = [" · ".join(notes)]
     if team_is_narrowed(question):
-        lines.append("The team's curve is given what has been ruled out")
+        notes.append("The team's curve is given what has been ruled out")
     if question.resolution and is_outdated(question):
-        lines.append("The curves follow newer rules than the numbers that it was resolved with")
-    return "\n".join(lines)
+        notes.append("The curves follow newer rules than the numbers that it was resolved with")
+    return "\n".join(wrapped(" · ".join(notes), _LABEL_WIDTH, 10, 4))
 
 
-def draw(wording: Wording) -> Figure:
+def draw(canvas: Canvas) -> Figure:
     """Curves above, and below them each one's interval beside the estimates'."""
-    question, words = wording.question, wording.terms
+    question, words = canvas.question, canvas.terms
     assert isinstance(words, Amounts)
-    beliefs, estimates, dates = _beliefs(question), _estimates(wording), words.on_calendar
+    beliefs, estimates, dates = beliefs_of(question), estimates_of(canvas), words.on_calendar
     bars = [Bar(b.name, b.colour, *b.quantiles[1:-1]) for b in beliefs]
     first = int(bars[0].name == "Prior")
     bars[first:first] = estimates
@@ -255,12 +187,12 @@ def draw(wording: Wording) -> Figure:
         "Before and after the evidence" if first else "When it may happen" if dates else "What it may be"
     )
     rows = 0.3 * len(bars) + 0.2
-    figure = canvas.sheet(words, subject, 4.2 + rows)
-    above, below = figure.subplots(2, sharex=True, height_ratios=(2.7, rows))
+    page = canvas.page(subject, 5.2 + rows)
+    above, below = page.figure.subplots(2, sharex=True, height_ratios=(2.4, rows))
     if dates:
-        canvas.date_axis(below, words, high - low)
+        date_axis(below, words, high - low)
     else:
-        _number_axis(below, words, low, high, log=log)
+        _number_axis(below, canvas, words, low, high, log=log)
     below.set_xlim(low, high)
     if in_columns:
         _columns(above, beliefs, scale, low, high)
@@ -269,11 +201,23 @@ def draw(wording: Wording) -> Figure:
     _bars(below, bars, low, high)
     for x in happened:
         label = "Outcome" if low <= x <= high else "Outcome (off the scale)"
-        above.axvline(x, color=canvas.INK, linestyle=":", label=label)
-        below.axvline(x, color=canvas.INK, linestyle=":")
+        above.axvline(x, color=INK, linestyle=":", label=label)
+        below.axvline(x, color=INK, linestyle=":")
     for axes in above, below:
         axes.grid(axis="x")
     above.tick_params(bottom=False)
-    above.legend(loc="lower right", bbox_to_anchor=(1, 0.98), ncols=4)
-    below.set_xlabel(_footnote(question, beliefs, log=log), color=canvas.MUTED, size=9)
-    return figure
+    unit = canvas.legible(question.unit)
+    measure = "The date" if dates else f"The answer ({unit})" if unit else "The answer"
+    below.set_xlabel(_axis_label(question, measure, beliefs, len(estimates), log=log))
+    page.key(list(zip(*above.get_legend_handles_labels(), strict=True)))
+    if canvas.slide:
+        page.aside(reasons.HEADING, [_note(canvas, words, each) for each in reasons.biggest(question)])
+    return page.figure
+
+
+def _note(canvas: Canvas, words: Amounts, reason: reasons.Reason) -> Note:
+    before, after, change = reason.before, reason.line.trail, ""
+    if isinstance(before, Interval) and isinstance(after, Interval):
+        was, now = words.middle(before), words.middle(after)
+        change = f"still {now}" if was == now else f"{was} → {now}"
+    return reasons.note(canvas, reason, change)

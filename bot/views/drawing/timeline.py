@@ -1,10 +1,10 @@
 """The history of a yes/no or choice question, with the evidence that moved it most."""
 
 import math
-import textwrap
 from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
+from string import ascii_uppercase
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -12,26 +12,23 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from bot.blocks import clip
-from bot.views.drawing import canvas
+from bot.views.drawing import reasons
+from bot.views.drawing.canvas import MEANINGS, Canvas, date_axis, moment
+from bot.views.drawing.page import BADGE, INK, MUTED, TEAM, TRAIL, Page
 from bot.views.words.figures import percent
-from bot.views.words.lines import Wording
-from bot.views.words.links import news_of
 from bot.views.words.terms import Terms
 from core.entry import DAY, AnyEntry, Value
-from core.moves import is_passed_on, steps
 from core.odds import to_bits
 from core.question import Question
 from core.results import known_at
-from core.statements import Follow, StartingPoint
 
-_NOTED = 5
+_BADGE_GAP = 0.045  # of the axis
 _CROWDED = 200  # steps
 OPTION_COLOURS = ("#1264a3", "#d9730d", "#2e9e6b", "#b5438f", "#7a5cc6", "#5f6b73")
 _SHORTEST = 600 / DAY
 _TOO_CLOSE = 0.01  # of the axis
 
 Curve = list[tuple[float, Any]]
-_Note = tuple[AnyEntry, Value | None, int]
 
 
 class Clock:
@@ -57,12 +54,12 @@ class Clock:
         """Set the axis's ends and write its dates."""
         first, end = self.places[0], self.places[-1]
         axes.set_xlim(first - (end - first) / 50, end)
+        axes.set_xlabel("Date, with one step for each change" if self._even else "Date")
         if not self._even:
-            return canvas.date_axis(axes, self._terms, end - first)
-        ticks = range(0, len(self._days), math.ceil(len(self._days) / 7))
-        axes.set_xticks(ticks, [canvas.moment(self._terms, self._days[n], timed=True) for n in ticks])
-        axes.set_xlabel("One step for each change", color=canvas.MUTED, size=9, loc="right")
-        return None
+            date_axis(axes, self._terms, end - first)
+            return
+        ticks = range(0, len(self._days), math.ceil(len(self._days) / 6))
+        axes.set_xticks(ticks, [moment(self._terms, self._days[n], timed=True) for n in ticks])
 
 
 def _curve(question: Question, side: int, clock: Clock) -> Curve:
@@ -87,20 +84,6 @@ def _plot(axes: Axes, curve: Curve, option: int, colour: str, layer: int) -> Any
     return axes.step(days, heights, where="post", color=colour, linewidth=width)[0]
 
 
-def _noted(question: Question) -> list[_Note]:
-    """The messages that moved the trail most: each one's main line, the number before it, and its lines."""
-    messages: dict[tuple[str, float], list[tuple[AnyEntry, Value | None, float]]] = {}
-    for step in steps(question, "trail"):
-        if (step[0].number or is_passed_on(step[0])) and step[0].trail is not None:
-            messages.setdefault((step[0].source, step[0].at), []).append(step)
-    biggest = sorted(messages.values(), key=lambda lines: (lines[0][1] is not None, -lines[0][2]))[:_NOTED]
-    noted = []
-    for lines in biggest:
-        line, before, _ = min(lines, key=lambda step: isinstance(step[0].statement, StartingPoint))
-        noted.append((line, before, len(lines)))
-    return sorted(noted, key=lambda note: note[0].position)
-
-
 def _most_moved(line: AnyEntry, before: Value | None, options: Sequence[int]) -> int:
     """The option whose odds a line changed most or, for a starting point, the likeliest."""
 
@@ -112,80 +95,86 @@ def _most_moved(line: AnyEntry, before: Value | None, options: Sequence[int]) ->
     return max(options, key=change)
 
 
-def _caption(wording: Wording, note: _Note, option: int, name: str) -> str:
-    line, before, lines = note
-    if isinstance(line.statement, Follow):
-        caption = [news_of(line.statement)]
-    else:
-        caption = [f"e{line.number} and {lines - 1} more" if lines > 1 else f"e{line.number}"]
-        gist = canvas.legible(wording.terms, wording.said(line).gist)
-        caption += textwrap.wrap(gist, 23, max_lines=2, placeholder="…")
-    if before is not None:
-        was, now = (percent(_height(value, option), certain=True) for value in (before, line.trail))
-        caption.append(f"{clip(name, 10)} {was} → {now}".strip())
-    return "\n".join(caption)
+def _annotate(page: Page, axes: Axes, canvas: Canvas, options: dict[int, str], clock: Clock) -> None:
+    """List the biggest reasons beside the plot, and tie each to its step by a letter in a row above it."""
+    notes, places = [], []
+    for letter, reason in zip(ascii_uppercase, reasons.biggest(canvas.question), strict=False):
+        line, option = reason.line, _most_moved(reason.line, reason.before, list(options))
+        change = ""
+        if reason.before is not None:
+            was, now = (
+                percent(_height(value, option), certain=True) for value in (reason.before, line.trail)
+            )
+            change = f"{clip(options[option], 20)} {was} → {now}"
+        notes.append(reasons.note(canvas, reason, change, letter))
+        at = max(entry.at for entry in canvas.question.entries if entry.position <= line.position)
+        places.append((clock.place(at), _height(line.trail, option)))
+    places, (left, right) = places[: page.aside(reasons.HEADING, notes)], axes.get_xlim()
+    row = _spread([(x - left) / (right - left) for x, _ in places], _BADGE_GAP)
+    for note, place, x in zip(notes, places, row, strict=False):
+        leader = {"arrowstyle": "-", "color": MUTED, "linewidth": 0.7, "shrinkA": 0}
+        axes.annotate(note.badge, place, (x, 1.02), textcoords="axes fraction", arrowprops=leader, **BADGE)
+        axes.plot(*place, "o", color="white", markeredgecolor=INK, zorder=4)
 
 
-def _annotate(axes: Axes, wording: Wording, options: dict[int, str], clock: Clock) -> None:
-    """Captions stand in a row above the plot, so that they never overlap."""
-    noted, (left, right), (bottom, top) = _noted(wording.question), axes.get_xlim(), axes.get_ylim()
-    placing: dict[str, Any] = {"transform": axes.transAxes, "clip_on": False}
-    free = 0
-    for index, note in enumerate(noted):
-        line, option = note[0], _most_moved(note[0], note[1], list(options))
-        at = max(entry.at for entry in wording.question.entries if entry.position <= line.position)
-        x, y = (
-            (clock.place(at) - left) / (right - left),
-            (_height(line.trail, option) - bottom) / (top - bottom),
-        )
-        slot = min(max(free, int(_NOTED * x)), _NOTED - len(noted) + index)
-        free, middle = slot + 1, (slot + 0.5) / _NOTED
-        axes.text(
-            middle,
-            1.11,
-            _caption(wording, note, option, options[option]),
-            ha="center",
-            va="bottom",
-            size=9,
-            **placing,
-        )
-        axes.plot([middle, x, x], [1.1, 1.01, y], color=canvas.MUTED, linewidth=0.7, zorder=1, **placing)
-        axes.plot(x, y, "o", color="white", markeredgecolor=canvas.INK, zorder=4, **placing)
+def _spread(places: Sequence[float], gap: float) -> list[float]:
+    """Rising places from 0 to 1, moved apart until no two are closer than a gap."""
+    moved: list[float] = []
+    for index, place in enumerate(places):
+        least = moved[-1] + gap if moved else 0
+        moved.append(min(max(place, least), 1 - gap * (len(places) - 1 - index)))
+    return moved
 
 
-def _options(terms: Terms) -> dict[int, str]:
+def _label_ends(axes: Axes, lines: Sequence[Any], gap: float) -> None:
+    """Write each line's last value at its end."""
+    ends = [(line.get_ydata()[-1], line.get_color()) for line in lines]
+    ends, (bottom, top) = sorted(end for end in ends if not math.isnan(end[0])), axes.get_ylim()
+    heights = _spread([(p - bottom) / (top - bottom) for p, _ in ends], gap)
+    for (p, colour), y in zip(ends, heights, strict=True):
+        label = percent(p, certain=not p)
+        axes.text(1.015, y, label, color=colour, weight="bold", va="center", transform=axes.transAxes)
+
+
+def _options(canvas: Canvas) -> dict[int, str]:
     """The options that have been likeliest at some time, with their names."""
-    names = terms.question.ask.options
-    shown = [value for _, *both in terms.question.history() for value in both if value is not None]
-    values = [terms.question.kind.widened(value) for value in shown]
+    question, names = canvas.question, canvas.question.ask.options
+    shown = [value for _, *both in question.history() for value in both if value is not None]
+    values = [question.kind.widened(value) for value in shown]
     order = sorted(range(len(names)), key=lambda option: -max(_height(value, option) for value in values))
-    return {k: canvas.legible(terms, names[k], 24) for k in sorted(order[: len(OPTION_COLOURS)])}
+    return {k: canvas.legible(names[k]) for k in sorted(order[: len(OPTION_COLOURS)])}
 
 
-def draw(wording: Wording) -> Figure:
+def draw(canvas: Canvas) -> Figure:
     """The team and the trail over time: together for yes/no, and a panel each for a choice."""
-    question, clock, options = wording.question, Clock(wording.terms), _options(wording.terms)
-    sides = (("Trail", 1, canvas.TRAIL), ("Team", 0, canvas.TEAM))
+    question, clock, options = canvas.question, Clock(canvas.terms), _options(canvas)
+    sides = (("Trail", 1, TRAIL), ("Team", 0, TEAM))
     curves = [
         (name, curve, colour) for name, side, colour in sides if (curve := _curve(question, side, clock))
     ]
     count = len(curves) if options else 1
-    figure = canvas.sheet(wording.terms, "How the forecast has moved", 5.4 + 1.8 * (count - 1))
-    panels = figure.subplots(count, sharex=True, squeeze=False)[:, 0]
+    subject = "How the forecast has moved"
+    if others := len(question.ask.options) - len(options):
+        subject += f" ({len(options)} of {len(options) + others} options)"
+    page = canvas.page(subject, 5.8 + 1.4 * (count - 1))
+    panels = page.figure.subplots(count, sharex=True, squeeze=False)[:, 0]
     key = {}
     for index, (name, curve, colour) in enumerate(curves):
         if options:
-            panels[index].set_ylabel(name, weight="bold")
+            panels[index].set_title(MEANINGS[name], pad=14 if name == "Trail" else 4)
             for layer, (option, label) in enumerate(options.items()):
                 key[option] = _plot(panels[index], curve, option, OPTION_COLOURS[layer], layer), label
         else:
-            key[index] = _plot(panels[0], curve, 0, colour, index), name
+            key[index] = _plot(panels[0], curve, 0, colour, index), MEANINGS[name]
     for axes in panels:
-        axes.set(ylim=(-0.02, 1.02), yticks=[0, 0.25, 0.5, 0.75, 1])
+        axes.set(ylim=(-0.02, 1.04), yticks=[0, 0.25, 0.5, 0.75, 1])
+        axes.set_ylabel("Chance" if options else "Chance of yes")
         axes.yaxis.set_major_formatter(PercentFormatter(1))
         axes.grid(axis="y")
+        _label_ends(
+            axes, [line for line in axes.lines if line.get_drawstyle() == "steps-post"], 0.055 * count
+        )
     clock.label(panels[-1])
-    _annotate(panels[0], wording, options or {0: ""}, clock)
-    handles, labels = zip(*key.values(), strict=True)
-    panels[-1].legend(handles, labels, loc="upper left", bbox_to_anchor=(0, -0.1 - 0.08 * count), ncols=3)
-    return figure
+    page.key(list(key.values()))
+    _annotate(page, panels[0], canvas, options or {0: ""}, clock)
+    return page.figure

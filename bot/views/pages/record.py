@@ -2,26 +2,23 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 
-from bot.blocks import Json, Message, Row, bold, grid, message, note
+from bot.blocks import Json, Message, Row, actions, bold, command_button, message, note, text_of
 from bot.store.scores import Scope
 from bot.views.audience import Audience
-from bot.views.words.figures import count, signed
+from bot.views.words.figures import count, percent, signed
 from core import calibration
 from core.calibration import Bin, Lesson, Strength
 from core.track_record import ENOUGH_RANGES, range_fault
 
-_FEWEST_CHART_BINS = 3
+_MOST_GROUPS = 5
 _ADVICE = {
     "overconfident": "Try staying closer to 50%.",
     "underconfident": "You can afford to be bolder.",
     "too high": "You expect things to happen more often than they do.",
     "too low": "Things happen more often than you expect.",
 }
-_KEY = (
-    "┃ is what you said and ● is how often it happened; ◉ is both. The line is the 90% interval, also in "
-    "brackets. n counts forecasts, but a question weighs the same however often you updated."
-)
 
 
 def _said_and_happened(lesson: Lesson) -> Row:
@@ -55,6 +52,8 @@ class Record:
         self.total = scores.totals(Scope(audience.channels, who=who)).get(who)
         self._calls = [call for result in results for call in result.calls]
         self.bins = calibration.bins(self._calls)
+        self.can_be_drawn = bool(self.total and (self.bins or self.total.ranges))
+        self._leanings = calibration.leanings(result.calls for result in results)
         self._rated = [result.rated for result in results if result.rated]
 
     def summary(self) -> Row:
@@ -63,11 +62,9 @@ class Record:
             return ["None of your forecasts has been scored yet. That happens when its question resolves."]
         parts = [count(total.questions, "resolved question")]
         if total.standing is not None:
-            parts.append(f"score {signed(total.standing)}")
-        if total.brier is not None:
-            parts.append(f"Brier {total.brier:.3f}")
+            parts.append(f"score {signed(total.standing)} (above 0 beats your teammates)")
         if total.ranges:
-            parts.append(f"{total.held} of {count(total.ranges, 'range')} held")
+            parts.append(f"{total.held} of {count(total.ranges, 'range')} held the outcome")
         return [" · ".join(parts)]
 
     def _ranges(self) -> Row:
@@ -76,21 +73,24 @@ class Record:
         held = f" {self.total.held} of {self.total.ranges} held the outcome, and 9 in 10 should."
         return [bold(f"Your 90% ranges are too {fault}."), held]
 
-    def _too_soon(self) -> Row:
-        have = round(sum(b.weight for b in self.bins), 6)
+    def too_soon(self) -> str:
+        """How much more it would take to learn something."""
+        have, early = (
+            round(sum(b.weight for b in self.bins), 6),
+            "It is early days: a first lesson needs at least",
+        )
         if self.total and not have and (short := ENOUGH_RANGES - self.total.ranges) > 0:
-            return [f"A first lesson needs at least {count(short, 'more resolved range')}."]
+            return f"{early} {count(short, 'more resolved range')}."
         if (short := math.ceil(calibration.ENOUGH_FOR_A_LESSON - have)) > 0:
-            return [
-                f"A first lesson needs at least {count(short, 'more resolved yes/no or choice question')}."
-            ]
+            return f"{early} {count(short, 'more resolved yes/no or choice question')}."
         if (short := math.ceil(calibration.ENOUGH_FOR_PRAISE - have)) > 0:
             more = count(short, "more yes/no or choice question")
-            return [f"No clear bias so far. It takes at least {more} to call you well calibrated."]
-        return ["No clear bias so far, though a longer record could still show one."]
+            return f"No clear bias so far. It takes at least {more} to call you well calibrated."
+        return "No clear bias so far, though a longer record could still show one."
 
-    def lesson(self) -> Row:
-        """A fault that the record bears out, or else praise, or else how much more it would take."""
+    @cached_property
+    def learned(self) -> Row:
+        """A fault that the record bears out, or else praise, or else nothing."""
         lesson, strength = calibration.lesson(self._calls), calibration.evidence_strength(self._rated)
         if lesson and lesson.verdict != "calibrated":
             return ["💡 ", *_said_and_happened(lesson)]
@@ -98,40 +98,72 @@ class Record:
             return ["💡 ", *fault]
         if lesson:
             return ["🎯 ", bold("You are well calibrated."), " Things happen about as often as you say."]
-        return self._too_soon()
+        return []
+
+    def _so_far(self) -> Row:
+        """What has happened, for a record that teaches nothing yet."""
+        if self._leanings:
+            sure, right = _roughly(self._leanings.said), _often(self._leanings.happened)
+            return [bold(f"So far you have been {sure} sure on average, and right {right}.")]
+        if self.total and self.total.ranges:
+            held = f"{self.total.held} of your {count(self.total.ranges, 'range')} held the outcome"
+            return [bold(f"So far {held}."), " Aim for 9 in 10."]
+        return []
+
+    def finding(self) -> Row:
+        """The one thing most worth knowing."""
+        return self.learned or self._so_far()
+
+    def lesson(self) -> Row:
+        """What the record teaches, or else how much more that would take."""
+        return self.learned or [self.too_soon()]
 
 
-def _strip(b: Bin) -> str:
-    """A scale from 0% to 100%, a character to each tenth."""
-    low, high, said, happened = (round(10 * p) for p in (*b.interval, (b.low + b.high) / 2, b.happened))
-    marks = {said: "┃", happened: "◉" if said == happened else "●"}
-    return "".join(marks.get(n, "─" if low <= n <= high else "·") for n in range(11))
+def _roughly(share: float) -> str:
+    """To a whole percent, unless that would make it certain."""
+    return percent(round(share, 2) if 0.01 <= share <= 0.99 else share, certain=True)
 
 
-def _table(bins: Sequence[Bin]) -> Json:
-    table = [["You said", "n", "Happened", "", "0%     100%"]]
-    for b in bins:
-        low, high = (round(100 * end) for end in b.interval)
-        edges = f"{100 * b.low:.0f}–{b.high:.0%}"
-        table.append([edges, f"{b.count:,}", f"{b.happened:.0%}", f"({low}–{high})", _strip(b)])
-    return grid(table, ">>><<")
+def _often(share: float) -> str:
+    return "every time" if share == 1 else f"{_roughly(share)} of the time"
 
 
-def _chart(bins: Sequence[Bin]) -> list[Json]:
-    """Slack's chart cannot show intervals, so it gets only the bins with enough in them to mean something."""
-    solid = {f"{100 * b.low:.0f}–{b.high:.0%}": b for b in bins if b.weight >= calibration.ENOUGH_IN_A_BIN}
-    if len(solid) < _FEWEST_CHART_BINS:
+def _in_words(group: Bin) -> str:
+    said = _roughly(group.said)
+    if group.count == 1:
+        return f"You said {said} once, and it {'happened' if group.happened else 'did not happen'}."
+    happened = f"happened {_often(group.happened)}" if group.happened else "never happened"
+    return f"When you said about {said}, it {happened} ({count(group.count, 'forecast')})."
+
+
+def _chart(groups: Sequence[Bin]) -> list[Json]:
+    """Slack's chart cannot show intervals, so it gets only the groups that are full enough to trust."""
+    solid = {
+        f"{100 * b.low:.0f}–{b.high:.0%}": b
+        for b in groups
+        if round(b.weight, 6) >= calibration.ENOUGH_IN_A_BIN
+    }
+    if not solid:
         return []
     series = [
         {"name": name, "data": [{"label": x, "value": round(100 * getattr(b, y))} for x, b in solid.items()]}
         for name, y in (("You said", "said"), ("It happened", "happened"))
     ]
-    drawing = {"type": "bar", "series": series, "axis_config": {"categories": list(solid), "y_label": "%"}}
-    return [{"type": "data_visualization", "title": "Calibration", "chart": drawing}]
+    axes = {"categories": list(solid), "x_label": "Your forecasts", "y_label": "%"}
+    drawing = {"type": "bar", "series": series, "axis_config": axes}
+    return [
+        {"type": "data_visualization", "title": "What you said, and how often it happened", "chart": drawing}
+    ]
 
 
 def me(audience: Audience) -> Message:
-    """The viewer's record, across the channels that they are in."""
-    record = Record(audience)
-    drawn = [_table(record.bins), note(_KEY), *_chart(record.bins)] if record.bins else []
-    return message([bold("Your record")], record.summary(), record.lesson(), then=drawn)
+    """The viewer's record, across the channels that they are in. Its words stand without the chart."""
+    record, heading = Record(audience), [bold("Your record")]
+    if not record.total:
+        return message(heading, record.summary())
+    groups = calibration.grouped(record.bins, _MOST_GROUPS)
+    blocks = [*_chart(groups), note("\n".join(map(_in_words, groups)))] if groups else []
+    blocks.append(note(text_of(record.summary())))
+    if record.can_be_drawn:
+        blocks.append(actions([command_button("Draw my calibration chart", "me chart")]))
+    return message(heading, record.finding(), [] if record.learned else [record.too_soon()], then=blocks)

@@ -204,7 +204,26 @@ def test_my_record_counts_down_to_a_lesson(team):
         settle(team, "ana: 90%", outcome="yes" if n % 2 else "no")
     text = team.run(team.ana, "me")
     assert "When you say 90% it happens 50% of the time" in text
-    assert re.search(r"85–95% +12 +50% +\(29–71\) +···──●──·┃·", text)
+    assert "When you said about 90%, it happened 50% of the time (12 forecasts)." in text
+
+
+def test_five_resolved_questions_get_a_plain_sentence_and_a_way_to_the_picture(team):
+    for said, outcome in (80, "yes"), (90, "yes"), (70, "no"), (10, "no"):
+        settle(team, f"ana: {said}%", outcome=outcome)
+    choice = "Who wins? options: Acme, Globex, Initech"
+    settle(team, "ana: Acme 70%, Globex 20%", ask=choice, outcome="Acme")
+    text = team.run(team.ana, "me")
+    assert "So far you have been 80% sure on average, and right 80% of the time." in text
+    assert "It is early days" in text and "Brier" not in text
+    *blocks, buttons = team.ana.whispers[-1].blocks
+    assert [button["value"] for button in buttons["elements"]] == ["me chart"]
+    assert "data_visualization" not in {block["type"] for block in blocks}
+
+
+def test_a_record_of_a_few_ranges_says_how_many_held(team):
+    for outcome in 15, 30:
+        settle(team, "ana: 10 to 20", ask="How many?", outcome=outcome)
+    assert "So far 1 of your 2 ranges held the outcome." in team.run(team.ana, "me")
 
 
 def test_a_longer_record_earns_praise_and_a_chart_that_it_can_do_without(team):
@@ -212,9 +231,11 @@ def test_a_longer_record_earns_praise_and_a_chart_that_it_can_do_without(team):
         for n in range(12):
             settle(team, f"ana: {said}%", outcome="yes" if n < yeses else "no")
     assert "You are well calibrated" in team.run(team.ana, "me")
-    assert team.ana.whispers[-1].blocks[-1]["type"] == "data_visualization"
+    said, happened = team.ana.whispers[-1].blocks[1]["chart"]["series"]
+    assert [point["value"] for point in said["data"]] == [10, 30, 70, 90]
+    assert [point["value"] for point in happened["data"]] == [8, 33, 67, 92]
     team.slack.refuse_charts = True
-    assert re.search(r"65–75% +12 +67%", team.run(team.ana, "me"))
+    assert "about 70%, it happened 67% of the time (12 forecasts)" in team.run(team.ana, "me")
 
 
 def test_ranges_that_keep_missing_are_a_lesson(team):

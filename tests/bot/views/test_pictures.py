@@ -1,32 +1,70 @@
-"""`chart`: what is drawn, read back from the figure as it is saved."""
+"""Pictures: what is drawn, read back from the figure as it is saved."""
 
+import io
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from matplotlib.figure import Figure
+from matplotlib.image import imread
 from matplotlib.text import Text
 
 from bot.views.audience import Audience
-from bot.views.drawing.pictures import chart
+from bot.views.drawing.pictures import calibration, chart, slide
+from core.refusal import Refusal
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
 
 
 @pytest.fixture
-def drawn(team, monkeypatch):
+def figures(monkeypatch):
+    """Every figure that has been saved."""
+    saved, save = [], Figure.savefig
+    monkeypatch.setattr(Figure, "savefig", lambda self, *a, **k: saved.append(self) or save(self, *a, **k))
+    return saved
+
+
+def words_in(figure):
+    return [text.get_text() for text in figure.findobj(Text) if text.get_visible()]
+
+
+def seen_by(team, person):
+    return Audience(team.store, {team.channel.id}, person.id, "/forecast")
+
+
+@pytest.fixture
+def on_a_slide(team, figures, caplog):
+    """Asks a question, says some lines and gives the words on ana's slide, which must keep their places."""
+
+    def draw(ask, *lines):
+        card = team.ask(ask)
+        for line in lines:
+            team.talk(card, line)
+        audience = seen_by(team, team.ana)
+        file = slide(audience, audience.question(team.question(card).id))
+        assert imread(io.BytesIO(file.content)).shape[:2] == (1080, 1920)
+        figure = figures[-1]
+        for text in figure.texts + figure.legends:
+            box = text.get_window_extent()
+            assert figure.bbox.contains(*box.min) and figure.bbox.contains(*box.max), text
+            assert not any(box.overlaps(axes.bbox) for axes in figure.axes), text
+        assert not [record for record in caplog.records if record.name.startswith("matplotlib")]
+        return " ".join(words_in(figure))
+
+    return draw
+
+
+@pytest.fixture
+def drawn(team, figures):
     """Asks a question, says some lines and asks for the chart. Gives its figure and all of its words."""
-    figures, save = [], Figure.savefig
-    monkeypatch.setattr(Figure, "savefig", lambda self, *a, **k: figures.append(self) or save(self, *a, **k))
 
     def draw(ask, *lines):
         card = team.ask(ask)
         team.talk(card, *lines, "ana: chart")
         file = team.slack.files[-1]
         assert file.content.startswith(b"\x89PNG") and file.message is team.slack.thread(card)[-1]
-        texts = [text.get_text() for text in figures[-1].findobj(Text) if text.get_visible()]
-        return figures[-1], "\n".join([*texts, file.name, file.title])
+        return figures[-1], "\n".join([*words_in(figures[-1]), file.name, file.title])
 
     return draw
 
@@ -34,14 +72,15 @@ def drawn(team, monkeypatch):
 def test_history_shows_the_evidence_but_nobodys_words(drawn):
     lines = "ana: prior 20% Zebra", "ben: evidence 3x Zebra signed", "cy: 60% because Zebra", "dee: +9 bits"
     _, words = drawn("Will Zebra ship?", *lines, "dee: undo")
-    assert "e2\n▲ 3× likelier if yes\n20% → 43%" in words and "Team 60%" in words
+    assert "e2: ▲ 3× likelier if yes\n20% → 43%" in words and "Team 60%" in words
+    assert all(label in words for label in ("Q1", "Chance of yes", "Date", "Team: ", "As of Jan 8, 2031"))
     assert not any(word in words for word in ("Zebra", "ana", "ben", "cy", "e3"))
 
 
 def test_entries_made_in_one_sitting_are_spread_out(drawn):
     figure, words = drawn("Will it ship?", "ana: prior 20%", "ben: evidence 3x", "cy: evidence 2x")
     steps = next(line for line in figure.axes[0].lines if line.get_drawstyle() == "steps-post")
-    assert list(steps.get_xdata()) == [0, 1, 2, 3] and "One step for each change" in words
+    assert list(steps.get_xdata()) == [0, 1, 2, 3] and "one step for each change" in words
     assert list(steps.get_ydata()) == pytest.approx([0.2, 3 / 7, 0.6, 0.6])
 
 
@@ -122,3 +161,88 @@ def test_a_formula_with_no_uncertainty_left_is_one_spike_on_a_readable_axis(team
     figure, words = drawn("How much will it make?", "ana: prior Q1 * $100k")
     assert figure.axes[0].get_xlim() == pytest.approx(ends)
     assert ">99.99%" in words and " to " not in words
+
+
+KINDS = {
+    "yesno": ("Will Zebra ship?", "prior 20%", "evidence 3x Okapi signed", "Chance of yes"),
+    "choice": ("Who gets Zebra? options: Acme, Globex", "prior even", "3x for Acme - Okapi signed", "Globex"),
+    "number": ("How much will Zebra make?", "prior $10 to $50", "estimate $30 ± 3 - Okapi signed", "($)"),
+    "date": ("When will Zebra ship?", "prior 30 to 90 days", "evidence 2x later Okapi signed", "The date"),
+    "decision": (
+        *("Should we build or buy Zebra? options: Build, Buy", "Build = 1 to 5"),
+        *("Buy = 2 to 3 - Okapi signed", "Expected value"),
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_only_a_slide_has_the_title_and_the_reasons(drawn, on_a_slide, kind):
+    ask, start, reason, label = KINDS[kind]
+    words = on_a_slide(ask, f"ana: {start}", f"ben: {reason}")
+    assert all(each in words for each in (ask.partition("?")[0], "Okapi signed", label, "Q1", "Jan 8, 2031"))
+    _, words = drawn(ask, f"ana: {start}", f"ben: {reason}")
+    assert label in words and "Q2" in words and "Zebra" not in words and "Okapi" not in words
+
+
+@pytest.mark.parametrize(
+    ("ask", "prior", "forecast"), [("Will it ship?", "20%", "77%"), ("How many?", "10 to 50", "77 to 99")]
+)
+def test_a_slide_leaves_out_even_its_askers_hidden_forecast(on_a_slide, ask, prior, forecast):
+    words = on_a_slide(f"{ask} hidden", f"ana: prior {prior}", f"ana: {forecast} because Okapi")
+    assert "1 hidden forecast" in words and not any(each in words for each in ("Team", "77", "Okapi"))
+
+
+def test_a_slide_leaves_out_what_was_taken_back(on_a_slide):
+    words = on_a_slide("Will it ship?", "ana: prior 20%", "ben: evidence 3x Okapi signed", "ben: undo")
+    assert "Okapi" not in words
+
+
+def test_words_on_a_slide_stay_text_and_lose_only_what_the_font_lacks(on_a_slide):
+    title = r"Will $\frac{a$ :rocket: 🦓 open in 東京?"
+    words = on_a_slide(title, "ana: prior 20%", "ben: evidence 3x @cy pays $5 or $9")
+    assert r"Will $\frac{a$ open in …?" in words and "@cy pays $5 or $9" in words
+
+
+def test_words_that_the_font_cannot_write_give_way_to_the_bots_own(on_a_slide):
+    words = on_a_slide(
+        "v2は三月までに出荷されますか? 50%", "ana: prior 20%", "ben: evidence 3x 契約に署名した"
+    )
+    assert "Q1 · How the forecast has moved" in words and "3× likelier" in words and "…" not in words
+
+
+@pytest.mark.parametrize(
+    ("ask", "start", "reason"),
+    [
+        ("Will {}ship?", "prior 20%", "evidence {n}x"),
+        ("Who wins {}? options: " + ", ".join(c + "W" * 39 for c in "ABCDEFGH"), "prior even", "{n}x for A"),
+        ("How many {}are there?", "prior 10 to 50", "estimate {n}00,000 ± 1,000"),
+    ],
+)
+def test_long_words_wrap_or_are_cut(on_a_slide, ask, start, reason):
+    reason = reason.replace("for A", "for A" + "W" * 39)
+    lines = [f"ben: {reason.format(n=n)} - Okapi {n} {f'W{n}W' * 40}" for n in range(2, 9)]
+    words = on_a_slide(ask.format("WIDE WORDS " * 22), f"ana: {start}", *lines)
+    assert "WIDE WORDS" in words and "Okapi" in words and "…" in words
+
+
+def test_a_decisions_slide_gives_the_reason_for_the_choice_and_what_it_rested_on(team, on_a_slide):
+    team.ask("Will Zebra ship? 60%")
+    lines = "ana: Build = Q1 * $900k", "ben: Buy = $300k", "ana: choose Buy because Okapi is ready"
+    words = on_a_slide("Should we build or buy? options: Build, Buy", *lines)
+    assert all(each in words for each in ("Chosen: Buy", "Okapi is ready", "Will Zebra ship?", "$540,000"))
+
+
+def test_calibration_has_the_diagonal_and_each_groups_interval_and_count(team, figures):
+    with pytest.raises(Refusal, match="nothing to draw yet"):
+        calibration(seen_by(team, team.ana))
+    record = [("Will it ship?", "90%", outcome) for outcome in ["yes"] * 7 + ["no"] * 3]
+    for ask, forecast, outcome in [*record, ("How many?", "10 to 20", "15"), ("How many?", "10 to 20", "50")]:
+        card = team.ask(ask)
+        team.talk(card, f"ana: {forecast}")
+        team.wait(1)
+        team.talk(card, f"ana: resolve {outcome}")
+    calibration(seen_by(team, team.ana))
+    diagonal, interval, dot, _, ranges = (line.get_xydata().ravel() for line in figures[-1].axes[0].lines)
+    assert list(diagonal) == [0, 0, 1, 1] and interval == pytest.approx([0.9, 0.44, 0.9, 0.87], abs=0.005)
+    assert (dot, ranges) == (pytest.approx([0.9, 0.7]), pytest.approx([0.9, 0.5]))
+    assert {"10", "2", "How often it happened", "Calibration of ana’s forecasts"} <= {*words_in(figures[-1])}
