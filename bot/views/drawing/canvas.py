@@ -1,6 +1,7 @@
 """A question's picture: which words it may show, its heading, and axes of dates."""
 
 import re
+from functools import cached_property
 from zoneinfo import ZoneInfo
 
 from matplotlib import dates
@@ -35,18 +36,24 @@ class Canvas:
     def __init__(self, wording: Wording, *, slide: bool) -> None:
         self.wording, self.question, self.terms, self.slide = wording, wording.question, wording.terms, slide
 
-    def legible(self, text: str, most: int = 300) -> str:
-        """The bot's own words, as the font can draw them. An option that would lose letters goes by number.
+    @cached_property
+    def _numbered(self) -> dict[str, str]:
+        """The options that go by number, longest first: those that would lose letters, or mention someone.
 
-        So does one that mentions a person or a channel, since a name in a picture could never be erased.
+        A name in a shared picture could never be erased.
         """
-        names = dict(enumerate(self.question.ask.options, 1))
-        for number in sorted(names, key=lambda number: -len(names[number])):
-            letters = "".join(filter(str.isalnum, names[number]))
-            mentions = CHANNEL.search(names[number]) or (PERSON.search(names[number]) and not self.slide)
-            if mentions or drawable(letters) != letters or not drawable(names[number]):
-                for spelled in names[number], clip(names[number], _OPTION_IN_GISTS):
-                    text = text.replace(spelled, f"Option {number}")
+        found: dict[str, str] = {}
+        for number, name in sorted(enumerate(self.question.ask.options, 1), key=lambda pair: -len(pair[1])):
+            letters = "".join(filter(str.isalnum, name))
+            mentions = CHANNEL.search(name) or (PERSON.search(name) and not self.slide)
+            if mentions or drawable(letters) != letters or not drawable(name):
+                found |= dict.fromkeys((name, clip(name, _OPTION_IN_GISTS)), f"Option {number}")
+        return found
+
+    def legible(self, text: str, most: int = 300) -> str:
+        """The bot's own words, and the options' names in them, as the font can draw them."""
+        for name, number in self._numbered.items():
+            text = text.replace(name, number)
         return clip(drawable(self._named(text) if self.slide else text), most)
 
     def quoted(self, words: str) -> str:
@@ -70,9 +77,10 @@ class Canvas:
 
 
 def moment(terms: Terms, at: float, *, timed: bool) -> str:
-    """An instant, in days since 1970, as a label on the question's own calendar."""
+    """An instant, in days since 1970, as a narrow label on the question's own calendar."""
     seconds, zone = round(at * DAY), terms.question.zone
-    return day(seconds, zone, terms.now) + (f"\n{local(seconds, zone):%H:%M}" if timed else "")
+    date = day(seconds, zone, terms.now).replace(", ", "\n")
+    return f"{date}\n{local(seconds, zone):%H:%M}" if timed else date
 
 
 def date_axis(axes: Axes, terms: Terms, days: float) -> None:

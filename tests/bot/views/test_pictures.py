@@ -4,6 +4,7 @@ import io
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 
 import pytest
 from matplotlib.figure import Figure
@@ -246,3 +247,13 @@ def test_calibration_has_the_diagonal_and_each_groups_interval_and_count(team, f
     assert list(diagonal) == [0, 0, 1, 1] and interval == pytest.approx([0.9, 0.44, 0.9, 0.87], abs=0.005)
     assert (dot, ranges) == (pytest.approx([0.9, 0.7]), pytest.approx([0.9, 0.5]))
     assert {"10", "2", "How often it happened", "Calibration of ana’s forecasts"} <= {*words_in(figures[-1])}
+
+
+def test_dates_of_another_year_do_not_run_together(team, figures):
+    card = team.ask("Will it ship?")
+    team.talk(card, "ana: prior 20%", *(f"ben: evidence {n}x" for n in range(2, 7)), "ana: resolve yes")
+    team.wait(400)
+    slide(seen_by(team, team.ana), team.question(card))
+    labels = figures[-1].axes[0].get_xticklabels()
+    assert len(labels) == 6 and all("2031" in label.get_text() for label in labels)
+    assert not any(a.get_window_extent().overlaps(b.get_window_extent()) for a, b in pairwise(labels))
