@@ -3,6 +3,7 @@
 import os
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -78,23 +79,56 @@ def export(form: str) -> None:
     sys.stdout.flush()
 
 
+def _pairs(_: click.Context, option: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+    """The two sides of each use of an option. A heading or a value may itself hold an equals sign."""
+    pairs: dict[str, str] = {}
+    for value in values:
+        left, sign, right = value.partition("=") if option.name == "columns" else value.rpartition("=")
+        if not sign or pairs.setdefault(left.strip(), right.strip()) != right.strip():
+            raise click.BadParameter(f"write {option.metavar}, once for each. {value!r} is not that.")
+    return pairs
+
+
 @main.command("import")
 @click.argument("file", type=EXISTING_FILE)
 @click.option("--channel", help="The ID of the Slack channel that the questions go to.")
+@click.option(
+    "--column",
+    "columns",
+    multiple=True,
+    metavar="FIELD=HEADING",
+    callback=_pairs,
+    help="The column that holds a field, as in question=Title. Give it once for each field.",
+)
+@click.option("--forecaster", metavar="NAME", help="Whose forecasts they are, in rows that name nobody.")
+@click.option("--questions", type=EXISTING_FILE, help="The file of questions, if FILE has only their IDs.")
+@click.option(
+    "--outcome",
+    "outcomes",
+    multiple=True,
+    metavar="VALUE=MEANING",
+    callback=_pairs,
+    help="What an outcome in the file means: yes, no, ambiguous or open.",
+)
+@click.option("--percent", is_flag=True, help="Read probabilities with no % sign as 0 to 100.")
+@click.option("--dates", type=click.Choice(["day-first", "month-first"]), help="How to read 03/04/2024.")
+@click.option("--skip-bad-rows", is_flag=True, help="Import the sound rows, and list the others.")
 @click.option("--names", type=EXISTING_FILE, help="A file that gives each name's Slack ID.")
 @click.option("--zone", help="The time zone of dates that name none, such as Europe/London.")
-@click.option("--unshared", is_flag=True, help="Also import Fatebook questions that were shared with nobody.")
-def import_(file: Path, channel: str | None, names: Path | None, zone: str | None, unshared: bool) -> None:
-    """Read questions and forecasts from FILE."""
+@click.option("--unshared", is_flag=True, help="Also import the questions that were shared with nobody.")
+def import_(file: Path, **options: Any) -> None:
+    """Read questions and forecasts from FILE: a CSV, or Oddsmith's JSON.
+
+    If the file needs options, this prints the command that would probably work.
+    """
     from bot.files.importing import import_file
+    from bot.files.spreadsheets.options import Options
     from bot.operating.progress import progress_bar
     from bot.settings import Settings
     from bot.store import Store
 
     with Store(Settings().oddsmith_db) as store, progress_bar("Importing") as progress:
-        summary = import_file(
-            store, file, channel=channel, names=names, zone=zone, progress=progress, unshared=unshared
-        )
+        summary = import_file(store, file, Options(**options), progress)
     click.echo(summary)
 
 

@@ -1,20 +1,23 @@
 """`oddsmith import`: tell what a file is, bring in all of it or none, and say what happened."""
 
+import io
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from dataclasses import replace
 from itertools import filterfalse
 from pathlib import Path
+from tempfile import TemporaryFile
+from typing import TextIO
 
 from bot.files.own_json import document
 from bot.files.own_json.restoring import Restore
-from bot.files.spreadsheets import cells, fatebook, plain
+from bot.files.recognising import is_json, opened
 from bot.files.spreadsheets.merging import Merge
-from bot.files.spreadsheets.names import Names
-from bot.files.spreadsheets.past import PastQuestion
-from bot.files.spreadsheets.table import Spreadsheet, read_text, shown
-from bot.files.spreadsheets.times import Times
-from bot.language.dates.zones import zone_named
+from bot.files.spreadsheets.options import Options
+from bot.files.spreadsheets.past import SAME_QUESTION
+from bot.files.spreadsheets.reading import Reading
+from bot.files.spreadsheets.table import listed, shown, tidy
 from bot.store import Store
 from bot.store.outbox import TERMINAL
 from bot.store.staging import staging
@@ -24,7 +27,7 @@ from core.refusal import Refusal, require
 Progress = Callable[[int, int], None]
 
 _CHANNEL_ID = re.compile(f"[CGD][A-Z0-9]+|{TERMINAL}")
-_MOST_LISTED = 30
+_START = 1_000_000
 _REMARKS = {
     "known": "Already here: {:,} of the file's forecasts.",
     "known questions": "Already here: {:,} of the file's questions.",
@@ -34,6 +37,13 @@ _REMARKS = {
     "hidden": "Left out, because Fatebook hid them from whoever exported the file: {:,}.",
     "unshared": "Questions left out, because the file marks them as shared with nobody: {:,}. "
     "`--unshared` imports them too, for the whole channel to see.",
+    "crowd": "Left out, because they are Metaculus's pooled forecasts and nobody's own: {:,}.",
+    "known at deadline": "Outcomes with no date, taken as known at the deadline: {:,}.",
+    "known afterwards": "Outcomes with no date and no past deadline, taken as known a day after "
+    "the question's last date, or else now: {:,}.",
+    "asked late": "Questions asked after their deadline, which is therefore not used: {:,}.",
+    "undated": "Questions with no opening time, taken to open a day before they end, or else now: {:,}.",
+    "untimed": "Questions whose forecasts have no time, and are taken as made at the opening: {:,}.",
     "early": "Questions that now open at their first forecast, which came before their opening time: {:,}.",
     "split": "Multiple-choice questions that became a yes/no question for each option: {:,}.",
     "renamed": "Earlier forecasts that now belong to a Slack user: {:,}.",
@@ -41,91 +51,90 @@ _REMARKS = {
 }
 
 
-def import_file(
-    store: Store,
-    path: Path,
-    *,
-    channel: str | None,
-    names: Path | None,
-    zone: str | None,
-    progress: Progress,
-    unshared: bool = False,
-) -> str:
+def import_file(store: Store, path: Path, options: Options, progress: Progress) -> str:
     """Import a plain CSV, a Fatebook export or our own JSON, and return a summary. Nothing is posted."""
-    text = read_text(path)
-    require(text.strip(), f"{path.name} is empty.")
-    if re.match(r"\s*(\{|\[\s*[{\]])", text):
-        require(
-            not (channel or names or zone),
-            "A JSON export has its own channels and people. Leave out `--channel`, `--names` and `--zone`.",
-        )
-        export = document.read(text)
-        del text  # a large file need not be held twice
-        return _import_json(store, export, progress)
-    channel, people, local_zone = channel and cells.channel(channel), Names(names), zone_named(zone or "UTC")
-    if not local_zone:
-        raise Refusal(f"{shown(zone or '')} is not a time zone, as `Europe/London` is.")
-    table = _table(text)
-    times = Times(table, (*plain.TIMES, *fatebook.TIMES), local_zone, store.clock())
-    questions, left_out = _read(table, times, people, channel, unshared=unshared)
+    with opened(path) as file:
+        start = file.read(_START)
+        if is_json(tidy(path.name), start):
+            return _import_json(store, start, file, options, progress)
+        text = start + file.read()
+    reading = Reading(store, path, text, options)
     with staging(store) as staged:
-        merge = Merge(store, staged, people, local_zone.key)
-        merge.stage(questions, progress)
+        merge = Merge(store, staged, reading.names, reading.zone.key)
+        merge.stage(reading.questions, progress)
+        for question, fault in merge.refused:
+            reading.asked.faults.add(fault)
+            reading.asked.faults.also(question.rows, SAME_QUESTION)
+            reading.said.faults.also(question.forecast_rows, SAME_QUESTION)
+        _require_sound(reading, path, anything_left=len(reading.questions) > len(merge.refused))
         with staged.landing():
             merge.follow_up()
-    lines = _counts(merge.tally + left_out, count(merge.tally["forecasts"], "forecast"))
-    if times.used_zone:
-        advice = "" if zone else " `--zone` gives another."
-        lines.append(f"Times with no zone were taken to be in {local_zone.key}.{advice}")
-    if unmapped := people.unmapped():
-        lines.append(
-            f"Kept as names: {_listed(unmapped)}. To give them Slack IDs, import again with `--names`."
+    return "\n".join(_summary(reading, merge.tally))
+
+
+def _faults(reading: Reading, heading: str) -> list[str]:
+    """Each table's faults, under a heading that has places for its name and the number of rows."""
+    return [
+        line
+        for table in reading.tables
+        if table.faults.rows
+        for line in (
+            heading.format(name=table.name, rows=count(len(table.faults.rows), "row")),
+            *table.faults.report(),
         )
-    if odd := sorted(filterfalse(_CHANNEL_ID.fullmatch, {question.channel for question in questions})):
-        lines.append(f"Not Slack channel IDs, so only exports will show their questions: {_listed(odd)}.")
-    return "\n".join(lines)
+    ]
 
 
-def _import_json(store: Store, export: document.Document, progress: Progress) -> str:
-    with staging(store) as staged:
-        restore = Restore(store, staged, export)
+def _require_sound(reading: Reading, path: Path, *, anything_left: bool) -> None:
+    """Refuse a file that needs other options or has faults, and give the command that would import it."""
+    options, faults = reading.options, _faults(reading, "{rows} of {name} cannot be imported:")
+    skippable = anything_left and not any(table.faults.unreadable for table in reading.tables)
+    if not reading.advice and (not faults or (options.skip_bad_rows and skippable)):
+        return
+    lines = ["Nothing was imported.", *reading.advice, *faults]
+    if faults and skippable:
+        command = replace(options, skip_bad_rows=True).command(path)
+        lines += ["Mend those rows, or import the rest with:", "", f"    {command}"]
+    elif reading.advice:
+        lead = "Once those are mended, this" if faults else "This"
+        lines += [f"{lead} will probably work:", "", f"    {options.command(path)}"]
+    raise Refusal("\n".join(lines))
+
+
+def _summary(reading: Reading, tally: Counter[str]) -> list[str]:
+    lines = _counts(tally + reading.left_out, count(tally["forecasts"], "forecast"))
+    lines += _faults(reading, "Skipped {rows} of {name}:")
+    if not reading.is_fatebook and (unread := [name for table in reading.tables for name in table.unread()]):
+        lines.append(f"Columns that were not read: {listed(map(shown, unread))}.")
+    if reading.used_zone:
+        advice = "" if reading.options.zone else " `--zone` gives another."
+        lines.append(f"Times with no zone were taken to be in {reading.zone.key}.{advice}")
+    if unmapped := reading.names.unmapped():
+        lines.append(
+            f"Kept as names: {listed(unmapped)}. To give them Slack IDs, import again with `--names`."
+        )
+    if odd := sorted(filterfalse(_CHANNEL_ID.fullmatch, {each.channel for each in reading.questions})):
+        lines.append(f"Not Slack channel IDs, so only exports will show their questions: {listed(odd)}.")
+    return lines
+
+
+def _import_json(store: Store, start: str, rest: TextIO, options: Options, progress: Progress) -> str:
+    with TemporaryFile() as spare, staging(store) as staged:
+        export = document.read((io.StringIO(start), rest), spare)
+        needless = ", ".join(f"`{flag}`" for flag in replace(options, unshared=False).given())
+        require(
+            not needless,
+            f"A JSON export has its own channels and people, and is imported whole. Leave out {needless}.",
+        )
+        restore = Restore(store, staged, export, spare)
         restore.run(progress)
     lines = _counts(restore.tally, count(restore.tally["entries"], "entry", "entries"))
     if restore.moved:
-        moves = _listed(f"Q{old} is now Q{new}" for old, new in restore.moved.items())
+        moves = listed(f"Q{old} is now Q{new}" for old, new in restore.moved.items())
         lines.append(f"Renumbered, because their numbers were taken: {moves}.")
     if restore.foreign:
         lines.append("The file is from another Slack workspace, so its cards and summaries were left out.")
     return "\n".join(lines)
-
-
-def _table(text: str) -> Spreadsheet:
-    """The text as whichever layout its header is nearest to."""
-    layouts = Spreadsheet(text, (*plain.COLUMNS, "entry_id")), Spreadsheet(text, fatebook.COLUMNS)
-    table = max(layouts, key=lambda table: len(table.columns))
-    require(
-        "entry_id" not in table.columns or "forecaster" in table.columns,
-        "This is Oddsmith's CSV export, which is for spreadsheets and lacks the trail's statements. "
-        "Import the JSON export instead: `oddsmith export --format json` or `/forecast export json`.",
-    )
-    require(
-        len(table.columns) >= 3,
-        "The file has no header that Oddsmith knows. It reads its own JSON, Fatebook's exports, "
-        f"and a CSV with the columns `{','.join(plain.COLUMNS)}`.",
-    )
-    return table
-
-
-def _read(
-    table: Spreadsheet, times: Times, names: Names, channel: str | None, *, unshared: bool
-) -> tuple[list[PastQuestion], Counter[str]]:
-    """A table's questions, and a tally of what was left out."""
-    if table.columns.isdisjoint(fatebook.COLUMNS):
-        return plain.read(table, times, names, channel), Counter()
-    if not channel:
-        raise Refusal("A Fatebook export names no channel. Give one, as in `--channel C0123456789`.")
-    reader = fatebook.Fatebook(table, times, names, channel, unshared=unshared)
-    return reader.read(), reader.left_out
 
 
 def _counts(tally: Counter[str], contents: str) -> list[str]:
@@ -133,9 +142,3 @@ def _counts(tally: Counter[str], contents: str) -> list[str]:
     added = f"Imported {count(tally['questions'], 'question')} and {contents}{updated}."
     remarks = [remark.format(tally[name]) for name, remark in _REMARKS.items() if tally[name]]
     return [added if tally["questions"] or updated else "Nothing new to import.", *remarks]
-
-
-def _listed(items: Iterable[str]) -> str:
-    listed = list(items)
-    rest = len(listed) - _MOST_LISTED
-    return ", ".join(listed[:_MOST_LISTED]) + (f" and {rest:,} more" if rest > 0 else "")

@@ -16,6 +16,7 @@ class Beginning(NamedTuple):
     channel: str
     source: str
     written: float
+    closes: float | None
     end: float
 
 
@@ -50,7 +51,7 @@ class Archive(Queries):
     def beginnings(self) -> list[Beginning]:
         """The beginning of every question."""
         rows = self._db.run(
-            "select id, revision, channel, source, written,"
+            "select id, revision, channel, source, written, closes,"
             " min(coalesce(closes, 1e18), coalesce(resolved, 1e18))"
             " from questions cross join entries on question = id and position = 0 order by id"
         )
@@ -69,6 +70,10 @@ class Archive(Queries):
     def channels(self) -> list[str]:
         """The channels that have settings or saved priors."""
         return self._db.column("select id from channels union select channel from priors order by 1")
+
+    def channels_with_questions(self) -> list[str]:
+        """The channels in which something has been asked."""
+        return self._db.column("select distinct channel from questions order by 1")
 
     def people(self) -> list[str]:
         """Everyone of whom something is known."""

@@ -57,7 +57,7 @@ class Staging:
         db = self._store.db
         self.scratch.db.tables.conn.commit()
         db.run("attach ? as staged", str(self.scratch.db.path))
-        db.run("pragma cache_size = -100000")  # KiB: enough that no index page is written twice
+        db.run("pragma cache_size = -30000")  # KiB: enough that few index pages are written twice
         try:
             with db.write():
                 self._require_unchanged()

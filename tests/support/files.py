@@ -6,6 +6,7 @@ from datetime import datetime
 
 from bot.files.exports.export import write_json
 from bot.files.importing import import_file
+from bot.files.spreadsheets.options import Options
 from bot.store import Store
 
 NOW = datetime.fromisoformat("2031-01-08T12:00:00Z").timestamp()
@@ -22,13 +23,11 @@ class Database:
         (self.folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
         return self.folder / name
 
-    def take(
-        self, text, *, channel=None, names=None, zone=None, progress=lambda done, total: None, **options
-    ):
-        path, names = self._saved("file.txt", text), names and self._saved("names.csv", names)
-        return import_file(
-            self.store, path, channel=channel, names=names, zone=zone, progress=progress, **options
-        )
+    def take(self, text, *, names=None, questions=None, progress=lambda done, total: None, **options):
+        names = names and self._saved("names.csv", names)
+        questions = questions and self._saved("questions.csv", questions)
+        options = Options(names=names, questions=questions, **options)
+        return import_file(self.store, self._saved("file.txt", text), options, progress)
 
     def export(self, write=write_json):
         write(self.store, out := io.StringIO())

@@ -1,6 +1,7 @@
 """Our own JSON export, read back as typed data. Nothing in it is taken on trust."""
 
-from typing import Annotated, Any, Self, TypeVar
+from collections.abc import Iterable
+from typing import IO, Annotated, Any, Self, TextIO, TypeVar
 from zoneinfo import ZoneInfo
 
 from pydantic import (
@@ -9,13 +10,16 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    PlainValidator,
     ValidationError,
     model_validator,
 )
-from pydantic_core import from_json
 
 from bot.files import instants
 from bot.files.exports import records
+from bot.files.own_json import streaming
+from bot.files.recognising import MAKE_A_CSV
+from bot.files.spool import Spool
 from bot.files.spreadsheets.table import shown, tidy
 from bot.files.spreadsheets.times import FIRST_YEAR, LAST_YEAR
 from bot.store.channels import ChannelSettings
@@ -51,6 +55,12 @@ def known_zone(key: str) -> str:
         raise Refusal(f"{shown(key)} is not the IANA name of a time zone.") from None
 
 
+def _long_list(value: object) -> Spool[Any]:
+    if not isinstance(value, Spool):
+        raise ValueError("Input should be a valid list")
+    return value
+
+
 Instant = Annotated[float, BeforeValidator(instants.read), AfterValidator(in_calendar)]
 Count = Annotated[int, Field(ge=0, le=10**9)]
 Number = Annotated[int, Field(ge=1, le=10**9)]
@@ -58,12 +68,13 @@ Key = Annotated[str, Field(min_length=1, max_length=300)]
 Who = Annotated[str, Field(max_length=300, pattern="^[^#]")]
 Timestamp = Annotated[str, Field(pattern=r"^[0-9]{1,12}\.[0-9]{1,9}$")]
 Words = Annotated[str, Field(max_length=_LONGEST_MESSAGE)]
+LongList = Annotated[list[Any] | Spool[Any], PlainValidator(_long_list)]
 
 
 class ExportedRecord(BaseModel):
     """Fields that follow from the others, such as `history`, are not read."""
 
-    model_config = ConfigDict(allow_inf_nan=False, defer_build=True)
+    model_config = ConfigDict(allow_inf_nan=False, defer_build=True, arbitrary_types_allowed=True)
 
 
 class EntryRecord(ExportedRecord):
@@ -166,11 +177,11 @@ class Document(ExportedRecord):
 
     workspace: Workspace = Workspace()
     last_question: Count = 0
-    questions: list[Any]
+    questions: LongList
     channels: list[ChannelRecord] = []
     people: list[PersonRecord] = []
-    messages: list[Any] = []
-    posts: list[Any] = []
+    messages: LongList = []
+    posts: LongList = []
     forgotten: list[TraceRecord] = []
 
 
@@ -191,15 +202,14 @@ def checked(model: type[M], data: object, where: str) -> M:
         raise Refusal(f"`{where or 'channels'}` holds something that Oddsmith does not write.") from None
 
 
-def read(text: str) -> Document:
-    """The export in some text."""
-    try:
-        data = from_json(text, allow_inf_nan=False)
-    except ValueError as error:
-        raise Refusal(f"The file starts like JSON, but is damaged or cut short: {error}.") from None
+def read(parts: Iterable[TextIO], spare: IO[bytes]) -> Document:
+    """The export in the parts of a file. Its long lists are kept in `spare`, which must stay open."""
+    wanted, long = ("format", "version", *Document.model_fields), ("questions", "messages", "posts")
+    data = streaming.fields(parts, wanted, long, spare)
     require(
-        isinstance(data, dict) and data.get("format") == records.FORMAT,
-        "This JSON is not from `oddsmith export` or `/forecast export json`.",
+        data.get("format") == records.FORMAT,
+        f"This JSON is not from `oddsmith export` or `/forecast export json`. "
+        f"It seems to be another tool's. {MAKE_A_CSV}",
     )
     require(
         str(data.get("version")) == str(records.VERSION),

@@ -1,6 +1,6 @@
 """Keeping links pointed at the right questions when an import changes their numbers or leaves some out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from bot.store import Store
@@ -21,6 +21,14 @@ class Linked(NamedTuple):
     filed: Question
     stored: Question | None
 
+    def unfolded(self) -> "Linked":
+        """A copy with only the entries, and nothing that was worked out from them."""
+        filed, stored = self
+        return Linked(
+            Question(filed.id, filed.channel, filed.entries),
+            stored and Question(stored.id, stored.channel, stored.entries),
+        )
+
     def known_numbers(self) -> dict[int, int]:
         """The numbers that its parts have here, as far as the stored copy shows. The file may lack them."""
         numbers = {}
@@ -40,7 +48,7 @@ def is_link(entry: AnyEntry) -> bool:
     return bool(entry.statement.question_numbers())
 
 
-def relink(store: Store, linked: Sequence[Linked], numbers: Mapping[int, int]) -> None:
+def relink(store: Store, linked: Iterable[Linked], numbers: Mapping[int, int]) -> None:
     """Renumber the links of questions that have just landed, and have every link brought up to date."""
     for each in linked:
         id = numbers[each.filed.id]

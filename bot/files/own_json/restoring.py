@@ -3,9 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import replace
+from typing import IO
 
 from bot.files.own_json import relinking, soundness
 from bot.files.own_json.document import MALFORMED, Document, MarkRecord, PostRecord, QuestionRecord, checked
+from bot.files.spool import Spool
 from bot.store import Store
 from bot.store.archive import Beginning
 from bot.store.arrows import Arrow
@@ -32,7 +34,7 @@ class Restore:
     It keeps a `tally` for the summary, and the numbers that had to be `moved`.
     """
 
-    def __init__(self, store: Store, staging: Staging, document: Document) -> None:
+    def __init__(self, store: Store, staging: Staging, document: Document, spare: IO[bytes]) -> None:
         self._store, self._staging, self._document = store, staging, document
         self._stored: dict[tuple[str, str, float], list[Beginning]] = defaultdict(list)
         for beginning in store.archive.beginnings():
@@ -40,7 +42,7 @@ class Restore:
         self._changed: list[QuestionRecord] = []
         self._already_here: set[int] = set()
         self._erased: list[tuple[int, int]] = []
-        self._linked: list[relinking.Linked] = []
+        self._linked = Spool[relinking.Linked](spare)
         self.tally: Counter[str] = Counter()
         self.moved: dict[int, int] = {}
         self._deleted = self._deleted_since()
@@ -58,7 +60,6 @@ class Restore:
             require(record.id not in seen, f"Two questions are numbered Q{record.id}.")
             seen.add(record.id)
             self._stage(record, self._without_erased_words(soundness.question(record)))
-            document.questions[index] = None  # it is staged, and need not be held twice
             progress(index + 1, len(document.questions))
         is_new_here = not (self._already_here or self.tally["deleted"])
         if not self.foreign and (self._staging.authors or is_new_here):
@@ -123,7 +124,7 @@ class Restore:
         except (Refusal, *MALFORMED) as error:
             raise Refusal(f"Q{record.id} could not be shown or scored. {soundness.cause(error)}") from None
         if any(map(relinking.is_link, linked.filed.entries)):
-            self._linked.append(linked)
+            self._linked.append(linked.unfolded())
         self.tally["updated" if stored else "questions"] += 1
         self.tally["entries"] += len(question.entries) - (len(stored.entries) if stored else 0)
         for ts, arrows in record.arrows.items():

@@ -1,7 +1,6 @@
 """Fatebook's exports: a row for each forecast, with display names, zoneless times and no IDs."""
 
 import math
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -10,7 +9,7 @@ from itertools import groupby
 from bot.blocks import clip
 from bot.files.spreadsheets import cells
 from bot.files.spreadsheets.names import Names
-from bot.files.spreadsheets.past import NO_ASKER, Call, PastQuestion, require_agreement, source
+from bot.files.spreadsheets.past import NO_ASKER, SAME_QUESTION, Call, PastQuestion, require_agreement, source
 from bot.files.spreadsheets.table import Spreadsheet, SpreadsheetRow, tidy
 from bot.files.spreadsheets.times import Times
 from core import limits
@@ -28,9 +27,15 @@ _NEEDED = (TITLE, FORECASTER, FORECAST, FORECAST_AT, ASKER, OPENED, CLOSES)
 COLUMNS = (*_NEEDED, OPTION, NOTES, TAGS, TOURNAMENT, SHARED_WITH, PUBLIC, *_RESOLUTION, *_OLD_RESOLUTION)
 TIMES = (FORECAST_AT, OPENED, CLOSES, _RESOLUTION[1], _OLD_RESOLUTION[1])
 
+_Key = tuple[str, str, float | None]
 _ByOption = dict[str, tuple[SpreadsheetRow, PastQuestion]]
 _ROUNDING = 0.02
 """How far from 100% someone's options can add up, and still be meant as the whole."""
+
+
+def is_export(table: Spreadsheet) -> bool:
+    """Whether a table has most of the headings that only Fatebook writes."""
+    return sum(bool(table.places(heading)) for heading in _NEEDED) > len(_NEEDED) / 2
 
 
 class Fatebook:
@@ -50,36 +55,61 @@ class Fatebook:
         self.left_out: Counter[str] = Counter()
 
     def read(self) -> list[PastQuestion]:
-        """The questions, each known by its title, asker and creation time."""
-        found: dict[tuple[str, str, float], _ByOption] = defaultdict(dict)
-        private = set()
+        """The questions, each known by its title, asker and creation time, except those with a fault."""
+        faults, private = self._table.faults, set()
+        found: dict[_Key, _ByOption] = defaultdict(dict)
+        rows: dict[_Key, list[int]] = defaultdict(list)
         for row in self._table:
-            opened = self._times.past(row, OPENED, self._times.moment(row, OPENED))
-            key, option = (row.required(TITLE, tidy), tidy(row[ASKER]), opened), tidy(row[OPTION])
-            if not self._unshared and self._is_private(row):
+            opened = None if row.shifted else faults.attempt(self._times.past_moment, row, OPENED)
+            key = faults.attempt(row.required, TITLE, tidy) or "", tidy(row[ASKER]), opened
+            if not (self._unshared or row.shifted) and faults.attempt(self._is_private, row):
                 private.add(key)
                 continue
-            if option not in found[key]:
-                found[key][option] = row, self._question(row, *key, option)
-            first, question = found[key][option]
-            require_agreement(first, self._facts(first), row, self._facts(row))
-            self._add(row, question)
-        self.left_out["unshared"] = len(private - found.keys())
-        return [
-            _together(title, asker, {option: question for option, (_, question) in options.items()})
-            for (title, asker, _), options in found.items()
-        ]
+            rows[key].append(row.number)
+            if not row.shifted:
+                self._read_row(row, key, found[key])
+        unplaced = {title for title, _, opened in rows if opened is None}
+        questions = []
+        for (title, asker, opened), numbers in rows.items():
+            if title in unplaced or not faults.rows.isdisjoint(numbers):
+                faults.also(numbers, SAME_QUESTION)
+            else:
+                options = {option: each for option, (_, each) in found[title, asker, opened].items()}
+                questions.append(_together(title, asker, options, numbers))
+        self.left_out["unshared"] = len(private - rows.keys())
+        return questions
+
+    def _read_row(self, row: SpreadsheetRow, key: _Key, options: _ByOption) -> None:
+        attempt, (title, asker, opened), option = self._table.faults.attempt, key, tidy(row[OPTION])
+        facts, call = self._facts(row), self._call(row)
+        if asker:
+            attempt(row.required, ASKER, self._names.name)
+        if facts[self._outcome]:
+            attempt(self._times.past_moment, row, self._resolved)
+        if opened is None or row.number in self._table.faults.rows:
+            return
+        if option not in options:
+            options[option] = row, self._question(row, title, asker, opened, option)
+        first, question = options[option]
+        attempt(require_agreement, first, self._facts(first), row, facts)
+        question.rows.append(row.number)
+        if call:
+            question.calls.append(call)
+        else:
+            self.left_out["hidden"] += 1
+            question.hidden = True
 
     def _is_private(self, row: SpreadsheetRow) -> bool:
         """A tournament's export has no columns on sharing, so it marks nothing."""
-        marked = not self._table.columns.isdisjoint((SHARED_WITH, PUBLIC))
+        marked = not self._table.columns.keys().isdisjoint((SHARED_WITH, PUBLIC))
         return marked and cells.is_blank(row[SHARED_WITH]) and not row.optional(PUBLIC, cells.is_true)
 
     def _facts(self, row: SpreadsheetRow) -> dict[str, object]:
+        attempt = self._table.faults.attempt
         return {
-            CLOSES: self._times.deadline(row, CLOSES),
-            self._outcome: row.optional(self._outcome, cells.answer),
-            self._resolved: self._times.deadline(row, self._resolved),
+            CLOSES: attempt(self._times.deadline, row, CLOSES),
+            self._outcome: attempt(row.optional, self._outcome, cells.answer),
+            self._resolved: attempt(self._times.deadline, row, self._resolved),
         }
 
     def _question(
@@ -91,7 +121,7 @@ class Fatebook:
             resolved_at = max(opened, times.past(row, self._resolved, times.deadline(row, self._resolved)))
         suffix = f" — {clip(option, limits.TITLE_LENGTH // 2)}" if option else ""
         return PastQuestion(
-            row=row.number,
+            rows=[],
             channel=self._channel,
             source=source(title, asker, option),
             title=clip(title, limits.TITLE_LENGTH - len(suffix)) + suffix,
@@ -101,33 +131,37 @@ class Fatebook:
             resolved_at=resolved_at,
             calls=[],
             asker=self._names.met[row.required(ASKER, self._names.name)] if asker else NO_ASKER,
-            tags=_tags([*row[TAGS].split(";"), row[TOURNAMENT]]),
+            tags=cells.tags([*row[TAGS].split(";"), row[TOURNAMENT]]),
             notes=row[NOTES] or None,
         )
 
-    def _add(self, row: SpreadsheetRow, question: PastQuestion) -> None:
+    def _call(self, row: SpreadsheetRow) -> Call | None:
+        """The row's forecast, unless it is hidden or has a fault."""
         if cells.is_blank(row[FORECAST]) and cells.is_blank(row[FORECASTER]):
-            self.left_out["hidden"] += 1
-            question.hidden = True
-            return
-        name = row.optional(FORECASTER, self._names.name) or self._names.name("Anonymous")
-        p = round(row.required(FORECAST, cells.chance).p, 12)  # 99.9% is exported as 0.9990000000000001
-        at = self._times.past(row, FORECAST_AT, self._times.moment(row, FORECAST_AT))
-        question.calls.append(Call(self._names.met[name], source(name.casefold()), at, Chance(p=p)))
+            return None
+        attempt = self._table.faults.attempt
+        name = (
+            attempt(row.required, FORECASTER, self._names.name)
+            if row[FORECASTER]
+            else self._names.name("Anonymous")
+        )
+        chance, at = (
+            attempt(row.required, FORECAST, cells.chance),
+            attempt(self._times.past_moment, row, FORECAST_AT),
+        )
+        if name is None or chance is None or at is None:
+            return None
+        p = round(chance.p, 12)  # 99.9% is exported as 0.9990000000000001
+        return Call(self._names.met[name], source(name.casefold()), at, Chance(p=p))
 
 
-def _tags(names: Sequence[str]) -> tuple[str, ...]:
-    words = ("-".join(re.findall(r"[^\s,;#]+", tidy(name).lower())) for name in names)
-    return tuple(dict.fromkeys(word[: limits.TAG_LENGTH] for word in words if word))[: limits.TAGS]
-
-
-def _together(title: str, asker: str, options: dict[str, PastQuestion]) -> PastQuestion:
+def _together(title: str, asker: str, options: dict[str, PastQuestion], rows: list[int]) -> PastQuestion:
     """A yes/no question; or the options of a multiple choice, as one question if they exclude each other."""
     if list(options) == [""]:
         return options[""]
     names = sorted(options)
     parts = [options[name] for name in names]
-    whole = replace(parts[0], source=source(title, asker, "", "choice"), calls=[], parts=parts)
+    whole = replace(parts[0], source=source(title, asker, "", "choice"), rows=rows, calls=[], parts=parts)
     totals, outcomes = _totals(parts), [part.outcome for part in parts]
     exclusive = set(outcomes) in ({None}, {"ambiguous"}, {"no"}, {"yes", "no"}) and outcomes.count("yes") <= 1
     if not exclusive or len(parts) < 2 or max(totals, default=1) > 1 + _ROUNDING:

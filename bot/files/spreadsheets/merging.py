@@ -1,10 +1,13 @@
 """Adding a spreadsheet's questions to those that earlier imports brought."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 from bot.files.spreadsheets import replay
+from bot.files.spreadsheets.faults import RowFault
 from bot.files.spreadsheets.names import Names
 from bot.files.spreadsheets.past import IMPORTED, Call, PastQuestion
 from bot.files.spreadsheets.table import shown
@@ -16,14 +19,16 @@ from bot.usecases import routine
 from core import limits
 from core import statements as s
 from core.question import Question
-from core.refusal import Refusal, require
 
 MOST_POOLED = 20_000_000
 """The team number is pooled anew at each instant, so a question's work is its instants times its people."""
 
 
 class Merge:
-    """Stages what is new in a file, and keeps a `tally` for the summary."""
+    """Stages what is new in a file, and keeps a `tally` for the summary.
+
+    A question that cannot be added is `refused`, with its fault.
+    """
 
     def __init__(self, store: Store, staging: Staging, names: Names, zone: str) -> None:
         self._store, self._staging, self._zone = store, staging, zone
@@ -33,22 +38,42 @@ class Merge:
             self._stored[beginning.channel, beginning.source].append(beginning)
         self._with_cards: list[Question] = []
         self.tally: Counter[str] = Counter()
+        self.refused: list[tuple[PastQuestion, RowFault]] = []
 
     def stage(self, questions: Sequence[PastQuestion], progress: Callable[[int, int], None]) -> None:
         """Stage the questions, oldest first."""
-        pasts = sorted((past for q in questions for past in self._as_asked(q)), key=lambda past: past.opened)
+        pasts: list[PastQuestion] = []
+        for question in questions:
+            with self._or_refused(question):
+                pasts += self._as_asked(question)
+        pasts.sort(key=lambda past: past.opened)
         twins = [self._claim(past) for past in pasts]
         done, total = 0, sum(1 + len(past.calls) for past in pasts)
         for past, twin in zip(pasts, twins, strict=True):
-            if twin and (stored := self._store.questions.get(twin.id)):
-                if (question := self._merged(past, stored)).entries != stored.entries:
-                    self._staging.add(question, replacing=twin)
-                    if self._store.questions.card(twin.id):
-                        self._with_cards.append(question)
-                    self.tally["updated"] += 1
-            else:
-                self._staging.add(self._new(past))
+            with self._or_refused(past):
+                self._stage(past, twin)
             progress(done := done + 1 + len(past.calls), total)
+
+    @contextmanager
+    def _or_refused(self, past: PastQuestion) -> Iterator[None]:
+        before = self.tally.copy()
+        try:
+            yield
+        except RowFault as fault:
+            self.tally = before
+            self.refused.append((past, fault))
+
+    def _stage(self, past: PastQuestion, twin: Beginning | None) -> None:
+        if not (twin and (stored := self._store.questions.get(twin.id))):
+            self._staging.add(self._new(past))
+        elif (question := self._merged(_dated_as(past, twin), stored)).entries != stored.entries:
+            self._staging.add(question, replacing=twin)
+            if self._store.questions.card(twin.id):
+                self._with_cards.append(question)
+            self.tally["updated"] += 1
+        else:
+            return
+        self.tally.update(past.remarks)
 
     def follow_up(self) -> None:
         """Name the people who have no name yet. Have any updated question's card and timers follow it."""
@@ -61,7 +86,7 @@ class Merge:
             self._store.outbox.add(question.channel, UpdateCard(question=question.id))
 
     def _stored_copy(self, past: PastQuestion) -> Beginning | None:
-        near = [b for b in self._stored[past.channel, past.source] if _same_time(b.written, past.opened)]
+        near = [b for b in self._stored[past.channel, past.source] if _is_copy(b, past)]
         return min(near, key=lambda beginning: abs(beginning.written - past.opened), default=None)
 
     def _claim(self, past: PastQuestion) -> Beginning | None:
@@ -98,11 +123,12 @@ class Merge:
         self.tally.update(forecasts=len(news), known=len(counting) - len(news))
         self.tally.update(late=len(distinct) - len(counting), repeated=len(past.calls) - len(distinct))
         people, instants = len({call.who for call in counting}), len({call.at for call in counting})
-        require(
-            people * instants <= MOST_POOLED,
-            f"Row {past.row}: {shown(past.title)} has {people:,} forecasters and {instants:,} times. "
-            f"Multiplied, they can be at most {MOST_POOLED:,}: round the times to the hour or the day.",
-        )
+        if people * instants > MOST_POOLED:
+            raise _fault(
+                past,
+                f"has {people:,} forecasters and {instants:,} times. "
+                f"Multiplied, they can be at most {MOST_POOLED:,}: round the times to the hour or the day.",
+            )
         return news
 
     def _merged(self, past: PastQuestion, stored: Question) -> Question:
@@ -145,11 +171,31 @@ class Merge:
         return replay.replayed(past, stored.zone, stored.id)
 
 
-def _conflict(past: PastQuestion, id: int, how: str) -> Refusal:
-    return Refusal(
-        f"Row {past.row}: {shown(past.title)} is already here as Q{id}, {how}. "
-        f"Take its rows out of the file, or delete Q{id} to import it afresh."
-    )
+def _fault(past: PastQuestion, cause: str) -> RowFault:
+    return RowFault(past.rows[0], f": {shown(past.title)} {cause}")
+
+
+def _conflict(past: PastQuestion, id: int, how: str) -> RowFault:
+    advice = f"Take its rows out of the file, or delete Q{id} to import it afresh."
+    return _fault(past, f"is already here as Q{id}, {how}. {advice}")
+
+
+def _is_copy(stored: Beginning, past: PastQuestion) -> bool:
+    """Whether a stored question with the same title is this one: by its opening, or else by its end."""
+    if not past.undated:
+        return _same_time(stored.written, past.opened)
+    if past.stated_end is None or stored.end == math.inf:
+        return True
+    return any(at is not None and _same_time(at, past.stated_end) for at in (stored.closes, stored.end))
+
+
+def _dated_as(past: PastQuestion, stored: Beginning) -> PastQuestion:
+    """An undated question keeps the opening that it was first given, and so do its forecasts."""
+    if not past.undated:
+        return past
+    calls = [call._replace(at=stored.written) for call in past.calls]
+    resolved_at = past.resolved_at and max(past.resolved_at, stored.written + 1)
+    return replace(past, calls=calls, resolved_at=resolved_at)
 
 
 def _reconciled(past: PastQuestion, stored: Question, *, discussed: bool) -> PastQuestion:

@@ -4,7 +4,8 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from bot.files.spreadsheets.table import DELIMITERS, read_text, records, shown, tidy
+from bot.files.recognising import read_text
+from bot.files.spreadsheets.table import DELIMITERS, records, shown, tidy
 from core.refusal import Refusal, require
 
 NAME_LENGTH = 200

@@ -12,6 +12,7 @@ from core.statements import Belief, Outcome
 IMPORTED = "import "
 """How the `source` of an entry from a spreadsheet starts."""
 NO_ASKER = "an import"
+SAME_QUESTION = "the rest of each question that has a fault"
 
 
 @lru_cache(maxsize=4096)
@@ -31,9 +32,9 @@ class Call(NamedTuple):
 
 @dataclass
 class PastQuestion:
-    """What a file says of one question. `row` is where it first does, and `calls` are in the file's order."""
+    """What a file says of one question. `rows` are where it does, and `calls` are in the file's order."""
 
-    row: int
+    rows: list[int]
     channel: str
     source: str
     title: str
@@ -49,6 +50,14 @@ class PastQuestion:
     hidden: bool = False
     parts: list["PastQuestion"] = field(default_factory=list)
     """A multiple choice's options as yes/no questions. If it has no `options`, they stand for it."""
+    undated: bool = False
+    """Whether the file has no time for its opening or its forecasts, so that `opened` was made up."""
+    stated_end: float | None = None
+    """The file's deadline, or else its time for the outcome. An undated question is known by it."""
+    forecast_rows: list[int] = field(default_factory=list)
+    """Its rows in the file of forecasts, if the questions have a file of their own."""
+    remarks: list[str] = field(default_factory=list)
+    """What had to be assumed, by the names that the summary counts."""
 
     @property
     def end(self) -> float:

@@ -4,33 +4,22 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path
 from typing import TypeVar
 
 from bot.blocks import clip
+from bot.files.spreadsheets.faults import Faults, RowFault
 from core.refusal import Refusal, require
 
 T = TypeVar("T")
 
-LARGEST_FILE = 500_000_000
 DELIMITERS = ",;\t|"
 _TITLE_ROWS = 50
+_MOST_LISTED = 30
 _UNSEEN = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff]")
-
-
-def read_text(path: Path) -> str:
-    """A file's text."""
-    require(
-        path.stat().st_size <= LARGEST_FILE, f"A file can have at most {LARGEST_FILE // 10**6} MB: split it."
-    )
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise Refusal(f"{path.name} is not UTF-8 text. In a spreadsheet, save it as CSV UTF-8.") from None
 
 
 def tidy(text: str) -> str:
@@ -43,8 +32,16 @@ def shown(text: str) -> str:
     return f"`{clip(tidy(text[:200]), 60)}`" if text else "empty"
 
 
-def _letters(heading: str) -> str:
-    return "".join(filter(str.isalnum, heading.casefold()))
+def listed(items: Iterable[str]) -> str:
+    """The first of some items, and how many more there are."""
+    every = list(items)
+    rest = len(every) - _MOST_LISTED
+    return ", ".join(every[:_MOST_LISTED]) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def letters(heading: str) -> str:
+    """A heading without its case, spaces and punctuation, unless it has nothing else."""
+    return "".join(filter(str.isalnum, tidy(heading).casefold())) or tidy(heading)
 
 
 def records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
@@ -56,22 +53,26 @@ def records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
             if any(cells := [cell.strip() for cell in cells]):
                 yield number, cells
     except csv.Error as error:
-        raise Refusal(f"Row {number + 1} has a stray quotation mark or an overlong cell ({error}).") from None
+        cause = f" has a stray quotation mark or an overlong cell ({tidy(str(error))}). The rest is unread."
+        raise RowFault(number + 1, cause) from None
 
 
 @dataclass(frozen=True)
 class SpreadsheetRow:
-    """One row's cells, by the names of their columns."""
+    """One row's cells, by the names of their columns. If it has too many, they may be `shifted`."""
 
     number: int
     cells: dict[str, str]
+    headings: Mapping[str, str]
+    shifted: bool = False
 
     def __getitem__(self, column: str) -> str:
         return self.cells.get(column, "")
 
-    def fault(self, column: str, cause: str) -> Refusal:
+    def fault(self, column: str, cause: str) -> RowFault:
         """A refusal that names the row, the column and the value."""
-        return Refusal(f"Row {self.number}: `{column}` is {shown(self[column])}. {cause}")
+        heading, value = shown(self.headings.get(column, column)), shown(self[column])
+        return RowFault(self.number, f": {heading} is {value}. {cause}", column, value)
 
     def optional(self, column: str, read: Callable[[str], T]) -> T | None:
         """What a cell says, or None if it is empty."""
@@ -88,37 +89,66 @@ class SpreadsheetRow:
 
 
 class Spreadsheet:
-    """A table's rows. Its header row and delimiter are those that match the most `known` headings."""
+    """A table's rows, and their `faults`.
 
-    def __init__(self, text: str, known: Collection[str]) -> None:
-        self._text, names = text, {_letters(name): name for name in known}
-        self._delimiter, self._start, self._header, best = ",", 0, list[str](), 0
+    Its header row and delimiter are those that give the most `known` headings, and then the most cells.
+    """
+
+    def __init__(self, name: str, text: str, known: Callable[[str], object]) -> None:
+        self.name, self._text, self.faults = name, text, Faults()
+        self._delimiter, self._start, self.header, best = ",", 0, list[str](), (0, 0)
         for delimiter in DELIMITERS:
             with suppress(Refusal):
                 for number, cells in islice(records(text[:100_000], delimiter), _TITLE_ROWS):
-                    if (found := len(names.keys() & map(_letters, cells))) > best:
-                        self._delimiter, self._start, self._header, best = delimiter, number, cells, found
-        self._names = [names.get(_letters(cell)) for cell in self._header]
-        self.columns = set(filter(None, self._names))
+                    found = set(filter(known, {letters(cell) for cell in cells if 0 < len(cell) < 200}))
+                    if sum(map(bool, cells)) > 1 and (fit := (len(found), len(cells))) > best:
+                        self._delimiter, self._start, self.header, best = delimiter, number, cells, fit
+        self._places: dict[str, int] = {}
+        self.columns: dict[str, str] = {}
+        """The heading of each column that is read, by the column's name."""
+
+    def places(self, heading: str) -> list[int]:
+        """Where a heading is: as written, or else in another case or with other punctuation."""
+        exact = [k for k, cell in enumerate(self.header) if tidy(cell) == tidy(heading)]
+        return exact or [k for k, cell in enumerate(self.header) if letters(cell) == letters(heading)]
+
+    def choose(self, headings: Mapping[str, str]) -> None:
+        """Read the columns with these headings, as far as it has them, and forget any earlier faults."""
+        self._places, self.faults = {}, Faults()
+        for column, heading in headings.items():
+            if places := heading and self.places(heading):
+                require(len(places) == 1, f"Row {self._start} has two columns named {shown(heading)}.")
+                self._places[column] = places[0]
+        self.columns = {column: self.header[place] for column, place in self._places.items()}
+
+    def unread(self) -> list[str]:
+        """The headings of the other columns."""
+        return [cell for k, cell in enumerate(self.header) if cell and k not in self._places.values()]
 
     def require(self, columns: Collection[str], layout: str) -> None:
-        """Refuse a header that lacks any of these columns, or has a column twice."""
+        """Refuse a header that lacks any of these columns."""
         missing = ", ".join(f"`{column}`" for column in columns if column not in self.columns)
         require(not missing, f"Row {self._start} looks like the header of {layout}, but lacks {missing}.")
-        for column in sorted(self.columns):
-            require(self._names.count(column) == 1, f"Row {self._start} has two columns named `{column}`.")
+
+    def body(self) -> Iterator[tuple[int, list[str]]]:
+        """The number and the cells of each row below the header."""
+        try:
+            for number, cells in records(self._text, self._delimiter):
+                if number > self._start and cells != self.header:
+                    yield number, cells
+        except RowFault as fault:
+            self.faults.add(fault)
+            self.faults.unreadable = True
 
     def __iter__(self) -> Iterator[SpreadsheetRow]:
-        width = len(self._header)
-        for number, cells in records(self._text, self._delimiter):
-            if number <= self._start or cells == self._header:
-                continue
-            if any(cells[width:]):
-                raise Refusal(
-                    f"Row {number} has {len(cells)} cells and the header has {width}: it ends in "
+        width = len(self.header)
+        for number, cells in self.body():
+            if shifted := any(cells[width:]):
+                cause = (
+                    f" has {len(cells)} cells and the header has {width}: it ends in "
                     f"{shown(next(filter(None, cells[::-1])))}. Put quotation marks around any value "
                     f"that holds {self._delimiter!r}."
                 )
-            yield SpreadsheetRow(
-                number, {name: cell for name, cell in zip(self._names, cells, strict=False) if name}
-            )
+                self.faults.add(RowFault(number, cause))
+            named = {column: cells[place] for column, place in self._places.items() if place < len(cells)}
+            yield SpreadsheetRow(number, named, self.columns, shifted)

@@ -1,5 +1,6 @@
 """Times as spreadsheets and other tools write them."""
 
+import calendar
 import re
 from collections.abc import Collection
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
@@ -26,17 +27,27 @@ _OFFSET = re.compile(r"(?:utc|gmt)? ?([+-])(\d\d?):?([0-5]\d)?(?: \(.*\))?", re.
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.] ?(\d\d?)[-/.] ?(\d\d?)|(\d\d)(\d\d))\.?", re.ASCII)
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|(?<!-)\d\d)(?!\d)", re.ASCII)
 _SERIAL = re.compile(r"[2-7]\d{4}(?:[.,]\d+)?", re.ASCII)
-_UNIX = re.compile(r"(\d{10}(?:\.\d+)?)|\d{13}", re.ASCII)
+_UNIX = re.compile(r"(?:(\d{10})|\d{13})(?:[.,]\d+)?", re.ASCII)
+_MONTH = re.compile(r"\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W+\d", re.IGNORECASE)
 _SERIAL_ZERO = datetime(1899, 12, 30, tzinfo=UTC)
 
 
-class Times:
-    """Reads one file's times. Whether the day or the month comes first is settled by the file as a whole."""
+def looks_like_time(text: str) -> bool:
+    """Whether a cell has the shape of a date, whichever day it means."""
+    shaped = (
+        _UNIX.fullmatch(text) or _SERIAL.fullmatch(text) or _YEAR_FIRST.match(text) or _YEAR_LAST.match(text)
+    )
+    return bool(shaped or (len(text) < 60 and _MONTH.search(text)))
 
-    def __init__(self, table: Spreadsheet, columns: Collection[str], zone: ZoneInfo, now: float) -> None:
-        self.zone, self.used_zone = zone, False
-        self._table, self._columns, self._now = table, columns, now
-        self._orders: set[bool] | None = None
+
+class Times:
+    """Reads one table's times. `order`, or else the whole table, says if the day or the month is first."""
+
+    def __init__(
+        self, table: Spreadsheet, columns: Collection[str], zone: ZoneInfo, now: float, order: str | None
+    ) -> None:
+        self.table, self.zone, self.now, self.used_zone = table, zone, now, False
+        self._orders = {order == "day-first"} if order else _orders(table, columns)
         self._read = lru_cache(maxsize=4096)(self._instant)
 
     def moment(self, row: SpreadsheetRow, column: str) -> float | None:
@@ -51,9 +62,13 @@ class Times:
         """The time of something that has happened. A day's grace allows for zones and clocks."""
         if at is None:
             raise row.fault(column, "It needs a date.")
-        if at > self._now + DAY:
+        if at > self.now + DAY:
             raise row.fault(column, "That is in the future.")
         return at
+
+    def past_moment(self, row: SpreadsheetRow, column: str) -> float:
+        """The time in a cell, which must have one that is not in the future."""
+        return self.past(row, column, self.moment(row, column))
 
     def _instant(self, text: str, days_after: int) -> float:
         require(len(text) <= 100, _UNREADABLE)
@@ -67,7 +82,7 @@ class Times:
 
     def _when(self, text: str, days_after: int) -> datetime:
         if unix := _UNIX.fullmatch(text):
-            return datetime.fromtimestamp(float(text) / (1 if unix[1] else 1000), UTC)
+            return datetime.fromtimestamp(float(text.replace(",", ".")) / (1 if unix[1] else 1000), UTC)
         if _SERIAL.fullmatch(text):
             days = int(text) + days_after if text.isdigit() else float(text.replace(",", "."))
             return (_SERIAL_ZERO + timedelta(seconds=round(days * DAY))).replace(tzinfo=None)
@@ -87,16 +102,27 @@ class Times:
         return date(year, second, first) if day_first else date(year, first, second)
 
     def _day_first(self, *, dotted: bool) -> bool:
-        if self._orders is None:
-            dates = (_YEAR_LAST.match(row[column]) for row in self._table for column in self._columns)
-            pairs = {(int(parts[1]), int(parts[3])) for parts in dates if parts}
-            self._orders = {first > 12 for first, second in pairs if (first > 12) != (second > 12)}
-        advice = "Format the dates as 2031-01-08."
-        require(len(self._orders) < 2, f"Some dates have the day first and others the month. {advice}")
         require(
-            self._orders or dotted, f"Nothing in the file says if the day or the month is first. {advice}"
+            len(self._orders) < 2,
+            "Some dates have the day first and others the month. Write them like 2031-01-08.",
+        )
+        require(
+            self._orders or dotted,
+            "Nothing in the file says if the day or the month is first. "
+            "Add `--dates day-first` or `--dates month-first`.",
         )
         return False not in self._orders
+
+
+def _orders(table: Spreadsheet, columns: Collection[str]) -> set[bool]:
+    """For the dates that can be read in just one way, whether the day is first."""
+    dates = (_YEAR_LAST.match(row[column]) for row in table if not row.shifted for column in columns)
+    pairs = {(int(parts[1]), int(parts[3])) for parts in dates if parts}
+    return {_is_day(a, b) for a, b in pairs if _is_day(a, b) != _is_day(b, a)}
+
+
+def _is_day(day: int, month: int) -> bool:
+    return 1 <= month <= 12 and 1 <= day <= calendar.monthrange(2000, month)[1]
 
 
 def _time(clock: re.Match[str]) -> time:

@@ -102,7 +102,7 @@ def test_files_as_spreadsheets_save_them_give_the_same_record(fresh, saved):
         (PLAIN.replace("2024-01-14T11:15:00Z", "Feb 2024"), "Row 3: `at`.*day, month and year"),
         (PLAIN.replace("2024-01-14", "2042-01-14"), "Row 3: `at`.*future"),
         (PLAIN.replace("ben", "#team"), "Row 3: `forecaster`"),
-        (PLAIN.replace("outcome", "result"), "lacks `outcome`"),
+        (PLAIN.replace("outcome", "result"), "--column outcome=result"),
         (PLAIN.encode("utf-16"), "not UTF-8"),
         ("a,b\n1,2\n", "no header"),
         (FATEBOOK + fatebook(), "--channel"),
