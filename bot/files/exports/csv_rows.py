@@ -84,7 +84,10 @@ def _rows(question: Question, now: float, name: Callable[[str], str]) -> Iterato
 def write(store: Store, out: TextIO, questions: Iterable[Question], channel: str | None) -> None:
     """Write the header and the rows, with columns for the most options in `channel`, or else in any."""
     now, name = store.clock(), cache(lambda id: store.people.get(id).name)
-    writer = csv.DictWriter(out, _columns(store.archive.most_options(channel)), lineterminator="\n")
-    writer.writeheader()
+    empty, writer = (
+        dict.fromkeys(_columns(store.archive.most_options(channel))),
+        csv.writer(out, lineterminator="\n"),
+    )
+    writer.writerow(empty)
     for question in questions:
-        writer.writerows(_rows(question, now, name))
+        writer.writerows((empty | row).values() for row in _rows(question, now, name))

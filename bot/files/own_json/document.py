@@ -212,7 +212,7 @@ def read(parts: Iterable[TextIO], spare: IO[bytes]) -> Document:
         f"It seems to be another tool's. {MAKE_A_CSV}",
     )
     require(
-        str(data.get("version")) == str(records.VERSION),
+        data.get("version") in (records.VERSION, str(records.VERSION)),
         f"The export's format version is {shown(str(data.get('version')))}, and this Oddsmith reads "
         f"version {records.VERSION}. Upgrade to import it.",
     )

@@ -134,7 +134,10 @@ class Plain:
     def _add_forecast(self, row: SpreadsheetRow, draft: Draft) -> None:
         if "probability" not in row.headings or not _is_yes_no(draft.first):
             return
-        if cells.is_blank(row["probability"]) and cells.is_blank(row["forecaster"]):
+        signs = (
+            ("probability", "forecaster", "at") if self._options.forecaster else ("probability", "forecaster")
+        )
+        if all(cells.is_blank(row[column]) for column in signs):
             return
         if row["forecaster"] in _CROWDS:
             self.left_out["crowd"] += 1

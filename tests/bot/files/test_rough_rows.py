@@ -170,3 +170,8 @@ def test_forecasts_need_an_id_that_exactly_one_question_has(db):
     assert "Another question has the same ID" in summary
     assert "No question in questions.csv has that ID" in summary
     assert (column(db, "title"), column(db, "team")) == (["It ships"], [0.1])
+
+
+def test_a_forecast_with_a_time_and_no_number_is_not_dropped_in_silence(db):
+    cause = refusal(db, table("at,probability", "2024-02-01,n/a"), channel="C1", forecaster="ana")
+    assert "Row 2: `probability` is `n/a`" in cause
