@@ -16,6 +16,7 @@ Row = Sequence[Span]
 
 BUTTON_LABEL = 75
 BUTTON_VALUE = 2000
+HEADER = 150
 
 
 @dataclass(frozen=True)
@@ -106,10 +107,19 @@ def _joined(spans: Row) -> list[Span]:
 
 def rows(*lines: Row) -> Json:
     """A block of lines. Empty lines are left out."""
+    return _paragraph("rich_text_section", lines)
+
+
+def quote(*lines: Row) -> Json:
+    """The same, set in behind a bar, as belonging to what is above."""
+    return _paragraph("rich_text_quote", lines)
+
+
+def _paragraph(kind: str, lines: Sequence[Row]) -> Json:
     spans = [span for line in lines if line for span in ("\n", *line)][1:]
     typed = [{"type": "text", "text": span} if isinstance(span, str) else span for span in _joined(spans)]
     elements = [element for span in typed for element in markup.elements(span)]
-    section = {"type": "rich_text_section", "elements": [e for e in elements if e.get("text") != ""]}
+    section = {"type": kind, "elements": [e for e in elements if e.get("text") != ""]}
     return {"type": "rich_text", "elements": [section]}
 
 
@@ -129,12 +139,12 @@ def plain(text: str) -> Json:
 
 def header(text: str) -> Json:
     """A large heading."""
-    return {"type": "header", "text": plain(clip(text, 150))}
+    return {"type": "header", "text": plain(clip(text, HEADER))}
 
 
-def note(text: str) -> Json:
+def note(*lines: str) -> Json:
     """Small grey text, shown as it is."""
-    return {"type": "context", "elements": [plain(text)]}
+    return {"type": "context", "elements": [plain("\n".join(lines))]}
 
 
 def tip(text: str) -> Json:

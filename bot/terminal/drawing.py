@@ -43,19 +43,25 @@ def lines(block: Json, number: Callable[[Button], int]) -> list[Text]:
     """A block's lines. `number` gives each button the number that presses it."""
     match block["type"]:
         case "rich_text":
-            parts = (Text().join(map(_span, part["elements"])) for part in block["elements"])
-            return [line for part in parts for line in part.split("\n")]
+            return [line for part in block["elements"] for line in _paragraph(part)]
         case "header":
             return [Text(), _text(block["text"], "bold underline")]
         case "context":
             return [Text("  ").join(_text(element, "dim") for element in block["elements"])]
         case "divider":
             return [Text("─" * 24, "dim")]
+        case "actions" if [button.caption for button in _buttons(block)] == ["Why?"]:
+            return []  # a receipt's: `why` is quicker to type, and the card's buttons keep their numbers
         case "actions":
             return [Text("  ").join(_button(number(button), button) for button in _buttons(block))]
         case "data_visualization":
             return [_sparkline(series) for series in block["chart"]["series"]]
     return []  # the card's box: here, the prompt is the box
+
+
+def _paragraph(part: Json) -> list[Text]:
+    margin = Text(" │ " if part["type"] == "rich_text_quote" else "", "dim")
+    return [Text.assemble(margin, line) for line in Text().join(map(_span, part["elements"])).split("\n")]
 
 
 def _span(span: Json) -> Text:

@@ -35,7 +35,8 @@ def test_a_mention_is_a_name_everywhere_and_notifies_nobody(team):
         team.ana.modal.close()
     assert "@U0" not in "".join(text for text in words if text)
     assert card.text.startswith("Q1 · Who does @ben pick")
-    assert of_type(card, "data_visualization")[0]["chart"]["series"][0]["name"] == "@cy"
+    team.run(team.ana, "Q1 why")
+    assert of_type(team.ana.whispers[-1], "data_visualization")[0]["chart"]["series"][0]["name"] == "@cy"
     assert not any(of_type(surface, "user") for surface in [card, *shown])
     team.wait(until="2031-04-02T12:00:00Z")
     team.ana.click(card, "Resolve: @dee")

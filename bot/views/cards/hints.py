@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 from bot.language.questions.decisions import asks_what_to_do
+from bot.views.cards.controls import for_options
 from bot.views.words import means
 from bot.views.words.figures import count, percent
 from bot.views.words.lines import Wording
@@ -31,7 +32,7 @@ def _faults(question: Question) -> Iterator[str]:
         try:
             question.kind.trail(trail)
         except Refusal as refusal:
-            yield f"The trail has no number, because its entries no longer fit together. {refusal.cause}"
+            yield f"The written reasons have no number, because they no longer fit together. {refusal.cause}"
     for line in quantity.held(trail, question.kind.scale):
         yield f"e{line.number} is on hold: the starting range allows only values above zero."
     for piece in trail.having(s.Evidence):
@@ -49,7 +50,7 @@ def _both_answers(amounts: Amounts, found: quantity.Inference, number: int | Non
     as_it_stands, otherwise = amounts.brief(found.interval), amounts.brief(trusted)
     if not amounts.on_calendar:
         otherwise += means.aside(amounts.question, trusted)
-    return f"The trail says {as_it_stands}, or if e{number} is right, {otherwise}. "
+    return f"The reasons add up to {as_it_stands}, or if e{number} is right, {otherwise}. "
 
 
 def too_good(terms: Terms, only: int | None = None) -> Iterator[str]:
@@ -64,11 +65,12 @@ def too_good(terms: Terms, only: int | None = None) -> Iterator[str]:
             continue
         if junk[line.number] > 0.5:
             yield (
-                f"e{line.number} is probably junk ({percent(junk[line.number])} likely), unless the prior is "
-                f"wrong. {_both_answers(terms, found, line.number)}Checked it? Reply `trust e{line.number}`."
+                f"e{line.number} is probably junk ({percent(junk[line.number])} likely), unless the "
+                f"starting point is wrong. {_both_answers(terms, found, line.number)}"
+                f"Checked it? Reply `trust e{line.number}`."
             )
         elif line is found.lines[-1] and inference.surprise(found.prior, reading) < SURPRISING:
-            yield f"If e{line.number} is right, the prior is probably wrong: it made that very unlikely."
+            yield f"If e{line.number} is right, the starting point is probably wrong."
 
 
 def _classes(question: Question, opening: Opening) -> Iterator[str]:
@@ -76,10 +78,10 @@ def _classes(question: Question, opening: Opening) -> Iterator[str]:
     for line in question.trail.having(s.Start):
         source = line.statement.source
         if len(line.statement.adjustments) >= MANY_ADJUSTMENTS:
-            yield f"e{line.number} is adjusted again and again, which lets bias in. Try a second class."
+            yield f"e{line.number} is adjusted again and again, which lets bias in. Try other past cases."
         if isinstance(source, s.Counts) and source.cases < TINY_CLASS and line.number not in helped:
             cases = f"only {count(source.cases, 'case')}" if source.cases else "a first guess alone"
-            yield f"e{line.number} rests on {cases}. Is there a broader class?"
+            yield f"e{line.number} rests on {cases}. Are there more, even if they are less alike?"
     starts = [(anchor.p, f"e{anchor.line.number} says") for anchor in opening.anchors]
     if opening.whole and opening.whole_weight:
         starts.append((opening.whole.p, "the parts come to"))
@@ -91,7 +93,7 @@ def _classes(question: Question, opening: Opening) -> Iterator[str]:
         )
     is_linked = bool(question.trail.having(s.Parts))
     if len(starts) == 1 and not is_linked and not EXTREME <= opening.p <= 1 - EXTREME:
-        yield "All of this rests on one extreme starting point. A second reference class would check it."
+        yield "All of this rests on one extreme starting point. Other past cases would check it."
 
 
 def _balance(wording: Wording) -> Iterator[str]:
@@ -101,7 +103,7 @@ def _balance(wording: Wording) -> Iterator[str]:
     if strongest and abs(bits[strongest]) >= max(0.75 * total, 2 if len(bits) > 1 else 3):
         yield (
             f"e{strongest} carries nearly the whole answer. Is it that strong? "
-            f"Rate it with an arrow on its message, or with `e{strongest} 2x`."
+            f"If not, put an arrow on its message, or reply `e{strongest} weak`."
         )
     if len(bits) >= 3 and len({b > 0 for b in bits.values()}) == 1:
         yield "All the evidence points one way. What would you expect to see if the answer were the other?"
@@ -121,10 +123,11 @@ def hints(wording: Wording) -> Iterator[str]:
     if bound := held(opening):
         yield bound
     if team is not None and trail is not None and question.kind.distance(team, trail) > 1 + 1e-9:
-        yield "The team is far from its own evidence trail. What does it know that is not in the thread?"
+        yield "The team is far from its own written reasons. What does it know that is not in the thread?"
     if not question.trail.starts:
-        waiting = "The evidence needs a starting point." if question.trail.lines else "No base rate yet."
-        yield f"{waiting} How did similar cases turn out? Say so in the thread."
+        waiting = "The evidence needs a starting point. " if question.trail.lines else ""
+        example = for_options(question, wording.terms.way_in.history)
+        yield f"{waiting}How did similar cases turn out? Say so in the thread: “{example}”."
     elif opening:
         yield from _classes(question, opening)
         yield from _balance(wording)

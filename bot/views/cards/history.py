@@ -1,18 +1,18 @@
-"""A question's history in small: a sparkline, and Slack's own chart block."""
+"""A question's history in Slack's own chart block."""
 
+import math
 from collections.abc import Sequence
-from itertools import groupby
 from typing import TypeVar
 
 from bot.blocks import Json, clip
 from bot.views.audience import Audience
 from bot.views.words.figures import local
 from bot.views.words.terms import Terms
+from core import statements as s
+from core.question import Question
 
 T = TypeVar("T")
 
-_LEVELS = "▁▂▃▄▅▆▇█"
-_SPARKS = 8
 _FEWEST_POINTS, _MOST_POINTS = 4, 20
 _LABEL = 20
 
@@ -24,25 +24,20 @@ def _thinned(items: Sequence[T], most: int) -> Sequence[T]:
     return [items[round(i * (len(items) - 1) / (most - 1))] for i in range(most)]
 
 
-def sparkline(terms: Terms) -> str:
-    """How the headline has moved."""
-    history = terms.question.history()
-    values = [team for _, team, _ in history if team is not None] or [v for *_, v in history if v is not None]
-    changes = [value for value, _ in groupby(values)]
-    heights = [next(iter(terms.curves(value).values())) for value in _thinned(changes, _SPARKS)]
-    if len(heights) < 3 or len(set(heights)) < 2:
-        return ""
-    low, high = min(heights), max(heights)
-    if terms.axis() == "%":
-        low, high = min(low, (low + high) / 2 - 20), max(high, (low + high) / 2 + 20)
-    return "".join(_LEVELS[round((height - low) / (high - low) * (len(_LEVELS) - 1))] for height in heights)
+def shown_since(question: Question) -> float:
+    """When the team's number was first on view. Earlier moves only tell in what order people typed."""
+    if not question.ask.hidden:
+        return question.opened
+    ends = (entry.at for entry in question.entries if isinstance(entry.statement, s.Reveal | s.Resolve))
+    return min(next(ends, math.inf), question.ask.hidden_until or math.inf)
 
 
 def chart(audience: Audience, terms: Terms) -> list[Json]:
     """The history by day, once there are a few days of it. Slack wants a value for every day in each line."""
     question = terms.question
-    by_day = {local(at, question.zone).date(): values for at, *values in question.history()}
     lead = 0 if question.latest.team is not None else 1
+    since = shown_since(question) if lead == 0 else question.opened
+    by_day = {local(max(at, since), question.zone).date(): values for at, *values in question.history()}
     days = [(day, values) for day, values in by_day.items() if values[lead] is not None]
     if len(days) < _FEWEST_POINTS:
         return []
@@ -50,7 +45,7 @@ def chart(audience: Audience, terms: Terms) -> list[Json]:
     several_years = points[0][0].year != points[-1][0].year
     labels = [f"{day:%b} {day.day}" + (f", {day.year}" if several_years else "") for day, _ in points]
     lines: dict[str, list[float]] = {}
-    for side, name in enumerate(("Team", "Trail")):
+    for side, name in enumerate(("Team", "Written reasons")):
         curves = [terms.curves(values[side]) for _, values in points if values[side] is not None]
         if len(curves) == len(points) and (side == lead or len(curves[0]) == 1):
             for key in (key for key in curves[0] if all(key in curve for curve in curves)):

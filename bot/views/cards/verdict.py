@@ -5,20 +5,19 @@ from dataclasses import replace
 from bot.blocks import Message, Row, actions, bold, form_button, italic, message, note
 from bot.requests import Verdict
 from bot.views.audience import Audience
-from bot.views.cards.card import resolve_buttons
+from bot.views.cards.controls import resolve_buttons, why_button
+from bot.views.cards.scorecard import Scorecard
 from bot.views.pages.lists import listed
-from bot.views.words.figures import count, day, last_day, signed
+from bot.views.pages.why import trail_pages
+from bot.views.words.figures import day, last_day
 from bot.views.words.lines import Wording
 from bot.views.words.links import failure
-from bot.views.words.standing import given, is_overdue
+from bot.views.words.standing import is_overdue
 from bot.views.words.values import terms_for
 from core.entry import DAY, Interval
-from core.moves import as_of
 from core.question import Question
-from core.results import Result, contributions, known_at
-from core.scores import TEAM, TRAIL
+from core.results import contributions
 
-_SHOWN_PEOPLE = 10
 _JUDGED_LINES = 30
 _NOTICEABLE = 0.1  # bits
 
@@ -42,51 +41,12 @@ def reminder(audience: Audience, question: Question) -> Message | None:
     return message(asked, [italic(audience.title(question, 200))], then=[actions(buttons)])
 
 
-def _marks(result: Result) -> str:
-    score, parts = result.score, []
-    assert score
-    if score.weight:
-        parts.append(f"peer score {signed(score.points)}")
-    if score.baseline is not None:
-        parts.append(f"baseline {signed(score.baseline)}")
-    if score.brier is not None:
-        parts.append(f"Brier {score.brier:.3f}")
-    if result.held is not None:
-        parts.append("range held" if result.held else "range missed")
-    if score.presence < 0.95:
-        parts.append(f"in for {max(1, round(100 * score.presence))}% of the time")
-    return " · ".join(parts)
-
-
-def _callers(audience: Audience, question: Question) -> list[Row]:
-    """The best few people, then the team and the trail, each with their last word before it was known."""
-    found = audience.store.scores.find(audience.channels, question=question.id)
-    scored = {row.who: row.result for row in found if row.result.score}
-    known, words = known_at(question), terms_for(question, audience.now)
-    then = as_of(question, min(known, question.closes or known))
-    said = {who: then.kind.value(entry.statement.belief) for who, entry in then.forecasts.items()}
-    last_words = said | {TEAM: then.latest.team, TRAIL: then.latest.trail}
-    points = {who: result.score.points for who, result in scored.items() if result.score}
-    people = sorted(points.keys() - {TEAM, TRAIL}, key=lambda who: (-points[who], who))
-    ranked = audience.store.channels.settings(question.channel).board
-    shown = people[:_SHOWN_PEOPLE] if ranked else []
-    shown += [TEAM, TRAIL] if len(people) > 1 else [TRAIL]
-    lines: list[Row] = []
-    for who in filter(scored.__contains__, shown):
-        word = "" if (value := last_words.get(who)) is None else f" said {words.brief(value)}"
-        word += given(then) if who == TEAM else ""
-        first = "🏆 " if len(people) > 1 and who == people[0] else ""
-        lines.append([first, bold(audience.name(who)), word, italic(f"  {_marks(scored[who])}")])
-    if ranked and len(people) > _SHOWN_PEOPLE:
-        lines.insert(_SHOWN_PEOPLE, [italic(f"and {count(len(people) - _SHOWN_PEOPLE, 'other')}")])
-    return lines
-
-
-def _lessons(audience: Audience, question: Question) -> list[Row]:
-    judged, wording = contributions(question, _JUDGED_LINES), Wording(question, audience)
-    helped = [("Helped most: ", line) for line, bits in judged[:1] if bits > _NOTICEABLE]
-    misled = [("Misled most: ", line) for line, bits in judged[-1:] if bits < -_NOTICEABLE]
-    return [[bold(how), *wording.row(line, linked=True)] for how, line in helped + misled]
+def _most_helpful(audience: Audience, question: Question) -> Row:
+    """The best pointer to what happened. True news can point the other way, so no line is blamed."""
+    for line, bits in contributions(question, _JUDGED_LINES)[:1]:
+        if bits > _NOTICEABLE:
+            return [bold("Helped most: "), *Wording(question, audience).reason(line, linked=True)]
+    return []
 
 
 def undone(audience: Audience, question: Question, look: Verdict) -> Message:
@@ -99,7 +59,7 @@ def undone(audience: Audience, question: Question, look: Verdict) -> Message:
 
 
 def verdict(audience: Audience, question: Question, look: Verdict) -> Message:
-    """The outcome, who called it, and which evidence helped or misled."""
+    """The outcome, who called it, and which evidence helped most."""
     resolution = question.resolution
     if resolution is None or resolution.position != look.position:
         return undone(audience, question, look)
@@ -114,9 +74,10 @@ def verdict(audience: Audience, question: Question, look: Verdict) -> Message:
     by = f"Resolved by {audience.name(resolution.author)}{as_of_day}."
     if outcome == "ambiguous":
         return replace(message(heading, [f"{by} Nobody is scored on it."]), broadcast=True)
-    callers = _callers(audience, question)
-    key = terms_for(question, audience.now).score_key
-    footer = f"{by} {key if callers else 'Nobody had forecast in time.'}"
-    return replace(
-        message(heading, *callers, *_lessons(audience, question), then=[note(footer)]), broadcast=True
-    )
+    scorecard = Scorecard(audience, question)
+    if callers := scorecard.rows():
+        all_scores = why_button(question, trail_pages(question) + 1, "All the scores")
+        below = [note(f"{scorecard.key()} {by}"), actions([all_scores])]
+    else:
+        below = [note(by if scorecard.scores else f"{by} Nobody had forecast in time.")]
+    return replace(message(heading, *callers, _most_helpful(audience, question), then=below), broadcast=True)

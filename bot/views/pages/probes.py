@@ -22,12 +22,12 @@ from core.question import Question
 from core.recalculation import team_is_narrowed
 from core.refusal import Refusal, require
 
-_NEEDS_A_START = "The trail needs a base rate or a prior first."
+_NEEDS_A_START = "The written reasons need a starting point first, such as how similar cases turned out."
 _OTHER_PRIORS: dict[str, Callable[[Distribution], Distribution | None]] = {
     "As written": lambda prior: prior,
     "Half as wide": lambda prior: inference.stretched(prior, 0.5),
     "Twice as wide": lambda prior: inference.stretched(prior, 2),
-    "Heavier tails": inference.heavier_tailed,
+    "Open to surprises": inference.heavier_tailed,
 }
 
 
@@ -96,7 +96,7 @@ def chance(audience: Audience, question: Question, look: ChanceOf) -> Message:
             not max(found.lower, found.prior.support[0]) < edge < min(found.upper, found.prior.support[1])
         )
         p = tail * (1 - found.never) + (0 if below else found.never)
-        answers.append(f"the trail says {percent(p, certain=outside)}")
+        answers.append(f"the written reasons say {percent(p, certain=outside)}")
     if question.latest.team is not None:
         ranges = [
             e.statement.belief
@@ -128,7 +128,7 @@ def sensitivity(audience: Audience, question: Question) -> Message:
     )
     if found is None:
         raise Refusal(_NEEDS_A_START, "prior 10 to 50")
-    cells, furthest = [["Prior", "Median (90% interval)"]], 0.0
+    cells, furthest = [["If the start were", "Answer (90% range)"]], 0.0
     for name, change in _OTHER_PRIORS.items():
         try:
             if other := found.under(change):
@@ -137,9 +137,9 @@ def sensitivity(audience: Audience, question: Question) -> Message:
         except Refusal:
             cells.append([name, "cannot be worked out"])
     verdict = (
-        "depends a good deal on the prior"
+        "depends a good deal on its starting point"
         if furthest > 0.5
-        else "has much the same median under any of these"
+        else "has much the same answer from any of these starts"
     )
     return message([bold(f"Q{question.id} "), f"{verdict}."], then=[grid(cells, "<<")])
 

@@ -11,22 +11,24 @@ from core.entry import AnyEntry
 from core.question import Question
 
 
-def corrections(question: Question, batch: Sequence[AnyEntry], objections: Sequence[Json]) -> list[Json]:
+def corrections(
+    question: Question, batch: Sequence[AnyEntry], objections: Sequence[Json], why: Sequence[Json]
+) -> list[Json]:
     """The blocks that end the receipt for some entries. `objections` are the buttons for its repeats."""
     buttons, below = [*objections, *_offers(question, batch)], list[Json]()
     if guess := _guess(question, batch):
         buttons.append(button("It is a guess: make it my forecast", "amend", f"{question.id} {guess} guess"))
         below.append(note(GUESSES_ARE_FORECASTS))
-    return [actions(buttons), *below] if buttons else []
+    return [actions([*buttons, *why]), *below] if buttons or why else []
 
 
 def _caption(change: str, line: AnyEntry, becomes: s.Statement) -> str:
     return {
         "interval": "The ± is a 95% interval",
-        "deviation": "The ± is one standard deviation",
+        "deviation": "The ± holds about 2 times in 3",
         "replace": f"It replaces my e{getattr(becomes, 'replaces', '')}",
         "trend": "Follow the trend instead",
-        "normal": f"Make e{line.number} a normal prior",
+        "normal": f"Let e{line.number} go to zero or below",
     }[change]
 
 

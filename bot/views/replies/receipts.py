@@ -3,17 +3,20 @@
 from collections.abc import Iterator, Sequence
 from typing import assert_never
 
-from bot.blocks import Message, Row, actions, bold, code, link, message, prose
+from bot.blocks import Json, Message, Row, actions, bold, code, link, message, prose
 from bot.requests import Receipt
 from bot.views.audience import Audience
+from bot.views.cards.controls import why_button
 from bot.views.cards.hints import too_good
+from bot.views.pages.why import page_of
 from bot.views.replies import repeats
 from bot.views.replies.corrections import corrections
 from bot.views.words import formulas
 from bot.views.words.figures import last_day, percent
+from bot.views.words.leans import Lean
 from bot.views.words.lines import Wording
 from bot.views.words.links import condition_in_words, part_rows
-from bot.views.words.shapes import shape_name
+from bot.views.words.shapes import plainly
 from bot.views.words.standing import given, look_again, team_says
 from bot.views.words.starts import opening_of, parts_note
 from bot.views.words.values import Amounts, terms_for
@@ -40,8 +43,10 @@ def receipt(audience: Audience, question: Question, look: Receipt) -> Message | 
     ]
     rated = _arrows(audience, question, look.source)
     objections = repeats.objections(question, [e for e in question.entries if e.source == look.source])
+    why = _why(audience, question, look.source)
     if not said:
-        return message(*rated, then=[actions(objections)] if objections else []) if rated else None
+        buttons = [*objections, *why]
+        return message(*rated, then=[actions(buttons)] if buttons else []) if rated else None
     batch = [entry for entry in said if entry.at == said[-1].at]
     before = question.before(batch[0].position)
     lines = [*_quoted(audience, question, batch, look), *told(audience, before, batch)]
@@ -49,7 +54,14 @@ def receipt(audience: Audience, question: Question, look: Receipt) -> Message | 
         lines[-1] = [*lines[-1], " (corrected)"]
     after = before.after(*batch)
     lines += repeats.promotions(after, question, look.source)
-    return message(*lines, *rated, then=corrections(after, batch, objections))
+    return message(*lines, *rated, then=corrections(after, batch, objections, why))
+
+
+def _why(audience: Audience, question: Question, source: str) -> list[Json]:
+    """A button to the workings of a message's line. A private copy has none, as a click would replace it."""
+    arrowed = arrows.MessageEntries(question, source).evidence
+    lines = [*arrowed, *(entry for entry in question.entries if entry.source == source and entry.number)]
+    return [why_button(question, page_of(question, lines[-1]))] if lines and not audience.viewer else []
 
 
 def _arrows(audience: Audience, question: Question, source: str) -> list[Row]:
@@ -58,7 +70,7 @@ def _arrows(audience: Audience, question: Question, source: str) -> list[Row]:
     for line in entries.evidence:
         if ratings := entries.ratings_of(line):
             wording, first = Wording(question, audience), question.trail.repeated.get(line.number)
-            gist, words = wording.said(line).gist, audience.label(question, line)
+            gist, words = wording.plainly(line), audience.label(question, line)
             givers = (
                 f"{audience.name(ratings[0].author)}'s arrow"
                 if len(ratings) == 1
@@ -122,7 +134,9 @@ def told(audience: Audience, before: Question, batch: Sequence[AnyEntry]) -> lis
 
 def _moved(audience: Audience, question: Question, was: Value | None, now: Value | None) -> str:
     terms = terms_for(question, audience.now)
-    return f" · {terms.no_start if now is None and not question.trail.starts else terms.move(was, now)}"
+    if now is None and not question.trail.starts:
+        return f" · {terms.no_start}"
+    return f" · {'' if was is None and now is None else terms.trail_label}{terms.move(was, now)}"
 
 
 def _target(question: Question, entry: AnyEntry) -> AnyEntry | None:
@@ -141,26 +155,23 @@ def _describe(audience: Audience, question: Question, entry: AnyEntry, before: Q
         case s.TrailLine() if entry.number in question.trail.repeated:
             return [bold(f"e{entry.number}"), *repeats.counted_once(wording, entry, f"{who}'s")]
         case s.TrailLine():
-            gist, detail = wording.said(entry)
+            gist, detail = wording.plainly(entry), wording.said(entry).detail
             retired = _numbers(before) - _numbers(question)
             gone = [f"e{n}" for n in sorted(filter(None, retired)) if question.line(n)]
             replaces = f" · replaces {', '.join(gone[:5])}" if gone else ""
             return [bold(f"e{entry.number}"), f" · {gist}", _aside(gist, detail), replaces]
         case s.Forecast(belief=belief):
-            shape = (
-                f" · read as {shape_name(belief, question.kind.scale)}"
-                if isinstance(belief, s.Range | s.Formula)
-                else ""
-            )
-            return [f"{who} forecasts ", bold(wording.terms.brief(question.kind.value(belief))), shape]
+            how = f" · {plainly(belief, question.kind.scale)}" if isinstance(belief, s.Range) else ""
+            return [f"{who} forecasts ", bold(wording.terms.brief(question.kind.value(belief))), how]
         case s.Withdraw():
             return [f"{who} withdrew their forecast"]
         case s.Rating(target=target):
             if first := question.trail.repeated.get(target):
                 target = first.number or target
             people = len(evidence.ratings(question.trail).get(target, ()))
-            how = f"median of {people} ratings" if people > 1 else "now"
-            counts = wording.terms.lean(wording.bits.get(target, 0))
+            how = f"the middle of {people} ratings" if people > 1 else "now"
+            bits = wording.bits.get(target, 0)
+            counts = Lean(bits, wording.terms.toward(bits)).sentence
             return [bold(f"e{target}"), f" · rated by {who} · {how}: {counts}"]
         case s.Trust(target=target):
             return [bold(f"e{target}"), f" · {who} vouches for it, so it cannot be junk"]
@@ -219,7 +230,7 @@ def _announcement(
             return f"made this a {KINDS[kind].name} question{detail}"
         case s.ChangeScale():
             terms, last = terms_for(question, audience.now), before.latest
-            numbers = ("team", last.team, entry.team), ("trail", last.trail, entry.trail)
+            numbers = ("team", last.team, entry.team), ("written reasons", last.trail, entry.trail)
             moves = (f" · {name} {terms.move(old, new)}" for name, old, new in numbers if old is not None)
             return f"changed the scale to {statement.scale} ({question.kind.scale.takes}){''.join(moves)}"
         case s.Reveal():
@@ -261,8 +272,8 @@ def _remarks(audience: Audience, before: Question, after: Question, entry: AnyEn
     waited = isinstance(said, s.NotYet) or (isinstance(said, s.RuleOutSide) and said.side == "below")
     if any(line.number == entry.number for line in quantity.held(after.trail, after.kind.scale)):
         yield (
-            "It is on hold, not junk: the starting range was read in logs, which allows only positive "
-            "values. If zero or less is possible, switch to a normal prior."
+            "It is on hold, not junk: the starting range was read as allowing only values above zero. "
+            "If zero or less is possible, let the range go there."
         )
     elif isinstance(entry.statement, s.Estimate):
         yield from list(too_good(amounts, entry.number)) or _shrinkage(
@@ -281,6 +292,6 @@ def _shrinkage(amounts: Amounts, raw: float, was: Value | None, now: Interval) -
         start, end = amounts.amount(raw, now.q95 - now.q05), amounts.middle(now)
         if start != end and amounts.question.kind.scale.answer(raw) != now.median:
             yield (
-                f"Shrunk from {start} to {end}: the trail already expected about {amounts.middle(was)}, "
+                f"Shrunk from {start} to {end}: the earlier reasons pointed to about {amounts.middle(was)}, "
                 "and a noisy estimate that far from it is partly luck."
             )

@@ -35,7 +35,7 @@ def counted_once(wording: Wording, repeat: AnyEntry, whose: str) -> Row:
     if not isinstance(repeat.statement, s.Rateable):
         return [" · the same as ", *named, ", so it counts once"]
     limit = f", which can be at most {times(limits.RATING)}" if _is_past_the_limit(repeat, first) else ""
-    now = f" · e{first.number} is now {wording.said(first).gist}"
+    now = f" · e{first.number} is now {wording.plainly(first)}"
     return [" · the same news as ", *named, f", so it counts as {whose} rating of that{limit}", now]
 
 

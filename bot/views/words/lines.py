@@ -1,16 +1,17 @@
-"""Each trail line in the bot's words: a `gist` for the card, and the `detail` that a receipt adds."""
+"""Each trail line in the bot's words, from the plainest to the workings."""
 
 import math
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, assert_never
 
-from bot.blocks import Row, clip, italic, link
+from bot.blocks import Row, Span, clip, italic, link
 from bot.views.audience import Audience
 from bot.views.words import figures, formulas
 from bot.views.words.figures import count, duration, number, percent, times
+from bot.views.words.leans import NO_NEWS, Lean
 from bot.views.words.links import parts_gist
-from bot.views.words.shapes import shape_name
+from bot.views.words.shapes import plainly, shape_name
 from bot.views.words.values import Amounts, terms_for
 from core import base_rates, classes, evidence, quantity
 from core import statements as s
@@ -21,13 +22,15 @@ from core.question import Question
 from core.refusal import Refusal
 
 _ROLES = {"prior": "Start at", "base rate": "Base rate", "path": "Way to yes", "risk": "Risk", "step": "Step"}
+_TWO_IN_THREE = "read as that close about 2 times in 3"
 
 
 class Meaning(NamedTuple):
-    """A line's meaning."""
+    """A line in a few words, the plain `detail` that a receipt adds, and the `workings` that `why` adds."""
 
     gist: str
     detail: str = ""
+    workings: str = ""
 
 
 def _numbers(numbers: Sequence[int | None]) -> str:
@@ -72,7 +75,9 @@ class Wording:
             case s.ChoiceStart():
                 return self._choice_start(said)
             case s.ChoiceEvidence():
-                return self._choice_evidence(said, line)
+                lean = self._choice_lean(said, line)
+                gist = f"{lean.arrow} {lean.ratio} {lean.toward}"
+                return Meaning(gist, "", gist.lstrip("▲▼ ")) if lean.is_news else Meaning(NO_NEWS)
             case s.RuleOutOptions():
                 return Meaning(clip("Ruled out " + ", ".join(map(self._option, said.options)), 120))
             case s.NumberStart():
@@ -91,20 +96,48 @@ class Wording:
             case _:
                 assert_never(said)
 
+    def lean(self, line: AnyEntry) -> Lean | None:
+        """Which way a line points, if it is evidence with a strength."""
+        said = line.statement
+        if isinstance(said, s.ChoiceEvidence):
+            return self._choice_lean(said, line)
+        if isinstance(said, s.Evidence | s.NumberEvidence):
+            bits = self.bits.get(line.number, evidence.stated_bits(said))
+            return Lean(bits, self.terms.toward(bits))
+        return None
+
+    def plainly(self, line: AnyEntry) -> str:
+        """A line's gist, or for evidence, its strength and direction in words."""
+        lean = self.lean(line)
+        return lean.sentence if lean else self.said(line).gist
+
     def row(self, line: AnyEntry, *, linked: bool = False) -> Row:
-        """A line on a card or in a list: its number, gist, label and author."""
-        audience, question = self.audience, self.question
-        repeats = question.trail.repeats.get(line.number, ())
-        label = formulas.label_of(
-            audience, question, next((each for each in (line, *repeats) if each.label), line)
-        )
-        again = f", repeated in {_numbers([each.number for each in repeats])}" if repeats else ""
-        name = link(f"e{line.number}", audience.url(question, line) if linked else None)
-        return [
-            name,
-            f"  {self.said(line).gist}{label and ': '}{label}",
-            italic(f" · {audience.name(line.author)}{again}"),
-        ]
+        """A line in a list: its number, gist, label and author."""
+        label, author = self._label(line), italic(f" · {self._author(line)}")
+        return [self._name(line, linked), f"  {self.said(line).gist}{label and ': '}{label}", author]
+
+    def reason(self, line: AnyEntry, *, linked: bool = False) -> Row:
+        """A line for a newcomer: which side it is on and what it says, and only then its number."""
+        lean, label = self.lean(line), self._label(line)
+        opening = self.said(line).gist
+        if lean and lean.is_news:
+            opening = f"{lean.heading} ({lean.grade})"
+        elif opening.startswith(_ROLES["base rate"]):
+            opening = opening.replace(_ROLES["base rate"], "Similar cases suggest", 1)
+        whose = italic(f" · {self._author(line)} · ")
+        return [opening, label and f": {label}", whose, self._name(line, linked)]
+
+    def _name(self, line: AnyEntry, linked: bool) -> Span:
+        return link(f"e{line.number}", self.audience.url(self.question, line) if linked else None)
+
+    def _label(self, line: AnyEntry) -> str:
+        """Its words or, if it has none, those of a repeat."""
+        tellings = line, *self.question.trail.repeats.get(line.number, ())
+        return formulas.label_of(self.audience, self.question, next((e for e in tellings if e.label), line))
+
+    def _author(self, line: AnyEntry) -> str:
+        repeats = [each.number for each in self.question.trail.repeats.get(line.number, ())]
+        return self.audience.name(line.author) + (f", repeated in {_numbers(repeats)}" if repeats else "")
 
     def _day(self, at: float) -> str:
         return figures.day(at, self.question.zone, self.audience.now)
@@ -119,10 +152,11 @@ class Wording:
                 tag = f" tagged {source.tag}" if source.tag else ""
                 if not source.cases:
                     return Meaning(f"a first guess, with no cases yet{tries}")
+                raw = percent(source.successes / source.cases, certain=True)
                 return Meaning(
                     f"{source.successes:,.10g} of {source.cases:,.10g}{tag}{tries}",
-                    f"raw rate {percent(source.successes / source.cases, certain=True)}; the true rate is "
-                    f"90% likely between {percent(low)} and {percent(high)}",
+                    f"the raw rate, {raw}, may be partly luck",
+                    f"raw rate {raw}; the true rate is 90% likely between {percent(low)} and {percent(high)}",
                 )
             case s.Rate():
                 rate = f"{percent(source.p)} per {duration(source.period_days).removeprefix('1 ')}"
@@ -137,6 +171,8 @@ class Wording:
         source = self._source(start.source, line)
         anchor = base_rates.anchor(line, base_rates.lenders(self.question.trail.having(s.Start)))
         alone, detail = percent(classes.chance(start)), source.detail
+        if f" {alone}," in detail:  # the raw rate itself, so there is no difference to explain
+            detail = ""
         notes = [source.gist, *(f"×{factor:g}" for factor in start.adjustments[:5])]
         if start.exclusive:
             notes.append("exclusive")
@@ -144,12 +180,14 @@ class Wording:
             notes.append(f"first guess from e{anchor.lender.number}")
             detail = f"alone it would say {alone}, but it is small beside e{anchor.lender.number}"
         aside = ", ".join(filter(None, notes))
-        return Meaning(f"{_ROLES[start.role]} {percent(anchor.p)}{aside and f' ({aside})'}", detail)
+        return Meaning(
+            f"{_ROLES[start.role]} {percent(anchor.p)}{aside and f' ({aside})'}", detail, source.workings
+        )
 
     def _evidence(self, said: s.Evidence, line: AnyEntry) -> Meaning:
         stated = evidence.stated_bits(said)
         counted = self.bits.get(line.number, stated)
-        notes = [figures.bits(counted)]
+        notes = []
         if said.doubt:
             notes.append(f"after {percent(said.doubt, certain=True)} doubt")
         if said.given:
@@ -158,7 +196,8 @@ class Wording:
             rated = len(evidence.ratings(self.question.trail)[line.number]) > 1
             why = "teammates rate it differently" if rated else "it overlaps other evidence"
             notes.append(f"stated as {times(2**stated)}, but {why}")
-        return Meaning(self.terms.lean(counted), "; ".join(notes))
+        workings = f"{figures.bits(counted)}, as it is {self.terms.lean(counted).lstrip('▲▼ ')}"
+        return Meaning(self.terms.lean(counted), "; ".join(notes), workings if counted else "")
 
     def _search(self, search: s.Search) -> Meaning:
         where = "" if search.option is None else f" of {self._option(search.option)}"
@@ -183,17 +222,16 @@ class Wording:
         assert isinstance(self.question.kind, Choice)
         return self.question.kind.likelihoods(self.question.trail)
 
-    def _choice_evidence(self, said: s.ChoiceEvidence, line: AnyEntry) -> Meaning:
+    def _choice_lean(self, said: s.ChoiceEvidence, line: AnyEntry) -> Lean:
         counted = self.likelihoods.get(line.number, said.likelihoods)
         ranked = sorted(range(len(counted)), key=lambda option: counted[option])
         low, high = counted[ranked[0]], counted[ranked[-1]]
-        if math.isclose(low, high):
-            return Meaning("No news either way")
+        bits, best, worst = math.log2(high / low), self._option(ranked[-1]), self._option(ranked[0])
         if counted[ranked[-2]] == low:
-            return Meaning(f"▲ {times(high / low)} for {self._option(ranked[-1])}")
+            return Lean(bits, f"for {best}")
         if counted[ranked[1]] == high:
-            return Meaning(f"▼ {times(high / low)} against {self._option(ranked[0])}")
-        return Meaning(f"▲ {times(high / low)} for {self._option(ranked[-1])} over {self._option(ranked[0])}")
+            return Lean(-bits, f"against {worst}")
+        return Lean(bits, f"for {best} over {worst}")
 
     @property
     def _amounts(self) -> Amounts:
@@ -209,13 +247,14 @@ class Wording:
         except Refusal:  # too wide to sum up by itself, though other lines may bound it
             if isinstance(shape, s.Formula):
                 return Meaning("A formula that can no longer be worked out")
-            name = shape_name(shape, scale) if isinstance(shape, s.Family) else "range"
-            return Meaning(f"{_ROLES[start.role]} a very wide {name}")
+            return Meaning(
+                f"{_ROLES[start.role]} a very wide range", "", f"read as {shape_name(shape, scale)}"
+            )
         if isinstance(shape, s.PastCases):
             gist += f", from {'the trend of ' if shape.trend else ''}{count(len(shape.cases), 'past case')}"
         is_from_now = not isinstance(shape, s.Family) and shape.origin and not start.references()
-        since = ", counted from when it was written" if is_from_now else ""
-        return Meaning(gist, f"read as {shape_name(shape, scale)}{since}")
+        notes = plainly(shape, scale), "counted from when it was written" if is_from_now else ""
+        return Meaning(gist, ", ".join(filter(None, notes)), f"read as {shape_name(shape, scale)}")
 
     def _median(self) -> str:
         """The median that evidence on a number or a date is measured against."""
@@ -228,25 +267,28 @@ class Wording:
 
     def _number_evidence(self, said: s.NumberEvidence, line: AnyEntry) -> Meaning:
         stated = evidence.stated_bits(said)
-        counted, notes = self.bits.get(line.number, stated), []
+        counted, detail, workings = self.bits.get(line.number, stated), "", ""
         if counted:
             side, chance = self.terms.side(counted), percent(from_bits(abs(counted)))
             rounding = ", before rounding" if self.question.kind.scale.grain else ""
-            notes.append(f"by itself, a {chance} chance of {side} than {self._median()}{rounding}")
+            workings = f"by itself, a {chance} chance of {side} than {self._median()}{rounding}"
         if abs(counted - stated) > 1e-9:
-            notes.append(f"stated as {times(2**stated)}, but teammates rate it differently")
-        return Meaning(self.terms.lean(counted), "; ".join(notes))
+            detail = f"stated as {times(2**stated)}, but teammates rate it differently"
+        return Meaning(self.terms.lean(counted), detail, workings)
 
     def _estimate(self, estimate: s.Estimate) -> Meaning:
         amounts, spread = self._amounts, estimate.spread
         noise = f"Student-t noise with {estimate.df:g} df" if estimate.df else "one standard deviation"
+        usually = "read as rough, with room for a big miss" if estimate.df else _TWO_IN_THREE
         if estimate.oom:
             gist = f"Estimate {amounts.amount(estimate.value)}, give or take {times(10 ** min(spread, 300))}"
-            return Meaning(gist, f"{number(spread)} orders of magnitude, as {noise}")
+            return Meaning(gist, usually, f"{number(spread)} orders of magnitude, as {noise}")
         value = amounts.amount(estimate.value, spread)
         if estimate.level:
             typed = amounts.size(spread * quantity.half_width(estimate.level, estimate.df))
             level = percent(estimate.level)
-            detail = f"± read as a {level} interval, so the standard error is {amounts.size(spread)}"
-            return Meaning(f"Estimate {value} ± {typed} ({level} CI)", detail)
-        return Meaning(f"Estimate {value} ± {amounts.size(spread)}", f"± read as {noise}")
+            workings = f"± read as a {level} interval, so the standard error is {amounts.size(spread)}"
+            return Meaning(
+                f"Estimate {value} ± {typed} ({level} CI)", f"read as {level} sure to be that close", workings
+            )
+        return Meaning(f"Estimate {value} ± {amounts.size(spread)}", usually, f"± read as {noise}")

@@ -68,7 +68,8 @@ def _caveat(audience: Audience, part: Question | None, follow: s.Follow) -> str:
         return f"{state}, so its last value stays" if has_number else f"{state}, and never had a number"
     if not has_number:
         return "no number yet, so it does not count yet"
-    return "from its trail, as its forecasts are hidden" if part and part.hidden(audience.now) else ""
+    is_hidden = part and part.hidden(audience.now)
+    return "from its written reasons, as its forecasts are hidden" if is_hidden else ""
 
 
 def part_row(audience: Audience, question: Question, reference: s.Reference) -> Row:
@@ -121,11 +122,10 @@ def part_rows(audience: Audience, question: Question, page: int = 1, more: str =
     """One page of a question's parts. If others follow, a last row says where they are."""
     left = list(_captions(question).items())[(page - 1) * _ON_A_PAGE :]
     drawn: list[Row] = [
-        ["    ↳ ", caption, *part_row(audience, question, reference)]
-        for reference, caption in left[:_ON_A_PAGE]
+        ["↳ ", caption, *part_row(audience, question, reference)] for reference, caption in left[:_ON_A_PAGE]
     ]
     if rest := left[_ON_A_PAGE:]:
-        drawn.append([italic(f"    ↳ {len(rest)} more {more}")])
+        drawn.append([italic(f"↳ {len(rest)} more {more}")])
     return drawn
 
 

@@ -32,4 +32,4 @@ def aside(question: Question, value: Interval) -> str:
     """The mean, to follow a median and an interval, if it tells another story."""
     if value.mean is None or abs(value.mean - value.median) < (value.q95 - value.q05) / 20:
         return ""
-    return f", with a mean of {briefly(question, value)}"
+    return f", with an average of {briefly(question, value)}"

@@ -26,6 +26,7 @@ class DecisionTerms(Terms):
     trail_name = "Expected value"
     no_answer = "No numbers yet"
     no_start = "no option has a number yet"
+    trail_label = ""
     closing_question = "Which option do you choose?"
     ended_by = "Decided {day} by {who}"
 
@@ -71,7 +72,7 @@ class DecisionTerms(Terms):
         """The lead, if there is anything to compare."""
         if len(value.known) < 2:
             return [bold(self.brief(value))]
-        return [bold(self.lead(value)), " in expected value."]
+        return [bold(self.lead(value)), " on average."]
 
     def curves(self, value: Prospects) -> dict[str, float]:
         """The expected values of the options that lead now."""
@@ -83,12 +84,23 @@ class DecisionTerms(Terms):
         """By the best option's expected value."""
         return -max(each.mean for each in value.known.values())
 
+    def _mover(self, before: Prospects, after: Prospects) -> int:
+        return max(after.known, key=lambda k: abs(after.known[k].mean - before.known[k].mean))
+
+    def trend(self, before: Prospects, after: Prospects) -> str:
+        """A change of leader, or else the option that has moved most."""
+        if before.ranked[0] != after.ranked[0]:
+            return f"🔁 {self.name(after.ranked[0])} has overtaken {self.name(before.ranked[0])}"
+        option = self._mover(before, after)
+        mark, way = ("📈", "up") if after.known[option].mean > before.known[option].mean else ("📉", "down")
+        return f"{mark} {self.name(option)} is {way} from {self._expected(before, option)}"
+
     def _change(self, before: Prospects, after: Prospects) -> str:
         """The option that is new or else has moved most, and then the lead."""
         if added := [option for option in after.known if option not in before.known]:
             change = f"{self.name(added[0])} {self._expected(after, added[0])}"
         else:
-            option = max(after.known, key=lambda k: abs(after.known[k].mean - before.known[k].mean))
+            option = self._mover(before, after)
             was, now = self._expected(before, option), self._expected(after, option)
             change = f"{self.name(option)} {was} → {now}" if was != now else f"still {self.brief(after)}"
         return f"{change} · {self.lead(after)}" if len(after.known) > 1 else change
@@ -101,9 +113,13 @@ class DecisionTerms(Terms):
         """How it ended."""
         return f"Chosen: {self.outcome(outcome)}" if isinstance(outcome, int) else "Ended with no choice"
 
+    def choose_button(self, option: int) -> Json:
+        """It opens the form, which asks for the reason."""
+        return form_button(f"Choose {self.name(option)}…", "choose", self.question.id, option=option)
+
     def outcome_buttons(self) -> list[Json]:
-        """Each opens the form, which asks for the reason."""
-        id, options = self.question.id, self.question.ask.options
+        """One for each option, where there are few."""
+        options = range(len(self.question.ask.options))
         if len(options) > ONE_CLICK_OPTIONS:
-            return [form_button("Choose…", "choose", id)]
-        return [form_button(f"Choose {self.name(k)}…", "choose", id, option=k) for k in range(len(options))]
+            return [form_button("Choose…", "choose", self.question.id)]
+        return [self.choose_button(option) for option in options]

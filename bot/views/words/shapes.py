@@ -22,6 +22,13 @@ def shape_name(shape: s.Shape, scale: Scale) -> str:
             return _of_cases(shape, scale)
 
 
+def plainly(shape: s.Shape, scale: Scale) -> str:
+    """How a start was read, with no distribution named. Nothing, if it could be read in only one way."""
+    if isinstance(shape, s.Range):
+        return "read as a range that you are 90% sure of"
+    return f"read as {_of_cases(shape, scale)}" if isinstance(shape, s.PastCases) else ""
+
+
 def _of_a_range(shape: s.Range, scale: Scale) -> str:
     if scale.name != "plain" and not shape.named:
         return f"a 90% range for a {scale.name}"
@@ -43,7 +50,7 @@ def _of_a_trend(past: s.PastCases, scale: Scale) -> str:
     found = scale.distribution(past)
     if not isinstance(found, Mixture):
         return "a straight line"
-    names = "a straight line", "an S-curve" if scale.name == "share" else "an exponential"
+    names = "a straight line", "an S-curve" if scale.name == "share" else "a steady percentage change"
     (weight, favoured), (rest, other) = sorted(zip(found.weights, names, strict=True), reverse=True)
     if weight < _ABOUT_EVEN:
         return f"{favoured} or {other}, which fit about as well: {percent(weight)} to {percent(rest)}"

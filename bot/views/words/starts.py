@@ -39,7 +39,7 @@ def parts_note(opening: Opening | None) -> str:
     names = in_a_list([f"{role}s" for role in ("step", "risk", "path") if role in roles])
     come_to = f"The {names} come to {percent(whole.p)}"
     if opening.whole_weight:
-        return f"{come_to}. Averaged with the other starting points, that starts the trail at {start}."
+        return f"{come_to}. Averaged with the other starting points, that makes a start of {start}."
     if whole.weight_down:
         return f"{come_to}. The start stays at {start}: listing what can go wrong cannot make it likelier."
     return f"{come_to}. The start stays at {start}: listing ways to yes cannot make it less likely."

@@ -4,14 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from bot.blocks import Json, Row, bold, command_button, form_button
-from bot.views.words import figures
+from bot.blocks import Json, Row, bold, command_button, form_button, text_of
+from bot.views.words.leans import NO_NEWS, Lean
 from core import pooling
 from core.question import Question
 from core.statements import Outcome
 
 ONE_CLICK_OPTIONS = 6
-PEER_KEY = "Peer score: above 0 beat the others."
 
 
 class WayIn(NamedTuple):
@@ -27,12 +26,13 @@ class Terms(ABC):
 
     way_in: WayIn
     team_method = pooling.METHOD
-    score_key = (
-        f"{PEER_KEY} Baseline: above 0 beat an even guess. Brier: 0 is perfect, and a coin flip gets 0.25."
-    )
+    likely = ""
+    """What follows the team's answer, if the figure alone does not say what it is."""
     trail_name = "Trail"
     no_answer = "No forecasts yet"
-    no_start = "the trail needs a base rate or a prior before it has a number"
+    no_start = "it will count once someone says how similar cases turned out"
+    trail_label = "written reasons "
+    """What a receipt puts before a move of the trail, so that it is not taken for the team's."""
     closing_question = "How did it turn out?"
     ended_by = "Known {day} · Resolved by {who}"
     pointing = "to yes", "to no"
@@ -75,17 +75,36 @@ class Terms(ABC):
         """A value at the top of a card."""
         return [bold(self.brief(value))]
 
+    def answer(self, lead: str, value: Any) -> Row:
+        """The headline after some words that say whose it is."""
+        first, *rest = self.headline(value)
+        return [bold(f"{lead} {text_of([first])}"), *rest]
+
+    def short(self, value: Any) -> str:
+        """Only the boldest part of a value: the probability, the leading option or the median."""
+        return text_of(self.headline(value)[:1])
+
+    def called(self, value: Any, outcome: Outcome) -> str:
+        """A forecast, for a reader who knows the outcome."""
+        return self.brief(value)
+
+    @abstractmethod
+    def trend(self, before: Any, after: Any) -> str:
+        """Which way a value has moved, and from where."""
+
     def side(self, bits: float) -> str:
         """What evidence of so many bits makes likelier."""
         up, down = self._sides
         return up if bits > 0 else down
 
+    def toward(self, bits: float) -> str:
+        """What evidence of so many bits speaks for."""
+        return f"for {self.side(bits)}"
+
     def lean(self, bits: float) -> str:
-        """A likelihood ratio in plain words."""
-        if abs(bits) < 1e-9:
-            return "No news either way"
-        arrow = "▲" if bits > 0 else "▼"
-        return f"{arrow} {figures.times(2 ** min(abs(bits), 1000))} {self._favours} {self.side(bits)}"
+        """A likelihood ratio in a few words."""
+        lean = Lean(bits, self.toward(bits))
+        return f"{lean.arrow} {lean.ratio} {self._favours} {self.side(bits)}" if lean.is_news else NO_NEWS
 
     def spread(self, beliefs: Sequence[Any]) -> str:
         """How far several people's forecasts range, if that can be said briefly."""

@@ -7,7 +7,7 @@ from bot.blocks import Row, bold, clip
 from bot.views.words import figures, means
 from bot.views.words.figures import number, percent
 from bot.views.words.prospects import DecisionTerms
-from bot.views.words.terms import ONE_CLICK_OPTIONS, PEER_KEY, Terms, WayIn
+from bot.views.words.terms import ONE_CLICK_OPTIONS, Terms, WayIn
 from core.entry import DAY, Interval
 from core.kinds import Choice
 from core.question import Question
@@ -20,6 +20,7 @@ _NOISE = 1e-9
 
 class _YesNo(Terms):
     way_in = WayIn("I'd say 70%", "It happened 3 of the last 10 times", "for or against")
+    likely = " likely"
 
     def rank(self, value: float) -> float:
         return -value
@@ -30,6 +31,12 @@ class _YesNo(Terms):
     def brief(self, value: float) -> str:
         """Only a failed part makes it 0%, and that part may have been reopened or retracted since."""
         return percent(value, certain=not value and bool(self.question.trail.followed))
+
+    def toward(self, bits: float) -> str:
+        return "for yes" if bits > 0 else "against"
+
+    def trend(self, before: float, after: float) -> str:
+        return f"{'📈 Up' if after > before else '📉 Down'} from {self.brief(before)}"
 
     def curves(self, value: float) -> dict[str, float]:
         return {"": min(max(100 * value, 0.1), 99.9)}
@@ -86,9 +93,22 @@ class _Choice(Terms):
         """An answer as it was shown, with nothing for the options that have been added since."""
         return [*value, *[0.0] * (len(self.question.ask.options) - len(value))]
 
+    def _mover(self, before: Sequence[float], after: Sequence[float]) -> int:
+        return max(range(len(after)), key=lambda k: (round(abs(after[k] - before[k]), 9), after[k]))
+
+    def trend(self, before: Sequence[float], after: Sequence[float]) -> str:
+        before, after = self.question.kind.widened(before), self.question.kind.widened(after)
+        option = self._mover(before, after)
+        mark, way = ("📈", "up") if after[option] > before[option] else ("📉", "down")
+        return f"{mark} {self._name(option)} is {way} from {self._share(before, option)}"
+
+    def called(self, value: Sequence[float], outcome: Outcome) -> str:
+        assert isinstance(outcome, int)
+        return f"{self._name(outcome)} {self._share(self._padded(value), outcome)}"
+
     def _change(self, before: Sequence[float], after: Sequence[float]) -> str:
         before, after = self.question.kind.widened(before), self.question.kind.widened(after)
-        option = max(range(len(after)), key=lambda k: (round(abs(after[k] - before[k]), 9), after[k]))
+        option = self._mover(before, after)
         return f"{self._name(option)} {self._share(before, option)} → {self._share(after, option)}"
 
     def outcome(self, outcome: Outcome) -> str:
@@ -100,7 +120,6 @@ class Amounts(Terms):
 
     way_in = WayIn("I'd guess between 10 and 50", "The last three were 12, 15 and 31", "for higher or lower")
     team_method = "The team number averages everyone's latest range, so disagreement makes it wider."
-    score_key = PEER_KEY
     on_calendar = False
     pointing = _sides = "higher", "lower"
     _favours = "for"
@@ -124,9 +143,8 @@ class Amounts(Terms):
         return means.sentence(self.question, value)
 
     def scale(self) -> str:
-        """Its name, and what it takes."""
-        scale = self.question.kind.scale
-        return "" if self.on_calendar else f"Scale: {scale.name} ({scale.takes})"
+        """What it takes."""
+        return "" if self.on_calendar else f"The answer can be {self.question.kind.scale.takes}"
 
     def beyond(self, side: str, bound: float) -> str:
         """Everything below or above a bound."""
@@ -159,6 +177,15 @@ class Amounts(Terms):
             return f"still {self.brief(after)}"
         return f"{self.middle(before)} → {self.brief(after)}"
 
+    def trend(self, before: Interval, after: Interval) -> str:
+        """By the median, if that is what moved."""
+        if self.middle(before) == self.middle(after) or percent(before.never) != percent(after.never):
+            return f"↕️ Changed from {self.brief(before)}"
+        return self._shift(before, after)
+
+    def _shift(self, before: Interval, after: Interval) -> str:
+        return f"{'📈 Up' if after.median > before.median else '📉 Down'} from {self.middle(before)}"
+
     def middle(self, value: Interval) -> str:
         """The median alone."""
         return self._parts(value)[1]
@@ -177,7 +204,7 @@ class Amounts(Terms):
         low, median, high = self._parts(value)
         never = f" if it happens; {percent(value.never)} that it never does" if value.never else ""
         ends = "at least 90% likely" if value.q05 == value.q95 else f"90% likely between {low} and {high}"
-        return [bold(median), f"  {ends}{never}"]
+        return [bold(median), f", {ends}{never}"]
 
     def curves(self, value: Interval) -> dict[str, float]:
         """The median."""
@@ -218,6 +245,10 @@ class _Dates(Amounts):
 
     def size(self, x: float) -> str:
         return figures.duration(x)
+
+    def _shift(self, before: Interval, after: Interval) -> str:
+        days = after.median - before.median
+        return f"📅 Moved {self.size(max(1, round(abs(days))))} {self.side(days)}"
 
     def curves(self, value: Interval) -> dict[str, float]:
         return {"": value.median - self.question.opened / DAY}

@@ -141,7 +141,8 @@ def history_of_a_week(team):
     for percent in 20, 30, 50, 40:
         team.wait(days=1)
         team.ben.reply(card, f"{percent}%")
-    return card
+    team.ben.reply(card, "why")
+    return team.slack.thread(card)[-1]
 
 
 def test_history_is_slacks_own_chart(team):
@@ -151,9 +152,9 @@ def test_history_is_slacks_own_chart(team):
 
 def test_a_refused_chart_is_left_out(team):
     team.slack.refuse_charts = True
-    card = history_of_a_week(team)
-    assert "Team 40%" in card.text
-    assert "Add evidence" in card.words
+    why = history_of_a_week(team)
+    assert "Team 40%" in why.text
+    assert "The workings" in why.words and "History" not in why.words
 
 
 def test_a_message_refused_for_its_size_goes_as_text(team):

@@ -51,7 +51,7 @@ def forecasts(store, id=1):
 
 def test_the_greeting_leads_to_a_full_trail_with_no_syntax(store):
     tries = [line.strip() for line in chat().splitlines() if line.startswith("    ")]
-    assert "Q1 │ 60%" in answer(*tries)
+    assert "Q1 │ The team says 60% likely" in answer(*tries)
     assert store.questions.get(1).latest.trail == pytest.approx(2**0.5 / (2 + 2**0.5))
     assert forecasts(store) == {"ana": 0.6}
 
@@ -59,7 +59,7 @@ def test_the_greeting_leads_to_a_full_trail_with_no_syntax(store):
 def test_the_bot_answers_when_it_is_addressed_with_or_without_a_thread(store):
     assert "Post this as a question?" in answer("@Oddsmith Will it rain?")
     assert "Q1 · Will it rain?" in answer("@Oddsmith Will it rain?", "/click 1")
-    assert "evidence trail adds up to 20%" in answer("prior 20%", "@oddsmith why")
+    assert "written reasons add up to 20%" in answer("prior 20%", "@oddsmith why")
     assert "Q1 · Will it rain?" in answer("@oddsmith")
 
 
@@ -217,7 +217,7 @@ def test_a_reminder_appears_when_due(monkeypatch):
     later = time.time() + 3 * 86400
     monkeypatch.setattr("bot.terminal.session.Store", lambda path: Store(path, lambda: later))
     assert "How did it turn out?" in chat()
-    assert "How did it turn out?" not in chat()
+    assert "Q1 closed on" not in chat()
 
 
 def test_slacks_questions_timers_and_jobs_are_left_alone(store):
@@ -248,7 +248,7 @@ def test_arrows_count_a_reply_by_its_number_or_the_last_one(store):
     output = chat(
         *talk, "/arrow 2 strong up", "/arrow down", "/replies", "/arrow 3 off", "/arrow 9 up", "/arrow"
     )
-    assert "e2 · ▲ 4× likelier if yes: morning all · cy's arrow · 50% → 80%" in output
+    assert "Strong evidence for yes (4×): morning all · cy's arrow · written reasons 50% → 80%" in output
     assert "2  ben: morning all  ⏫ cy" in output
     assert "There is no reply 9" in output
     assert "An arrow is one of: up, down" in output

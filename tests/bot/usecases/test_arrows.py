@@ -73,11 +73,15 @@ def test_an_arrow_makes_a_reply_its_writers_evidence(team, card, news, emoji, ra
 
 def test_the_median_of_the_arrows_counts_under_one_receipt(team, card, news):
     team.cy.react(news, DOWN)
-    assert team.receipts(card)[-1] == f"e2 · ▼ 1.41× likelier if no: {WORDS} · cy's arrow · 50% → 41%"
+    assert team.receipts(card)[-1] == (
+        f"e2 · ▼ Weak evidence against (1.41×): {WORDS} · cy's arrow · written reasons 50% → 41%\nWhy?"
+    )
     team.dee.react(news, STRONG_UP)
     team.ana.react(news, STRONG_UP)
     assert odds(team, card) == 4
-    assert team.receipts(card)[1:] == [f"e2 · ▲ 4× likelier if yes: {WORDS} · 3 arrows · 50% → 80%"]
+    assert team.receipts(card)[1:] == [
+        f"e2 · ▲ Strong evidence for yes (4×): {WORDS} · 3 arrows · written reasons 50% → 80%\nWhy?"
+    ]
 
 
 def test_the_last_arrow_off_withdraws_it_and_its_receipt(team, card, news):
@@ -273,7 +277,7 @@ def test_without_a_starting_point_the_card_shows_it_and_what_is_missing(team):
     team.cy.react(team.ben.reply(card, WORDS), UP)
     assert WORDS in card.words
     assert "The evidence needs a starting point" in card.words
-    assert "needs a base rate or a prior" in team.receipts(card)[-1]
+    assert "once someone says how similar cases turned out" in team.receipts(card)[-1]
 
 
 def test_an_arrow_that_comes_before_its_message_finds_it(team, card):
@@ -326,7 +330,7 @@ def test_on_a_number_up_is_higher(team):
     team.talk(card, "ana: prior normal mean 0 sd 1")
     team.cy.react(team.ben.reply(card, WORDS), STRONG_UP)
     assert team.trail(card).median == pytest.approx(NormalDist().inv_cdf(0.8), rel=1e-10)
-    assert f"▲ 4× for higher: {WORDS}" in card.words
+    assert f"▲ For higher (strong): {WORDS}" in card.words
 
 
 def test_on_a_choice_each_giver_is_asked_which_option(team):

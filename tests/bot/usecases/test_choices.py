@@ -9,13 +9,13 @@ def test_a_choice_from_asking_to_resolving(team):
     card = team.ask(VENDORS)
     assert "The options are Acme, Globex, Other" in card.words
     team.talk(card, "ana: prior even", "ben: evidence 3x for Acme asked for a contract", "cy: Globex 50%")
-    assert "▲ 3× for Acme · Acme 33% → 60%" in team.receipts(card)[1]
+    assert "▲ Strong evidence for Acme (3×) · written reasons Acme 33% → 60%" in team.receipts(card)[1]
     team.ben.reply(card, "rule out Other")
     assert team.trail(card) == pytest.approx((0.75, 0.25, 0))
     assert "Acme 75% · Globex 25% · Other 0%" in card.words
     team.ana.reply(card, "resolve globex")
     assert "Resolved: Globex" in card.text
-    assert "Misled most: e2" in team.receipts(card)[-1]
+    assert "asked for a contract" not in team.receipts(card)[-1]
 
 
 def test_a_tally_weighs_less_than_a_prior(team):

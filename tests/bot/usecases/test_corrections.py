@@ -13,7 +13,10 @@ def test_an_edit_keeps_the_number_and_corrects_the_receipt(team):
     message.edit("evidence 3x")
     assert [line.number for line in team.question(card).trail.lines] == [1, 2, 3]
     assert len(team.receipts(card)) == 3
-    assert team.receipts(card)[1] == "e2 · ▲ 3× likelier if yes (+1.6 bits) · 88% → 43% (corrected)"
+    assert (
+        team.receipts(card)[1]
+        == "e2 · ▲ Strong evidence for yes (3×) · written reasons 88% → 43% (corrected)\nWhy?"
+    )
 
 
 def test_lines_that_an_edit_leaves_alone_keep_their_numbers(team):

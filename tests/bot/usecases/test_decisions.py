@@ -52,7 +52,7 @@ def test_the_form_asks_the_questions_and_the_card_says_what_is_next(team):
     assert buy.title.label == "If we buy, will we launch by June 30?"
     assert (build.condition.option, buy.condition.option, buy.tags) == (0, 1, ("billing",))
     assert buy.closes
-    assert "Payoff of Buy: Q3 × $1M - ($50k to $200k)" in card.words
+    assert "Payoff of Buy: Q3 × $1M - ($50k to $200k)" in team.run(team.ana, "Q1 why")
     assert "Next, forecast Q2 and Q3" in card.words
     assert team.trail(card) is None
 
@@ -72,7 +72,7 @@ def test_the_card_compares_the_options_and_follows_their_questions(team, cards):
 def test_setting_up_again_keeps_the_questions_and_shares_a_range_of_worth(team, cards):
     set_up(team, cards[0], **{"What is that worth": "$500k to $2M", "What does Build": ""})
     assert len(team.slack.cards(team.channel)) == 3
-    assert "Build: Q2 × $500k to $2M worth" in cards[0].words
+    assert "Build: Q2 × $500k to $2M worth" in team.run(team.ana, "Q1 why")
     for card in cards[1:]:
         team.talk(card, "cy: 99.99%")
     assert team.trail(cards[0]).options[0].best > 0.999
@@ -304,7 +304,9 @@ def test_a_history_in_which_options_come_and_go_can_be_drawn(team):
     for line in "Build = 1 to 5", "Buy = 9", "Build = 2 to 6", "undo", "Buy = 8", "chart":
         team.wait(1)
         team.talk(card, f"ben: {line}")
-    assert card.blocks[4]["chart"]["series"][0]["name"] == "Build"
+    team.run(team.ana, "Q1 why")
+    (chart,) = [block["chart"] for block in team.ana.whispers[-1].blocks if "chart" in block]
+    assert chart["series"][0]["name"] == "Build"
     assert team.slack.files[-1].content.startswith(b"\x89PNG")
 
 

@@ -30,7 +30,7 @@ def test_the_card_shows_the_formulas_own_range_and_what_matters_most(team):
         assert "taken as independent" in words
     assert "20k to 40k users" in team.run(team.ana, "Q1 why").partition("Range narrows by")[2]
     team.talk(card, "ben: evidence 3x higher: the demo went well")
-    assert "says 75%" in team.run(team.ana, "Q1 chance above 34641")
+    assert "say 75%" in team.run(team.ana, "Q1 chance above 34641")
 
 
 def test_names_are_erased_with_their_message_and_never_stored_in_the_statement(team):
@@ -55,9 +55,9 @@ def test_a_roll_up_waits_for_its_parts_and_follows_them(team, title):
     team.settle()
     assert astuple(team.trail(card))[:4] == (1, 2, 3, pytest.approx(1.6, abs=1e-3))
     assert "Q2 matters most" in card.words
-    assert "says 55%" in team.run(team.ana, "Q4 chance above 1")
+    assert "say 55%" in team.run(team.ana, "Q4 chance above 1")
     team.talk(card, "ana: rule out below 2")
-    assert "says 16%" in team.run(team.ana, "Q4 chance above 2")
+    assert "say 16%" in team.run(team.ana, "Q4 chance above 2")
     team.talk(first, "ana: resolve no")
     team.settle()
     assert astuple(team.trail(card))[:3] == (2, 2, 2)
@@ -199,7 +199,7 @@ def test_options_of_one_question_share_its_draw(team):
     assert team.run(team.ana, "calc Q1 is Other + Q1 is not Other") == "1"
     assert "Name one" in team.run(team.ana, "calc Q1 * 2")
     team.talk(vendor, "ana: resolve In-house")
-    assert "adds up to $40\n" in card.words
+    assert "add up to $40\n" in card.words
     delete(team, 1)
     assert "Acme" not in card.words + team.run(team.ana, "Q2 why")
 

@@ -140,7 +140,7 @@ def test_the_evidence_form_warns_on_a_hidden_question(team, hidden):
 def test_a_message_gets_one_post(team):
     card = team.ask()
     team.talk(card, "ana: prior 20%\nwhy")
-    assert "adds up to" in team.told(team.ana)
+    assert "add up to" in team.told(team.ana)
     team.talk(card, "ben: " + "why\n" * 100)
     assert (len(team.receipts(card)), team.ben.whispers) == (2, [])
     mixed = team.talk(

@@ -119,7 +119,7 @@ def test_hidden_forecasts_do_not_reach_a_parent_until_they_are_revealed(team, ti
     before = team.question(parent).entries
     team.run(team.ben, "Q1 91%")
     assert team.question(parent).entries == before
-    assert "20%  from its trail, as its forecasts are hidden" in parent.words
+    assert "20%  from its written reasons, as its forecasts are hidden" in parent.words
     if timed:
         team.wait(days=20)
     else:

@@ -17,12 +17,10 @@ def test_alone_it_makes_the_odds_of_beating_the_old_median_its_ratio(team):
     card = team.ask("How much will it be?")
     team.talk(card, "ana: prior 10 to 40")
     team.state(card, team.ben, NumberEvidence(ratio=3))
-    assert (
-        "e2 · ▲ 3× for higher (by itself, a 75% chance of higher than the starting median)"
-        in team.receipts(card)[-1]
-    )
-    assert "e2  ▲ 3× for higher" in card.words
-    assert "the trail says 75%" in team.run(team.ana, "Q1 chance above 20")
+    assert "e2 · ▲ Strong evidence for higher (3×)" in team.receipts(card)[-1]
+    assert "▲ For higher (strong) · ben · e2" in card.words
+    assert "by itself, a 75% chance of higher than the starting median" in team.run(team.ana, "Q1 why")
+    assert "the written reasons say 75%" in team.run(team.ana, "Q1 chance above 20")
     assert "without it, the answer is 20 (10 to 40)" in team.run(team.ana, "Q1 why")
     assert "Twice as wide" in team.run(team.ana, "Q1 sensitivity")
     team.run(team.ana, "Q1 chart")
@@ -49,7 +47,7 @@ def test_the_median_rating_counts(team):
     for person, ratio in (team.cy, 3), (team.dee, 1 / 2):
         team.state(card, person, Rating(target=2, strength=Ratio(ratio=ratio)))
     assert team.trail(card).median == pytest.approx(THREE_TO_ONE, rel=1e-10)
-    assert "median of 3 ratings: ▲ 3× for higher" in team.receipts(card)[-1]
+    assert "the middle of 3 ratings: ▲ Strong evidence for higher (3×)" in team.receipts(card)[-1]
 
 
 def test_a_date_moves_but_never_does_not(team):
@@ -57,7 +55,7 @@ def test_a_date_moves_but_never_does_not(team):
     team.talk(card, "ana: prior Mar 1 to Jun 1, never 20%")
     before = team.trail(card)
     team.state(card, team.ben, NumberEvidence(ratio=1 / 4))
-    assert "▼ 4× for sooner" in card.words
+    assert "▼ For sooner (strong)" in card.words
     assert team.trail(card).median < before.median
     assert team.trail(card).never == pytest.approx(0.2, rel=1e-12)
 
@@ -67,7 +65,7 @@ def test_it_is_scored_exported_and_imported(team, tmp_path):
     team.talk(card, NORMAL, "cy: -1 to 2")
     team.state(card, team.ben, NumberEvidence(ratio=3))
     team.talk(card, "ana: resolve 1.5")
-    assert "Helped most: e2" in team.receipts(card)[-1]
+    assert "Helped most: ▲ For higher (strong) · ben · e2" in team.receipts(card)[-1]
     here, there = Database(tmp_path, team.store), Database(tmp_path / "other", clock=team.clock)
     assert (
         here.questions()[0]["entries"][3]["statement"].items()

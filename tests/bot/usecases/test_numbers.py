@@ -20,9 +20,10 @@ def day(text):
 def test_an_estimate_is_shrunk_and_the_receipt_says_why(team):
     card = team.ask("How much lift will the new checkout give?")
     team.talk(card, "ana: prior normal mean 0 sd 1", "ben: estimate 2% ± 1 trusted")
-    assert "read as one standard deviation" in team.receipts(card)[-1]
-    assert "Shrunk from 2% to 1%: the trail already expected about 0%" in team.receipts(card)[-1]
-    assert "1%  90% likely between -0.16% and 2.2%" in card.words
+    assert "read as that close about 2 times in 3" in team.receipts(card)[-1]
+    assert "read as one standard deviation" in team.run(team.ana, "Q1 why")
+    assert "Shrunk from 2% to 1%: the earlier reasons pointed to about 0%" in team.receipts(card)[-1]
+    assert "1%, 90% likely between -0.16% and 2.2%" in card.words
 
 
 def test_news_that_is_too_good_is_called_junk_until_trusted(team):
@@ -30,10 +31,10 @@ def test_news_that_is_too_good_is_called_junk_until_trusted(team):
     team.talk(card, "ana: prior normal mean 0 sd 1", "ben: estimate 50 ± 1")
     for words in team.receipts(card)[-1], card.words:
         assert "e2 is probably junk" in words
-        assert "prior is wrong" in words
+        assert "starting point is wrong" in words
     team.ben.reply(card, "trust e2")
     assert team.trail(card).median == pytest.approx(25)
-    assert "the prior is probably wrong" in card.words
+    assert "the starting point is probably wrong" in card.words
 
 
 def test_one_click_changes_how_the_spread_is_read(team):
@@ -44,7 +45,7 @@ def test_one_click_changes_how_the_spread_is_read(team):
     assert "Only its author" in team.told(team.cy)
     team.ben.click(receipt, "95% interval")
     assert team.trail(card).median == pytest.approx(1)
-    assert "standard error is 1" in receipt.words
+    assert "95% sure" in receipt.words and "standard error is 1" in team.run(team.ana, "Q1 why")
     message.delete()
     assert team.trail(card).median == pytest.approx(0, abs=1e-9)
 
@@ -72,7 +73,7 @@ def test_a_negative_estimate_is_held_under_a_positive_range(team):
     team.talk(card, "ana: prior 1 to 5", "ben: estimate -1 ± 1")
     assert team.trail(card).median == pytest.approx(math.sqrt(5))
     assert "on hold" in card.words
-    team.ana.click(team.slack.thread(card)[-1], "normal prior")
+    team.ana.click(team.slack.thread(card)[-1], "go to zero or below")
     assert team.trail(card).median < 2
     assert "on hold" not in card.words
 
@@ -110,7 +111,7 @@ def test_impossible_input_leaves_the_trail_as_it_was(team, lines, cause):
 def test_chance_asks_the_trail_and_the_team(team):
     card = team.ask(AMOUNT)
     team.talk(card, "ana: prior 10 to 40", "ben: 20 to 80", "cy: 5 to 20", "ana: chance above 20")
-    assert team.receipts(card)[-1] == "Chance above 20: the trail says 50% and the team says 50%"
+    assert team.receipts(card)[-1] == "Chance above 20: the written reasons say 50% and the team says 50%"
 
 
 def test_sensitivity_shows_other_priors(team):
@@ -118,8 +119,8 @@ def test_sensitivity_shows_other_priors(team):
     team.talk(card, "ana: prior normal mean 0 sd 1", "ana: estimate 5 ± 1 trusted", "ana: sensitivity")
     rows = team.receipts(card)[-1]
     assert "depends a good deal" in rows
-    assert "Half as wide   1 (" in rows
-    assert "Twice as wide  4 (" in rows
+    assert "Half as wide       1 (" in rows
+    assert "Twice as wide      4 (" in rows
 
 
 def test_saved_priors_are_frozen_into_the_lines_that_use_them(team):

@@ -62,7 +62,7 @@ def test_a_plain_repeat_is_a_rating_and_only_its_writer_can_object(team, card):
     team.ana.click(shown, "count it too")
     assert "Only whoever wrote e3" in team.told(team.ana) and odds(team, card) == 4
     team.ben.click(shown, "count it too")
-    assert odds(team, card) == 16 and "same news" not in shown.words and not list(shown.controls())
+    assert odds(team, card) == 16 and "same news" not in shown.words and "count it too" not in shown.words
 
 
 @pytest.mark.parametrize(
@@ -149,7 +149,7 @@ def test_a_repeat_takes_the_place_of_a_first_entry_that_goes(team, card, remove)
     team.talk(card, f"cy: evidence 16x {DEMO}")
     remove(team, card, first)
     assert odds(team, card) == 8 and repeated(team, card) == {4: 3}
-    assert "so it now counts by itself" in bens.words and not list(bens.controls())
+    assert "so it now counts by itself" in bens.words and "count it too" not in bens.words
 
 
 def test_replacing_the_first_entry_replaces_its_repeats_and_says_so(team, card):

@@ -98,7 +98,7 @@ def test_a_passed_median_is_shown_as_overdue_and_asked_about_once(team):
     team.wait(until="2031-02-16T00:00:01+00:00")
     (ask,) = asks(team, card)
     assert ask.words.startswith("@ana Q1 was expected around Feb 15. Has it happened?")
-    assert "Overdue. Has it happened?" in card.words and "It was expected around Feb 15" in card.words
+    assert "Overdue. Has it happened?" in card.words and "The team said Feb 15" in card.words
     assert "Overdue · Team Feb 15 (Feb 1 to Apr 1), but Feb 15 has passed" in team.run(team.ana, "list")
     team.restart()
     team.wait(10)

@@ -15,10 +15,10 @@ def ends(value):
 
 
 def test_the_card_shows_the_scale(team):
-    assert "Scale: share (0% to 100%)" in team.ask(RENEWAL).words
-    assert "Scale: count (a whole number, 0 or more)" in team.ask(INCIDENTS).words
-    assert "Scale: plain" in team.ask(AMOUNT).words
-    assert "Scale" not in team.ask("When will it ship?").words
+    assert "The answer can be 0% to 100%" in team.ask(RENEWAL).words
+    assert "The answer can be a whole number, 0 or more" in team.ask(INCIDENTS).words
+    assert "The answer can be any number" in team.ask(AMOUNT).words
+    assert "The answer can be" not in team.ask("When will it ship?").words
 
 
 def test_a_junk_estimate_shows_both_answers_in_the_receipt_the_card_and_why(team):
@@ -26,9 +26,9 @@ def test_a_junk_estimate_shows_both_answers_in_the_receipt_the_card_and_why(team
     team.talk(card, "ana: prior lognormal median 1 sigma 0.5", "ben: estimate 1e40 ± 2 oom")
     # A lognormal prior weighs the estimate's 40 orders of magnitude by 0.5² / (0.5² + 2²), which gives 225.
     for words in team.receipts(card)[-1], card.words, team.run(team.cy, "Q1 why"):
-        assert "The trail says 1 (0.15 to 6.6), or if e2 is right, 230 (" in words
+        assert "The reasons add up to 1 (0.15 to 6.6), or if e2 is right, 230 (" in words
         assert "Reply trust e2." in words
-        assert "with a mean of 421" in words
+        assert "with an average of 421" in words
 
 
 def test_an_ordinary_range_has_no_infinite_mean_but_a_chosen_tail_does(team):
@@ -52,9 +52,13 @@ def test_a_named_shape_stays_thin(team):
 def test_a_trend_says_which_model_it_favours(team):
     card = team.ask(AMOUNT)
     team.ana.reply(card, "trend 100, 210, 290, 405, 500, 595")
-    assert "a straight line, which the cases favour over an exponential" in team.receipts(card)[-1]
+    assert (
+        "a straight line, which the cases favour over a steady percentage change" in team.receipts(card)[-1]
+    )
     team.ana.reply(card, "trend 100, 205, 390, 810, 1590")
-    assert "an exponential, which the cases favour over a straight line" in team.receipts(card)[-1]
+    assert (
+        "a steady percentage change, which the cases favour over a straight line" in team.receipts(card)[-1]
+    )
 
 
 @pytest.mark.parametrize(
@@ -101,7 +105,7 @@ def test_a_range_at_another_level_stays_a_share(team):
 def test_chance_on_a_count_leaves_out_the_bound_unless_it_is_asked_for(team):
     team.talk(team.ask(INCIDENTS), "ana: prior uniform lo 0.5 hi 4.5")
     for asked, chance in ("above 2", "50%"), ("below 2", "25%"), (">= 2", "75%"), ("<= 2", "50%"):
-        assert f"the trail says {chance}" in team.run(team.ana, f"Q1 chance {asked}")
+        assert f"the written reasons say {chance}" in team.run(team.ana, f"Q1 chance {asked}")
 
 
 def test_at_zero_the_nearer_count_wins(team):

@@ -22,9 +22,9 @@ def test_a_small_class_shows_the_figure_that_is_used(team):
     team.talk(card, "ana: base rate 1/1000", "ben: base rate 0/3 our own years")
     assert "Base rate 0.2% (0 of 3, first guess from e1) · alone it would say 20%" in team.receipts(card)[-1]
     assert team.trail(card) == pytest.approx(0.002, rel=0.01)
-    assert "broader class" not in card.words
+    assert "rests on only" not in card.words
     team.talk(card, "ana: undo")
-    assert "Base rate 20% (0 of 3)" in card.words
+    assert "Similar cases suggest 20% (0 of 3)" in card.words
 
 
 def test_a_small_tally_shows_the_figures_that_are_used(team):

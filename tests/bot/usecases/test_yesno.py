@@ -15,9 +15,9 @@ def test_a_question_from_asking_to_resolving(team):
     team.talk(card, "ben: base rate 4/23 releases were on time", "ana: evidence 3x load test passed")
     first, second = team.receipts(card)
     assert "e1 · Base rate 20% (4 of 23)" in first
-    assert "raw rate 17%" in first
-    assert second == "e2 · ▲ 3× likelier if yes (+1.6 bits) · 20% → 43%"
-    assert "The evidence trail adds up to 43%" in card.words
+    assert "the raw rate, 17%," in first
+    assert second == "e2 · ▲ Strong evidence for yes (3×) · written reasons 20% → 43%\nWhy?"
+    assert "The written reasons add up to 43%" in card.words
     assert "load test passed" in card.words
 
     forecast = team.ben.reply(card, "40%")
@@ -28,8 +28,9 @@ def test_a_question_from_asking_to_resolving(team):
     team.ana.reply(card, "resolve yes")
     assert "Resolved: Yes" in card.words
     assert "🏆 ana said 70%" in team.receipts(card)[-1]
-    assert "baseline +5.9" in team.receipts(card)[-1]  # 100 log2(2 × 0.7), for 10 of its 82.5 days
-    assert "Helped most: e2" in team.receipts(card)[-1]
+    assert "Helped most: ▲ For yes (strong): load test passed" in team.receipts(card)[-1]
+    team.cy.click(team.slack.thread(card)[-1], "All the scores")
+    assert "+5.9  0.090" in team.told(team.cy)  # a baseline of 100 log2(2 × 0.7), for 10 of its 82.5 days
 
 
 @both_transports
@@ -94,8 +95,9 @@ def test_why_shows_each_step_and_the_answer_without_it(team):
     team.ben.reply(card, "why")
     why = team.slack.thread(card)[-1]
     assert why.words.index("e2") < why.words.index("e1") < why.words.index("e3")
-    assert "adds up to 27%" in why.words
-    assert "43%  without it, the answer is 11%" in why.words
+    assert "add up to 27%" in why.words
+    assert "20% → 43%" in why.words
+    assert "e1: +1.6 bits, as it is 3× likelier if yes; without it, the answer is 11%" in why.words
     assert f"/p{evidence.ts.replace('.', '')}?thread_ts={card.ts}" in str(why.blocks)
 
 
@@ -205,14 +207,14 @@ def test_what_cannot_hold_is_refused_with_its_cause(team, lines, cause):
 @pytest.mark.parametrize(
     ("lines", "hint"),
     [
-        ([], "No base rate yet"),
+        ([], "How did similar cases turn out?"),
         (["base rate 1/2"], "only 2 cases"),
         (["base rate 20% adjust 2x adjust 0.5x adjust 1.5x"], "adjusted again and again"),
         (["prior 1%"], "one extreme starting point"),
         (["base rate 5%", "base rate 80%"], "starting points disagree"),
         (["prior 30%", "evidence 20x", "evidence 1.2x against"], "e2 carries nearly the whole answer"),
         (["prior 30%", "evidence 2x", "evidence 2x", "evidence 2x"], "points one way"),
-        (["prior 30%", "80%"], "far from its own evidence trail"),
+        (["prior 30%", "80%"], "far from its own written reasons"),
         (["prior 30%", "evidence 2x", "evidence 2x given e2", "retract e2"], "given e2, which is gone"),
     ],
 )
