@@ -9,7 +9,7 @@ from bot.views.words.lines import Wording
 from bot.views.words.links import news_of
 from core import statements as s
 from core.entry import DAY, AnyEntry, Prospects
-from core.moves import Side, cause, moves
+from core.moves import Move, Side, cause, moves
 from core.question import Question
 
 _LATELY = 7 * DAY
@@ -25,7 +25,8 @@ def movement(wording: Wording, side: Side) -> Row:
     move = next((move for move in moves(question, since) if move.side == side), None)
     if move is None:
         return []
-    when, entry = day(since, question.zone, wording.audience.now), cause(question, move, since)
+    when = day(since, question.zone, wording.audience.now)
+    entry = cause(question, move, since) or _strongest_with(wording, move, since)
     because = f", mostly after {_event(wording, entry)}" if entry else ""
     return [f"{wording.terms.trend(move.before, move.after)} since {when}{because}"]
 
@@ -40,6 +41,16 @@ def _comparable_since(question: Question, side: Side) -> float:
             if not isinstance(earlier, Prospects) or earlier.known.keys() != latest.known.keys():
                 since = at
     return since
+
+
+def _strongest_with(wording: Wording, move: Move, since: float) -> AnyEntry | None:
+    """The strongest new evidence in the direction of a move that other evidence has partly undone."""
+    was, now = (wording.terms.curves(value).get("") for value in (move.before, move.after))
+    if move.side == "team" or was is None or now is None:
+        return None
+    leans = ((line, wording.lean(line)) for line in wording.question.trail.evidence if line.at > since)
+    helping = [(abs(lean.bits), line) for line, lean in leans if lean and lean.bits * (now - was) > 0]
+    return max(helping, key=lambda pair: pair[0])[1] if helping else None
 
 
 def _event(wording: Wording, entry: AnyEntry) -> str:

@@ -62,6 +62,11 @@ def test_a_lone_weak_reason_against_is_not_crowded_out(team):
             ["ana: 50%", "ben: prior 20%", "cy: evidence 4x the demo worked"],
             "add up to 50%\n📈 Up from 20% since Jan 8, mostly after “the demo worked”",
         ),
+        (
+            "Will it ship?",
+            ["ben: prior 40%", "cy: evidence 4x a demo", "dee: evidence 2.5x against: bugs"],
+            "📈 Up from 40% since Jan 8, mostly after “a demo”",
+        ),
         ("Who? options: Acme, Globex", ["ben: Acme 70%", "ben: Acme 20%"], "📈 Globex is up from 30%"),
         (
             "How much?",
