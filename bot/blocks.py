@@ -41,17 +41,21 @@ class Attachment:
 
 
 class FormButton(NamedTuple):
-    """What the value of a `form_button` says."""
+    """What the value of a `form_button` says. A check-in has a `tag` and a `channel`, and no question."""
 
     form: str
     question: int = 0
     option: int | None = None
+    tag: str = ""
+    channel: str = ""
 
     @classmethod
     def read(cls, value: str) -> "FormButton":
-        """The parts of a value such as `choose 9 1`."""
+        """The parts of a value such as `choose 9 1` or `check_in 0 in C01 #okr`."""
+        value, _, tag = value.partition(" #")
+        value, _, channel = value.partition(" in ")
         form, question, *option = value.split()
-        return cls(form, int(question), int(option[0]) if option else None)
+        return cls(form, int(question), int(option[0]) if option else None, tag, channel)
 
 
 def clip(text: str, most: int) -> str:
@@ -174,6 +178,11 @@ def form_button(
     """A button that opens a form about a question, perhaps with one of its options picked."""
     picked = "" if option is None else f" {option}"
     return button(caption, "form", f"{form} {question}{picked}", primary=primary)
+
+
+def check_in_button(caption: str, channel: str, tag: str, *, primary: bool = False) -> Json:
+    """A button that opens the check-in form for a channel's tag, from anywhere."""
+    return button(caption, "form", f"check_in 0 in {channel} #{tag}", primary=primary)
 
 
 def menu(*buttons: Json, caption: str = "") -> Json:

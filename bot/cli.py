@@ -79,6 +79,23 @@ def export(form: str) -> None:
     sys.stdout.flush()
 
 
+@main.command()
+@click.argument("period", nargs=-1)
+@click.option(
+    "--channel", required=True, help="The Slack channel's ID, or `terminal` for the chat's questions."
+)
+@click.option("--tag", default="", help="Only the questions with this tag.")
+def report(period: tuple[str, ...], channel: str, tag: str) -> None:
+    """Write a channel's report to standard output, as one web page.
+
+    PERIOD is written as in Slack, such as "last quarter" or 2031. Without one, it covers all time.
+    """
+    from bot.operating.reporting import report_for
+    from bot.settings import Settings
+
+    click.echo(report_for(Settings(), channel, " ".join(period), tag), nl=False)
+
+
 def _pairs(_: click.Context, option: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
     """The two sides of each use of an option. A heading or a value may itself hold an equals sign."""
     pairs: dict[str, str] = {}

@@ -2,7 +2,7 @@
 
 from typing import ClassVar, Literal
 
-from core.statements import Family, Model, Range
+from core.statements import Family, Model, Range, Schedule
 
 
 class Request(Model):
@@ -51,6 +51,26 @@ class ChanceOf(PageRequest):
 
 class Sensitivity(PageRequest):
     """`sensitivity`."""
+
+
+class MyScore(PageRequest):
+    """`my score`: how the person did on this question."""
+
+
+class SimilarQuestions(PageRequest):
+    """`similar questions`: the resolved questions that are like this one."""
+
+
+class UsePrecedents(Request):
+    """`base rate like Q3, Q5, Q9`: a base rate from the outcomes of these questions."""
+
+    questions: tuple[int, ...]
+
+
+class ShowReasons(PageRequest):
+    """`show reasons`, `show reasons 2`: the unnamed reasons and risks that have been revealed."""
+
+    page: int = 1
 
 
 class Undo(Request):
@@ -159,7 +179,9 @@ class Scores(OfPeriod):
 
 
 class Report(OfPeriod):
-    """`report`, `report last quarter tag okr`."""
+    """`report`, `report last quarter tag okr`. `zone` is the one in which the period was read."""
+
+    zone: str = "UTC"
 
 
 class Me(PageRequest):
@@ -228,14 +250,31 @@ class ScheduleDigest(Request):
     `day` is the ISO weekday (Monday is 1) or the day of the month. With no `zone`, it is the speaker's.
     """
 
-    LAST_DAY: ClassVar = 31
-    """Stands for the last day of any month."""
+    LAST_DAY: ClassVar = Schedule.LAST_DAY
 
     every: Literal["daily", "weekly", "monthly", "off"]
     day: int = 1
     hour: int = 9
     minute: int = 0
     zone: str | None = None
+
+    @property
+    def schedule(self) -> Schedule | None:
+        """When it is posted, unless it is off."""
+        return None if self.every == "off" else Schedule.model_validate(dict(self))
+
+
+class CheckIn(PageRequest):
+    """`check in okr`: the open questions with a tag, or with none all of them, and the person's forecasts."""
+
+    tag: str = ""
+
+
+class ScheduleCheckIn(Request):
+    """`check in okr weekly`, or with no schedule, `check in okr off`."""
+
+    tag: str
+    schedule: Schedule | None
 
 
 class SetNudges(Request):
@@ -302,16 +341,42 @@ class Reminders(PageRequest):
 
 
 class Digest(PageRequest):
-    """A channel's summary of the time between two instants."""
+    """A channel's summary of the time between two instants. `next` is when the one after it is due."""
 
     since: float
     until: float
+    next: float | None = None
 
 
 class Nudge(PageRequest):
     """Asks one person to look again at their forecasts on these questions."""
 
     questions: tuple[int, ...]
+
+
+class CheckInCall(PageRequest):
+    """Asks one person, in their DM, to check in on a channel's questions with a tag."""
+
+    channel: str
+    tag: str
+
+
+class CheckInTable(PageRequest):
+    """How a tag's questions moved between two instants, and how many of those `asked` have answered."""
+
+    tag: str
+    since: float
+    until: float
+    asked: int
+    answered: int
+
+
+class SeriesPaused(PageRequest):
+    """Says that a recurring question is not being asked any more, because nobody answers it."""
+
+
+class Welcome(PageRequest):
+    """What the bot says when it is invited to a channel."""
 
 
 class Home(PageRequest):

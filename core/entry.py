@@ -8,6 +8,8 @@ from core.statements import Statement, TrailLine
 DAY = 86400.0
 NOBODY = "(oddsmith)"
 """The author of the entries that the bot makes by itself. No person can have this ID."""
+SOMEONE = "(someone)"
+"""What stands for an author who is not named, perhaps with a number after it."""
 
 S_co = TypeVar("S_co", bound=Statement, covariant=True)
 

@@ -71,9 +71,9 @@ def outcome_only(follow: Follow) -> Follow:
 def _outlook(question: Question) -> Outlook:
     if question.headline is None:
         return Outlook()
-    pooled = question.forecasts.values() if question.latest.team is not None else []
+    pooled = question.pooled if question.latest.team is not None else []
     try:
-        return question.kind.outlook(question.headline, [e.statement.belief for e in pooled], question.trail)
+        return question.kind.outlook(question.headline, pooled, question.trail)
     except Refusal:  # its far tails are too large to work with
         return Outlook()
 

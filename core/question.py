@@ -4,10 +4,9 @@ import copy
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import pairwise
 from typing import Any, Literal, assert_never
 
-from core import deadlines, pooling
+from core import deadlines, pooling, secrecy
 from core import statements as s
 from core.entry import NOBODY, AnyEntry, Entry, Value
 from core.kinds import KINDS
@@ -35,8 +34,14 @@ class Question:
         self.revealed = not self.ask.hidden
         self._round_ends = self.ask.hidden_until or math.inf
         self.last_number = 0
-        self.concealed = 0
-        """How many people's forecasts `seen_by` has left out."""
+        self.repeat: Entry[s.Repeat] | None = None
+        self.rounds: tuple[Entry[s.Reveal], ...] = ()
+        """The reveals of an anonymous question."""
+        self.premortems: tuple[AnyEntry, ...] = ()
+        """The reveals of risks."""
+        self.collects_risks = False
+        self._risks: tuple[AnyEntry, ...] = ()
+        self._concealed_answers = self._concealed_risks = 0
         self.retracted = _retracted(entries)
         self._views: dict[str, Entry[Any]] = {}
         self._lines: tuple[AnyEntry, ...] = ()
@@ -58,6 +63,9 @@ class Question:
                     self._views[entry.author] = entry
             elif isinstance(entry.statement, s.Remark):
                 remarks.append(entry)
+            elif isinstance(entry.statement, s.Reason):
+                if entry.statement.risk:
+                    self._risks += (entry,)
             elif isinstance(entry.statement, s.Follow):
                 self._followed = self._followed | {entry.statement.part.question: entry.statement}
                 self._trail = None
@@ -91,8 +99,20 @@ class Question:
             case s.ChangeScale():
                 self.ask = self.ask.model_copy(update={"unit": self.unit}).after(statement)
                 self.kind, self.unit = KINDS[self.ask.kind](self.ask), self.ask.unit
+            case s.Reveal() if self.ask.anonymous:
+                self.revealed, self.rounds = True, (*self.rounds, entry)
             case s.Reveal():
                 self.revealed, self._round_ends = True, min(self._round_ends, entry.written)
+            case s.NextRound():
+                self.revealed = False
+            case s.Premortem():
+                self.collects_risks = True
+            case s.RevealRisks():
+                self.collects_risks, self.premortems = False, (*self.premortems, entry)
+            case s.Repeat():
+                self.repeat = entry
+            case s.Resolve() if self.ask.anonymous:
+                self.resolution = entry
             case s.Resolve():
                 self.resolution = entry
                 self.revealed, self._round_ends = True, min(self._round_ends, entry.written)
@@ -152,6 +172,30 @@ class Question:
         return {who: entry for who, entry in self._views.items() if type(entry.statement) is s.Forecast}
 
     @property
+    def unrevealed(self) -> list[Entry[s.Forecast]]:
+        """The standing forecasts that no round has shown yet."""
+        last = self.rounds[-1].position if self.rounds else 0
+        return [entry for entry in self.forecasts.values() if entry.position > last]
+
+    @property
+    def answer_count(self) -> int:
+        """How many people have a forecast, since the last round if there was one, whoever may see them."""
+        return len(self.unrevealed) + self._concealed_answers
+
+    @property
+    def risk_count(self) -> int:
+        """How many people have given risks that have not been revealed yet."""
+        last = self.premortems[-1].position if self.premortems else 0
+        return len({entry.author for entry in self._risks if entry.position > last}) + self._concealed_risks
+
+    @property
+    def pooled(self) -> Sequence[s.Belief]:
+        """The forecasts behind the team's number. Those of an anonymous question are its last round's."""
+        if not self.ask.anonymous:
+            return [entry.statement.belief for entry in self.forecasts.values()]
+        return self.rounds[-1].statement.shown if self.rounds and (self.revealed or self.resolution) else ()
+
+    @property
     def kind_is_fixed(self) -> bool:
         """Whether it has been answered as this kind of question. Those numbers stay in its history."""
         return any(entry.statement.fixes_kind for entry in self.entries)
@@ -195,11 +239,13 @@ class Question:
 
     def team_value(self) -> Value | None:
         """The team's answer given what has been ruled out, worked out afresh."""
-        forecasts = self.forecasts.values()
-        if not forecasts:
+        if not (beliefs := self.pooled):
             return None
-        weights = pooling.recency([self._counts_from(entry) for entry in forecasts], self.opened)
-        return self.kind.team([entry.statement.belief for entry in forecasts], weights, self.trail)
+        if self.ask.anonymous:
+            times = [self.opened] * len(beliefs)
+        else:
+            times = [self._counts_from(entry) for entry in self.forecasts.values()]
+        return self.kind.team(beliefs, pooling.recency(times, self.opened), self.trail)
 
     def _counts_from(self, forecast: AnyEntry) -> float:
         """When a forecast starts to age. All those of a hidden round start together, at its end."""
@@ -226,26 +272,23 @@ class Question:
         """Whether people's forecasts are kept from each other."""
         if self.revealed or not self.kind.is_forecast:
             return False
+        if self.ask.anonymous:
+            return not self.resolution
         return self.ask.hidden_until is None or now < self.ask.hidden_until
 
     def seen_by(self, viewer: str | None, now: float) -> "Question":
-        """What one person, or with None a whole channel, may know of a question with hidden forecasts."""
-        if not self.hidden(now):
+        """What one person, or with None a whole channel, may know of it."""
+        if self.ask.anonymous:
+            shown = secrecy.anonymised(self.entries, viewer)
+        elif self.hidden(now):
+            shown = secrecy.while_hidden(self.entries, viewer)
+        elif self._risks:
+            shown = secrecy.without(self.entries, s.Reason, viewer)
+        else:
             return self
-        secret = {e.position for e in self.entries if isinstance(e.statement, s.View) and e.author != viewer}
-        secret |= {
-            e.position
-            for e in self.entries
-            if type(e.statement) is s.Retract and e.statement.position in secret
-        }
-        secret |= {  # recalculations in which only the team's number moved
-            e.position
-            for last, e in pairwise(self.entries)
-            if type(e.statement) is s.Recalculate and not e.statement.repeats and e.trail == last.trail
-        }
-        shown = [replace(entry, team=None) for entry in self.entries if entry.position not in secret]
         seen = Question(self.id, self.channel, shown)
-        seen.concealed = len(self.forecasts) - len(seen.forecasts)
+        seen._concealed_answers = self.answer_count - seen.answer_count
+        seen._concealed_risks = self.risk_count - seen.risk_count
         return seen
 
     def history(self) -> list[tuple[float, Value | None, Value | None]]:
@@ -278,8 +321,9 @@ class Question:
             trail = later.kind.trail(later.trail) if adds_lines else later.trail_value()
         return self.after(*(replace(later._with_window(e), team=team, trail=trail) for e in entries))
 
-    def _behind_team(self) -> list[int]:
-        return _marks([*self._views.values(), *self.eliminations])
+    def _behind_team(self) -> object:
+        forecasts = self.pooled if self.ask.anonymous else _marks(self._views.values())
+        return forecasts, _marks(self.eliminations)
 
     def _with_window(self, entry: Entry[Any]) -> AnyEntry:
         """A resolution with its scoring window, which no later method rewrites. Any other entry as it is."""

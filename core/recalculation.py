@@ -64,7 +64,7 @@ def recalculated(question: Question, now: float, repeats: Mapping[int, int]) -> 
 
 def team_is_narrowed(question: Question) -> bool:
     """Whether the stored team number leaves out what has been ruled out. The first release's did not."""
-    team, beliefs = question.latest.team, [entry.statement.belief for entry in question.forecasts.values()]
+    team, beliefs = question.latest.team, question.pooled
     return (
         team is not None
         and question.kind.overrules(question.trail, beliefs)

@@ -6,16 +6,23 @@ from bot import requests as r
 from bot.blocks import Attachment, Message, note, say
 from bot.files.exports.export import attachment
 from bot.views.audience import Audience
+from bot.views.cards.scorecard import my_score
 from bot.views.cards.verdict import reminder
+from bot.views.drawing import pictures
 from bot.views.layouts import layout_of
 from bot.views.mentions import named
 from bot.views.pages import lists, probes
 from bot.views.pages.board import board
 from bot.views.pages.help import help_page
 from bot.views.pages.home import home
+from bot.views.pages.precedents import similar_questions
 from bot.views.pages.record import me
+from bot.views.pages.rounds import show_reasons
+from bot.views.pages.welcome import welcome
 from bot.views.replies.receipts import receipt
 from bot.views.replies.repeats import likely_repeats
+from bot.views.report.page import report
+from bot.views.routine import check_ins, series
 from bot.views.routine.digest import digest, digest_now
 from bot.views.routine.link_news import link_news
 from bot.views.routine.nudge import nudge
@@ -61,8 +68,16 @@ def _of_question(look: r.PageRequest, audience: Audience, question: Question) ->
             return recalculated(audience, question, look)
         case r.Why():
             return layout.why(audience, question, look)
-        case r.Chart():
-            return layout.chart(audience, question)
+        case r.Chart(slide=slide):
+            return (pictures.slide if slide else pictures.chart)(audience, question)
+        case r.SimilarQuestions():
+            return similar_questions(audience, question)
+        case r.ShowReasons():
+            return show_reasons(audience, question, look)
+        case r.MyScore():
+            return my_score(audience, question)
+        case r.SeriesPaused():
+            return series.paused(audience, question)
         case r.Table():
             return probes.table(audience, question)
         case r.ChanceOf():
@@ -92,6 +107,18 @@ def _of_channels(look: r.PageRequest, audience: Audience) -> Page:
             return board(audience, look)
         case r.Me():
             return me(audience)
+        case r.CalibrationChart():
+            return pictures.calibration(audience)
+        case r.Report():
+            return report(audience, look)
+        case r.CheckIn():
+            return check_ins.check_in(audience, look)
+        case r.CheckInCall():
+            return check_ins.call(audience, look)
+        case r.CheckInTable():
+            return check_ins.table(audience, look)
+        case r.Welcome():
+            return welcome(audience)
         case r.Digest():
             return digest(audience, look)
         case r.DigestNow():

@@ -52,7 +52,9 @@ class Sender:
     ) -> Audience:
         """Who a page is for. A personal page covers all of the viewer's channels, and any other only one."""
         channels = [channel]
-        if viewer and isinstance(look, r.Home | r.Nudge | r.Reminders | r.Me):
+        if viewer and isinstance(
+            look, r.Home | r.Nudge | r.Reminders | r.Me | r.CalibrationChart | r.CheckInCall
+        ):
             channels = self._messenger.channels_of(viewer) + self.store.channels.direct_with(viewer)
         return Audience(self.store, set(channels), viewer, self._command, self._messenger.profile)
 
@@ -193,7 +195,7 @@ class Sender:
         if queued.unsure and queued.attempts:  # a file carries no key to look for
             return self.telling(channel, job.route, answers.FILE_UNCONFIRMED)
         try:
-            if job.question:
+            if job.is_for_the_channel:
                 self._messenger.upload(channel, thread, attachment)
             else:
                 self._messenger.upload(self._messenger.direct_channel(job.route.person), None, attachment)
@@ -201,7 +203,7 @@ class Sender:
             return self.telling(channel, job.route, say(f"Slack would not take the file: {rejected}."))
         if job.route.response_url:
             where = "your DM with me"
-            if job.question:
+            if job.is_for_the_channel:
                 where = f"the thread of Q{job.question}" if thread else "the channel"
             return self.telling(channel, job.route, say(f"It is in {where}."))
         return None

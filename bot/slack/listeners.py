@@ -105,6 +105,7 @@ class Listeners:
 
     def _joined(self, event: Json) -> None:
         if event["user"] == self._bot_user:
+            routine.welcome(self._store, event["channel"])
             routine.rejoin(self._store, event["channel"])
 
     def _left(self, event: Json) -> None:
@@ -141,6 +142,8 @@ class Listeners:
             return None
         turn.mode = ReplyMode.RETURNED
         command(turn, text)
+        if turn.form:
+            open_form(self._workspace, turn.form, route, channel, trigger)
         audience = self._workspace.audience(route.person, channel)
         said = [named(audience, answer) for answer in turn.answers]
         blocks = [block for each in said for block in each.blocks]
@@ -160,7 +163,7 @@ class Listeners:
         self._require_known_card(body.get("message", {}), route)
         if action == "form":
             wanted = FormButton.read(value)
-            channel = self._workspace.admit(route.person, route.channel, wanted.question)
+            channel = self._workspace.admit(route.person, route.channel, wanted.question, wanted.channel)
             open_form(self._workspace, wanted, route, channel, body["trigger_id"])
             return
         channel = self._workspace.admit(route.person, route.channel, clicks.question_of(action, value))

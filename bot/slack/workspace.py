@@ -55,14 +55,18 @@ class SlackWorkspace:
         """One person's view of one channel."""
         return Audience(self.store, {channel}, person, self.command)
 
-    def admit(self, person: str, here: str | None, question: int | None, *, recall: bool = False) -> str:
+    def admit(
+        self, person: str, here: str | None, question: int | None, named: str = "", *, recall: bool = False
+    ) -> str:
         """The channel in which a click or a form acts, after checking that the person is in it.
 
-        From Home or the bot's DM that is the question's own channel. If Slack will not say who is in it,
-        a click that came from the channel itself is still believed. For `recall`, see `is_member`.
+        From Home or the bot's DM that is the question's own channel, or with no question the one `named`.
+        If Slack will not say who is in it, a click that came from the channel itself is still believed.
+        For `recall`, see `is_member`.
         """
-        channel = here
-        if question and (here is None or here.startswith("D")):
+        is_personal = here is None or here.startswith("D")
+        channel = named if named and is_personal else here
+        if question and is_personal:
             found = self.store.questions.get(question)
             if found is None:
                 raise no_such_question(question)
@@ -70,8 +74,8 @@ class SlackWorkspace:
         if channel is None:
             return person
         member = self.directory.is_member(person, channel, recall=recall)
-        if channel != here and member is False:
-            raise no_such_question(question or 0)
+        if question and channel != here and member is False:
+            raise no_such_question(question)
         require(member is not False, "Join the channel first: its questions are for its members.")
         if channel != here and member is None:
             raise Refusal(

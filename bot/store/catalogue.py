@@ -10,6 +10,10 @@ from core.statements import KindName
 
 _IN_CHANNELS = "channel in (select value from json_each(?))"
 _CONFIRMED = "id not in (select question from unconfirmed)"
+_IN_SERIES = (
+    "from entries indexed by entries_by_series cross join questions on id = question"
+    " where type = 'repeat' and json_extract(statement, '$.series') = ? and channel = ?"
+)
 _TAGGED = "exists (select 1 from json_each(tags) where value = ?)"
 
 
@@ -24,6 +28,16 @@ class Listing(NamedTuple):
     owner: str
 
 
+class Heading(NamedTuple):
+    """What a question is found by, when looking for those that are like another."""
+
+    id: int
+    title: str
+    tags: str
+    """As JSON."""
+    outcome: str | None
+
+
 class Catalogue(Queries):
     """Queries over the columns that are copied from each question's entries."""
 
@@ -35,13 +49,22 @@ class Catalogue(Queries):
         tag: str = "",
         involving: str = "",
         resolved_since: float | None = None,
+        live_after: float | None = None,
     ) -> list[int]:
-        """The questions that some channels list (with None, all), newest first. `involving` is a person."""
+        """The questions that some channels list (with None, all), newest first. `involving` is a person.
+
+        `live_after` leaves out those that were resolved, and whose deadline had come, by that time.
+        """
         tests: list[tuple[bool, str, tuple[object, ...]]] = [
             (channels is not None, f"{_IN_CHANNELS} and {_CONFIRMED}", (json.dumps(list(channels or ())),)),
             (resolved is not None, "resolved is not null" if resolved else "resolved is null", ()),
             (bool(tag), _TAGGED, (tag,)),
             (resolved_since is not None, "resolved >= ?", (resolved_since,)),
+            (
+                live_after is not None,
+                "(resolved is null or max(resolved, coalesce(closes, 0)) > ?)",
+                (live_after,),
+            ),
             (
                 bool(involving),
                 "(owner = ? or exists (select 1 from entries where question = id and +author = ?))",
@@ -65,6 +88,29 @@ class Catalogue(Queries):
             folded = text.casefold()
             missing[id] = {word for word in missing.get(id, wanted) if word not in folded}
         return sorted((id for id, rest in missing.items() if not rest), reverse=True)
+
+    def channels(self) -> list[str]:
+        """The channels that have questions."""
+        return self._db.column("select distinct channel from questions order by channel")
+
+    def headings(self, channel: str) -> list[Heading]:
+        """A channel's questions that have a title and were not voided, newest first."""
+        rows = self._db.run(
+            "select id, label, tags, outcome from questions"
+            " cross join words on (question, position) = (id, title_position)"
+            f" where channel = ? and outcome is not 'ambiguous' and {_CONFIRMED} order by id desc",
+            channel,
+        )
+        return list(map(Heading._make, rows))
+
+    def rounds(self, channel: str, series: str) -> list[int]:
+        """The questions of a series, newest first."""
+        return self._db.column(f"select distinct id {_IN_SERIES} order by id desc", series, channel)
+
+    def latest_plan(self, channel: str, series: str) -> int | None:
+        """The question on which the schedule of a series was last set."""
+        id: int | None = self._db.one(f"select id {_IN_SERIES} order by at desc, id desc", series, channel)
+        return id
 
     def count_tag(self, channel: str, tag: str) -> tuple[int, int]:
         """Of a channel's yes/no questions with a tag: how many resolved yes, and how many yes or no."""

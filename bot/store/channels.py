@@ -1,23 +1,24 @@
 """What each channel has chosen: its settings, its summary's schedule and its saved priors."""
 
-from pydantic import TypeAdapter
+from pydantic import Field, TypeAdapter
 
 from bot.requests import ScheduleDigest
 from bot.store.database import Queries
 from bot.store.schema import CHANNEL_COLUMNS
 from bot.store.timers import Timers
-from core.statements import Family, Model, Range
+from core.statements import Family, Model, Range, Schedule
 
 _SHAPE: TypeAdapter[Family | Range] = TypeAdapter(Family | Range)
 
 
 class ChannelSettings(Model):
-    """A channel's defaults. `person` is set if it is that person's DM with the bot."""
+    """A channel's defaults, and its check-ins by tag. `person` is set if it is that person's DM with us."""
 
     hidden: bool = False
     receipts: bool = True
     board: bool = True
     digest: ScheduleDigest | None = None
+    check_ins: dict[str, Schedule] = Field(default_factory=dict)
     person: str | None = None
 
 

@@ -82,6 +82,11 @@ class ShowLook(Model):
     look: StoredPageRequest
     question: int | None = None
 
+    @property
+    def is_for_the_channel(self) -> bool:
+        """Whether it is a picture with nobody's words in it. Any other file goes to the person's DM."""
+        return isinstance(self.look, requests.Chart) and not self.look.slide
+
 
 class React(Model):
     """Put one of the bot's reactions on a message, or take it off."""

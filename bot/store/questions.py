@@ -65,8 +65,11 @@ class Questions:
             if len(self._folded) > _KEPT_IN_MEMORY:
                 self._folded.popitem(last=False)
 
-    def get(self, id: int) -> Question | None:
-        """A question, with nothing concealed. Views get theirs from an `Audience` instead."""
+    def get(self, id: int, *, keep: bool = True) -> Question | None:
+        """A question, with nothing concealed. Views get theirs from an `Audience` instead.
+
+        A pass over a whole channel does not `keep` what it loads, which would push out the questions in use.
+        """
         row = self._db.run("select revision, channel from questions where id = ?", min(id, 2**62)).fetchone()
         if row is None:
             return None
@@ -81,7 +84,8 @@ class Questions:
             if not rows:  # deleted between the two reads
                 return None
             question = Question(id, row[1], [_entry(r) for r in rows])
-        self._remember(row[0], question)
+        if keep:
+            self._remember(row[0], question)
         return question
 
     def create(self, channel: str, opened: float, id: int | None = None) -> int:

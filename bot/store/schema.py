@@ -96,6 +96,14 @@ def m011_links(db: Database) -> None:
     db.execute("create index links_by_part on links (part)")
 
 
+@migrations()
+def m012_series_and_rounds(db: Database) -> None:
+    """Find the rounds of a recurring question, and mark the scores that only their owner may see."""
+    series = "json_extract(statement, '$.series')"
+    db.execute(f"create index entries_by_series on entries ({series}) where type = 'repeat'")
+    db.execute("alter table scores add column private integer not null default 0")
+
+
 _ERASURE = """
 create temp table to_erase as
     select e.question, e.position from entries r

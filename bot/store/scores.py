@@ -12,6 +12,7 @@ from pydantic import TypeAdapter
 
 from bot.store.database import Database
 from bot.store.questions import Questions
+from core import rounds
 from core.question import Question
 from core.results import Result, known_at, results
 from core.scores import TEAM, TRAIL, standing
@@ -53,7 +54,8 @@ class Scope(NamedTuple):
     """Which results to read.
 
     `since` and `until` are times on the clock in `zone`, and go by when a question closed, or was known if
-    that came sooner. `entered_by` goes by when it was resolved.
+    that came sooner. `entered_by` goes by when it was resolved. Results on anonymous questions are only
+    read for one `who`, who must be the viewer.
     """
 
     channels: Collection[str]
@@ -94,10 +96,11 @@ class ScoreCache:
         ).fetchall():
             if (question := self._questions.get(id)) is None:
                 continue
-            shared = {"question": id, "channel": question.channel}
+            shared = {"question": id, "channel": question.channel, "private": question.ask.anonymous}
+            found = rounds.own_results(question) if question.ask.anonymous else results(question)
             rows = [
                 dict(shared, who=who, ended=_ended(question), result=_RESULT.dump_json(result).decode())
-                for who, result in results(question).items()
+                for who, result in found.items()
             ]
             with self._db.write(durable=False):
                 sql = "update questions set unscored = 0 where id = ? and revision = ?"
@@ -110,6 +113,7 @@ class ScoreCache:
         tests = {
             "question = ?": scope.question,
             "who = ?": scope.who,
+            "private = ?": False if scope.who is None else None,
             "ended >= ?": _on_the_clock(scope.since, scope.zone),
             "ended < ?": _on_the_clock(scope.until, scope.zone),
             _TAGGED: scope.tag,

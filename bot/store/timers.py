@@ -65,11 +65,43 @@ class Reread(QuestionTask):
     type: Literal["reread"] = "reread"
 
 
-class PostDigest(_Task):
+class RevealRound(QuestionTask):
+    """End the first round of an anonymous question that was hidden until a set time."""
+
+    type: Literal["reveal round"] = "reveal round"
+
+
+class ChannelTask(_Task):
+    """Something to do in one channel."""
+
+    channel: str
+
+
+class PostDigest(ChannelTask):
     """Post a channel's summary."""
 
     type: Literal["digest"] = "digest"
-    channel: str
+
+
+class AskAgain(ChannelTask):
+    """Ask the next round of a recurring question."""
+
+    type: Literal["ask again"] = "ask again"
+    series: str
+
+
+class SendCheckIn(ChannelTask):
+    """Ask people to check in on a tag. Its timer's `last` is when the last table was posted."""
+
+    type: Literal["check in"] = "check in"
+    tag: str
+
+
+class PostCheckIn(ChannelTask):
+    """Post the table that ends a check-in. Its timer's `last` is when people were asked."""
+
+    type: Literal["check-in table"] = "check-in table"
+    tag: str
 
 
 class SendNudge(_Task):
@@ -87,7 +119,11 @@ Task = (
     | ShowTrailPassed
     | CheckNumbers
     | Reread
+    | RevealRound
     | PostDigest
+    | AskAgain
+    | SendCheckIn
+    | PostCheckIn
     | SendNudge
 )
 _PAYLOAD = TypeAdapter[Task](Annotated[Task, Field(discriminator="type")])

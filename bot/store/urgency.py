@@ -32,7 +32,15 @@ def rank(job: Job, channel: str, lane: str, *, awaited: bool, posted: bool) -> t
         case Post() if posted:
             return Urgency.CORRECTION, redraws
         case Post(
-            look=r.Reminder() | r.Reminders() | r.Digest() | r.Nudge() | r.Recalculated() | r.LinkNews()
+            look=r.Reminder()
+            | r.Reminders()
+            | r.Digest()
+            | r.Nudge()
+            | r.Recalculated()
+            | r.LinkNews()
+            | r.CheckInCall()
+            | r.CheckInTable()
+            | r.SeriesPaused()
         ):
             return Urgency.ROUTINE, lane
         case Unpost():

@@ -54,9 +54,9 @@ def lines(block: Json, number: Callable[[Button], int]) -> list[Text]:
             return []  # a receipt's: `why` is quicker to type, and the card's buttons keep their numbers
         case "actions":
             return [Text("  ").join(_button(number(button), button) for button in _buttons(block))]
-        case "data_visualization":
+        case "data_visualization" if block["chart"]["type"] == "line":
             return [_sparkline(series) for series in block["chart"]["series"]]
-    return []  # the card's box: here, the prompt is the box
+    return []  # the prompt stands for the card's box, and the words beside a bar chart say what it does
 
 
 def _paragraph(part: Json) -> list[Text]:

@@ -23,6 +23,10 @@ _OTHER_FORMS = {
     "ask": [FIRST_QUESTION],
     "digest": ["digest weekly fri 16:00", "digest off"],
     "link": ["depends on Q1 and Q2", "risk Q3", "only if Q4"],
+    "answer": ["30% because QA is behind", "reason: the vendor has never been on time"],
+    "risks": ["premortem: the vendor misses its date"],
+    "precedents": ["base rate like Q1, Q2"],
+    "check_in": ["Q1 60%; Q2 still my view"],
     "edit": ["closes next Friday", "title …", "resolves if …"],
 }
 
@@ -118,7 +122,7 @@ def _setting_up(question: Question, command: str) -> Message:
 
 def instead_of_form(store: Store, value: str, command: str) -> Message:
     """What to type in place of the form that a button would open in Slack."""
-    form, id, option = FormButton.read(value)
+    form, id, option, *_ = FormButton.read(value)
     question = store.questions.get(id)
     lines = _OTHER_FORMS.get(form, ["help"])
     if question and form in _OPENINGS:

@@ -6,18 +6,20 @@ from functools import partial
 from operator import call
 
 from bot import requests as r
-from bot.blocks import say
+from bot.blocks import FormButton, say
+from bot.language.commands import schedules
 from bot.language.commands.slash import read_command
 from bot.language.questions.asking import read_questions
 from bot.language.reading import Line, Offer, Unsure, suggest_command
 from bot.language.tokens.text import typed
-from bot.usecases import routine
+from bot.usecases import scheduling
 from bot.usecases.announcing import announce
 from bot.usecases.entries import linking, rules
 from bot.usecases.entries.asking import ask
 from bot.usecases.hearing import Heard, listen, respond
-from bot.usecases.turn import Turn
+from bot.usecases.turn import ReplyMode, Turn
 from bot.views.pages.lists import schedule, spelled
+from bot.views.routine.check_ins import about, open_with_tag
 from bot.views.words.figures import count
 from core import limits, quantity
 from core.refusal import Refusal, require
@@ -72,6 +74,11 @@ def _read(turn: Turn, request: r.Request) -> Callable[[], None]:
             return lambda: _ask_each(turn, questions)
         case r.OpenForm():
             return lambda: turn.show(r.Help())
+        case r.CheckIn(tag=tag) if turn.mode is ReplyMode.RETURNED and open_with_tag(
+            turn.store, turn.channel, tag
+        ):
+            turn.form = FormButton("check_in", tag=tag, channel=turn.channel)
+            return lambda: None
         case r.PageRequest():
             return lambda: turn.show(request)
     return lambda: change(turn, request)
@@ -118,10 +125,12 @@ def change(turn: Turn, request: r.Request) -> None:
                 announce(turn, _SWITCHED[request.name, request.on])
             turn.show(r.ShowSettings())
         case r.ScheduleDigest():
-            routine.schedule_digest(store, channel, request, request.zone or turn.moment.zone().key)
+            scheduling.schedule_digest(store, channel, request, request.zone or turn.moment.zone().key)
             if (plan := store.channels.settings(channel).digest) != before.digest:
                 announce(turn, f"changed this channel's summary: {schedule(plan)}")
             turn.show(r.ShowSettings())
+        case r.ScheduleCheckIn():
+            _schedule_check_in(turn, request)
         case r.SetNudges():
             store.people.put(replace(store.people.get(turn.person.id), nudges=request.on))
             turn.tell(
@@ -133,6 +142,32 @@ def change(turn: Turn, request: r.Request) -> None:
                 f"Your target is {count(request.forecasts, 'forecast')} a week. My Home tab keeps the streak."
             )
             turn.tell(say(aim if request.forecasts else "You have no weekly target."))
+
+
+def _schedule_check_in(turn: Turn, request: r.ScheduleCheckIn) -> None:
+    store, tag, plan = turn.store, request.tag, request.schedule
+    plans = store.channels.settings(turn.channel).check_ins
+    if plan is None:
+        require(tag in plans, f"This channel has no regular check-in on {about(tag)}. `settings` lists them.")
+        deed = f"stopped the check-in on {about(tag)}"
+    else:
+        is_known = tag in plans or open_with_tag(store, turn.channel, tag)
+        require(
+            is_known,
+            f"There is nothing to check in on: this channel has no {about(tag)} that are open.",
+            "Will we sign 10 customers in Q3? tags: okr",
+        )
+        require(
+            tag in plans or len(plans) < limits.CHECK_INS,
+            f"A channel can have at most {limits.CHECK_INS} regular check-ins.",
+        )
+        plan = plan.model_copy(update={"zone": plan.zone or turn.moment.zone().key})
+        deed = f"set up a check-in on {about(tag)}, {schedules.written(plan)}. "
+        deed += "I will ask everyone who forecasts them, and then post one table"
+    if plan != plans.get(tag):
+        scheduling.schedule_check_in(store, turn.channel, tag, plan)
+        announce(turn, deed)
+    turn.show(r.ShowSettings())
 
 
 def _saved(turn: Turn, name: str) -> Family | Range:

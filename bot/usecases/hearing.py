@@ -5,27 +5,42 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
 from bot.language.commands.slash import read_command
 from bot.language.messages import read, refusal_of
-from bot.language.reading import Context, Line, Mistake, Offer, Reading, Talk, Understood, Unsure
+from bot.language.reading import (
+    Context,
+    Line,
+    Mistake,
+    Moment,
+    Offer,
+    Reading,
+    Suggestion,
+    Talk,
+    Understood,
+    Unsure,
+)
+from bot.language.statements.printing import line_for
+from bot.language.tokens.text import typed
 from bot.requests import CatchUp, PageRequest, Show
 from bot.store import Store
 from bot.store.jobs import Route, Tell
 from bot.usecases.act import Act
-from bot.usecases.entries import edits, linking, rules
+from bot.usecases.entries import anonymity, edits, linking, rules
 from bot.usecases.entries.recording import follow_edit, open_question, record
 from bot.usecases.entries.rehearsing import rehearse
 from bot.usecases.threads import arrows
 from bot.usecases.turn import ReplyMode, Turn
 from bot.views.replies import answers
 from bot.views.replies.offers import OfferOrigin, shape_of
-from core import quantity
+from core import limits, quantity
 from core.amendments import as_said
 from core.arrows import is_arrowed
 from core.entry import Interval
 from core.question import Question
 from core.refusal import Refusal, require
+from core.statements import Forecast, Reason
 
 FOR_THE_OWNER = " outcome"
 """Added to a message's key in an offer to the owner, so that their click is not taken for an edit."""
@@ -52,7 +67,7 @@ def context_for(act: Act, question: Question, *, direct: bool) -> Context:
     return Context(
         ask if question.unit == ask.unit else ask.model_copy(update={"unit": question.unit}),
         question.closes,
-        act.moment,
+        Moment(act.at, lambda: ZoneInfo(question.zone)) if ask.anonymous else act.moment,  # a zone tells who
         direct,
         title=question.title.label,
         resolved=question.resolution is not None,
@@ -103,6 +118,7 @@ def respond(turn: Turn, heard: Heard) -> None:
     turn.replaces_entries = turn.is_edit and any(
         entry.source == turn.key and not is_arrowed(entry) for entry in question.standing()
     )
+    heard = heard._replace(reading=_keeping_unnamed(turn, question, heard))
     match heard.reading:
         case Understood(lines):
             say(turn, question, lines)
@@ -130,6 +146,32 @@ def respond(turn: Turn, heard: Heard) -> None:
             arrows.suggest(turn)
 
 
+def _keeping_unnamed(turn: Turn, question: Question, heard: Heard) -> Reading:
+    """Offer to keep words that were typed in private as unnamed ones. An anonymous thread is only talk."""
+    reading = heard.reading
+    if turn.thread:
+        if not question.ask.anonymous or isinstance(reading, Understood | Mistake):
+            return reading
+        if isinstance(reading, Offer) and not reading.news:
+            is_unnamed = isinstance(reading.suggestions[0].lines[-1].meaning, anonymity.Unnamed)
+            return Mistake(anonymity.not_in_the_thread(question)) if is_unnamed else reading
+        return Talk()
+    sorts = {"An unnamed risk": question.collects_risks, "An unnamed reason": question.ask.anonymous}
+    words = " ".join(typed(heard.text).split())[: limits.LINE_LENGTH]
+    ways = [
+        Suggestion(caption, (line_for(Reason(risk=caption.endswith("risk")), words, heard.context),))
+        for caption, is_taken in sorts.items()
+        if is_taken
+    ]
+    is_in_doubt = isinstance(reading, Offer) and not reading.outcome and not reading.settled
+    if not ways or not (isinstance(reading, Talk) or is_in_doubt):
+        return reading
+    others = reading.suggestions if isinstance(reading, Offer) else ()
+    is_a_forecast = bool(others) and isinstance(others[0].lines[-1].meaning, Forecast)
+    ordered = (*others, *ways) if is_a_forecast else (*ways, *others)
+    return Offer("How should I record that? Unnamed words stay hidden until the reveal.", ordered)
+
+
 def say(turn: Turn, question: Question, lines: tuple[Line, ...]) -> None:
     """Record lines. If they come from an edit, they take the place of what the message said before."""
     earlier = [entry for entry in question.entries if entry.source == turn.key]
@@ -137,6 +179,7 @@ def say(turn: Turn, question: Question, lines: tuple[Line, ...]) -> None:
     record(turn, question, lines, earlier)
     if any(isinstance(line.meaning, CatchUp) for line in lines):
         rules.require_forecast(question, "There is nothing to catch up on.")
+        anonymity.require_named(question, "There is nothing to catch up on.")
         turn.tell(answers.catch_up(question.id))
 
 

@@ -1,88 +1,48 @@
-"""What the bot does by itself, on time and exactly once: reminders, reveals, summaries and nudges."""
+"""What the bot does by itself, on time and exactly once: reminders, reveals, summaries, rounds and nudges."""
 
 import math
 from collections.abc import Callable, Iterator
-from datetime import datetime
 from typing import Any, NamedTuple
-from zoneinfo import ZoneInfo
 
-from cronsim import CronSim
-
-from bot.requests import Digest, Nudge, ScheduleDigest
+from bot.requests import Digest, Nudge, Receipt, Welcome
 from bot.store import Store
 from bot.store.erasing import redraw_dependants
 from bot.store.jobs import Post, PostCard, UpdateCard
 from bot.store.outbox import TERMINAL
-from bot.store.people import Person
+from bot.store.posts import receipt_key
 from bot.store.timers import (
+    AskAgain,
     AskIfHappened,
     AskToResolve,
+    ChannelTask,
     CheckNumbers,
+    PostCheckIn,
     PostDigest,
     QuestionTask,
     Remind,
     Reread,
+    RevealRound,
+    SendCheckIn,
     SendNudge,
     ShowForecasts,
     ShowTrailPassed,
     Task,
     Timer,
 )
-from bot.usecases import recalculating, reminding
+from bot.usecases import check_ins, recalculating, recurring, reminding, scheduling
+from bot.usecases.entries import anonymity
+from bot.usecases.entries.appending import Batch, refresh_card
 from bot.usecases.threads import rereading
+from core import rounds
 from core.attention import STALE_AFTER, needs_another_look
-from core.entry import DAY
+from core.entry import DAY, NOBODY
 from core.question import Question
 
-DEFAULT_DIGEST = ScheduleDigest(every="weekly")
-_FIRST_OVERLAP = 60
-"""Seconds by which a first summary reaches back, to take in the question that set its schedule."""
-NUDGE_TIMES = "0 10 * * 1-5"
 NUDGE_REST = 3 * DAY
 MOST_NUDGED = 8
 _LONGEST_NUDGE_WAIT = 8 * DAY
 _CLOCK_DRIFT = 600
 """Seconds by which the clock may be set back without any timer being moved."""
-
-
-def _next(cron: str, zone: str, after: float) -> float:
-    """The next time on someone's clock. Across a daylight-saving change, each comes exactly once."""
-    times = CronSim(cron, datetime.fromtimestamp(after, ZoneInfo(zone)))
-    return next(due for time in times if (due := time.timestamp()) > after)
-
-
-def _next_digest(plan: ScheduleDigest, after: float) -> float:
-    if plan.every == "off":
-        return math.inf
-    day = "L" if plan.day == plan.LAST_DAY else plan.day
-    days = {"daily": "* * *", "weekly": f"* * {plan.day}", "monthly": f"{day} * *"}[plan.every]
-    return _next(f"{plan.minute} {plan.hour} {days}", plan.zone or "UTC", after)
-
-
-def schedule(store: Store, question: Question) -> None:
-    """Set a question's timers to match its deadline, its hiding and the days that it expects."""
-    reminding.watch_medians(store, question)
-    if question.closes is None or question.resolution:
-        store.timers.clear(Remind(question=question.id))
-    else:
-        store.timers.set(Timer(Remind(question=question.id), question.closes))
-    if question.ask.hidden_until and question.hidden(store.clock()):
-        store.timers.set(Timer(ShowForecasts(question=question.id), question.ask.hidden_until))
-
-
-def schedule_digest(store: Store, channel: str, plan: ScheduleDigest, zone: str) -> None:
-    """Set when a channel gets its summary. The next one still covers the time since the last."""
-    plan, now = plan.model_copy(update={"zone": zone}), store.clock()
-    store.channels.change(channel, digest=plan)
-    timer = store.timers.get(PostDigest(channel=channel))
-    last = timer.last if timer else now - _FIRST_OVERLAP
-    store.timers.set(Timer(PostDigest(channel=channel), _next_digest(plan, now), last))
-
-
-def start_nudging(store: Store, person: Person) -> None:
-    """Start looking, each weekday morning, at whether someone's forecasts need another look."""
-    if not store.timers.get(SendNudge(person=person.id)):
-        store.timers.set(Timer(SendNudge(person=person.id), _next(NUDGE_TIMES, person.zone, store.clock())))
 
 
 def run_due(store: Store, only: str | None = None) -> None:
@@ -116,7 +76,7 @@ def _question_of(store: Store, task: Task) -> Question | None:
 
 
 def _channel_of(store: Store, task: Task) -> str | None:
-    if isinstance(task, PostDigest):
+    if isinstance(task, ChannelTask):
         return task.channel
     question = _question_of(store, task)
     return question.channel if question else None
@@ -171,28 +131,37 @@ def _check_numbers(store: Store, timers: list[Timer[CheckNumbers]], _now: float)
                 reminding.watch_medians(store, checked)
 
 
-def _update_cards(store: Store, timers: list[Timer[ShowForecasts | ShowTrailPassed]], now: float) -> None:
-    for timer in timers:
-        with store.write():
-            if _take(store, timer) and (question := _question_of(store, timer.task)):
-                store.outbox.add(question.channel, UpdateCard(question=question.id))
-                store.pass_on(question)
-                redraw_dependants(store, question)
-                store.timers.set(timer._replace(due=math.inf, last=now))  # in case the clock is wrong
-                reminding.watch_medians(store, question)
+def _update_card(store: Store, timer: Timer[ShowForecasts | ShowTrailPassed], now: float) -> None:
+    if question := _question_of(store, timer.task):
+        store.outbox.add(question.channel, UpdateCard(question=question.id))
+        store.pass_on(question)
+        redraw_dependants(store, question)
+        store.timers.set(timer._replace(due=math.inf, last=now))  # in case the clock is wrong
+        reminding.watch_medians(store, question)
 
 
 def _reset_question(store: Store, timer: Timer[Task], _now: float) -> None:
     if question := _question_of(store, timer.task):
         store.outbox.add(question.channel, UpdateCard(question=question.id))
-        schedule(store, question)
+        scheduling.schedule(store, question)
 
 
-def _reread(store: Store, timers: list[Timer[Reread]], _now: float) -> None:
-    for timer in timers:
-        with store.write():
-            if _take(store, timer) and (question := _question_of(store, timer.task)):
-                rereading.read_now(store, question.id, question.channel)
+def _reveal_round(store: Store, timer: Timer[RevealRound], now: float) -> None:
+    """If too few have answered, the forecasts stay hidden until the asker can reveal them."""
+    if (question := _question_of(store, timer.task)) is None:
+        return
+    if question.hidden(now) and not question.rounds and rounds.has_enough(question):
+        batch = Batch(store, question, author=NOBODY, source=timer.task.type, at=now, written=now)
+        batch.append(anonymity.revealing(question))
+        batch.save()
+        key, look = receipt_key(question.id, timer.task.type), Receipt(source=timer.task.type)
+        store.outbox.add(question.channel, Post(key=key, look=look, question=question.id))
+    refresh_card(store, question)
+
+
+def _reread(store: Store, timer: Timer[Reread], _now: float) -> None:
+    if question := _question_of(store, timer.task):
+        rereading.read_now(store, question.id, question.channel)
 
 
 def _reset_reread(store: Store, timer: Timer[Reread], now: float) -> None:
@@ -200,19 +169,17 @@ def _reset_reread(store: Store, timer: Timer[Reread], now: float) -> None:
     store.timers.set(timer._replace(due=now + wait, last=now))
 
 
-def _post_digests(store: Store, timers: list[Timer[PostDigest]], now: float) -> None:
-    for timer in timers:
-        channel = timer.task.channel
-        with store.write():
-            if _take(store, timer):
-                look = Digest(since=timer.last or 0, until=now)
-                store.outbox.add(channel, Post(key=f"digest {channel} {now}", look=look))
-                _reset_digest(store, timer, now)
+def _post_digest(store: Store, timer: Timer[PostDigest], now: float) -> None:
+    channel = timer.task.channel
+    _reset_digest(store, timer, now)
+    following = store.timers.get(timer.task)
+    look = Digest(since=timer.last or 0, until=now, next=following and following.due)
+    store.outbox.add(channel, Post(key=f"digest {channel} {now}", look=look))
 
 
 def _reset_digest(store: Store, timer: Timer[PostDigest], now: float) -> None:
-    plan = store.channels.settings(timer.task.channel).digest or DEFAULT_DIGEST
-    store.timers.set(timer._replace(due=_next_digest(plan, now), last=now))
+    plan = store.channels.settings(timer.task.channel).digest or scheduling.DEFAULT_DIGEST
+    store.timers.set(timer._replace(due=scheduling.next_time(plan.schedule, now), last=now))
 
 
 def _stale(store: Store, person: str, now: float) -> list[Question]:
@@ -243,30 +210,60 @@ def _send_nudges(store: Store, timers: list[Timer[SendNudge]], now: float) -> No
                 look = Nudge(questions=tuple(question.id for question in stale))
                 store.outbox.add(id, Post(key=f"nudge {id} {now}", look=look, person=id))
             rested = now + NUDGE_REST if stale else now
-            store.timers.set(timer._replace(due=_next(NUDGE_TIMES, store.people.get(id).zone, rested)))
+            due = scheduling.next_time(scheduling.NUDGE_TIMES, rested, store.people.get(id).zone)
+            store.timers.set(timer._replace(due=due))
 
 
 def _reset_nudge(store: Store, timer: Timer[SendNudge], _now: float) -> None:
-    start_nudging(store, store.people.get(timer.task.person))
+    scheduling.start_nudging(store, store.people.get(timer.task.person))
+
+
+def _reset_series(store: Store, timer: Timer[AskAgain], _now: float) -> None:
+    scheduling.schedule_series(store, timer.task)
+
+
+def _reset_check_in(store: Store, timer: Timer[SendCheckIn | PostCheckIn], _now: float) -> None:
+    channel, tag = timer.task.channel, timer.task.tag
+    scheduling.schedule_check_in(store, channel, tag, store.channels.settings(channel).check_ins.get(tag))
+
+
+_Step = Callable[[Store, Timer[Any], float], None]
+_Run = Callable[[Store, list[Timer[Any]], float], None]
+
+
+def _each(step: _Step) -> _Run:
+    """Run timers one at a time, each in the transaction that takes it."""
+
+    def run(store: Store, timers: list[Timer[Any]], now: float) -> None:
+        for timer in timers:
+            with store.write():
+                if _take(store, timer):
+                    step(store, timer, now)
+
+    return run
 
 
 class Handler(NamedTuple):
     """How one type of task is carried out. Both functions are also given the time now."""
 
-    run: Callable[[Store, list[Timer[Any]], float], None]
+    run: _Run
     """Does the work of the timers that are due. It must `_take` each in the transaction that does so."""
-    reset: Callable[[Store, Timer[Any], float], None]
+    reset: _Step
     """Sets a timer afresh, because it was set by a clock that has since gone back."""
 
 
 HANDLERS: dict[type[Task], Handler] = {
     Remind: Handler(_remind, _reset_question),
-    ShowForecasts: Handler(_update_cards, _reset_question),
+    ShowForecasts: Handler(_each(_update_card), _reset_question),
+    RevealRound: Handler(_each(_reveal_round), _reset_question),
     AskIfHappened: Handler(_ask_if_happened, _reset_question),
     AskToResolve: Handler(_ask_to_resolve, _reset_question),
-    ShowTrailPassed: Handler(_update_cards, _reset_question),
-    Reread: Handler(_reread, _reset_reread),
-    PostDigest: Handler(_post_digests, _reset_digest),
+    ShowTrailPassed: Handler(_each(_update_card), _reset_question),
+    Reread: Handler(_each(_reread), _reset_reread),
+    PostCheckIn: Handler(_each(check_ins.post_table), _reset_check_in),
+    PostDigest: Handler(_each(_post_digest), _reset_digest),
+    AskAgain: Handler(_each(recurring.ask_again), _reset_series),
+    SendCheckIn: Handler(_each(check_ins.send), _reset_check_in),
     SendNudge: Handler(_send_nudges, _reset_nudge),
     CheckNumbers: Handler(_check_numbers, _reset_question),
 }
@@ -283,6 +280,13 @@ def unposted(store: Store, channel: str) -> Iterator[Question]:
     for id in store.catalogue.without_card(channel):
         if question := store.questions.get(id):
             yield question
+
+
+def welcome(store: Store, channel: str) -> None:
+    """Introduce the bot to a channel that it has been invited to, unless that has questions already."""
+    if not store.catalogue.find([channel]):
+        with store.write():
+            store.outbox.add(channel, Post(key=f"welcome {channel}", look=Welcome()))
 
 
 def rejoin(store: Store, channel: str) -> None:

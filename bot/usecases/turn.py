@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum, auto
 from typing import TypeVar
 
-from bot.blocks import Message
+from bot.blocks import FormButton, Message
 from bot.language.reading import Offer, Unsure
 from bot.requests import PageRequest, Receipt
 from bot.store.jobs import Route, ShowLook, Tell
@@ -56,6 +56,8 @@ class Turn(Act):
     """Whether the message asks about something other than its thread's question."""
     if_silent: Message | None = None
     """What to say if the turn has no other answer."""
+    form: FormButton | None = None
+    """A form for the caller to open, where the answers are `RETURNED`."""
     answers: list[Message] = field(default_factory=list)
     answered: bool = False
     _offered: bool = False

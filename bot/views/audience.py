@@ -7,7 +7,8 @@ from bot.markup import LONGEST_ADDRESS, PERSON, whole_up_to, with_emoji
 from bot.store import Store
 from bot.store.people import Person, is_slack_id
 from bot.store.posts import about, receipt_key, words_of
-from core.entry import NOBODY, AnyEntry
+from core import rounds
+from core.entry import NOBODY, SOMEONE, AnyEntry
 from core.question import Question
 from core.refusal import Refusal
 from core.scores import TEAM, TRAIL
@@ -49,10 +50,10 @@ class Audience:
         (channel,) = self.channels
         return channel
 
-    def questions(self, ids: Iterable[int]) -> Iterator[Question]:
+    def questions(self, ids: Iterable[int], *, keep: bool = True) -> Iterator[Question]:
         """Those of these questions that the audience may see, as they may see them."""
         for id in ids:
-            question = self.store.questions.get(id)
+            question = self.store.questions.get(id, keep=keep)
             if question and question.channel in self.channels and not self.store.questions.is_unconfirmed(id):
                 yield question.seen_by(self.viewer, self.now)
 
@@ -77,6 +78,8 @@ class Audience:
             return "The team" if who == TEAM else "The trail"
         if who == NOBODY:
             return "Oddsmith"
+        if who.startswith(SOMEONE):
+            return "Someone"
         self.subjects.add(who)
         name = self.store.people.get(who).name or (self._look_up(who).name if is_slack_id(who) else "")
         return clip(name or who, 30)
@@ -118,6 +121,11 @@ class Audience:
     def text(self, question: Question, entry: AnyEntry, most: int = 300) -> str:
         """An entry's whole line, as typed."""
         return self._quote(question, entry, entry.text, most)
+
+    def unnamed_words(self, question: Question, reveal: AnyEntry, most: int = 300) -> list[str]:
+        """The reasons or the risks that a reveal showed, shuffled. Their entries stay concealed."""
+        whole = self.store.questions.get(question.id) or question
+        return [self.label(question, entry, most) for entry in rounds.words_shown(whole, reveal)]
 
     def title(self, question: Question, most: int = 100) -> str:
         """A question's title."""

@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from bot.blocks import Attachment, Message
+from bot.blocks import Message
 from bot.requests import Verdict, Why
 from bot.views.audience import Audience
 from bot.views.cards.card import card
 from bot.views.cards.verdict import verdict
 from bot.views.decisions import pages
-from bot.views.drawing import pictures
 from bot.views.pages.why import why
 from core.question import Question
 from core.statements import KindName
@@ -21,16 +20,15 @@ class Layout(NamedTuple):
     card: Callable[[Audience, Question], Message]
     why: Callable[[Audience, Question, Why], Message]
     verdict: Callable[[Audience, Question, Verdict], Message]
-    chart: Callable[[Audience, Question], Attachment]
 
 
-_FORECAST = Layout(card, why, verdict, pictures.chart)
+_FORECAST = Layout(card, why, verdict)
 LAYOUTS: dict[KindName, Layout] = {
     "yesno": _FORECAST,
     "choice": _FORECAST,
     "number": _FORECAST,
     "date": _FORECAST,
-    "decision": Layout(pages.card, pages.why, pages.verdict, pictures.comparison),
+    "decision": Layout(pages.card, pages.why, pages.verdict),
 }
 
 

@@ -102,7 +102,7 @@ class Router:
         channel, look, id = queued.channel, job.look, job.question
         if isinstance(look, r.Show) and id and self._check_for_lost_card(channel, id):
             return lambda: self._store.outbox.add(channel, jobs.PostCard(question=id, asker=job.route))
-        viewer = None if isinstance(look, r.Chart) else job.route.person  # a chart is shared with everyone
+        viewer = None if isinstance(look, r.Chart | r.Report) else job.route.person  # those are for showing
         audience = self._sender.audience(channel, viewer, look)
         page: pages.Page
 
@@ -119,7 +119,7 @@ class Router:
         page = answers.or_mistake(draw)
         if isinstance(page, Attachment):
             thread = job.route.thread
-            if id and not thread and not self._check_for_lost_card(channel, id):
+            if job.is_for_the_channel and id and not thread and not self._check_for_lost_card(channel, id):
                 thread = self._store.questions.card(id)
             return self._sender.share(queued, job, page, thread)
         if page and isinstance(look, r.Home):

@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from core import statements as s
 from core.entry import AnyEntry, Value
@@ -16,6 +16,15 @@ from core.units import CHANCE
 
 History = Sequence[tuple[float, float, Value | None, Value | None]]
 """From when and until when each pair of numbers was shown: the team's, and the trail's."""
+
+
+class Past(NamedTuple):
+    """An earlier question of the same kind, and how it came out."""
+
+    ask: s.Ask
+    unit: str
+    opened: float
+    outcome: s.Outcome
 
 
 class Kind(ABC):
@@ -64,6 +73,22 @@ class Kind(ABC):
     def unit_of(self, statement: s.Statement) -> str:
         """The unit that a statement gives to a question which has none yet."""
         return ""
+
+    def case(self, past: Past, unit: str) -> Any:
+        """An earlier outcome as a case for a base rate, or None if it could not be this question's."""
+        return None
+
+    def base_rate(self, cases: Sequence[Any], unit: str, now: float) -> s.Statement | None:
+        """The starting point that some cases give."""
+        return None
+
+    def untraceable(self, belief: Any, noon: float) -> s.Belief:
+        """A forecast with nothing in it that tells who wrote it, or when.
+
+        `noon` is that of a day before the question was asked, in its time zone, and is in days.
+        """
+        plain: s.Belief = belief
+        return plain
 
     @abstractmethod
     def value(self, belief: Any) -> Value:

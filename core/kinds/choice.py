@@ -9,7 +9,7 @@ from typing import Any
 from core import borrowing, classes, evidence, options
 from core import statements as s
 from core.entry import AnyEntry
-from core.kinds.base import Discrete, bits_apart
+from core.kinds.base import Discrete, Past, bits_apart
 from core.odds import uncertain
 from core.pooling import pool_options
 from core.refusal import require
@@ -25,6 +25,19 @@ class Choice(Discrete):
     def is_outcome(self, outcome: s.Outcome) -> bool:
         """Whether it is an option's position."""
         return isinstance(outcome, int) and 0 <= outcome < len(self.ask.options)
+
+    def case(self, past: Past, unit: str) -> int | None:
+        """The option of the same name as the winner, or the catch-all. Two options must be in common."""
+        mine, theirs = ([name.casefold() for name in ask.options] for ask in (self.ask, past.ask))
+        if len(set(mine) & set(theirs)) < 2 or not isinstance(past.outcome, int):
+            return None
+        winner = theirs[past.outcome]
+        return mine.index(winner) if winner in mine else options.catch_all(mine)
+
+    def base_rate(self, cases: Sequence[int], unit: str, now: float) -> s.ChoiceStart:
+        """How often each option won."""
+        counts = tuple(cases.count(option) for option in range(len(self.ask.options)))
+        return s.ChoiceStart(role="base rate", source=s.Tally(counts=counts))
 
     def value(self, belief: s.Shares) -> tuple[float, ...]:
         """The probability of each option."""

@@ -8,7 +8,7 @@ from core import limits, quantity
 from core import statements as s
 from core.entry import DAY, AnyEntry, Interval
 from core.inference import Distribution, Posterior
-from core.kinds.base import History, Kind, bits_apart
+from core.kinds.base import History, Kind, Past, bits_apart
 from core.refusal import Refusal, require
 from core.scores import TRAIL, HeldForecast, Mark, mean_of
 from core.statements.links import LEVELS
@@ -64,6 +64,21 @@ class Quantity(Kind):
     def value(self, belief: _Belief) -> Interval:
         """The range's percentiles and mean."""
         return quantity.summary([belief], self.scale)
+
+    def untraceable(self, belief: _Belief, noon: float) -> s.Range:
+        """A formula becomes its range. Dates are moved to noon, and count from the same moment for all."""
+        if isinstance(belief, s.Formula):
+            found = self.value(belief)
+            ends = {"low": found.q05, "median": found.median, "high": found.q95, "never": found.never}
+            belief = s.Range(**ends, log=found.q05 > belief.origin, origin=belief.origin, heavy=True)
+        if not self.has_origin:
+            return belief.model_copy(update={"unit": ""})
+        low, *middle, high = (noon + round(point - noon) for point in belief.points)
+        if low == high:
+            low, high = low - 0.25, high + 0.25
+        median = next((day for day in middle if low < day < high), None)
+        changes = {"low": low, "median": median, "high": high, "origin": min(noon, low - 1), "unit": ""}
+        return belief.model_copy(update=changes)
 
     def eliminations(self, trail: Trail) -> list[AnyEntry]:
         """`rule out`, and `not yet`, which rules out the days gone by."""
@@ -177,6 +192,14 @@ class Number(Quantity):
         )
         super().require_fit(statement)
 
+    def case(self, past: Past, unit: str) -> s.Outcome | None:
+        """The number, if it is in the same unit and on the same scale."""
+        return past.outcome if (past.unit, past.ask.scale) == (unit, self.ask.scale) else None
+
+    def base_rate(self, cases: Sequence[float], unit: str, now: float) -> s.NumberStart:
+        """Those numbers, as past cases."""
+        return s.NumberStart(role="base rate", source=s.PastCases(cases=tuple(cases), unit=unit))
+
     def unit_in_formulas(self, unit: str) -> str:
         """Its unit, less any words, which would otherwise outlive the question."""
         return "%" if self.scale.name == "share" else without_words(unit)
@@ -203,6 +226,15 @@ class Date(Quantity):
     def unit_in_formulas(self, unit: str) -> str:
         """Days since 1970."""
         return DATE
+
+    def case(self, past: Past, unit: str) -> int | None:
+        """The days that it took from being asked, if it happened."""
+        return None if isinstance(past.outcome, str) else max(1, round(past.outcome - past.opened / DAY))
+
+    def base_rate(self, cases: Sequence[int], unit: str, now: float) -> s.NumberStart:
+        """Those durations, counted from `now`."""
+        past = s.PastCases(cases=tuple(cases), origin=now / DAY, unit="days")
+        return s.NumberStart(role="base rate", source=past)
 
     def known_by(self, outcome: s.Outcome) -> float:
         """The end of the day on which it happened."""

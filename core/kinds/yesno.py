@@ -7,7 +7,7 @@ from typing import Any
 from core import base_rates, evidence, linked_parts
 from core import statements as s
 from core.entry import AnyEntry
-from core.kinds.base import Discrete, bits_apart
+from core.kinds.base import Discrete, Past, bits_apart
 from core.odds import from_bits, to_bits, uncertain
 from core.pooling import pool
 from core.refusal import require
@@ -33,6 +33,14 @@ class YesNo(Discrete):
     def can_happen_any_day(self, starts: Iterable[object]) -> bool:
         """Only a rate over time says that it can."""
         return any(isinstance(each, s.Start) and each.span_days for each in starts)
+
+    def case(self, past: Past, unit: str) -> bool:
+        """Whether it came true."""
+        return past.outcome == "yes"
+
+    def base_rate(self, cases: Sequence[bool], unit: str, now: float) -> s.Start:
+        """How many of them did."""
+        return s.Start(role="base rate", source=s.Counts(successes=sum(cases), trials=len(cases)))
 
     def value(self, belief: Any) -> float:
         """The probability of yes."""

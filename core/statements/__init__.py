@@ -12,6 +12,7 @@ from pydantic import Field
 from core.statements.base import (
     Managing,
     Model,
+    Private,
     Rateable,
     Reference,
     Remark,
@@ -42,7 +43,6 @@ from core.statements.managing import (
     Reshaping,
     Resolve,
     Retract,
-    Reveal,
     ScaleName,
     Tags,
     Title,
@@ -58,6 +58,8 @@ from core.statements.number import (
     Shape,
     Trust,
 )
+from core.statements.recurring import Every, Repeat, Schedule
+from core.statements.rounds import NextRound, Premortem, Reason, Reveal, RevealRisks
 from core.statements.yesno import (
     Counts,
     Events,
@@ -83,6 +85,10 @@ AnyManaging = (
     | ChangeKind
     | ChangeScale
     | Reveal
+    | NextRound
+    | Premortem
+    | RevealRisks
+    | Repeat
     | Resolve
     | Reopen
     | Recalculate
@@ -96,5 +102,6 @@ AnyLine = (
     | Payoff
 )
 Statement = Annotated[
-    AnyManaging | AnyLine | Forecast | Withdraw | Rating | Trust | Follow, Field(discriminator="type")
+    AnyManaging | AnyLine | Forecast | Withdraw | Reason | Rating | Trust | Follow,
+    Field(discriminator="type"),
 ]

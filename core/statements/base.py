@@ -121,7 +121,11 @@ class Said(Model):
         """Refuse it if it was made for a question with other options."""
 
 
-class View(Said):
+class Private(Said):
+    """Something that can be kept from everyone but its author."""
+
+
+class View(Private):
     """A person's own view, which a hidden question keeps from the others."""
 
 

@@ -52,7 +52,7 @@ class Ask(Managing):
 
     `closes` is the first instant after the deadline. `zone` is the asker's, in which dates are shown.
     `signed` marks a change or a lift, whose ranges are normal. `hidden` is None to follow the channel.
-    `scale` says which values a number question's answer can take.
+    `scale` says which values a number question's answer can take. An `anonymous` question is hidden too.
     """
 
     fits_any_kind = False
@@ -65,6 +65,7 @@ class Ask(Managing):
     tags: TagList = ()
     hidden: bool | None = None
     hidden_until: float | None = None
+    anonymous: bool = False
     signed: bool = False
     unit: str = ""
     scale: ScaleName = "plain"
@@ -73,6 +74,7 @@ class Ask(Managing):
     def _options_fit(self) -> Self:
         _require_options(self.kind, self.options)
         require(self.scale == "plain" or self.kind == "number", "Only a number question has a scale.")
+        require(self.hidden or not self.anonymous, "An anonymous question cannot be `visible`.")
         return self
 
     def after(self, change: "Reshaping") -> Self:
@@ -167,12 +169,6 @@ class ChangeScale(Managing):
 
 Reshaping = AddOption | ChangeKind | ChangeScale
 """A statement that changes what is being asked."""
-
-
-class Reveal(Managing):
-    """`reveal`: ends the hiding of forecasts."""
-
-    type: Literal["reveal"] = "reveal"
 
 
 class Resolve(Managing):

@@ -132,7 +132,7 @@ def test_hidden_forecasts_leave_no_trace_for_others(conversation):
     seen = question.seen_by("ben", 99)
     assert all(entry.team is None for entry in seen.entries)
     assert {e.author for e in seen.entries if isinstance(e.statement, s.Forecast | s.Withdraw)} <= {"ben"}
-    assert seen.concealed + len(seen.forecasts) == len(question.forecasts)
+    assert seen.answer_count == len(question.forecasts)
     assert seen.latest.trail == question.latest.trail
 
 

@@ -24,11 +24,11 @@ def words_in(markup):
 class Page:
     """`page["decisions"]` is the words of a section, and `page["q3"]` those of a question's record."""
 
-    def __init__(self, team, days=(), tag="", clock="UTC", zone=None):
-        """The period's `days` start at midnight on a `clock`. The report is only told of a `zone`."""
+    def __init__(self, team, days=(), tag="", clock="UTC"):
+        """The period's `days` start at midnight on a `clock`."""
         since, until = [midnight(day, clock) for day in days] or (None, None)
         audience = Audience(team.store, {team.channel.id}, None, "/forecast")
-        self.file = report(audience, Report(since=since, until=until, tag=tag), zone)
+        self.file = report(audience, Report(since=since, until=until, tag=tag, zone=clock))
         self.html = self.file.content.decode()
         self.words = words_in(self.html.partition("<body>")[2])
         self.questions = [int(id) for id in re.findall(r'id="q(\d+)"', self.html)]

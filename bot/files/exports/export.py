@@ -10,8 +10,10 @@ from bot.files.exports import csv_rows, records
 from bot.requests import Export
 from bot.store import Store
 from bot.views.audience import Audience
-from core.entry import NOBODY
+from core import secrecy
+from core.entry import NOBODY, SOMEONE
 from core.question import Question
+from core.statements import Reason
 
 
 def write_json(store: Store, out: TextIO) -> None:
@@ -41,7 +43,8 @@ def attachment(audience: Audience, look: Export) -> Attachment:
     """One channel's questions as a file, with nothing in it that the audience may not see."""
     store, channel, out = audience.store, audience.channel, io.StringIO()
     with store.db.snapshot():
-        questions = audience.questions(reversed(store.catalogue.find([channel])))
+        seen = audience.questions(reversed(store.catalogue.find([channel])), keep=False)
+        questions = (_to_pass_on(question, audience.now) for question in seen)
         if look.format == "csv":
             csv_rows.write(store, out, questions, channel)
         else:
@@ -49,6 +52,15 @@ def attachment(audience: Audience, look: Export) -> Attachment:
     encoding = "utf-8-sig" if look.format == "csv" else "utf-8"  # Excel needs the mark to read UTF-8
     name = f"oddsmith-{channel}.{look.format}"
     return Attachment(name, "This channel's forecasts", out.getvalue().encode(encoding))
+
+
+def _to_pass_on(question: Question, now: float) -> Question:
+    """A file may be passed on, so it does not even name its own reader as the author of something unnamed."""
+    if question.ask.anonymous:
+        return question.seen_by(None, now)
+    if question.collects_risks or question.premortems:
+        return Question(question.id, question.channel, secrecy.without(question.entries, Reason, None))
+    return question
 
 
 def _all_questions(store: Store) -> Iterator[Question]:
@@ -86,7 +98,7 @@ def _write_channel(audience: Audience, out: TextIO, questions: Iterable[Question
             yield records.whole(question, audience.now)
 
     def named() -> Iterator[Json]:
-        for id in sorted(seen - {NOBODY}):
+        for id in sorted(id for id in seen - {NOBODY} if not id.startswith(SOMEONE)):
             yield {"id": id, "name": store.people.get(id).name}
 
     _write_document(out, {}, questions=shown(), channels=[_channel(store, audience.channel)], people=named())

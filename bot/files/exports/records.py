@@ -43,6 +43,7 @@ def heading(question: Question, now: float) -> Json:
         "opened": instants.written(question.opened),
         "closes": None if question.closes is None else instants.written(question.closes),
         "hidden": question.hidden(now),
+        "anonymous": question.ask.anonymous,
         "status": question.status(now),
         "outcome": outcome(question),
         "resolved_at": instants.written(question.resolution.at) if question.resolution else None,

@@ -116,6 +116,8 @@ class ChannelRecord(ExportedRecord):
     def _usable(self) -> Self:
         for shape in self.priors.values():
             PLAIN.distribution(shape)
+        for schedule in self.settings.check_ins.values():
+            known_zone(schedule.zone or "UTC")
         if plan := self.settings.digest:
             known_zone(plan.zone or "UTC")
             days = 7 if plan.every == "weekly" else 31

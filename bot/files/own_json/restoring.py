@@ -19,7 +19,7 @@ from bot.store.messages import Mark
 from bot.store.people import Person
 from bot.store.posts import about, words_of
 from bot.store.staging import Staging
-from bot.usecases import recalculating, routine
+from bot.usecases import recalculating, scheduling
 from bot.usecases.entries import resuming
 from bot.views.audience import Audience
 from core import limits
@@ -179,9 +179,11 @@ class Restore:
                 store.channels.save_prior(record.id, name, shape)
             if record.id not in known:
                 plan = None if self.foreign else record.settings.digest
-                store.channels.change(record.id, **dict(record.settings) | {"digest": plan})
+                store.channels.change(record.id, **dict(record.settings) | {"digest": plan, "check_ins": {}})
+                for tag, schedule in () if self.foreign else record.settings.check_ins.items():
+                    scheduling.schedule_check_in(store, record.id, tag, schedule)
                 if plan:
-                    routine.schedule_digest(store, record.id, plan, plan.zone or "UTC")
+                    scheduling.schedule_digest(store, record.id, plan, plan.zone or "UTC")
 
     def _restore_cards(self, numbers: dict[int, int]) -> None:
         store, copied = self._store, self._staging.scratch.archive.last_touched()
@@ -205,9 +207,9 @@ class Restore:
     def _resume(self, question: Question, *, outdated: bool) -> None:
         """Set a question's timers. Buttons with its old number would act on another, so they are redrawn."""
         store = self._store
-        routine.schedule(store, question)
+        scheduling.schedule(store, question)
         for who in () if question.resolution else question.forecasts:
-            routine.start_nudging(store, store.people.get(who))
+            scheduling.start_nudging(store, store.people.get(who))
         if outdated:
             store.outbox.add(question.channel, UpdateCard(question=question.id))
             redraw(store, [about(question.id)])

@@ -15,7 +15,7 @@ from bot.store import Store
 from bot.store.archive import Beginning
 from bot.store.jobs import UpdateCard
 from bot.store.staging import Staging
-from bot.usecases import routine
+from bot.usecases import scheduling
 from core import limits
 from core import statements as s
 from core.question import Question
@@ -82,7 +82,7 @@ class Merge:
             if name != who and who in self._staging.authors and not person.name:
                 self._store.people.put(replace(person, name=name))
         for question in self._with_cards:
-            routine.schedule(self._store, question)
+            scheduling.schedule(self._store, question)
             self._store.outbox.add(question.channel, UpdateCard(question=question.id))
 
     def _stored_copy(self, past: PastQuestion) -> Beginning | None:

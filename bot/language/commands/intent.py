@@ -16,7 +16,7 @@ from bot.language.tokens.english import SMALL_WORDS, any_of, words_in
 from bot.language.tokens.lexer import one_slip, split
 from bot.language.tokens.text import TextLine
 
-KEYWORDS = words_in("help list search compare scores calc export priors settings digest nudges target")
+KEYWORDS = words_in("help list search compare scores calc export priors settings digest nudges target report")
 _FUTURE = re.compile(r"\b(?:will|won't|gonna|going to|\w+'ll)\b")
 _OWN_VIEW = re.compile(r"\W*(?:(?:i|i'd|i'm|my|maybe|probably|about|around|rule out|base rate)\b|[0-9])")
 _FORECAST = re.compile(
@@ -44,7 +44,9 @@ _COMMAND_FOR = {
     "export": "export download csv backup",
     "help nudges": "nudge nudges remind reminder reminders ping notify notifications mute unsubscribe stop",
     "settings": "settings config configure preferences setup",
-    "digest now": "digest summary summarise summarize report recap",
+    "digest now": "digest summary summarise summarize recap",
+    "report": "report retro retrospective",
+    "check in": "checkin okr okrs",
     "help resolve": "resolve delete remove cancel edit rename reopen",
     "list mine": "mine my",
     "list": "list questions forecasts predictions open show status pending active due overdue closing",

@@ -12,7 +12,7 @@ from lark import Tree
 from bot import requests
 from bot.language import dates
 from bot.language.commands import intent, saved_priors
-from bot.language.commands.schedules import schedule
+from bot.language.commands.schedules import required_schedule, schedule, schedule_in
 from bot.language.examples import command_like
 from bot.language.grammar.parser import Phrase, grammar
 from bot.language.questions.titles import kind_asked
@@ -31,11 +31,16 @@ _BETWEEN_PARTS = re.compile(
     r"(?i)(\n|(?<!&amp)(?<!&[lg]t);|(?<=%) (?=[q#][0-9]+:? [0-9.]+%)"
     r"|(?<!q[1-4])(?:[,.] *(?:and |then )?| and )(?=[q#][0-9]+:? (?!20[0-9]{2}\b)))"
 )
+_CHECK_IN = re.compile(
+    rf"(?i)(?:(?:on|for) )?(?:tag(?:ged)?:? )?#?"
+    rf"(?P<tag>[^\s,#?]{{1,{limits.TAG_LENGTH}}}),?(?: |$)(?P<rest>.*)"
+)
 _LONGEST_REFERENCE = 18
 _MOST_A_WEEK = 1000
 _OFF = ("off", "no", "false")
 _PLAIN: dict[str, requests.Request] = {
     "me": requests.Me(),
+    "calibration_chart": requests.CalibrationChart(),
     "priors": requests.ListPriors(),
     "settings": requests.ShowSettings(),
     "digest_now": requests.DigestNow(),
@@ -115,7 +120,7 @@ def _parse(line: TextLine) -> tuple[list[Word], Phrase | None]:
         return None
 
     words = split(line.mask)
-    return words, grammar("commands").read("start", words, spot=name)
+    return words, grammar("commands", "schedule").read("start", words, spot=name)
 
 
 def _nearest(line: TextLine) -> str:
@@ -127,7 +132,9 @@ def _nearest(line: TextLine) -> str:
         if one_slip(words[0].text, keyword):
             corrected = TextLine.of(keyword + line.text[words[0].end :])
             words, phrase = _parse(corrected)
-            whole = phrase and (phrase.stop == len(words) or keyword in ("help", "search", "scores", "calc"))
+            whole = phrase and (
+                phrase.stop == len(words) or keyword in ("help", "search", "scores", "report", "calc")
+            )
             return corrected.text if whole else f"help {keyword}"
     return intent.nearest_command(line)
 
@@ -139,6 +146,8 @@ def _command(text: str, line: TextLine, moment: Moment) -> requests.Request | No
         return None
     rule, rest = str(phrase.tree.data), words[phrase.stop :]
     after = " ".join(line.mask[words[phrase.stop - 1].end :].split()).strip(": ")
+    if rule == "check_in" and (check_in := _check_in(after)):
+        return check_in
     could_be_title = len(rest) > 1 and not kind_asked(after) and words[0].text != "calc"
     if rule in ("search", "calc"):
         could_be_title = could_be_title and len(rest) > 3 and "?" in after
@@ -163,12 +172,17 @@ def _request(tree: Tree[Any], after: str, moment: Moment) -> requests.Request | 
             return requests.SearchQuestions(words=after.strip('"?'))
         case "scores", _:
             return _scores(after, moment)
+        case "report", _:
+            return report_on(after, moment)
+        case "check_in", _:
+            tag, _, rest = after.partition(" ")
+            return requests.ScheduleCheckIn(tag=tag, schedule=required_schedule(rest, "check in okr weekly"))
         case "save_prior", _:
             return saved_priors.save(after, moment)
         case "delete_prior", _:
             return saved_priors.delete(after)
-        case "schedule_digest", parts if zone := dates.zone_named(after.removeprefix("in ").strip("(). ")):
-            return schedule(parts, zone.key)
+        case "schedule_digest", [when] if zone := dates.zone_named(after.removeprefix("in ").strip("(). ")):
+            return _digest(when, zone.key)
         case _ if after.strip(".!? "):
             return None
         case "list_questions", filters:
@@ -185,8 +199,8 @@ def _request(tree: Tree[Any], after: str, moment: Moment) -> requests.Request | 
             return requests.ChangeSetting(name="receipts", on=switch in _OFF)
         case "change_setting", [name, switch]:
             return requests.ChangeSetting.model_validate({"name": str(name), "on": switch not in _OFF})
-        case "schedule_digest", parts:
-            return schedule(parts, None)
+        case "schedule_digest", [when]:
+            return _digest(when, None)
         case "nudges", [switch]:
             return requests.SetNudges(on=switch not in _OFF)
         case "target", [target]:
@@ -208,6 +222,34 @@ def _listing(filters: Sequence[Tree[Any]]) -> requests.ListQuestions:
         require(len(both) == 1, f"I can list {' or '.join(map(quote, sorted(both)))}, but not both at once.")
         fields[name] = both.pop()
     return requests.ListQuestions.model_validate(fields | {"page": page_number(fields.get("page", "1"))})
+
+
+def _digest(when: Tree[Any], zone: str | None) -> requests.ScheduleDigest:
+    plan = schedule(when.children, zone)
+    require(
+        plan.every in ("daily", "weekly", "monthly"), "A digest is `daily`, `weekly`, `monthly` or `off`."
+    )
+    return requests.ScheduleDigest.model_validate(dict(plan))
+
+
+def _check_in(after: str) -> requests.Request | None:
+    """A tag, then perhaps a schedule or `off`. With no tag, it is about all of the open questions."""
+    after = after.strip(".! ")
+    found = _CHECK_IN.fullmatch(after)
+    for tag, rest in ("", after), (found["tag"].casefold(), found["rest"]) if found else ("", after):
+        if not rest:
+            return requests.CheckIn(tag=tag)
+        if rest.lower() in (*_OFF, "stop", "never"):
+            return requests.ScheduleCheckIn(tag=tag, schedule=None)
+        if not rest[0].isdigit() and (plan := schedule_in(rest)):
+            return requests.ScheduleCheckIn(tag=tag, schedule=plan)
+    return None
+
+
+def report_on(text: str, moment: Moment) -> requests.Report:
+    """The report for a period, a tag or both."""
+    span = _scores(re.sub("(?i)^(?:for|on) ", "", text), moment)
+    return requests.Report(**dict(span), zone=moment.zone().key)
 
 
 def _scores(after: str, moment: Moment) -> requests.Scores:

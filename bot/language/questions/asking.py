@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from bot.blocks import escape
+from bot.language.commands import schedules
 from bot.language.dates import deadline
 from bot.language.dates.rules import AmbiguousDate
 from bot.language.messages import lines_in
@@ -20,7 +21,7 @@ from bot.language.statements.dialects import DIALECTS
 from bot.language.tokens.text import plain
 from core import limits
 from core.refusal import Refusal, require
-from core.statements import Ask, ChangeScale, Criteria, Forecast, KindName
+from core.statements import Ask, ChangeScale, Criteria, Forecast, KindName, Premortem, Repeat
 
 _EXAMPLE = "Will v2 ship by March 31?"
 _YEAR = r"(?i)\b(?:2[0-9]{3}|next year)\b"
@@ -48,8 +49,8 @@ def read_questions(text: str, moment: Moment, asked: Asked = lambda _id: None) -
 def read_question(title: str, moment: Moment, *, settings: Mapping[str, str]) -> list[Line]:
     """One question from a form's fields, as typed. Nothing in the title is taken for a setting.
 
-    The keys are options, closes, tags, kind, unit, scale, hidden ("yes", "no" or a date), "hidden until",
-    visible, criteria and forecast. An empty value is the same as none.
+    The keys are options, closes, tags, kind, unit, scale, hidden ("yes", "no", "anonymous" or a date),
+    "hidden until", visible, repeat, criteria and forecast. An empty value is the same as none.
     """
     given = {key: value.strip() for key, value in settings.items() if value.strip()}
     try:
@@ -87,6 +88,13 @@ def _question(outline: Outline, moment: Moment, asked: Asked = lambda _id: None)
         question.append(_criteria(settings["criteria"], ask.kind))
     for key in filter(settings.__contains__, LINKS):
         question += _link(settings[key], Context(ask, ask.closes, moment, direct=True, asked=asked))
+    if settings.get("repeat", "no").lower() not in (*_NOTHING, "off"):
+        plan = schedules.required_schedule(
+            _plain(settings["repeat"]), "Will we ship this week? repeat weekly"
+        )
+        question.append(Line(Repeat(schedule=plan), f"repeat {schedules.written(plan)}"))
+    if "premortem" in settings:
+        question.append(Line(Premortem(), "premortem"))
     if "forecast" in settings:
         question.append(_first_forecast(settings["forecast"], title, ask, moment))
     return question
@@ -123,6 +131,11 @@ def _ask(outline: Outline, moment: Moment) -> Ask:
     scale = scale or (scale_of(wording, unit) if kind == "number" else "plain")
     require(scale != "share" or unit in ("", "%"), f"A share is in percent, and this is in {unit}.")
     hidden, hidden_until = _hiding(settings, moment)
+    anonymous = bool(hidden) and "anonymous" in (*settings, settings.get("hidden", "").lower())
+    require(
+        not anonymous or kind != "decision",
+        "Nobody forecasts a decision, so it cannot be anonymous. A `premortem` collects unnamed risks.",
+    )
     ask = Ask(
         kind=kind,
         options=options,
@@ -131,6 +144,7 @@ def _ask(outline: Outline, moment: Moment) -> Ask:
         tags=tuple(dict.fromkeys(re.findall(r"[^\s,;#]+", _plain(settings.get("tags", "")).lower()))),
         hidden=hidden,
         hidden_until=hidden_until,
+        anonymous=anonymous,
         signed=kind == "number" and scale != "share" and is_signed(wording),
         unit=unit,
     )
@@ -171,7 +185,9 @@ def _hiding(settings: Mapping[str, str], moment: Moment) -> tuple[bool | None, f
     if hidden in ("", "no", "false", "off"):
         return (False if hidden or "visible" in settings else None), None
     require("visible" not in settings, "Forecasts cannot be both `hidden` and `visible`.")
-    if re.fullmatch(r"yes|true|on|hidden|(?:the |it(?:'s| is)? )?(?:reveal(?:ed)?|resol[a-z]+)", hidden):
+    if re.fullmatch(
+        r"yes|true|on|hidden|anonymous|(?:the |it(?:'s| is)? )?(?:reveal(?:ed)?|resol[a-z]+)", hidden
+    ):
         return True, None
     return True, _time_to_come(hidden, moment, "hidden until Friday")
 

@@ -86,7 +86,11 @@ def _finished(outline: Outline, heading: Outline | None) -> Outline:
     if heading:
         named = re.findall(rf"{HASHTAG}|(?<=\btagged )[\w-]+|(?<=\btag )[\w-]+", heading.title)
         tags = " ".join([*named, heading.settings.get("tags", ""), settings.get("tags", "")]).strip()
-        own = {"closes", "hidden", "visible"} if {"hidden", "visible"} & settings.keys() else {"closes"}
+        own = (
+            {"closes", "hidden", "visible", "anonymous"}
+            if {"hidden", "visible"} & settings.keys()
+            else {"closes"}
+        )
         shared = {key: value for key, value in heading.settings.items() if key not in own}
         outline.settings, outline.heading = shared | settings | ({"tags": tags} if tags else {}), heading
     for key, value in outline.settings.items():
@@ -94,7 +98,10 @@ def _finished(outline: Outline, heading: Outline | None) -> Outline:
     if not {"hidden", "hidden until", "visible"} & outline.settings.keys():
         forecast = re.split(r"\b(?:because|since)\b", settings.get("forecast", ""))[0]
         words = LINK.sub("", f"{outline.title} ? {forecast} {heading.title if heading else ''}")
-        require(not _MAY_ASK_TO_HIDE.search(words), "Hide forecasts? Add a line: `hidden` or `visible`.")
+        require(
+            not _MAY_ASK_TO_HIDE.search(words),
+            "Hide forecasts? Add a line: `hidden` or `visible`, or `anonymous` for no names at all.",
+        )
     return outline
 
 

@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from itertools import islice, pairwise
 
+from bot.language.commands.schedules import schedule_in
 from bot.language.dates import is_date
 from bot.language.questions.option_lists import PERCENT, options_in_title
 from bot.language.questions.titles import CLAIM, kind_of
+from bot.language.tokens.english import any_of
 from bot.language.tokens.text import TextLine
 from core.refusal import Refusal, require
 
@@ -17,23 +19,35 @@ _KEYS = (
     | dict.fromkeys(("criteria", "resolves", "resolution"), "criteria")
     | {"tags": "tags", "tag": "tags", "kind": "kind", "type": "kind", "unit": "unit", "units": "unit"}
     | {"hidden": "hidden", "hide": "hidden", "private": "hidden", "forecast": "forecast"}
-    | {"scale": "scale"}
+    | {"scale": "scale", "anonymous": "hidden"}
+    | dict.fromkeys(("repeat", "repeats", "recurring"), "repeat")
 )
 LINKS = ("only if", "depends on")
 """The lines about other questions that can come with a question. Each is the key of a setting."""
+_FLAGS = ("", "hidden", "visible", "premortem")
+"""The keys of the settings that need no value, and that of what comes before any setting."""
+_HAVE_SHORT_VALUES = ("closes", "kind", "unit", "scale", "hidden until")
 LINK = re.compile(r"(?:https?://|www\.)\S+")
 HIDING = r"(?:hid(?:den|e)|(?:private|secret|anonymous|confidential)(?:ly)?|blind|(?:do not|don'?t) show)"
 _FORECASTS = "(?:forecasts?|answers|votes|predictions|results|guesses|question)"
 _WHAT = rf"(?: (?:it|this|them|the|all|our|everyone's|{_FORECASTS}))*"
 _HIDE = rf"(?:please |pls |and |but )?(?:(?:keep|make|mark|with){_WHAT} |{_FORECASTS} )?{HIDING}{_WHAT}"
+_PERIOD = any_of(r"(?:week|work)?days? weeks? fortnight months? quarter (?:mon|tue|wed|thu|fri|sat|sun)\w*")
+_OFTEN = any_of("daily (?:bi)?weekly fortnightly monthly quarterly (?:week|mon|tues|wednes|thurs|fri)days")
+_EVERY = rf"(?:(?:every|each) (?:(?:other|second|two|[0-9]+) )?{_PERIOD}|(?:on )?{_OFTEN})\b"
+_REPEATS = r"(?:repeat(?:s|ed|ing)?|recur(?:s|ring)?|ask(?: it| this)?(?: again)?)(?: it| this)?"
+_OPENING_SCHEDULE = re.compile(rf"(?i)(?:{_REPEATS} )?({_EVERY}(?:[^:,?]|:[0-9]){{0,30}})[:,] +(?=.*\?)")
 _SETTING = re.compile(
     rf"(?<![^\s?,;(])(?:(?P<key>{'|'.join(_KEYS)}) *+[:=]"
     # In "Pricing at scale: will it pay?" the word is part of the title.
     r"(?:(?<!scale:)|(?= *(?:plain|share|count|percent|proportion|whole|integer|\w+ *$)))"
     r"|(?P<criteria>(?=resolves? ++(?:if|iff|only|yes|no|when|once|to|as|by|on|per|according|based|using)\b))"
     r"|(?=(?P<link>only if|depends on) (?:not )?q[0-9]+(?:[ .]*$|,| and | is | [0-9]| hidden| \w+:))"
-    rf"|(?P<flag>{_HIDE} ++until\b:?|closes(?= )|(?:{_HIDE}(?:,? (?:please|pls|thanks|for now))*|visible)"
-    r"(?=[ ,;.!)]*+(?:$|[0-9~#]|\w+ *[:=]|(?:hidden|visible|closes|resolves?|i)\b))))",
+    rf"|(?P<repeat>{_REPEATS} (?={_EVERY}|every |on the )|(?={_EVERY}(?![^?]*\?)))"
+    rf"|(?P<flag>{_HIDE} ++until\b:?|closes(?= )"
+    rf"|(?:{_HIDE}(?:,? (?:please|pls|thanks|for now|rounds?))*|visible|(?:with a )?pre-?mortem)"
+    rf"(?=[ ,;.!)]*+(?:$|[0-9~#]|\w+ *[:=]|"
+    rf"(?:hidden|visible|anonymous|premortem|closes|resolves?|i)\b|{_REPEATS} |{_EVERY}))))",
     re.IGNORECASE,
 )
 _SURELY_HIDES = re.compile(rf"(?i).*\b(?:{_FORECASTS}|please|pls|(?<=\w )hidden)\b")
@@ -75,7 +89,7 @@ class Outline:
         """Give a setting. Only criteria and tags may be given in several places."""
         if key in ("criteria", "tags") and key in self.settings:
             value = f"{self.settings.pop(key)} {value}"
-        require(key not in self.settings, f"That question has `{key}` twice.")
+        require(self.settings.get(key, value) == value, f"That question has `{key}` twice.")
         self.settings[key] = value
 
     def take(self, line: TextLine) -> bool:
@@ -123,6 +137,9 @@ def outline_of(typed: TextLine) -> Outline:
     line = TextLine.of(unquoted(typed.text[opening.end() if opening else 0 :]))
     end = _after_question_mark(line.mask) or _before_settings(line.mask)
     outline = Outline(line.words(0, end), line=typed)
+    if (every := _OPENING_SCHEDULE.match(outline.title)) and schedule_in(every[1]):
+        outline.title = outline.title[every.end()].upper() + outline.title[every.end() + 1 :]
+        outline.set("repeat", every[1])
     if "?" not in line.mask:
         outline.title = _without_tags(outline, outline.title)
     _add_settings(outline, line, end)
@@ -143,6 +160,10 @@ def unquoted(text: str) -> str:
 
 def _key_of(setting: re.Match[str]) -> str:
     flag = (setting["flag"] or "").lower()
+    if setting["repeat"] is not None:
+        return "repeat"
+    if flag.endswith("mortem"):
+        return "premortem"
     if re.search(HIDING, flag):
         return "hidden until" if "until" in flag else "hidden"
     return _KEYS.get((setting["key"] or "").lower()) or flag or (setting["link"] or "criteria").lower()
@@ -170,7 +191,7 @@ def _before_settings(mask: str) -> int:
     """With no question mark, "the bug stays hidden" is all title."""
     for setting in islice(_SETTING.finditer(mask), len(_KEYS)):
         title = mask[: setting.start()]
-        is_plain = setting["key"] or (title and _SURELY_HIDES.match(setting[0]))
+        is_plain = setting["key"] or (title and (setting["repeat"] or _SURELY_HIDES.match(setting[0])))
         if is_plain or title.endswith(("  ", ", ", ". ", "% ")) or _ends_in_date(title):
             return setting.start()
     return len(mask)
@@ -188,6 +209,8 @@ def _add_settings(outline: Outline, line: TextLine, start: int) -> None:
         if _is_setting(setting, key, line.mask[start : setting.start()]):
             _add(outline, key, line, start, setting.start())
             key, start = _key_of(setting), setting.end()
+            if "anonymous" in setting[0].lower():
+                outline.settings["anonymous"] = "yes"
     _add(outline, key, line, start, len(line.text))
 
 
@@ -196,6 +219,14 @@ def _is_setting(setting: re.Match[str], open_key: str, so_far: str) -> bool:
     describes = _LEADS_TO_ADJECTIVE.search(so_far[-20:])
     if setting["key"] or (_SURELY_HIDES.match(setting[0]) and not describes):
         return True
+    if setting["repeat"] == "":  # nothing but "weekly" or "every Monday", which a reason may hold too
+        follows_a_value = re.search(r"(?:[0-9%]|[,;.] ?)$", so_far.rstrip()) or open_key in _HAVE_SHORT_VALUES
+        is_next = bool(follows_a_value and so_far.strip()) or (not so_far.strip() and open_key in _FLAGS)
+        return (
+            is_next
+            and open_key not in ("repeat", "options", "criteria", "tags")
+            and not re.search("(?i)because|since", so_far)
+        )
     if not setting["flag"]:
         return open_key != "criteria"
     ends_a_list = re.fullmatch(r"\D+, ", so_far) and re.fullmatch(f"(?!hid){HIDING}", setting[0])
@@ -217,13 +248,15 @@ def _add(outline: Outline, key: str, line: TextLine, start: int, end: int) -> No
     if key not in ("", "criteria", "options", "forecast") and "(" not in value:
         value = value.rstrip("):")
     mask = TextLine.of(value).mask.strip()
-    if key in ("hidden", "visible") and not (re.match(_YES_OR_NO, mask) or is_date(mask)):
+    if key in _FLAGS and key and not (re.match(_YES_OR_NO, mask) or is_date(mask)):
         outline.set(key, "yes")
         key = ""
     if not key:
         _add_unnamed(outline, value, mask)
         return
-    if key in ("closes", "tags", "kind", "hidden until", *LINKS) and (percent := _LAST_PERCENT.search(value)):
+    if key in ("closes", "tags", "kind", "hidden until", "repeat", *LINKS) and (
+        percent := _LAST_PERCENT.search(value)
+    ):
         outline.set("forecast", percent[1])
         value = value[: percent.start()].rstrip(" ,;")
     if key == "criteria" and is_date(date := re.sub(r"(?i)^resolves? ", "", mask)):
@@ -258,7 +291,7 @@ def _is_forecast(mask: str, outline: Outline) -> bool:
 
 
 def _refuse_misspelt_key(mask: str) -> None:
-    keys = ["options", "closes", "tags", "kind", "hidden", "deadline"]
+    keys = ["options", "closes", "tags", "kind", "hidden", "deadline", "repeat"]
     for word in re.findall(r"(?<!\S)([a-z]{3,12}): ", f"{mask.lower()} ")[:3]:
         if close := get_close_matches(word, keys, 1, 0.75):
             raise Refusal(f"`{word}:` is not a setting. Did you mean `{close[0]}:`?")

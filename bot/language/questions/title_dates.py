@@ -144,6 +144,20 @@ def deadline_in(title: str, moment: Moment, year: str = "") -> float | None:
     return None
 
 
+def fixed_date_in(title: str) -> str:
+    """A date in a plain title that means the same day whenever it is read, as "Friday" does not.
+
+    >>> fixed_date_in("Will v2 ship by March 31?"), fixed_date_in("Will we deploy by Friday 5pm?")
+    ('March 31', '')
+    """
+    fixed = (
+        date.written
+        for date in time_limits(title)
+        if re.match(f"{_YEARLY}|.*[0-9]{{4}}", respell(date.written))
+    )
+    return next(fixed, "")
+
+
 def time_limits(title: str) -> list[TitleDate]:
     """The dates that could limit the question. Of a range, such as "from June to July", only its end."""
     words = _words(title)

@@ -34,7 +34,7 @@ _LAST_DAY = 375_000
 
 
 class Hints(NamedTuple):
-    """What a card suggests: the text in its empty box, and three replies."""
+    """The text in a card's empty box, and three typical replies, which are read at start-up to warm up."""
 
     placeholder: str
     replies: tuple[str, str, str]

@@ -41,7 +41,7 @@ _MORE_ARITHMETIC = r"^[^,;:.]*?([*÷]|[x/+] (?:[$€£(] )?N (?:\S+ )?(?:to|-)|[
 _SCALE = r"^\W*((?:in )?(?:thousands|millions|billions|k|m|mm|bn)\b)"
 _PERIOD = r"^\W*(per (?!the|our)|(?:p \. a|pa|biweekly|fortnightly|every|each)\b)"
 _OTHER_START = rf"^\W*((?:starting|after|following)\b|(?:later|earlier|sooner){_END})"
-_SETBACK = r"n['’]t\b|\b(?:not|never|late|los[et]|(?:slip|miss|fail|delay|postpon|cancel|reject|churn)\w*)\b"
+SETBACK = r"n['’]t\b|\b(?:not|never|late|los[et]|(?:slip|miss|fail|delay|postpon|cancel|reject|churn)\w*)\b"
 _OF_THE_RECORD = words_in("last past data history records since ago old")
 _OF_NEVER = words_in("never chance cancel cancelled canceled")
 _NEARBY = 4
@@ -64,7 +64,7 @@ def unplaced(clause: Clause, built: Built) -> Sequence[Word]:
     """
     meaning, following = built.meanings[0], clause.words[clause.stop :]
     runs = [list(run) for used, run in groupby(following, key=built.used.__contains__) if not used]
-    if not runs or isinstance(meaning, s.Title | s.Criteria):
+    if not runs or isinstance(meaning, s.Title | s.Criteria | s.Reason):
         return []
     rest = [word for run in runs for word in run]
     _refuse_unused_modifiers(clause, built)
@@ -128,9 +128,9 @@ def may_be_the_opposite(label: str, title: str) -> bool:
     (True, False)
     """
     label = " ".join(takewhile(lambda word: word not in REASONS, label.lower().split()))
-    if re.search(_SETBACK, title.lower()):
-        return bool(re.search(r"ed\b|on time", label)) and not re.search(_SETBACK, label)
-    return bool(re.search(_SETBACK, label))
+    if re.search(SETBACK, title.lower()):
+        return bool(re.search(r"ed\b|on time", label)) and not re.search(SETBACK, label)
+    return bool(re.search(SETBACK, label))
 
 
 def _telltales(meaning: Meaning, *, dated: bool) -> list[str]:

@@ -53,10 +53,10 @@ class _Followed(NamedTuple):
 
 _COMMANDS = words_in(
     "why table chart sensitivity undo still_my_view reveal delete_question catch_up unconditional"
-)
+) | words_in("slide similar_questions my_score show_reasons reveal_risks next_round stop_repeating")
 _DEEDS = words_in("withdraw reopen owner")
 _LINKS = words_in("depends_on said_to_depend only_if")
-_ONLY_ALONE = words_in("strength_alone bare_factor chance_between suppose")
+_ONLY_ALONE = words_in("strength_alone bare_factor chance_between suppose repeat")
 _BEFORE_A_REMARK = words_in(
     "forecast point_forecast trust unsigned_bits change_kind evidence_without_strength evidence_without_x"
 ) | {"change_scale"}
@@ -107,8 +107,16 @@ class Rest(NamedTuple):
 
 def intent(clause: Clause, rest: Rest) -> Intent:
     """How surely a clause is a statement, given what follows it."""
+    if clause.rule == "reason" and not (clause.context.direct and clause.context.ask.anonymous):
+        return TALK
     if clause.context.direct:
         return _said_to_the_bot(clause, rest)
+    if clause.rule == "premortem":  # a risk is refused in a thread, with the reason
+        return (
+            MEANT if len(clause.words) == clause.stop or clause.words[clause.stop - 1].text == ":" else TALK
+        )
+    if clause.rule == "repeat" and not clause.after.strip("?"):
+        return TALK
     if clause.rule == "suppose" and _may_be_a_quarter(clause):
         return TALK
     if clause.rule in ("criteria", "closes", "title", "tags") or managing.resolves_on_a_condition(clause):

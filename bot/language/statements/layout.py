@@ -17,7 +17,7 @@ from bot.language.tokens.text import TextLine
 _BREAKS = words_in("; . , and or then also plus")
 _STRENGTHS = words_in("weak moderate strong very")
 _SIDES = words_in("below under before above over after < > less more")
-_FREE_TEXT = words_in("what_if title criteria tags closes add_option change_kind")
+_FREE_TEXT = words_in("what_if title criteria tags closes add_option change_kind premortem reason repeat")
 _LISTED = {"evidence": (";",)} | dict.fromkeys(("base", "path", "risk", "step"), (";", ",", "and"))
 _AFTER_A_FIGURE = words_in("% / x of in")
 _JOINT = re.compile(r"(?:[ ;.,]|\b(?:and|or|then|also|plus)\b){1,12}$")

@@ -8,6 +8,7 @@ from lark import Token, Tree
 
 from bot import requests
 from bot.language import dates
+from bot.language.commands.schedules import required_schedule
 from bot.language.grammar.values import Amount
 from bot.language.questions.decisions import YES_OR_NO, alternatives_in
 from bot.language.questions.option_lists import options_in
@@ -22,6 +23,7 @@ from bot.language.tokens.english import CONDITIONS
 from bot.language.tokens.lexer import text_at
 from bot.language.tokens.numbers import number
 from bot.language.tokens.text import masked, quote
+from core import limits
 from core import statements as s
 from core.refusal import Refusal, require
 
@@ -44,12 +46,18 @@ def _always(meaning: Meaning) -> Callable[[Clause], Built]:
 
 table = _always(requests.Table())
 chart = _always(requests.Chart())
+slide = _always(requests.Chart(slide=True))
+similar_questions = _always(requests.SimilarQuestions())
+my_score = _always(requests.MyScore())
 sensitivity = _always(requests.Sensitivity())
 undo = _always(requests.Undo())
 still_my_view = _always(requests.StillMyView())
 delete_question = _always(requests.DeleteQuestion())
 catch_up = _always(requests.CatchUp())
 reveal = _always(s.Reveal())
+reveal_risks = _always(s.RevealRisks())
+next_round = _always(s.NextRound())
+stop_repeating = _always(s.Repeat(schedule=None))
 withdraw = _always(s.Withdraw())
 reopen = _always(s.Reopen())
 
@@ -57,6 +65,40 @@ reopen = _always(s.Reopen())
 def why(clause: Clause, page: Token | None = None) -> Built:
     """`why` or `why 2`."""
     return clause.built(requests.Why(page=page_number(page) if page else 1))
+
+
+def show_reasons(clause: Clause, page: Token | None = None) -> Built:
+    """`show reasons` or `show reasons 2`."""
+    return clause.built(requests.ShowReasons(page=page_number(page) if page else 1))
+
+
+def premortem(clause: Clause) -> Built:
+    """`premortem` starts one, and `premortem: the vendor goes bust` gives it a risk."""
+    has_words = any(word.kind != "SIGN" and word.text != "please" for word in clause.words[clause.stop :])
+    return clause.built(s.Reason(risk=True) if has_words else s.Premortem())
+
+
+def reason(clause: Clause) -> Built:
+    """`reason: QA is behind`."""
+    require(clause.after, "Give the reason.", "reason: QA is behind")
+    return clause.built(s.Reason())
+
+
+def repeat(clause: Clause) -> Built:
+    """`repeat every Monday`."""
+    plan = required_schedule(clause.said.mask[clause.end :].strip(), "repeat every Monday")
+    return clause.built(s.Repeat(schedule=plan), until=len(clause.said.text))
+
+
+def base_rate_like(clause: Clause, *references: Token) -> Built:
+    """`base rate like Q3, Q5, Q9`."""
+    questions = tuple(dict.fromkeys(int(reference[1:]) for reference in references))
+    most = limits.PRECEDENTS
+    require(
+        len(questions) <= most,
+        f"A base rate can name at most {most} questions. `base rate tag` counts any number.",
+    )
+    return clause.built(requests.UsePrecedents(questions=questions))
 
 
 def page_number(digits: str) -> int:

@@ -22,6 +22,8 @@ FORECASTS = ("forecast", "point_forecast", "formula_forecast")
 _TOO_EVERYDAY = words_in("""
     not_yet trust why what_if table still_my_view resolved criteria reveal delete_question owner
     add_option catch_up closes title tags chance_of chance_between depends_on only_if unconditional choose
+    slide similar_questions my_score show_reasons reveal_risks next_round premortem reason
+    repeat stop_repeating base_rate_like
 """)
 """Rules whose words are so common in talk that a line is only theirs if it is typed exactly."""
 _NUMBERED = re.compile(

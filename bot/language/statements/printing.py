@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import assert_never
 
 from bot import requests
+from bot.language.commands import schedules
 from bot.language.grammar.values import Duration, with_unit
 from bot.language.reading import Context, Line, Meaning, Suggestion
 from bot.language.statements import links
@@ -28,7 +29,7 @@ def line_for(meaning: Meaning, label: str, context: Context) -> Line:
     if formula := formula_in(meaning):
         line = line.replace(_formula(formula, context), _formula(formula, context, label))
         words = formula.remark_in(label)
-    if not isinstance(meaning, s.Title | s.Criteria) and _could_be_misread(words, context):
+    if not isinstance(meaning, s.Title | s.Criteria | s.Reason) and _could_be_misread(words, context):
         words = '"{}"'.format(re.sub('["“”„‟″＂]', "'", words))
     text = joint.join(filter(None, (line, words)))
     return Line(meaning, text, label, interpreted=True)
@@ -155,6 +156,12 @@ def _parts(statement: s.Statement, context: Context) -> list[str]:
             return ["scale", statement.scale]
         case s.NotYet() | s.Title() | s.Withdraw() | s.Reveal() | s.Reopen() | s.Recalculate():
             return [statement.type]
+        case s.NextRound() | s.Premortem() | s.RevealRisks():
+            return [statement.type]
+        case s.Reason():
+            return ["premortem" if statement.risk else "reason"]
+        case s.Repeat(schedule=plan):
+            return ["repeat", schedules.written(plan)] if plan else ["stop repeating"]
         case s.Ask() | s.Retract() | s.Follow():
             raise ValueError(f"No line says `{statement.type}`: the bot writes it for a request.")
         case _:
@@ -174,6 +181,12 @@ def _request(request: requests.Request, context: Context) -> list[str]:
             return ["what if", request.text]
         case requests.Why():
             return ["why", _optional("{}", request.page, 1)]
+        case requests.ShowReasons():
+            return ["show reasons", _optional("{}", request.page, 1)]
+        case requests.Chart(slide=True):
+            return ["chart for a slide"]
+        case requests.UsePrecedents():
+            return ["base rate like", ", ".join(f"Q{id}" for id in request.questions)]
     return [word.lower() for word in re.findall("[A-Z][a-z]*", type(request).__name__)]
 
 

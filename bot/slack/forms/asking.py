@@ -32,6 +32,7 @@ _HIDING = {
     "usual": "As usual in the channel",
     "no": "Visible straight away",
     "yes": "Hidden until I reveal them, so nobody is swayed",
+    "anonymous": "Anonymous: hidden at first, and never shown with names",
 }
 
 
@@ -49,6 +50,14 @@ def deadline_fields(initial: str, hint: str) -> list[Field]:
     ]
 
 
+def repeat_field(initial: str) -> Field:
+    """How often the question is asked afresh."""
+    hint = "It is asked afresh each time, with its own deadline. Leave it empty to ask it once."
+    return Field(
+        "repeat", "Repeat", box("weekly, every Friday 3pm, monthly", initial, most=100), hint, optional=True
+    )
+
+
 def options_field() -> Field:
     """The options of a choice question."""
     hint = "Only for a choice or a decision: with commas, or one on each line."
@@ -63,7 +72,7 @@ def deadline(values: Values) -> str:
 
 
 def _settings(values: Values) -> dict[str, str]:
-    keys = "forecast", "options", "kind", "scale", "tags", "hidden", "criteria"
+    keys = "forecast", "options", "kind", "scale", "tags", "hidden", "repeat", "criteria"
     settings = {key: values[key] for key in keys}
     settings["closes"] = deadline(values)
     unsaid = {("kind", "auto"), ("scale", "auto"), ("hidden", "usual")}
@@ -79,23 +88,25 @@ def _read(values: Values, moment: Moment) -> list[Line]:
         "scale": ("scale",),
         "day" if values["day"] else "closes": ("closes",),
         "criteria": ("criteria",),
-        "tags": ("tags", "hidden"),
+        "tags": ("tags",),
+        "hidden": ("hidden",),
+        "repeat": ("repeat",),
     }
     for name, keys in steps.items():
         so_far |= {key: settings.get(key, "") for key in keys}
         with blaming(name):
             lines = read_question(values["title"], moment, settings=so_far)
     if values["forecast"]:
+        ask = lines[0].meaning
+        assert isinstance(ask, Ask)
         with blaming("forecast"):
-            lines.append(_forecast(values["forecast"], lines[0], moment))
+            context = Context(ask, ask.closes, moment, direct=True, title=lines[0].label)
+            lines.append(forecast_in(values["forecast"], context))
     return lines
 
 
-def _forecast(text: str, asked: Line, moment: Moment) -> Line:
-    """The field holds figures alone, so the exact reader is all that it needs."""
-    ask = asked.meaning
-    assert isinstance(ask, Ask)
-    context = Context(ask, ask.closes, moment, direct=True, title=asked.label)
+def forecast_in(text: str, context: Context) -> Line:
+    """The forecast in a field that holds figures alone, for which the exact reader is enough."""
     match read_text(text, context):
         case Understood((Line(Forecast() as forecast, label=""),)):
             return line_for(forecast, "", context)
@@ -103,7 +114,7 @@ def _forecast(text: str, asked: Line, moment: Moment) -> Line:
             raise Refusal(f"{question} Write {' or '.join(f'`{each.text}`' for each in suggestions)}.")
         case Mistake(cause):
             raise Refusal(cause)
-    raise Refusal("Give just the figures of a forecast. Your reasons can go in the question's thread.")
+    raise Refusal("Give just the figures of a forecast. Your reasons can go in afterwards.")
 
 
 def _as_command(values: Values, lines: Sequence[Line], moment: Moment) -> str:
@@ -114,7 +125,7 @@ def _as_command(values: Values, lines: Sequence[Line], moment: Moment) -> str:
         settings["options"] = ("; " if any("," in option for option in options) else ", ").join(options)
     criteria = f"\n{lines[1].text}" if settings.pop("criteria", "") else ""
     parts = (values["title"], forecast, *(f"{key}: {value}" for key, value in settings.items()))
-    text = " ".join(filter(None, (*parts, {"yes": "hidden", "no": "visible"}.get(hidden)))) + criteria
+    text = " ".join(filter(None, (*parts, {"yes": "hidden", "no": "visible"}.get(hidden, hidden)))) + criteria
     with suppress(Refusal, Unsure):
         if [each.settings.get("forecast", "") for each in outlines(escape(text))] != [forecast]:
             return ""
@@ -129,7 +140,7 @@ def ask(state: FormState) -> Form:
 
     def submit(turn: Turn, values: Values) -> None:
         lines = _read(values, turn.moment)
-        with blaming("forecast" if values["forecast"] else "title"):
+        with blaming(next((name for name in ("repeat", "forecast") if values[name]), "title")):
             question = asking.ask(turn, lines)
         text = _as_command(values, lines, turn.moment)
         turn.tell(done(f"You asked Q{question.id}.", text and f"{state.audience.command} {text}"))
@@ -149,5 +160,6 @@ def ask(state: FormState) -> Form:
         ),
         Field("tags", "Tags", box("launch, growth"), optional=True),
         Field("hidden", "People's forecasts are", select(_HIDING, "usual")),
+        repeat_field(""),
     ]
     return Form("Ask a question", "Ask", f"{_EXAMPLE} 70%", fields, submit)

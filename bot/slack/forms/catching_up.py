@@ -10,7 +10,7 @@ from bot.slack.forms.form import Field, Form, FormState, Values, blaming
 from bot.slack.workspace import SlackWorkspace
 from bot.usecases.act import Act
 from bot.usecases.entries import rules
-from bot.usecases.entries.confirming import NOT_HIDDEN
+from bot.usecases.entries.confirming import what_shows
 from bot.usecases.threads import catching_up, replies
 from bot.usecases.threads.reply import Reply
 from bot.usecases.turn import Turn
@@ -79,7 +79,7 @@ def catch_up(state: FormState) -> Form:
                 catching_up.record(turn, state.id, finding, finding.choices[int(values[finding.ts])])
         catching_up.announce(turn, state.id, picked)
 
-    warnings = [note(f"🔒 {NOT_HIDDEN}")] if state.question.hidden(state.audience.now) else []
+    warnings = what_shows(state.question, state.audience.now)
     return Form(
         TITLE,
         "Record",

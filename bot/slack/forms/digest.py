@@ -10,7 +10,7 @@ from bot.slack.forms.form import Field, Form, FormState, Values
 from bot.slack.forms.phrasings import Phrasing, chosen
 from bot.usecases.commands import change
 from bot.usecases.entries import rules
-from bot.usecases.routine import DEFAULT_DIGEST
+from bot.usecases.scheduling import DEFAULT_DIGEST
 from bot.usecases.turn import Turn
 from bot.views.forms.fields import box, clock, select
 from bot.views.forms.modal import done

@@ -1,9 +1,17 @@
 """The form that changes a question. Only what the person changed is checked and recorded."""
 
+from bot.language.commands import schedules
 from bot.language.questions.asking import read_question
 from bot.language.reading import Context, Meaning
 from bot.language.statements.printing import line_for
-from bot.slack.forms.asking import KIND_CAPTIONS, SCALE_CAPTIONS, deadline, deadline_fields, options_field
+from bot.slack.forms.asking import (
+    KIND_CAPTIONS,
+    SCALE_CAPTIONS,
+    deadline,
+    deadline_fields,
+    options_field,
+    repeat_field,
+)
 from bot.slack.forms.form import Field, Form, FormState, Values, blaming, one_line
 from bot.slack.forms.phrasings import say
 from bot.usecases.entries import rules
@@ -12,6 +20,7 @@ from bot.usecases.hearing import context_for
 from bot.usecases.turn import Turn
 from bot.views.forms.fields import LONGEST_TEXT, box, person, select
 from bot.views.forms.modal import delete_button
+from bot.views.routine import series
 from bot.views.words.figures import last_day
 from core import limits
 from core import statements as s
@@ -26,6 +35,8 @@ def _change(context: Context, name: str, values: Values) -> tuple[Meaning, str]:
         return s.Owner(user=values[name]), ""
     if name == "scale":
         return s.ChangeScale(scale=values[name]), ""
+    if name == "repeat":
+        return s.Repeat(schedule=schedules.required_schedule(values[name], "") if values[name] else None), ""
     if name == "option":
         return s.AddOption(name=values[name]), ""
     settings = {"kind": "yesno" if context.ask.kind == "yesno" else "date", "closes": "none"}
@@ -80,6 +91,8 @@ def edit(state: FormState) -> Form:
     closes = last_day(question.closes, question.zone, audience.now) if question.closes else ""
     title = audience.title(question, limits.TITLE_LENGTH)
 
+    plan = series.schedule_of(audience, question)
+
     def is_changed(name: str, new: str) -> bool:
         return one_line(state.prefilled[name]) not in (new, one_line(audience.named(new)))
 
@@ -99,6 +112,7 @@ def edit(state: FormState) -> Form:
         *_reshaping(state),
         Field("criteria", "How it resolves", box(initial=criteria, tall=True), optional=not criteria),
         *deadline_fields(closes, "Leave it empty for no deadline."),
+        *([repeat_field(schedules.written(plan) if plan else "")] if question.kind.is_forecast else []),
         Field("tags", "Tags", box("launch, growth", ", ".join(question.tags)), optional=True),
         Field("owner", "Owner", person(question.owner), "The owner can edit and resolve it."),
     ]

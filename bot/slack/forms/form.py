@@ -80,6 +80,8 @@ class FormState:
     """The key of what `catch up` found."""
     option: int | None = None
     """The option whose button opened the form."""
+    tag: str = ""
+    """The tag of a check-in."""
 
     @property
     def question(self) -> Question:

@@ -1,13 +1,12 @@
 """The form that links a question to another: as a step, a risk or a path, or as its condition."""
 
-from bot.blocks import note
 from bot.language.reading import Line
 from bot.language.statements.printing import line_for
 from bot.slack.forms.form import Field, Form, FormState, Values, blaming
 from bot.slack.forms.phrasings import say
 from bot.usecases.act import Act
 from bot.usecases.entries import rules
-from bot.usecases.entries.confirming import NOT_HIDDEN
+from bot.usecases.entries.confirming import what_shows
 from bot.usecases.hearing import context_for
 from bot.usecases.turn import Turn
 from bot.views.forms.fields import MOST_OPTIONS, radio, select
@@ -75,7 +74,7 @@ def link(state: FormState) -> Form:
         with blaming("other"):
             say(turn, question.id, line(turn, values), warned=True)
 
-    warnings = [note(f"🔒 {NOT_HIDDEN}")] if question.hidden(audience.now) else []
+    warnings = what_shows(question, audience.now)
     return Form(
         "Link a question",
         "Link",

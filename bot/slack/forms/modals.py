@@ -32,11 +32,11 @@ def open_form(
     workspace: SlackWorkspace, wanted: FormButton, route: Route, channel: str, trigger: str
 ) -> None:
     """Open a form for someone who has been admitted to the channel."""
-    form, question, option = wanted
+    form, question, option, tag, _ = wanted
     workspace.directory.note_member(route.person, channel)
     beside = route.model_copy(update={"replace": False})  # no answer may replace the message that was clicked
     origin = FormOrigin(
-        form=form, question=question, option=option, channel=channel, route=beside, findings=trigger
+        form=form, question=question, option=option, tag=tag, channel=channel, route=beside, findings=trigger
     )
     if form == "catch_up":
         act = workspace.trial(route.person, channel)

@@ -4,7 +4,19 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bot.blocks import Json, Row, italic, prose
-from bot.slack.forms import asking, catching_up, deciding, digest, editing, linking, managing, trail
+from bot.slack.forms import (
+    asking,
+    catching_up,
+    check_in,
+    deciding,
+    digest,
+    editing,
+    linking,
+    managing,
+    precedents,
+    rounds,
+    trail,
+)
 from bot.slack.forms.form import Form, FormState, Mistakes, Quote, Values, blaming
 from bot.slack.forms.sources import Source
 from bot.slack.workspace import SlackWorkspace
@@ -28,6 +40,10 @@ FORMS = {
     "choose": deciding.choose,
     "digest": digest.digest,
     "catch_up": catching_up.catch_up,
+    "check_in": check_in.check_in,
+    "precedents": precedents.strike_out,
+    "answer": rounds.answer,
+    "risks": rounds.risks,
 }
 WHERE = "where"
 """The ID of a shortcut's choice of question or channel."""
@@ -39,6 +55,7 @@ class FormOrigin(Model):
     form: str
     question: int = 0
     option: int | None = None
+    tag: str = ""
     channel: str
     route: Route
     source: Source | None = None
@@ -52,7 +69,7 @@ class FormOrigin(Model):
         """
         person, question, where = self.route.person, self.question, entered.get(WHERE, "")
         if self.source is None:
-            channel = workspace.admit(person, self.route.channel, question, recall=typing)
+            channel = workspace.admit(person, self.route.channel, question, self.channel, recall=typing)
         elif self.form == "evidence":
             channel = workspace.admit(person, None, question := int(where), recall=typing)
         elif not workspace.directory.is_member(person, channel := where, recall=typing):
@@ -77,7 +94,14 @@ class OpenForm:
         quote = source.quote(channel) if source else Quote()
         self.form: Form = FORMS[origin.form](
             FormState(
-                self._audience, origin.question, entered, prefilled, quote, origin.findings, origin.option
+                self._audience,
+                origin.question,
+                entered,
+                prefilled,
+                quote,
+                origin.findings,
+                origin.option,
+                origin.tag,
             )
         )
         if source:

@@ -13,7 +13,7 @@ from bot.slack.forms.kinds import forms_for
 from bot.slack.forms.phrasings import Phrasing, chosen, say
 from bot.usecases.act import Act
 from bot.usecases.entries import rules
-from bot.usecases.entries.confirming import NOT_HIDDEN
+from bot.usecases.entries.confirming import what_shows
 from bot.usecases.hearing import context_for
 from bot.usecases.turn import Turn
 from bot.views.forms.fields import box
@@ -39,7 +39,7 @@ def _adding(
         with blaming(phrasing.blamed):
             say(turn, question.id, line(turn, values), warned=True)
 
-    warnings = [note(f"🔒 {NOT_HIDDEN}")] if question.hidden(state.audience.now) else []
+    warnings = what_shows(question, state.audience.now)
     return Form(
         title,
         "Add",

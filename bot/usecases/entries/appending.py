@@ -12,7 +12,7 @@ from bot.store import Store
 from bot.store.erasing import erase_words, redraw, redraw_dependants, replaced_for_good, words_to_erase
 from bot.store.jobs import PassOn, Post, PostCard, UpdateCard
 from bot.store.posts import receipt_key
-from bot.usecases import recalculating, reminding, routine
+from bot.usecases import recalculating, reminding, scheduling
 from core import arrows
 from core import statements as s
 from core.entry import NOBODY, AnyEntry, Entry
@@ -102,6 +102,17 @@ def refresh_card(store: Store, question: Question) -> None:
     store.outbox.add(question.channel, job(question=question.id), awaited=True)
 
 
+def _timing(question: Question) -> object:
+    return question.closes, bool(question.resolution), question.repeat
+
+
+def _refresh_newest_round(store: Store, question: Question) -> None:
+    """The newest card of a series shows its schedule and its last few outcomes."""
+    if question.repeat:
+        newest = store.catalogue.rounds(question.channel, question.repeat.statement.series)[0]
+        store.outbox.add(question.channel, UpdateCard(question=newest))
+
+
 def follow_up(batch: Batch, question: Question) -> None:
     """Bring the verdict, the receipts of arrows and the timers up to date with a saved batch."""
     store, before = batch.store, batch.before
@@ -115,7 +126,8 @@ def follow_up(batch: Batch, question: Question) -> None:
         target = retracted_by(before, entry)
         if target and (ts := arrows.message_of(target)):
             redraw(store, [receipt_key(question.id, ts)])
-    if before.closes != question.closes or bool(before.resolution) != bool(question.resolution):
-        routine.schedule(store, question)
+    if _timing(before) != _timing(question):
+        scheduling.schedule(store, question)
+        _refresh_newest_round(store, question)
     if before.resolution and not question.resolution and question.following:
         store.outbox.add(question.channel, PassOn(question=question.id))  # it missed their changes

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.language.reading import Line
 from bot.store.erasing import delete_question
 from bot.store.jobs import PostCard
-from bot.usecases import routine
+from bot.usecases import routine, scheduling
 from bot.usecases.entries.draft import Draft
 from bot.usecases.turn import Turn
 from core.entry import Entry
@@ -31,11 +31,11 @@ def ask(turn: Turn, lines: Sequence[Line]) -> Question:
     if draft.entries:
         question = draft.save()
     store.outbox.add(turn.channel, PostCard(question=question.id, asker=turn.route))
-    routine.schedule(store, question)
+    scheduling.schedule(store, question)
     if question.forecasts:
-        routine.start_nudging(store, turn.person)
+        scheduling.start_nudging(store, turn.person)
     if settings.digest is None:
-        routine.schedule_digest(store, turn.channel, routine.DEFAULT_DIGEST, turn.person.zone)
+        scheduling.schedule_digest(store, turn.channel, scheduling.DEFAULT_DIGEST, turn.person.zone)
     return question
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bot.blocks import Json, note
 from bot.language.news.guesses import admits_a_guess
 from bot.language.reading import Line, Suggestion, Unsure
 from bot.language.statements import printing
@@ -15,10 +16,28 @@ from core.amendments import as_forecast
 from core.question import Question
 from core.waiting import may_ask_for_quiet
 
-NOT_HIDDEN = (
-    "Only forecasts are hidden on this question. Evidence, starting points and ratings are posted "
-    "with your name, for the whole channel to see."
-)
+_UNNAMED = "This shows on the card straight away, without your name."
+_NAMED = "Evidence, starting points and ratings are posted with your name, for the whole channel to see."
+
+
+def _warning(question: Question, now: float) -> str:
+    """That the trail has names on it, where other things on the same card do not."""
+    if question.ask.anonymous:
+        return ""
+    if question.hidden(now):
+        return f"Only forecasts are hidden on this question. {_NAMED}"
+    return (
+        f"Only the premortem's risks are unnamed on this question. {_NAMED}"
+        if question.collects_risks
+        else ""
+    )
+
+
+def what_shows(question: Question, now: float) -> list[Json]:
+    """For a form that adds to the trail: a note of what the channel will see, if that may surprise."""
+    if question.ask.anonymous:
+        return [note(f"🎭 {_UNNAMED}")]
+    return [note(f"🔒 {warning}")] if (warning := _warning(question, now)) else []
 
 
 def ask_before_deleting(turn: Turn, question: Question) -> None:
@@ -35,7 +54,8 @@ def ask_first(turn: Turn, question: Question, lines: Sequence[Line], *, warned: 
     """Check lines that may do what their author does not expect. `question` is as before the message."""
     if turn.confirmed:
         return
-    warning = f"{NOT_HIDDEN} " if not warned and _gives_away(turn, question, lines) else ""
+    warning = _warning(question, turn.at) if not warned and _is_private_reasoning(turn, lines) else ""
+    warning += " " if warning else ""
     _check_meaning(turn, question, lines, warning)
     if warning:
         raise Unsure(
@@ -45,10 +65,9 @@ def ask_first(turn: Turn, question: Question, lines: Sequence[Line], *, warned: 
         )
 
 
-def _gives_away(turn: Turn, question: Question, lines: Sequence[Line]) -> bool:
-    """Whether reasoning that was typed in private would be shown on a hidden question."""
-    reasons = any(isinstance(line.meaning, s.TrailLine | s.Remark) for line in lines)
-    return reasons and not turn.thread and question.hidden(turn.at)
+def _is_private_reasoning(turn: Turn, lines: Sequence[Line]) -> bool:
+    """Whether lines for the trail were typed where nobody else could see them."""
+    return not turn.thread and any(isinstance(line.meaning, s.TrailLine | s.Remark) for line in lines)
 
 
 def _check_meaning(turn: Turn, question: Question, lines: Sequence[Line], warning: str) -> None:

@@ -5,16 +5,20 @@ from dataclasses import replace
 
 from bot.language.news.repeats import plain_repeat, says_as_before
 from bot.language.reading import Line
-from bot.requests import Request, RetractLine, StillMyView, Suppose, Undo
+from bot.requests import Request, RetractLine, StillMyView, Suppose, Undo, UsePrecedents
 from bot.usecases.act import Act
-from bot.usecases.entries import linking, rules
+from bot.usecases.entries import anonymity, linking, rules, series
 from bot.usecases.entries.appending import Batch, Withdrawal, retracted_by
-from core import arrows
+from bot.views.audience import no_such_question
+from bot.views.words.figures import in_a_list
+from core import arrows, precedents, rounds
 from core import statements as s
 from core.amendments import as_said, same_as
 from core.entry import NOBODY, AnyEntry, Entry
 from core.question import Question
 from core.refusal import Refusal, require
+
+_NUMBERED = s.TrailLine | UsePrecedents
 
 
 class Draft(Batch):
@@ -51,11 +55,11 @@ class Draft(Batch):
         for test in tests if self._freed else ():
             for index, line in enumerate(lines):
                 old = next((old for old in self._freed if test(old, line)), None)
-                if old and not numbers[index] and isinstance(line.meaning, s.TrailLine):
+                if old and not numbers[index] and isinstance(line.meaning, _NUMBERED):
                     self._freed.remove(old)
                     numbers[index] = old.number
         for index, line in enumerate(lines):
-            if not numbers[index] and isinstance(line.meaning, s.TrailLine):
+            if not numbers[index] and isinstance(line.meaning, _NUMBERED):
                 numbers[index] = fresh = fresh + 1
         return numbers
 
@@ -80,10 +84,52 @@ class Draft(Batch):
                         f"Nothing is recorded. Forecast Q{part} on its own card, or try a chance out here.",
                         f"what if {line.text}",
                     )
+                case UsePrecedents(questions=ids):
+                    start = self._base_rate_like(ids)
+                    label = line.label or f"like {in_a_list([f'Q{id}' for id in ids])}"
+                    self.add(start, number, replace(line, label=label))
+                case s.Reveal() if self.question.collects_risks and not self.question.hidden(self._act.at):
+                    self.add(s.RevealRisks(), None, line)
+                case s.Reveal():
+                    self.add(anonymity.revealing(self.question), None, line)
+                case s.Repeat() as repeat:
+                    self._repeat(repeat, line)
+                case s.Resolve(outcome=outcome) as resolve:
+                    self.add(resolve, None, line)
+                    if (
+                        self.question.ask.anonymous
+                        and outcome != "ambiguous"
+                        and rounds.has_enough(self.question)
+                    ):
+                        self.append(anonymity.revealing(self.question))
                 case Request():
                     pass
                 case statement:
                     self.add(statement, number, line)
+
+    def _base_rate_like(self, ids: Sequence[int]) -> s.Statement:
+        """The starting point that the outcomes of some of the channel's questions give."""
+        question, earlier = self.question, []
+        for id in ids:
+            other = self.store.questions.get(id)
+            if other is None or other.channel != question.channel or self.store.questions.is_unconfirmed(id):
+                raise no_such_question(id)
+            require(other.resolution, f"Q{id} is not resolved, so it has no outcome to learn from.")
+            require(
+                precedents.can_teach(other, question),
+                f"The outcome of Q{id} is not one that Q{question.id} could have.",
+            )
+            earlier.append(other)
+        if start := precedents.base_rate(question, earlier, self._act.at):
+            return start
+        raise Refusal("Those outcomes are too few, or too alike, to say how widely this one could fall.")
+
+    def _repeat(self, repeat: s.Repeat, line: Line) -> None:
+        """Set or stop the schedule. A round needs a deadline, so a question without one gets one."""
+        plan = series.planned(self.question, repeat, self._act.at)
+        self.add(plan, None, line)
+        if plan.schedule and self.question.closes is None and not self.question.resolution:
+            self.append(s.Closes(at=plan.closes, zone=plan.schedule.zone or "UTC"))
 
     def add(self, statement: s.Statement, number: int | None = None, line: Line | None = None) -> None:
         """Add one statement, if the rules allow it."""

@@ -5,14 +5,14 @@ from typing import Any
 
 from bot.blocks import BUTTON_LABEL, actions, clip, command_button, message, say
 from bot.language.reading import Line
-from bot.requests import Amend, Chart, DeleteQuestion, PageRequest, Receipt, Show, WhatIf
+from bot.requests import Amend, Chart, DeleteQuestion, MyScore, PageRequest, Receipt, Show, WhatIf
 from bot.store.erasing import delete_question, erase_words, redraw
 from bot.store.jobs import Post, PostCard, React, ReadArrows
 from bot.store.posts import receipt_key
-from bot.usecases import recalculating, routine
+from bot.usecases import recalculating, scheduling
 from bot.usecases.act import Act
 from bot.usecases.announcing import announce_deletion
-from bot.usecases.entries import confirming, edits, repeating, resuming, rules
+from bot.usecases.entries import anonymity, confirming, edits, repeating, resuming, rules
 from bot.usecases.entries.appending import follow_up, refresh_card, retracted_by
 from bot.usecases.entries.draft import Draft
 from bot.usecases.turn import ReplyMode, Turn
@@ -61,6 +61,7 @@ def record(
             return
         lines = edits.revise(turn, draft, lines, earlier)
     resuming.take_up(turn, question, lines)
+    anonymity.require_apart(question, lines)
     draft.say(lines)
     confirming.ask_first(turn, question, lines, warned=warned)
     posted = False
@@ -72,7 +73,7 @@ def record(
         if turn.mode is not ReplyMode.SILENT:
             repeating.look_for_repeats(turn.store, turn.route, question, draft.fresh)
         if turn.person.id in question.forecasts and turn.person.id not in draft.before.forecasts:
-            routine.start_nudging(turn.store, turn.person)
+            scheduling.start_nudging(turn.store, turn.person)
     if draft.silenced:
         _silence(turn, question, draft.silenced)
     if any(isinstance(line.meaning, DeleteQuestion) for line in lines):
@@ -112,7 +113,7 @@ def _acknowledge(
     store, said = turn.store, [e for e in entries if e.text]
     views = [e for e in said if _is_a_view(question, e)]
     others = [e for e in said if e not in views and not isinstance(e.statement, s.Resolve)]
-    hidden = question.hidden(store.clock())
+    hidden = question.hidden(store.clock()) or question.ask.anonymous
     receipt = Receipt(source=turn.key, spelled_out=not turn.thread)
     if turn.thread:
         explain = bool(views) and (
@@ -129,7 +130,9 @@ def _acknowledge(
         if (hidden and explain) or (repeats and not public):
             turn.show(receipt, question.id)
     else:
-        public = bool(others) or (not hidden and any(e.label for e in views))
+        public = bool(others) or (
+            not hidden and any(e.label and type(e.statement) is not s.Reason for e in views)
+        )
         turn.show(receipt, question.id)
     post = Post(
         key=receipt_key(question.id, turn.key), look=receipt, question=question.id, thread=turn.thread
@@ -140,8 +143,8 @@ def _acknowledge(
 
 
 def _is_a_view(question: Question, entry: AnyEntry) -> bool:
-    """Whether an entry is someone's forecast, or takes one back."""
-    return isinstance((retracted_by(question, entry) or entry).statement, s.View)
+    """Whether an entry is someone's forecast or unnamed reason, or takes one back."""
+    return isinstance((retracted_by(question, entry) or entry).statement, s.Private)
 
 
 def _must_be_announced(statement: s.Statement) -> bool:
@@ -161,8 +164,8 @@ def _show_page(turn: Turn, question: Question, look: PageRequest, *, privately: 
     """Show a page: in the thread if it was asked for there and may be public, otherwise privately."""
     if isinstance(look, Show) and not turn.store.questions.card(question.id):
         turn.store.outbox.add(turn.channel, PostCard(question=question.id, asker=turn.route))
-        routine.schedule(turn.store, question)
-    elif turn.thread and not privately and not isinstance(look, WhatIf | Chart | Show):
+        scheduling.schedule(turn.store, question)
+    elif turn.thread and not privately and not isinstance(look, WhatIf | Chart | Show | MyScore):
         key = f"look Q{question.id} {turn.key}"
         turn.store.outbox.add(
             turn.channel, Post(key=key, look=look, question=question.id, thread=turn.thread)
@@ -215,7 +218,7 @@ def _as_forecast(turn: Turn, question: Question, estimate: Entry[Any]) -> s.Fore
         "You have forecast since, and that forecast stands. If this was a guess, take it out of the trail.",
         f"retract e{estimate.number}",
     )
-    routine.start_nudging(turn.store, turn.person)
+    scheduling.start_nudging(turn.store, turn.person)
     return amendments.as_forecast(estimate.statement, question.kind.scale)
 
 

@@ -5,7 +5,7 @@ import math
 from bot.store.outbox import TERMINAL
 from bot.store.people import is_slack_id
 from bot.usecases.act import Act
-from bot.usecases.entries import linking
+from bot.usecases.entries import anonymity, linking, series
 from bot.views.words.figures import last_day, times
 from core import arrows, limits, rescaling
 from core import statements as s
@@ -150,7 +150,9 @@ def _check_managing(act: Act, question: Question, statement: s.Statement) -> Non
             require(
                 question.resolution, f"Q{question.id} is not resolved. To move its deadline, use `closes`."
             )
-        case s.Reveal():
+        case s.Repeat():
+            series.check(act, question, statement)
+        case s.Reveal() if not question.ask.anonymous:
             require(question.hidden(act.at), f"The forecasts on Q{question.id} are not hidden.")
         case s.Owner(user=user):
             require(
@@ -184,7 +186,7 @@ def _check_managing(act: Act, question: Question, statement: s.Statement) -> Non
 def check(act: Act, question: Question, statement: s.Statement, number: int | None) -> None:
     """Refuse a statement that this person cannot make now. `number` is the one that it would take."""
     question.kind.require_fit(statement)
-    if number or isinstance(statement, s.View | s.Remark):
+    if number or isinstance(statement, s.Private | s.Remark):
         require_changeable(act, question, statement)
     for citation in statement.cites():
         require_line(question, *citation)
@@ -206,3 +208,4 @@ def check(act: Act, question: Question, statement: s.Statement, number: int | No
             )
         case s.Managing():
             _check_managing(act, question, statement)
+    anonymity.check(act, question, statement)

@@ -12,7 +12,7 @@ from bot.store import Store
 from bot.store.arrows import Arrow
 from bot.store.forgetting import is_alias
 from bot.store.jobs import React, ReadArrows, Route, Tell
-from bot.usecases.entries import rules
+from bot.usecases.entries import anonymity, rules
 from bot.usecases.entries.recording import open_question
 from bot.usecases.threads.arrow_ratings import ArrowRatings
 from bot.usecases.threads.reply import Reply
@@ -109,6 +109,7 @@ def _record_arrow(store: Store, ratings: ArrowRatings, message: Reply, arrow: Ar
     """Record an arrow. On a choice question it needs an option, which a change of strength keeps."""
     question, ratio = ratings.question, RATIOS[arrow.emoji]
     rules.require_forecast(question, "That arrow was not counted.")
+    anonymity.require_named(question, "That arrow was not counted.")
     require(
         message.author,
         "That arrow was not counted, because arrows count people's replies as evidence. "

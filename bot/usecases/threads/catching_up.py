@@ -9,9 +9,9 @@ from bot.language.statements.printing import written
 from bot.requests import Receipt, Why
 from bot.store.jobs import Post
 from bot.store.posts import receipt_key
-from bot.usecases import routine
+from bot.usecases import scheduling
 from bot.usecases.act import Act
-from bot.usecases.entries import rules
+from bot.usecases.entries import anonymity, rules
 from bot.usecases.entries.appending import refresh_card
 from bot.usecases.entries.draft import Draft
 from bot.usecases.entries.recording import open_question
@@ -37,6 +37,7 @@ def require_possible(act: Act, question: Question) -> None:
     """Refuse to catch up on a resolved question or a decision, or without the sentence model."""
     rules.require_unresolved(act, question)
     rules.require_forecast(question, "There is nothing to catch up on.")
+    anonymity.require_named(question, "There is nothing to catch up on.")
     require(
         model.is_loaded(),
         "I cannot read sentences, because my model is missing. Whoever runs me can fetch it with "
@@ -150,7 +151,7 @@ def record(turn: Turn, id: int, finding: Finding, choice: Candidate) -> None:
     draft.say(choice.lines)
     if isinstance(choice.lines[0].meaning, s.Forecast):
         require(_would_stand(turn, question, writer.id, finding.ts), "You have forecast since. Leave it out.")
-        routine.start_nudging(store, writer)
+        scheduling.start_nudging(store, writer)
     refresh_card(store, draft.save())
 
 

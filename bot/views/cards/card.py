@@ -18,10 +18,12 @@ from bot.blocks import (
     text_of,
 )
 from bot.views.audience import Audience
-from bot.views.cards.controls import controls, resolve_buttons
+from bot.views.cards.controls import controls
 from bot.views.cards.hints import hints
 from bot.views.cards.movement import movement
 from bot.views.cards.reasons import reasons
+from bot.views.pages import precedents, rounds
+from bot.views.routine import series
 from bot.views.words.figures import count, day, last_day
 from bot.views.words.lines import Wording
 from bot.views.words.links import condition_rows, failure
@@ -32,14 +34,13 @@ from core import limits
 from core.question import Question
 from core.results import known_at
 
-__all__ = ["card", "deadline", "facts", "heading", "resolve_buttons", "summary", "title_of", "top"]
-
 
 def card(audience: Audience, question: Question) -> Message:
     """The question, where it stands, why, and what to do next."""
     wording = Wording(question, audience)
-    team_move = movement(wording, "team")
+    team_move = [] if question.ask.anonymous else movement(wording, "team")
     standing = [*_state(audience, wording.terms), *_team(wording), team_move, *look_again(audience, question)]
+    standing += rounds.standing(audience, question)
     blocks = [*top(audience, question), *([rows(*standing)] if any(standing) else [])]
     if question.trail.lines:
         trail_move = [] if team_move else movement(wording, "trail")
@@ -85,12 +86,12 @@ def summary(terms: Terms) -> str:
     if is_overdue(question, terms.now):
         parts.insert(0, "Overdue")
     if question.hidden(terms.now):
-        parts.insert(0, count(question.concealed + len(question.forecasts), "hidden forecast"))
+        parts.insert(0, count(question.answer_count, "hidden forecast"))
     if question.condition:
         parts.insert(0, "Conditional")
     if question.resolution:
         parts.insert(0, terms.ending(question.resolution.statement.outcome))
-    return " · ".join(parts) or ("Every forecast is ruled out" if question.forecasts else terms.no_answer)
+    return " · ".join(parts) or ("Every forecast is ruled out" if question.pooled else terms.no_answer)
 
 
 def _state(audience: Audience, terms: Terms) -> list[Row]:
@@ -102,12 +103,10 @@ def _state(audience: Audience, terms: Terms) -> list[Row]:
         lines.append([f"{mark} ", bold(terms.ending(outcome))])
     if question.status(audience.now) == "closed":
         lines.append(["⏳ ", bold("Forecasts have closed."), f" {terms.closing_question}"])
-    if question.hidden(audience.now):
+    if question.hidden(audience.now) and not question.ask.anonymous:
         until = question.ask.hidden_until
         end = day(until, question.zone, audience.now) if until else "the asker reveals them"
-        lines.append(
-            [f"🔒 {count(question.concealed + len(question.forecasts), 'forecast')}, hidden until {end}"]
-        )
+        lines.append([f"🔒 {count(question.answer_count, 'forecast')}, hidden until {end}"])
     if failed := failure(audience, question):
         lines.append(["⛔ ", bold(f"{failed}."), " So this cannot happen, and can be resolved."])
     if is_overdue(question, audience.now):
@@ -122,7 +121,7 @@ def _team(wording: Wording) -> list[Row]:
     if team is not None:
         says = terms.answer(f"The team {'said' if _is_past(terms) else 'says'}", team)
         lines.append([*says, terms.likely, italic(f" · {_who(audience, terms)}{given(question)}")])
-    elif question.status(audience.now) == "open" and not question.forecasts and not question.concealed:
+    elif question.status(audience.now) == "open" and not question.answer_count and not question.rounds:
         options = ", ".join(clip(option, 40) for option in question.ask.options)
         lines.append(
             ["No forecasts yet." + (f" The options are {options}." if options else " What do you think?")]
@@ -148,18 +147,21 @@ def _is_past(terms: Terms) -> bool:
 
 
 def _who(audience: Audience, terms: Terms) -> str:
-    forecasts = terms.question.forecasts
-    if len(forecasts) == 1:
-        return f"{audience.name(next(iter(forecasts)))}'s forecast alone"
-    spread = terms.spread([entry.statement.belief for entry in forecasts.values()])
-    return count(len(forecasts), "person", "people") + (f", {spread}" if spread else "")
+    question = terms.question
+    if len(question.pooled) == 1:
+        return f"{audience.name(next(iter(question.forecasts)))}'s forecast alone"
+    spread = "" if question.ask.anonymous else terms.spread(question.pooled)
+    return count(len(question.pooled), "person", "people") + (f", {spread}" if spread else "")
 
 
 def _prompts(wording: Wording) -> list[Json]:
     """What the bot suggests, between the reasons and the small print."""
-    is_open = wording.question.status(wording.audience.now) == "open"
-    hint = next(hints(wording), None) if is_open else None
-    return [rows(["💡 ", *prose(hint)])] if hint else []
+    audience, question = wording.audience, wording.question
+    suggested = precedents.on_card(audience, question)
+    wants_a_hint = question.trail.lines or not suggested  # with no lines, it would only ask for a base rate
+    if wants_a_hint and question.status(audience.now) == "open" and (hint := next(hints(wording), None)):
+        suggested.insert(0, rows(["💡 ", *prose(hint)]))
+    return [*rounds.on_card(audience, question), *suggested, *series.on_card(audience, question)]
 
 
 def deadline(question: Question, now: float) -> str:

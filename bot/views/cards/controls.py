@@ -44,10 +44,14 @@ def controls(audience: Audience, question: Question) -> list[Json]:
         return [actions([*resolve_buttons(audience, question), why, menu(chart, edit)])]
     additions = [form_button("Add evidence", "evidence", id), form_button("Link…", "link", id)]
     additions.insert(1 if question.trail.starts else 0, form_button("Add a base rate", "base_rate", id))
+    additions.append(command_button("Look at similar questions", f"Q{id} similar questions"))
+    if not question.collects_risks:
+        additions.append(command_button("Start a premortem", f"Q{id} premortem"))
     buttons = [menu(*additions, caption="Add a reason"), why]
     more = [chart, command_button("Withdraw my forecast", f"Q{id} withdraw")]
-    if question.hidden(audience.now):
+    if question.hidden(audience.now) and not question.ask.anonymous:
         buttons.append(command_button("Reveal", f"Q{id} reveal"))
+    if question.hidden(audience.now) or question.ask.anonymous:
         more.insert(0, command_button("My forecast", f"Q{id}"))
     first = []
     if is_overdue(question, audience.now) or failure(audience, question):
@@ -64,7 +68,7 @@ def controls(audience: Audience, question: Question) -> list[Json]:
 
 def box(audience: Audience, question: Question, label: str) -> Json:
     """Where to type a line on the card itself."""
-    example = for_options(question, DIALECTS[question.ask.kind].hints.placeholder)
+    example = placeholder(question)
     return {
         "type": "input",
         "block_id": f"forecast {question.id}:{audience.store.boxes.current(question.id)}",
@@ -74,8 +78,15 @@ def box(audience: Audience, question: Question, label: str) -> Json:
     }
 
 
+def placeholder(question: Question) -> str:
+    """What an empty box suggests typing."""
+    return for_options(question, DIALECTS[question.ask.kind].hints.placeholder)
+
+
 def _how_to_join_in(audience: Audience, question: Question) -> str:
     way = terms_for(question, audience.now).way_in
+    if question.ask.anonymous:
+        return "Answer on this card. The thread is only for talk, since everyone can see who wrote there."
     if question.hidden(audience.now):
         talk = "Forecast in the box, since everyone can read the thread."
     else:

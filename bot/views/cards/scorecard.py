@@ -2,7 +2,7 @@
 
 import math
 
-from bot.blocks import Json, Row, bold, grid, italic, note, rows
+from bot.blocks import Json, Message, Row, bold, grid, italic, message, note, rows, say
 from bot.views.audience import Audience
 from bot.views.words.figures import count, signed
 from bot.views.words.standing import given
@@ -28,16 +28,16 @@ _FURTHER_KEY = "Baseline: above 0 beat an even guess. Brier: 0 is perfect, and a
 
 
 class Scorecard:
-    """The scores of one resolved question. With the channel's board off, no person is on it."""
+    """The scores of one resolved question, or `only` the viewer's. With the board off, it names nobody."""
 
-    def __init__(self, audience: Audience, question: Question) -> None:
+    def __init__(self, audience: Audience, question: Question, only: str | None = None) -> None:
         self.audience, self.question = audience, question
-        found = audience.store.scores.find(audience.channels, question=question.id)
+        found = audience.store.scores.find(audience.channels, question=question.id, who=only)
         self.scores = {row.who: row.result.score for row in found if row.result.score}
         self._held = {row.who: row.result.held for row in found}
         self._is_contested = any(score.weight for score in self.scores.values())
         people = sorted(self.scores.keys() - {TEAM, TRAIL}, key=lambda who: (-self.scores[who].points, who))
-        self.people = people if audience.store.channels.settings(question.channel).board else []
+        self.people = people if only or audience.store.channels.settings(question.channel).board else []
         self.rivals = [who for who in ((TEAM, TRAIL) if len(people) > 1 else (TRAIL,)) if who in self.scores]
 
     def _name(self, who: str) -> str:
@@ -74,7 +74,11 @@ class Scorecard:
         if score.presence < _NEARLY_ALWAYS:
             asides.append(f"in for {_share_of_time(score)} of the time")
         points = self._one_score(score)
-        has_won = who in self.people and 0 < score.points == self.scores[self.people[0]].points
+        has_won = (
+            len(self.people) > 1
+            and who in self.people
+            and 0 < score.points == self.scores[self.people[0]].points
+        )
         return [
             "🏆 " if has_won else "",
             bold(self._name(who)),
@@ -120,6 +124,18 @@ class Scorecard:
                 cells[-1] += [signed(score.baseline or 0), f"{score.brier or 0:.3f}"]
         key = f"{_KEY} {_FURTHER_KEY}" if has_outcomes else _KEY
         return [rows([bold(f"Q{self.question.id} · All the scores")]), grid(cells), note(key)]
+
+
+def my_score(audience: Audience, question: Question) -> Message:
+    """How the viewer did on one question."""
+    if not question.resolution:
+        return say(f"Q{question.id} is not resolved, so it has no scores yet.")
+    scorecard = Scorecard(audience, question, only=audience.viewer)
+    if not audience.viewer or not scorecard.people:
+        return say(
+            f"You have no score on Q{question.id}. That takes a forecast from before the outcome was known."
+        )
+    return message([f"Your score on Q{question.id}"], *scorecard.rows(), then=[note(scorecard.key())])
 
 
 def _share_of_time(score: Score) -> str:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.blocks import Message, Row, actions, bold, form_button, italic, message, note
+from bot.blocks import Message, Row, actions, bold, command_button, form_button, italic, message, note
 from bot.requests import Verdict
 from bot.views.audience import Audience
 from bot.views.cards.controls import resolve_buttons, why_button
@@ -74,6 +74,16 @@ def verdict(audience: Audience, question: Question, look: Verdict) -> Message:
     by = f"Resolved by {audience.name(resolution.author)}{as_of_day}."
     if outcome == "ambiguous":
         return replace(message(heading, [f"{by} Nobody is scored on it."]), broadcast=True)
+    if question.ask.anonymous:
+        team = question.latest.team
+        said = (
+            []
+            if team is None
+            else [f"The team said {terms_for(question, audience.now).called(team, outcome)}"]
+        )
+        mine = [note(f"{by} It was anonymous, so each person sees only their own score.")]
+        mine.append(actions([command_button("My score", f"Q{question.id} my score")]))
+        return replace(message(heading, said, _most_helpful(audience, question), then=mine), broadcast=True)
     scorecard = Scorecard(audience, question)
     if callers := scorecard.rows():
         all_scores = why_button(question, trail_pages(question) + 1, "All the scores")

@@ -8,6 +8,7 @@ from bot.blocks import (
     Row,
     actions,
     bold,
+    command_button,
     divider,
     form_button,
     grid,
@@ -28,6 +29,7 @@ from bot.views.cards.controls import box, chart_button, once_resolved, why_butto
 from bot.views.cards.movement import movement
 from bot.views.cards.verdict import undone
 from bot.views.decisions.advice import MOST_DOUBTS, Advice
+from bot.views.pages import rounds
 from bot.views.pages.lists import listed
 from bot.views.pages.why import PAGE, trail_pages
 from bot.views.words.figures import percent
@@ -120,6 +122,7 @@ def card(audience: Audience, question: Question) -> Message:
         _options(advice, _SHOWN_OPTIONS),
         *_any(*_findings(advice, flips=1)),
         *([quote(*parts)] if parts else []),
+        *rounds.on_card(audience, question),
         note(facts(audience, question)),
         *_controls(advice),
     ]
@@ -132,6 +135,8 @@ def _controls(advice: Advice) -> list[Json]:
     if question.resolution:
         return [once_resolved(question)]
     more = [chart_button(question), form_button("Link…", "link", id), form_button("Edit…", "edit", id)]
+    if not question.collects_risks:
+        more.insert(0, command_button("Start a premortem", f"Q{id} premortem"))
     first = form_button("Set up…", "payoffs", id, primary=not advice.lines)
     choices = {option: advice.terms.choose_button(option) for option in range(len(question.ask.options))}
     caption = "Choose an option"

@@ -58,7 +58,7 @@ def beliefs_of(question: Question) -> list[Belief]:
             shapes.append(("Prior", MUTED, found.prior))
         shapes.append(("Trail", TRAIL, found.posterior))
     if question.latest.team is not None:
-        ranges = [entry.statement.belief for entry in question.forecasts.values()]
+        ranges = question.pooled
         cuts = question.trail if team_is_narrowed(question) else None
         team, _ = quantity.team_belief(ranges, cuts, scale)  # type: ignore[arg-type]
         shapes.append(("Team", TEAM, team))

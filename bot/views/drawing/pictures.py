@@ -33,9 +33,6 @@ def chart(audience: Audience, question: Question) -> Attachment:
     return _of_question(Wording(question, audience), slide=False)
 
 
-comparison = chart
-
-
 def slide(audience: Audience, question: Question) -> Attachment:
     """The same with its title and reasons, shaped for a slide. It shows what the whole channel may see."""
     everyone = copy.copy(audience)

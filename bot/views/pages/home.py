@@ -11,6 +11,7 @@ from bot.blocks import (
     Row,
     actions,
     bold,
+    check_in_button,
     clip,
     command_button,
     divider,
@@ -23,7 +24,8 @@ from bot.blocks import (
 )
 from bot.store.people import Person
 from bot.views.audience import Audience
-from bot.views.cards.card import deadline, resolve_buttons
+from bot.views.cards.card import deadline
+from bot.views.cards.controls import box, resolve_buttons
 from bot.views.pages.lists import listed
 from bot.views.pages.record import Record
 from bot.views.routine.nudge import others_say, own_forecast, second_look
@@ -34,6 +36,7 @@ from core.kinds import KINDS
 from core.question import Question
 
 _TO_RESOLVE, _TO_REVISIT, _TO_JOIN, _FORECASTS = 5, 5, 3, 12
+_CHECK_INS = 10
 _TARGETS = (1, 3, 5, 10)
 _LONGEST_BAR = 10
 
@@ -41,7 +44,7 @@ _LONGEST_BAR = 10
 def _welcome(command: str) -> list[Json]:
     steps = (
         f"1. Ask in any channel that I am in: `{command} Will v2 ship by March 31?`",
-        "2. Reply in its thread with a forecast, such as `70%`, or a reason: `evidence 3x load test passed`.",
+        "2. Reply in its thread in your own words, such as `I'd say 70%`, and react 🔼 or 🔽 to any news.",
         "3. When it resolves, everyone is scored, and you learn how far to trust your own numbers.",
     )
     later = (
@@ -87,11 +90,25 @@ class _Desk:
         audience, now = self._audience, self._audience.now
         ids = self._catalogue.forecast_by(self._person, now, fresh_after=now - STALE_AFTER)
         looks = (
-            (q.id, second_look(audience, q)) for q in audience.questions(filter(self._open.__contains__, ids))
+            (q, second_look(audience, q)) for q in audience.questions(filter(self._open.__contains__, ids))
         )
-        chosen = dict(islice(((id, blocks) for id, blocks in looks if blocks), _TO_REVISIT))
+        with_boxes = (
+            (q.id, [*blocks, box(audience, q, f"Or update Q{q.id}")]) for q, blocks in looks if blocks
+        )
+        chosen = dict(islice(with_boxes, _TO_REVISIT))
         self._shown |= chosen.keys()
         return [block for blocks in chosen.values() for block in blocks]
+
+    def check_ins(self) -> list[Json]:
+        """A button for each regular check-in of the person's channels."""
+        store = self._audience.store
+        buttons = [
+            check_in_button(f"Check in: {tag}" if tag else "Check in", channel, tag)
+            for channel in sorted(self._audience.channels)
+            for tag in store.channels.settings(channel).check_ins
+            if not set(self._forecast).isdisjoint(store.catalogue.find([channel], resolved=False, tag=tag))
+        ]
+        return [actions(buttons[:_CHECK_INS])] if buttons else []
 
     def to_join(self) -> list[Json]:
         kinds = self._catalogue.kinds(self._open.difference(self._forecast))
@@ -106,17 +123,20 @@ class _Desk:
         return [rows([bold(heading)], *lines)] if lines else []
 
     def forecasts(self) -> list[Json]:
-        audience, lines = self._audience, list[Row]()
+        audience, blocks = self._audience, list[Json]()
         found = audience.questions(id for id in self._forecast if id not in self._shown)
         own = list(islice((q for q in found if self._person in q.forecasts), _FORECASTS + 1))
         for question in own[:_FORECASTS]:
             rest = _where(audience, question)
             said: Row = ["      You ", bold(own_forecast(audience, question)), italic(rest and f" · {rest}")]
-            lines += [listed(audience, question), said]
+            blocks += [
+                rows(listed(audience, question), said),
+                box(audience, question, f"Update Q{question.id}"),
+            ]
         elsewhere = f"These close soonest. `{audience.command} list mine` in a channel has the rest."
         more = [tip(elsewhere)] if len(own) > _FORECASTS else []
         heading = header("Your other open forecasts" if self._shown else "Your open forecasts")
-        return [heading, rows(*lines), *more] if lines else []
+        return [heading, *self.check_ins(), *blocks, *more] if blocks else self.check_ins()
 
 
 def _weeks(audience: Audience, person: Person) -> Iterator[int]:

@@ -1,6 +1,5 @@
 """Lists of a channel's questions, saved priors and settings."""
 
-import calendar
 import math
 from collections.abc import Sequence
 
@@ -20,6 +19,7 @@ from bot.blocks import (
     say,
     tip,
 )
+from bot.language.commands import schedules
 from bot.requests import ListQuestions, ScheduleDigest, SearchQuestions
 from bot.views.audience import Audience
 from bot.views.cards.card import deadline, summary
@@ -100,16 +100,12 @@ def priors(audience: Audience) -> Message:
 def schedule(plan: ScheduleDigest | None) -> str:
     """When a channel's summary is posted."""
     if plan is None:
-        return "Mondays at 09:00, from when the first question is asked"
-    if plan.every == "off":
-        return "off"
-    if plan.every == "weekly":
-        days = f"{calendar.day_name[plan.day - 1]}s"
-    elif plan.every == "monthly":
-        days = ("the last day" if plan.day == plan.LAST_DAY else f"day {plan.day}") + " of each month"
-    else:
-        days = "every day"
-    return f"{days} at {plan.hour:02}:{plan.minute:02}, {plan.zone}"
+        return "every Monday at 09:00, from when the first question is asked"
+    return schedules.written(plan.schedule) if plan.schedule else "off"
+
+
+def _tagged(tag: str) -> str:
+    return f"#{tag}" if tag else "all questions"
 
 
 def settings(audience: Audience) -> Message:
@@ -120,6 +116,9 @@ def settings(audience: Audience) -> Message:
         ["Evidence gets: ", bold("a reply with the arithmetic" if now.receipts else "a reaction")],
         ["The scoreboard: ", bold("on" if now.board else "off")],
     ]
+    lines.append(["Summary: ", bold(schedule(now.digest))])
+    for tag, plan in now.check_ins.items():
+        lines.append([f"Check-in on {_tagged(tag)}: ", bold(schedules.written(plan))])
     switches = (
         ("hidden", now.hidden, "Show forecasts" if now.hidden else "Hide forecasts"),
         ("receipts", now.receipts, "Use reactions" if now.receipts else "Use replies"),
@@ -128,9 +127,12 @@ def settings(audience: Audience) -> Message:
     buttons = [
         command_button(text, f"settings {name} {'off' if on else 'on'}") for name, on, text in switches
     ]
+    stops = [
+        command_button(f"Stop the check-in on {_tagged(tag)}", f"check in {tag and f'#{tag}'} off")
+        for tag in now.check_ins
+    ]
     return message(
         [bold("This channel's settings")],
         *lines,
-        ["Summary: ", bold(schedule(now.digest))],
-        then=[actions([*buttons, form_button("Change the summary…", "digest")])],
+        then=[actions([*buttons, form_button("Change the summary…", "digest"), *stops])],
     )

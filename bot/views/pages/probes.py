@@ -98,11 +98,7 @@ def chance(audience: Audience, question: Question, look: ChanceOf) -> Message:
         p = tail * (1 - found.never) + (0 if below else found.never)
         answers.append(f"the written reasons say {percent(p, certain=outside)}")
     if question.latest.team is not None:
-        ranges = [
-            e.statement.belief
-            for e in question.forecasts.values()
-            if isinstance(e.statement.belief, s.Range | s.Formula)
-        ]
+        ranges = [belief for belief in question.pooled if isinstance(belief, s.Range | s.Formula)]
         team, never = quantity.team_belief(
             ranges, question.trail if team_is_narrowed(question) else None, scale
         )

@@ -11,6 +11,7 @@ from bot.views.cards import history
 from bot.views.cards.card import summary
 from bot.views.cards.hints import too_good
 from bot.views.cards.scorecard import Scorecard
+from bot.views.pages import rounds
 from bot.views.words import formulas
 from bot.views.words.figures import count, percent
 from bot.views.words.leans import GRADES, Lean
@@ -78,6 +79,8 @@ def _team(wording: Wording) -> list[Json]:
         return []
     label = given(question) + gone_by(wording.terms, team)
     lines: list[Row] = [[*wording.terms.answer("The team says", team), wording.terms.likely, label]]
+    if question.ask.anonymous:
+        return [divider(), rows(*lines, *rounds.standing(audience, question))]
     for entry in _latest_forecasts(question):
         reason = formulas.label_of(audience, question, entry)
         value = wording.terms.brief(question.kind.value(entry.statement.belief))
@@ -170,7 +173,7 @@ def _reasoning(wording: Wording, page: int) -> list[Json]:
 def why(audience: Audience, question: Question, look: Why) -> Message:
     """One page of a question's reasoning or, after those, of its scores."""
     wording, reasoning = Wording(question, audience), trail_pages(question)
-    scorecard = Scorecard(audience, question) if question.resolution else None
+    scorecard = Scorecard(audience, question) if question.resolution and not question.ask.anonymous else None
     pages = reasoning + (scorecard.pages if scorecard else 0)
     page = min(max(look.page, 1), pages)
     blocks = scorecard.page(page - reasoning) if scorecard and page > reasoning else _reasoning(wording, page)

@@ -39,7 +39,7 @@ WHAT_I_DO = say(
 OFFER_LAPSED = say("That message has been edited or deleted since, so I recorded nothing.")
 NOT_DRAWN = say("Something went wrong while I was drawing that. Nothing was lost.")
 GUESSES_ARE_FORECASTS = (
-    "An `estimate` counts as a measurement, so guesses entered that way make the trail too sure. "
+    "An `estimate` counts as a measurement, so guesses entered that way make the written reasons too sure. "
     "A guess belongs in your forecast."
 )
 _STILL_STANDS = "The earlier version of your message still stands."

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import assert_never
 
 from bot.blocks import Json, Message, Row, actions, bold, code, link, message, prose
+from bot.language.commands import schedules
 from bot.requests import Receipt
 from bot.views.audience import Audience
 from bot.views.cards.controls import why_button
@@ -112,7 +113,9 @@ def told(audience: Audience, before: Question, batch: Sequence[AnyEntry]) -> lis
         if target.number or isinstance(target.statement, s.Remark):
             was, trail = trail, batch[-1].trail if last else now.trail_value()
             row = [*row, _moved(audience, now, was, trail)]
-        elif isinstance(target.statement, s.Forecast | s.Withdraw) and batch[-1].team is not None:
+        elif isinstance(target.statement, s.View) and after.ask.anonymous:
+            row = [*row, " · unnamed, and hidden until the next reveal"]
+        elif isinstance(target.statement, s.View) and batch[-1].team is not None:
             row = [*row, f" · team {terms_for(after, audience.now).move(team, batch[-1].team)}{given(after)}"]
         rows.append(row)
     if len(shown) > _MOST_LINES:
@@ -165,6 +168,8 @@ def _describe(audience: Audience, question: Question, entry: AnyEntry, before: Q
             return [f"{who} forecasts ", bold(wording.terms.brief(question.kind.value(belief))), how]
         case s.Withdraw():
             return [f"{who} withdrew their forecast"]
+        case s.Reason(risk=risk):
+            return [f"Your {'risk' if risk else 'reason'} will be shown at the reveal, shuffled and unnamed"]
         case s.Rating(target=target):
             if first := question.trail.repeated.get(target):
                 target = first.number or target
@@ -238,6 +243,20 @@ def _announcement(
             return "revealed the forecasts" + (
                 "" if team is None else f": {terms_for(question, audience.now).brief(team)}{given(question)}"
             )
+        case s.NextRound():
+            return f"started round {len(question.rounds) + 1}. Everyone, please answer again on the card"
+        case s.Premortem():
+            return (
+                "started a premortem. Imagine that this has gone badly wrong, and add your risks on the card"
+            )
+        case s.RevealRisks():
+            return "revealed the premortem's risks, which are on the card"
+        case s.Repeat(schedule=plan):
+            return (
+                f"set this to be asked afresh {schedules.written(plan)}"
+                if plan
+                else "stopped this from repeating"
+            )
         case s.Resolve():
             return f"resolved this: {terms_for(question, audience.now).outcome(statement.outcome)}"
         case s.Reopen():
@@ -251,7 +270,7 @@ def _announcement(
 
 def _source_of_share(question: Question, before: Question) -> str:
     """What an added option does to the forecasts and starting points that came before it."""
-    if not before.forecasts and not before.trail.starts:
+    if not before.forecasts and not before.pooled and not before.trail.starts:
         return ""
     other = catch_all(before.ask.options)
     if other is None:

@@ -17,12 +17,9 @@ from bot.views.words.figures import count, local
 from core.calibration import ENOUGH_IN_A_BIN
 
 
-def report(audience: Audience, look: Report, zone: str | None = None) -> Attachment:
-    """A channel's report, as a web page.
-
-    `zone` is the one in which the period was read. Without it, that is the zone of most of the questions.
-    """
-    period = Period(audience, look, zone)
+def report(audience: Audience, look: Report) -> Attachment:
+    """A channel's report, as a web page."""
+    period = Period(audience, look)
     title = " · ".join(filter(None, ("Forecast report", period.name, period.tag and f"#{period.tag}")))
     page = _render(audience, title=title, period=period, **_sections(period))
     return Attachment(_file_name(period), title, page.encode())

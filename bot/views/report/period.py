@@ -1,7 +1,6 @@
 """Which questions a report covers, and the state in which it shows each."""
 
 import math
-from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -80,11 +79,6 @@ def _on_the_clock(at: float, zone: str) -> datetime:
     return local(at, zone).replace(tzinfo=None)
 
 
-def _commonest_zone(questions: list[Question]) -> str:
-    zones = Counter(question.zone for question in questions)
-    return max(zones, key=zones.__getitem__, default="UTC")
-
-
 class Period:
     """The questions that ended in a period, and those that were open at its `end`.
 
@@ -92,12 +86,12 @@ class Period:
     was entered later.
     """
 
-    def __init__(self, audience: Audience, look: Report, zone: str | None) -> None:
+    def __init__(self, audience: Audience, look: Report) -> None:
         self.audience, self.look, self.tag = audience, look, look.tag.casefold()
         self.is_past = look.until is not None and look.until <= audience.now
         self.end = look.until - 1 if look.until is not None and self.is_past else audience.now
         questions = list(audience.questions(self._candidates()))
-        self.zone = zone or _commonest_zone(questions)
+        self.zone = look.zone
         self.stories = [story for question in questions if (story := self._story(question))]
         self.open = [story for story in self.stories if story.outcome is None]
         self.settled = [story for story in self.stories if story.outcome is not None]

@@ -79,7 +79,7 @@ def _lessons(story: Story) -> list[str]:
         found.append("No reasons were written down, so there is nothing to look back on.")
     elif trail is not None and then.latest.team is not None and foresaw(kind, trail, outcome):
         found.append(_said(story, "But the written reasoning", trail))
-    beliefs = [entry.statement.belief for entry in then.forecasts.values()]
+    beliefs = then.pooled
     if len(beliefs) > 1:
         right = sum(foresaw(kind, kind.value(belief), outcome) for belief in beliefs)
         found.append(f"{right or 'None'} of the {count(len(beliefs), 'forecaster')} saw it coming.")

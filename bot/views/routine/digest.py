@@ -27,7 +27,7 @@ from bot.views.pages.board import places
 from bot.views.pages.lists import listed, schedule
 from bot.views.routine.news import News
 from bot.views.routine.nudge import shift
-from bot.views.words.figures import count, day, last_day
+from bot.views.words.figures import count, day, last_day, local
 from bot.views.words.lines import Wording
 from bot.views.words.links import news_of
 from bot.views.words.standing import given, gone_by, is_overdue
@@ -62,7 +62,7 @@ def _standing(news: News, question: Question) -> str:
     value = question.headline
     if value is None:
         nothing = terms_for(question, news.until).no_answer.lower()
-        return "every forecast is ruled out" if question.forecasts else nothing
+        return "every forecast is ruled out" if question.pooled else nothing
     lead = "overdue, expected " if is_overdue(question, news.until) else ""
     return lead + _headline(news, question, value) + given(question)
 
@@ -164,7 +164,23 @@ def _board(news: News) -> list[Json]:
     return [divider(), rows([bold("🏆 The board")], ["  ·  ".join(map(place, top))])]
 
 
-def _summary(news: News) -> Message:
+def _zone(news: News) -> str:
+    plan = news.audience.store.channels.settings(news.audience.channel).digest
+    return (plan and plan.zone) or "UTC"
+
+
+def _report_on_offer(news: News, following: float | None) -> list[tuple[str, str]]:
+    """A button for the report, on a month's last summary. One on the 1st is the last of the month before."""
+    if following is None:
+        return []
+    covered, coming = (local(at - DAY, _zone(news)) for at in (news.until, following))
+    if covered.month == coming.month:
+        return []
+    period = f"{covered:%B %Y}" if covered.month % 3 else f"Q{covered.month // 3} {covered.year}"
+    return [(f"📄 Report on {period}", f"report {period}")]
+
+
+def _summary(news: News, following: float | None = None) -> Message:
     sections = (
         ("📈 Biggest moves", "moved", news.moved, _moved),
         ("✅ Resolved", "resolved", news.resolved, _resolved),
@@ -175,7 +191,12 @@ def _summary(news: News) -> Message:
     )
     title = f"Forecasts since {_start(news)}"
     blocks = [block for heading, _, ids, draw in sections for block in _section(news, heading, ids, draw)]
-    buttons = [("Open questions", "list"), ("Scores", "scores"), ("My record", "me")]
+    buttons = [
+        ("Open questions", "list"),
+        ("Scores", "scores"),
+        ("My record", "me"),
+        *_report_on_offer(news, following),
+    ]
     return Message(
         f"{title}: " + ", ".join(f"{len(ids):,} {what}" for _, what, ids, _ in sections if ids),
         [header(title), *blocks[1:], *_board(news), actions(command_button(*b) for b in buttons)],
@@ -183,14 +204,13 @@ def _summary(news: News) -> Message:
 
 
 def _start(news: News) -> str:
-    plan = news.audience.store.channels.settings(news.audience.channel).digest
-    return day(news.since, (plan and plan.zone) or "UTC", news.until)
+    return day(news.since, _zone(news), news.until)
 
 
 def digest(audience: Audience, look: Digest) -> Message | None:
     """The summary, or None if it would only repeat the last one."""
     news = News(audience, look)
-    return _summary(news) if news.fresh else None
+    return _summary(news, look.next) if news.fresh else None
 
 
 def digest_now(audience: Audience) -> Message:

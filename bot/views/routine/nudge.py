@@ -34,7 +34,7 @@ def own_forecast(audience: Audience, question: Question) -> str:
 
 def others_say(audience: Audience, question: Question) -> str:
     """The team's number, unless it is hidden or only the viewer's own."""
-    others = question.forecasts.keys() - {audience.viewer}
+    others = question.ask.anonymous or question.forecasts.keys() - {audience.viewer}
     return team_says(terms_for(question, audience.now)) if others else ""
 
 

@@ -3,7 +3,7 @@
 from bot.blocks import Json, Message, Span, actions, bold, rows, tip
 from bot.requests import Reminders
 from bot.views.audience import Audience
-from bot.views.cards.card import resolve_buttons
+from bot.views.cards.controls import resolve_buttons
 from bot.views.pages.lists import listed
 from bot.views.words.figures import count
 from bot.views.words.links import failure

@@ -688,13 +688,13 @@ def digest_form(team, fields):
         (
             {"On": "Friday", "At": "16:00", "Time zone": "paris time"},
             "digest weekly fri 16:00 Europe/Paris",
-            "Fridays at 16:00, Europe/Paris",
+            "every Friday at 16:00, Europe/Paris",
         ),
         ({"How often": "Every day"}, "digest daily 09:00", "every day at 09:00, UTC"),
         (
             {"How often": "Every month", "On": "Day 15"},
             "digest monthly 15 09:00",
-            "day 15 of each",
+            "monthly on day 15",
         ),
         ({"How often": "Never"}, "digest off", "Summary: off"),
     ],

@@ -239,7 +239,10 @@ def test_slacks_questions_timers_and_jobs_are_left_alone(store):
 
 def test_the_chart_block_is_a_sparkline():
     data = [{"label": f"May {day}", "value": value} for day, value in enumerate([10, 40, 80], 1)]
-    block = {"type": "data_visualization", "chart": {"series": [{"name": "Team", "data": data}]}}
+    block = {
+        "type": "data_visualization",
+        "chart": {"type": "line", "series": [{"name": "Team", "data": data}]},
+    }
     assert [line.plain for line in drawing.lines(block, id)] == ["Team ▁▄█  10 on May 1 → 80 on May 3"]
 
 

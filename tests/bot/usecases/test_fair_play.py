@@ -170,7 +170,7 @@ def test_deleting_what_counts_for_a_score_is_announced(team, lines, told):
 CHANGES = {
     "settings hidden on": "hid the forecasts on new questions",
     "settings board off": "turned the scoreboard off",
-    "digest weekly fri 16:00": "changed this channel's summary: Fridays at 16:00",
+    "digest weekly fri 16:00": "changed this channel's summary: every Friday at 16:00",
     "priors save cost 10 to 50": "saved the prior cost: 10 to 50",
     "priors save dear health x10": "saved the prior dear",
     "priors delete health": "deleted the saved prior health",

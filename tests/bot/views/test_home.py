@@ -28,7 +28,7 @@ def test_what_needs_my_attention_is_dealt_with_in_place(team):
     team.ana.click(team.ana.home, "Still my view")
     words = team.ana.home.words
     assert "You are up to date" in words and "You 30% · team 30% · closes Dec 31" in words
-    assert "1 resolved question · score +17.3 · Brier 0.040" in words
+    assert "1 resolved question · score +17.3 (above 0 beats your teammates)" in words
 
 
 def test_my_forecasts_of_every_kind_and_nobody_elses_hidden_one(team):
@@ -98,8 +98,8 @@ def test_it_loads_only_the_questions_that_it_shows(team, monkeypatch):
     ask("Jan 10", "70%"), ask("Dec 1", "70%"), ask("Dec 2", "")
     team.wait(20)
     ask("Nov 1", "70%")
-    assert "15 more to resolve" in opened(team.ana) and len(team.ana.home.blocks) < 50
+    assert "15 more to resolve" in opened(team.ana) and len(team.ana.home.blocks) < 75
     loaded, get = [], team.store.questions.get
-    monkeypatch.setattr(team.store.questions, "get", lambda id: loaded.append(id) or get(id))
+    monkeypatch.setattr(team.store.questions, "get", lambda id, **how: loaded.append(id) or get(id, **how))
     home(Audience(team.store, {team.channel.id}, team.ana.id, "/forecast"))
     assert len(loaded) <= 5 + 5 + 3 + 13

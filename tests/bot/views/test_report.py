@@ -96,9 +96,9 @@ def test_an_outcome_entered_late_counts_where_the_board_counts_it(team, asker, r
     for days, expected in (Q1, 1), (Q2, 0):
         since, until = (midnight(day, zone) for day in days)
         board = team.store.scores.questions(Scope({team.channel.id}, since=since, until=until, zone=zone))
-        page = Page(team, days, zone=reader, clock=zone)
+        page = Page(team, days, clock=zone)
         assert len(page.questions) == board == expected
-    assert "January 1 to March 31, 2031" in Page(team, Q1, zone=reader, clock=zone).words
+    assert "January 1 to March 31, 2031" in Page(team, Q1, clock=zone).words
 
 
 def test_an_outcome_that_was_taken_back_is_not_reported(team):

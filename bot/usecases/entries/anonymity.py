@@ -1,0 +1,104 @@
+"""The rules that keep names off an anonymous question and a premortem, and ending their rounds."""
+
+from collections.abc import Sequence
+
+from bot.language.reading import Line
+from bot.requests import UsePrecedents
+from bot.usecases.act import Act
+from bot.views.words.figures import count, local
+from core import limits, rounds
+from core import statements as s
+from core.entry import DAY
+from core.question import Question
+from core.refusal import require
+
+_FEWEST = limits.FEWEST_UNNAMED
+Unnamed = s.Private | s.TrailLine | s.Remark
+"""What an anonymous question shows without a name."""
+
+
+def not_in_the_thread(question: Question) -> str:
+    """Why something that must stay unnamed is not taken from a thread, and where to say it."""
+    return (
+        "Nothing was recorded, because everyone can see who wrote in this thread. To stay unnamed, "
+        f"delete your message, and use the card, or the slash command with `Q{question.id}` first."
+    )
+
+
+def require_named(question: Question, what: str) -> None:
+    """Refuse a way of recording things that shows who is behind them."""
+    require(
+        not question.ask.anonymous,
+        f"{what} Q{question.id} is anonymous, so it takes nothing from its thread. Use the box on its card.",
+    )
+
+
+def require_apart(question: Question, lines: Sequence[Line]) -> None:
+    """Refuse lines for the trail that would be posted together with something that has a name on it."""
+    if question.ask.anonymous and any(
+        isinstance(line.meaning, s.TrailLine | s.Remark | UsePrecedents) for line in lines
+    ):
+        for line in lines:
+            require(
+                not isinstance(line.meaning, s.Managing),
+                f"Nothing was recorded. `{line.text}` is posted with your name, so send it by itself.",
+            )
+
+
+def check(act: Act, question: Question, statement: s.Statement) -> None:
+    """Refuse a statement that would give its author away, or that does not fit the state of the round."""
+    if isinstance(statement, s.Reason) or (question.ask.anonymous and isinstance(statement, Unnamed)):
+        require(not act.thread, not_in_the_thread(question))
+    id = question.id
+    match statement:
+        case s.Reason(risk=risk):
+            require(
+                not risk or question.collects_risks,
+                f"Q{id} has no premortem. The asker starts one with `premortem`.",
+            )
+            require(
+                risk or question.ask.anonymous,
+                f"Q{id} is not anonymous. Give your reason with your forecast.",
+            )
+            own = (
+                e for e in question.standing() if e.author == act.person.id and type(e.statement) is s.Reason
+            )
+            most = limits.REASONS_PER_PERSON
+            require(
+                sum(1 for _ in own) < most,
+                f"One person can give at most {most} reasons and risks on a question.",
+            )
+        case s.Reveal() if question.ask.anonymous:
+            _require_enough(
+                question.answer_count, "a forecast in this round" if question.rounds else "a forecast"
+            )
+        case s.RevealRisks():
+            require(question.collects_risks, f"Q{id} has no premortem under way.")
+            _require_enough(question.risk_count, "a risk")
+        case s.NextRound():
+            require(question.ask.anonymous, f"Only an anonymous question has rounds, and Q{id} is not one.")
+            require(question.revealed, f"This round of Q{id} has not been revealed yet.", "reveal")
+            require(
+                question.status(act.at) == "open",
+                f"Q{id} takes no more forecasts, so it can have no more rounds.",
+            )
+        case s.Premortem():
+            require(not question.collects_risks, f"Q{id} has a premortem under way already.")
+            require(not question.resolution, f"Q{id} has ended, so it is too late for a premortem.")
+
+
+def _require_enough(people: int, what: str) -> None:
+    so_far = f"{count(people, 'person has', 'people have')}" if people else "nobody has"
+    require(
+        people >= _FEWEST,
+        f"A reveal needs at least {_FEWEST} people, so that nobody can be picked out. "
+        f"So far {so_far} given {what}.",
+    )
+
+
+def revealing(question: Question) -> s.Reveal:
+    """What `reveal` records. For an anonymous question, that holds the round's forecasts."""
+    if not question.ask.anonymous:
+        return s.Reveal()
+    noon = local(question.opened - DAY, question.zone).replace(hour=12, minute=0, second=0, microsecond=0)
+    return rounds.revealing(question, noon.timestamp() / DAY)
