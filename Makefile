@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test train
+.PHONY: run test train pictures
 
 run: .venv/run.stamp
 	@$(BIN)/oddsmith fetch-model --quiet </dev/null || true
@@ -18,6 +18,10 @@ test: .venv/test.stamp
 train: | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e '.[training]'
 	$(BIN)/python -m training
+
+pictures: .venv/test.stamp
+	$(BIN)/oddsmith fetch-model
+	$(BIN)/python -m tests.support.pictures
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Oddsmith needs Python 3.11 or newer: make PYTHON=python3.11")'

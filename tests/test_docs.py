@@ -11,39 +11,28 @@ from tests.support import manual
 
 TOP = Path(__file__).parents[1]
 PAGES = [TOP / "README.md", *sorted((TOP / "docs").glob("*.md"))]
-THREADS = {
-    page.name: re.findall(r"```thread\n(.*?)```", page.read_text("utf-8"), re.DOTALL) for page in PAGES
-}
 
 
-@pytest.mark.parametrize("page", [name for name, threads in THREADS.items() if threads])
+@pytest.mark.parametrize("page", [page for page in PAGES if manual.threads(page)], ids=lambda page: page.name)
 def test_example_threads_get_the_answers_shown(team, page):
-    message = card = None
-    for line in "".join(THREADS[page]).splitlines():
-        who, _, text = line.partition(": ")
-        if line.startswith("→ "):
-            assert line[2:] in team.receipts(card)[-1]
-            continue
-        team.wait(days=0.01)
-        name, _, act = who.partition(" ")
-        person = team.slack.person(name)
-        if act == "clicks":
-            person.click(person.whispers[-1], text)
-        elif act == "reacts":
-            person.react(message, text)
-        elif act.startswith("fills in "):
-            person.click(card, act.removeprefix("fills in "))
-            for field in text.split(" · "):
-                person.modal.fill(*field.split(" = "))
-            person.modal.submit()
-        elif text.startswith("/forecast "):
-            asked = len(team.slack.cards(team.channel))
-            assert "Try:" not in team.run(person, text.removeprefix("/forecast "))
-            card = [card, *team.slack.cards(team.channel)[asked:]][-1]
-        else:
-            message = person.reply(card, text)
-            answered = message.reactions or team.slack.thread(card)[-1].from_bot
-            assert answered or "No, leave it" in team.told(person) + team.told(team.ana), team.told(person)
+    manual.Cast(team).play("".join(manual.threads(page)))
+
+
+def test_a_quarter_can_be_run_with_the_readmes_commands(team):
+    quarter = PAGES[0].read_text("utf-8").partition("## Run a quarter")[2].partition("\n## ")[0]
+    for command in re.findall(r"`/forecast (.+?)`", quarter):
+        assert "Try:" not in team.run(team.ana, command)
+    launch, _, key_result, recurring, anonymous = team.slack.cards(team.channel)
+    assert "#okr" in key_result.words and "Asked every Monday" in recurring.words
+    for person in team.ben, team.cy:
+        person.type_in(anonymous, "30%")
+    team.talk(anonymous, "ana: reveal")
+    assert "The team says 30%" in anonymous.words
+    team.talk(launch, "ben: I'd say 70%", "ana: resolve yes")
+    assert "ben" in team.run(team.ana, "scores")
+    assert len(team.slack.files) == 1
+    team.wait(days=5)
+    assert any("check in" in message.words for message in team.ana.dms)
 
 
 def test_the_language_page_is_up_to_date():
@@ -54,6 +43,14 @@ def test_the_language_page_is_up_to_date():
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("page", [*PAGES, TOP / "CHANGELOG.md"], ids=lambda page: page.name)
+def test_links_to_headings_find_them(page):
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#([^)]+)\)", page.read_text("utf-8")):
+        text = (page.parent / (target or page.name)).read_text("utf-8")
+        headings = re.findall(r"^#+ (.+)", text.lower(), re.MULTILINE)
+        assert anchor in [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
 
 
 def test_every_page_and_command_is_in_the_manual():
