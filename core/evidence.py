@@ -59,7 +59,11 @@ def rated_by(
         given[rating.statement.target].append((rating, read(rating.statement)))
     rated = {}
     for line in lines:
-        stated, said = read(line.statement), given[line.number or 0]
+        stated = read(line.statement)
+        if line.number not in given and line.number not in trail.repeats:
+            rated[line.number] = {line.author: stated}
+            continue
+        said = given[line.number or 0]
         for repeat in trail.repeats.get(line.number, ()):
             if not repeat.statement.arrowed:
                 said.append((repeat, limited(read(repeat.statement), stated)))
@@ -113,13 +117,18 @@ def overlapping(trail: Trail) -> list[list[Entry[Evidence]]]:
     return [group for group in groups.values() if len(group) > 1]
 
 
+def _median(rated: dict[str, float]) -> float:
+    """Most lines have only their author's rating, and a long trail is added up many times."""
+    return statistics.median(rated.values()) if len(rated) > 1 else next(iter(rated.values()))
+
+
 def counted_bits(trail: Trail) -> dict[int | None, float]:
     """What each line adds to the log-odds, by its number.
 
     A line's strength is the median of its ratings. Within a group that overlaps by o, each direction's
     lines weigh 1, (1−o), (1−o)², … from the strongest down.
     """
-    bits = {number: statistics.median(rated.values()) for number, rated in ratings(trail).items()}
+    bits = {number: _median(rated) for number, rated in ratings(trail).items()}
     for group in overlapping(trail):
         stated = [line.statement.overlap for line in group if line.statement.overlap is not None]
         fresh = 1 - max(stated, default=DEFAULT_OVERLAP)

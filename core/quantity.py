@@ -1,7 +1,7 @@
 """From the lines of a number or date trail to a posterior."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from statistics import fmean
@@ -103,29 +103,44 @@ class Inference:
     lean: float
     scale: Scale
 
+    def moved(self, bits: Iterable[float], *, leans: bool) -> "Inference":
+        """The same with evidence of these strengths."""
+        if leans:
+            return replace(self, lean=math.fsum(bits))
+        return replace(self, shift=math.fsum(map(shift_of, bits)))
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        """`lower` and `upper`, moved out of any of the prior's lumps."""
+        return self.prior.clear_of(self.lower, below=True), self.prior.clear_of(self.upper, below=False)
+
     @cached_property
     def posterior(self) -> Posterior:
         """The answer, given that it happens."""
-        lower, upper = (
-            self.prior.clear_of(self.lower, below=True),
-            self.prior.clear_of(self.upper, below=False),
-        )
-        return _posterior(self.prior, self.observations, lower, upper, self.shift, self.lean)
+        return _posterior(self.prior, self.observations, *self.bounds, self.shift, self.lean)
 
     def answers(self, levels: Sequence[float]) -> list[float]:
         """The answers that the truth is at or below with these chances."""
         return [self.scale.answer(self.prior.value_at(x)) for x in self.posterior.quantiles(levels)]
 
+    @property
+    def may_never_happen(self) -> bool:
+        """An upper bound says that it will happen by then, which rules `never` out too."""
+        return bool(self.prior_never) and self.upper == math.inf
+
     @cached_property
     def never(self) -> float:
-        """The chance of never: n / (n + (1−n)·S), S being the share of dates not ruled out.
-
-        An upper bound says that it will happen by then, which rules `never` out too.
-        """
-        if not self.prior_never or self.upper < math.inf:
+        """The chance of never."""
+        if not self.may_never_happen:
             return 0
         whole = _posterior(self.prior, self.observations, -math.inf, math.inf, self.shift, self.lean)
-        surviving = math.exp(min(0, self.posterior.log_evidence - whole.log_evidence))
+        return self.never_given(self.posterior.log_evidence - whole.log_evidence)
+
+    def never_given(self, log_surviving: float) -> float:
+        """N / (n + (1−n)·S) for a prior `never` of n, given ln S. S is the share of dates not ruled out."""
+        if not self.may_never_happen:
+            return 0
+        surviving = math.exp(min(0, log_surviving))
         return self.prior_never / (self.prior_never + (1 - self.prior_never) * surviving)
 
     @cached_property
@@ -229,6 +244,7 @@ def observation(
     return Reading(statement.value, *noise, doubt, clipped=scale.low == 0, far_junk=far_junk)
 
 
+@lru_cache(maxsize=2 * limits.TRAIL_ENTRIES)
 def shift_of(bits: float) -> float:
     """δ = Φ⁻¹(r/(1+r)) for evidence of ratio r = 2^bits. Alone, it makes the odds of beating the median r.
 
@@ -274,6 +290,12 @@ def team_belief(
 
 def infer(trail: Trail, scale: Scale) -> Inference | None:
     """The trail's inference, or None until it has a starting point."""
+    start = before_evidence(trail, scale)
+    return start.moved(evidence.counted_bits(trail).values(), leans=leans(trail, scale)) if start else None
+
+
+def before_evidence(trail: Trail, scale: Scale) -> Inference | None:
+    """The same, but for the lines that only point up or down."""
     starts, (lower, upper) = usable_starts(trail), bounds(trail, scale)
     require(lower < upper, "That would rule out everything. Retract the other `rule out` first.")
     seen: list[Entry[Any]] = [*trail.having(Estimate), *trail.having(Observed)]
@@ -302,9 +324,7 @@ def infer(trail: Trail, scale: Scale) -> Inference | None:
         observation(line.statement, scale, trusted=line.number in trusted, far_junk=far_junk)
         for line in lines
     )
-    bits = evidence.counted_bits(trail).values()
-    shift, lean = (0.0, math.fsum(bits)) if leans(trail, scale) else (math.fsum(map(shift_of, bits)), 0.0)
-    return Inference(prior, never, observations, lines, lower, upper, shift, lean, scale)
+    return Inference(prior, never, observations, lines, lower, upper, 0.0, 0.0, scale)
 
 
 def trimmed_mean(trail: Trail, scale: Scale) -> float | None:

@@ -14,6 +14,7 @@ from core.moves import as_of
 from core.question import Question
 from core.scores import LEAST_WEIGHT, TEAM, TRAIL, HeldForecast, Score, score
 from core.statements import Forecast, Outcome, Resolve, Retract, View
+from core.trail import Trail
 
 _FLEETING = 0.05
 """Forecasts taken back within this share of a question's life say nothing of their author's calibration."""
@@ -153,15 +154,17 @@ def _rivals(question: Question, people: list[HeldForecast], outcome: Outcome) ->
         (start, end, team, trail) for (start, team, trail), end in zip(steps, _ends(steps), strict=True)
     ]
     stages = cache(partial(_stages, question))  # only some kinds need them
-    return question.kind.rivals(people, history, lambda value: stages()[value].trail, outcome)
+    return question.kind.rivals(people, history, lambda value: stages()[value], outcome)
 
 
-def _stages(question: Question) -> dict[Value | None, Question]:
-    """For each number that the trail has had, the question as it last stood with that number."""
+def _stages(question: Question) -> dict[Value | None, Trail]:
+    """For each number that the trail has had, the trail as it last stood with that number."""
     ends = {entry.trail: end for end, entry in enumerate(question.entries, 1)}
-    stage, stages = Question(question.id, question.channel, question.entries[:1]), {}
+    stage, trail, stages = Question(question.id, question.channel, question.entries[:1]), Trail(()), {}
     for value in sorted(ends, key=ends.__getitem__):
-        stages[value] = stage = stage.after(*question.entries[len(stage.entries) : ends[value]])
+        entries = question.entries[len(stage.entries) : ends[value]]
+        extended, stage = trail.extended(entries, stage.last_number), stage.after(*entries)
+        stages[value] = trail = extended or stage.trail
     return stages
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, Self, TypeVar
 
 from core.entry import Entry
-from core.statements import Follow, StartingPoint, Statement
+from core.statements import Follow, Remark, StartingPoint, Statement, View
 
 S = TypeVar("S", bound=Statement)
 
@@ -42,6 +42,34 @@ class Trail:
         redirected = (_redirected(remark, firsts) for remark in sorted(remarks, key=lambda e: e.recency))
         return cls(tuple(group[0] for group in by_news.values()), tuple(redirected), repeats)
 
+    def extended(self, entries: Sequence[Entry[Any]], last_number: int) -> "Trail | None":
+        """The trail after some more entries, if they only add to its end. If not, it has to be made afresh.
+
+        `last_number` is the highest that any line has had so far.
+        """
+        lines, remarks = self.lines, self.remarks
+        for entry in entries:
+            if entry.number and entry.number > last_number and _disturbs_nothing(entry):
+                lines, last_number = (*lines, entry), entry.number
+            elif isinstance(entry.statement, Remark) and (not remarks or entry.recency > remarks[-1].recency):
+                firsts = {each.number: first for first, others in self.repeats.items() for each in others}
+                remarks = (*remarks, _redirected(entry, firsts))
+            elif not isinstance(entry.statement, View):
+                return None
+        return Trail(lines, remarks, self.repeats, self.followed)
+
+    def changes_since(self, earlier: "Trail") -> "Trail | None":
+        """The lines that are new or have a new remark, with all their remarks. None if more has changed."""
+        lines, remarks = len(earlier.lines), len(earlier.remarks)
+        if Trail(self.lines[:lines], self.remarks[:remarks], self.repeats, self.followed) != earlier:
+            return None
+        changed = self.lines[lines:]
+        if remarked := {remark.statement.target for remark in self.remarks[remarks:]}:
+            changed = (*(line for line in earlier.lines if line.number in remarked), *changed)
+        numbers = {line.number for line in changed}
+        theirs = tuple(remark for remark in self.remarks if remark.statement.target in numbers)
+        return Trail(changed, theirs, self.repeats, self.followed)
+
     @cached_property
     def repeated(self) -> dict[int | None, Entry[Any]]:
         """For each repeat, by its number, the line that it repeats."""
@@ -59,7 +87,14 @@ class Trail:
 
     def having(self, kind: type[S]) -> list[Entry[S]]:
         """The standing lines and remarks of one type."""
-        return [entry for entry in self.lines + self.remarks if type(entry.statement) is kind]
+        return list(self._by_type.get(kind, ()))
+
+    @cached_property
+    def _by_type(self) -> dict[type, list[Entry[Any]]]:
+        found = defaultdict(list)
+        for entry in self.lines + self.remarks:
+            found[type(entry.statement)].append(entry)
+        return found
 
     @property
     def starts(self) -> list[Entry[Any]]:
@@ -90,6 +125,13 @@ def with_news(lines: Sequence[Entry[Any]], news: Mapping[int, int]) -> list[Entr
         replace(line, statement=line.statement.giving(news[line.position])) if line.position in news else line
         for line in lines
     ]
+
+
+def _disturbs_nothing(line: Entry[Any]) -> bool:
+    """Whether a line goes at the end of a trail, and neither replaces nor repeats another."""
+    said = line.statement
+    is_its_own = said.replaces is None and said.same_as is None and not said.slot(line.author)
+    return is_its_own and not isinstance(said, StartingPoint)
 
 
 def _redirected(remark: Entry[Any], firsts: Mapping[int | None, int | None]) -> Entry[Any]:

@@ -43,13 +43,8 @@ class Posterior:
     ) -> None:
         self.prior = prior
         self.observations = observations
-        self._low, self._high = _possible(prior, observations, lower, upper)
-        self._likelihoods = [_likelihood(seen, prior) for seen in observations]
-        self._factors = [prior, *(each for each in self._likelihoods if not isinstance(each, Trials))]
-        self._log_factor = 0.0
-        if counts := [seen for seen in observations if isinstance(seen, Trials)]:
-            totals, self._log_factor = Trials.pooled(counts)
-            self._factors.append(totals)
+        self._low, self._high = possible(prior, observations, lower, upper)
+        self._factors, self._log_factor = factors_of(prior, observations)
         if shift:
             self._factors.append(Tilt(prior, shift))
         if lean:
@@ -123,7 +118,7 @@ class Posterior:
         area = self._area
         return tuple(
             area.share(seen.log_junk - seen.log_at(area.points)) if isinstance(seen, Doubted) else 0.0
-            for seen in self._likelihoods
+            for seen in (_likelihood(each, self.prior) for each in self.observations)
         )
 
     @cached_property
@@ -170,7 +165,16 @@ def _checked(mean: float | None) -> float | None:
     return mean
 
 
-def _possible(
+def factors_of(prior: Distribution, observations: tuple[Observation, ...]) -> tuple[list[Factor], float]:
+    """The prior and the likelihoods, with any counts pooled, and the log of the constant which that drops."""
+    factors = [prior, *(_likelihood(seen, prior) for seen in observations if not isinstance(seen, Trials))]
+    if counts := [seen for seen in observations if isinstance(seen, Trials)]:
+        totals, log_factor = Trials.pooled(counts)
+        return [*factors, totals], log_factor
+    return factors, 0.0
+
+
+def possible(
     prior: Distribution, observations: tuple[Observation, ...], lower: float, upper: float
 ) -> tuple[float, float]:
     """The ends of the stretch where the truth can lie."""

@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -174,7 +174,7 @@ def integrate(factors: Sequence[Factor], low: float, high: float, *, for_mean: b
     """
     if low >= high:
         return None
-    landmarks = _landmarks(factors)
+    landmarks = landmarks_of(factors)
     area = _refine(factors, landmarks, (low, high), for_mean=for_mean)
     if area.logs.max() <= NOTHING:
         return None
@@ -191,7 +191,8 @@ def integrate(factors: Sequence[Factor], low: float, high: float, *, for_mean: b
     return area
 
 
-def _landmarks(factors: Sequence[Factor]) -> list[Landmark]:
+def landmarks_of(factors: Sequence[Factor]) -> list[Landmark]:
+    """The landmarks of all the factors."""
     return [landmark for factor in factors for landmark in factor.landmarks()]
 
 
@@ -204,7 +205,7 @@ def _peaks_by_part(factors: Sequence[Factor], low: float, high: float) -> list[L
     for part in parts:
         start, end = max(low, part.support[0]), min(high, part.support[1])
         if start < end:
-            peaks.append(_refine([part, *firm], _landmarks([part, *firm]), (start, end)).peak())
+            peaks.append(_refine([part, *firm], landmarks_of([part, *firm]), (start, end)).peak())
     return [peak for peak in peaks if math.isfinite(peak.place)]
 
 
@@ -216,22 +217,28 @@ def _refine(
     focus: float | None = None,
     for_mean: bool = False,
 ) -> Area:
-    """Split every panel that is too rough, all at once, until none is."""
+    """The area between two ends, on panels that start from the landmarks."""
     panels = Panels.covering(landmarks, *ends)
     budget = min(MOST_PANELS, MOST_WORK // sum(len(factor.curves) for factor in factors)) - len(panels)
     require(budget >= 0, "That is too many far-apart numbers to work with at once. Retract some.")
     level, samples = _sample(factors, panels, focus, for_mean)
+    samples = smoothed(samples, lambda pieces: _sample(factors, pieces, focus, for_mean)[1], budget)
+    order = Panels(samples.table).order()
+    table, logs, rounding = (column[order] for column in samples)
+    return Area(factors, landmarks, Panels(table), logs[:, 0], rounding, level, focus)
+
+
+def smoothed(samples: Samples, sample: Callable[[Panels], Samples], budget: int) -> Samples:
+    """Split every panel that is too rough, all at once, until none is. At most `budget` more are sampled."""
     for _ in range(MOST_ROUNDS):
         rough = _too_rough(samples)
         if not rough.any():
-            order = Panels(samples.table).order()
-            table, logs, rounding = (column[order] for column in samples)
-            return Area(factors, landmarks, Panels(table), logs[:, 0], rounding, level, focus)
+            return samples
         pieces = Panels(samples.table[rough]).split(4)
         budget -= len(pieces)
         if budget < 0:
             break
-        _, finer = _sample(factors, pieces, focus, for_mean)
+        finer = sample(pieces)
         samples = Samples(*(np.concatenate([a[~rough], b]) for a, b in zip(samples, finer, strict=True)))
     raise Refusal(INACCURATE)
 

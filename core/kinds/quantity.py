@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any, ClassVar
 
-from core import limits, quantity
+from core import limits, quantity, quantity_steps
 from core import statements as s
 from core.entry import DAY, AnyEntry, Interval
 from core.inference import Distribution, Posterior
@@ -142,13 +143,12 @@ class Quantity(Kind):
 
     def support(self, trail: Trail, outcome: s.Outcome) -> float | None:
         """The posterior's density at what happened."""
-        try:
-            found = quantity.infer(trail, self.scale)
-            if found and found.interval:  # working the interval out refuses lines that cannot all hold
-                return self._weight(found.posterior, found.never, outcome)
-        except Refusal:
-            pass
-        return None
+        return self.supports([trail], outcome)[0]
+
+    def supports(self, trails: Iterable[Trail], outcome: s.Outcome) -> list[float | None]:
+        """The same for several trails, which is quickest if each adds to the last."""
+        found = quantity_steps.inferences(trails, self.scale)
+        return list(quantity_steps.weights(found, partial(self._weight, outcome=outcome)))
 
     def _weight(self, given: Distribution | Posterior, never: float, outcome: s.Outcome) -> float:
         return never if isinstance(outcome, str) else (1 - never) * self.scale.weight(given, outcome)
@@ -158,7 +158,9 @@ class Quantity(Kind):
     ) -> list[HeldForecast]:
         """An interval does not give a density, so both are worked out again from what they came from."""
         shown = [(start, end, value) for start, end, _, value in history if value]
-        marks = {value: self.support(lines(value), outcome) for value in {value for *_, value in shown}}
+        last_shown = {value: start for start, _, value in shown}
+        values = sorted(last_shown, key=last_shown.__getitem__)
+        marks = dict(zip(values, self.supports(map(lines, values), outcome), strict=True))
         return mean_of(people) + [
             HeldForecast(TRAIL, start, end, p)
             for start, end, value in shown
