@@ -1,5 +1,6 @@
 """Plays each example on the fake Slack, and saves its picture in docs/."""
 
+import os
 import shutil
 import sys
 from contextlib import contextmanager
@@ -86,6 +87,8 @@ def main():
     scenes = {"thread": readme, "decision": decision, "check-in": check_in, "report": report}
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder, chromium(Path(folder, "profile")) as tab:
         camera = Camera(tab, Path(folder))
+        for proxy in "http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY":
+            os.environ.pop(proxy, None)  # npm has finished, and the fake Slack is on this machine
         for name, scene in scenes.items():
             with new_team(Path(folder, f"{name}.db")) as team:
                 scene(team, camera).save(DOCS / f"{name}.png", optimize=True)
