@@ -172,6 +172,11 @@ class Question:
         return {who: entry for who, entry in self._views.items() if type(entry.statement) is s.Forecast}
 
     @property
+    def series(self) -> str:
+        """The name of the series that it is a round of, if any."""
+        return self.repeat.statement.series if self.repeat else ""
+
+    @property
     def unrevealed(self) -> list[Entry[s.Forecast]]:
         """The standing forecasts that no round has shown yet."""
         last = self.rounds[-1].position if self.rounds else 0

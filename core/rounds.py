@@ -1,6 +1,7 @@
 """Ending a round of an anonymous question or a premortem, the words that it shows, and its scores."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import replace
 
 from core import limits
@@ -18,17 +19,17 @@ def revealing(question: Question, noon: float) -> s.Reveal:
 
 
 def has_enough(question: Question) -> bool:
-    """Whether so many people have answered in this round that nobody can be picked out."""
-    return question.answer_count >= limits.FEWEST_UNNAMED
+    """Whether so many people have answered in an anonymous round that nobody can be picked out."""
+    return question.ask.anonymous and question.answer_count >= limits.FEWEST_UNNAMED
 
 
 def own_results(question: Question) -> dict[str, Result]:
     """Each person's result on an anonymous question, for their eyes alone.
 
-    A peer score against one other person would give that person's forecast away, so then there is none.
+    A peer score tells something of the others' forecasts, so there is none unless a round was revealed.
     """
     found = {who: result for who, result in results(question).items() if who not in (TEAM, TRAIL)}
-    if sum(result.score is not None for result in found.values()) >= limits.FEWEST_UNNAMED:
+    if question.rounds:
         return found
     return {
         who: replace(result, score=result.score and replace(result.score, peer=0, points=0, weight=0))
@@ -44,17 +45,20 @@ def words_shown(question: Question, end: AnyEntry) -> list[AnyEntry]:
     of_risks = isinstance(end.statement, s.RevealRisks)
     ends = question.premortems if of_risks else question.rounds
     start = max((each.position for each in ends if each.position < end.position), default=0)
-    found = {
-        entry.label: entry
-        for entry in question.standing()
-        if start < entry.position < end.position and entry.label and _is_of(entry.statement, of_risks)
-    }
+    said = [entry for entry in question.standing() if start < entry.position < end.position]
+    shown = [e for e in said if isinstance(e.statement, s.Reason) and e.statement.risk == of_risks]
+    found = {entry.label: entry for entry in shown + ([] if of_risks else _with_reasons(said)) if entry.label}
     return [
         found[words] for words in sorted(found, key=lambda words: hashlib.sha256(words.encode()).digest())
     ]
 
 
-def _is_of(statement: s.Statement, risks: bool) -> bool:
-    if isinstance(statement, s.Reason):
-        return statement.risk == risks
-    return isinstance(statement, s.Forecast) and not risks
+def _with_reasons(said: Sequence[AnyEntry]) -> list[AnyEntry]:
+    """Each person's last forecast that gave a reason, unless they withdrew. One word alone is just a unit."""
+    latest: dict[str, AnyEntry] = {}
+    for entry in said:
+        if isinstance(entry.statement, s.Withdraw):
+            latest.pop(entry.author, None)
+        elif isinstance(entry.statement, s.Forecast) and " " in entry.label:
+            latest[entry.author] = entry
+    return list(latest.values())

@@ -91,14 +91,14 @@ class AskAgain(ChannelTask):
 
 
 class SendCheckIn(ChannelTask):
-    """Ask people to check in on a tag. Its timer's `last` is when the last table was posted."""
+    """Ask people to check in on a tag. Its timer's `last` is when they were last asked."""
 
     type: Literal["check in"] = "check in"
     tag: str
 
 
 class PostCheckIn(ChannelTask):
-    """Post the table that ends a check-in. Its timer's `last` is when people were asked."""
+    """Post the table that ends a check-in. Its timer's `last` is the time that the table compares with."""
 
     type: Literal["check-in table"] = "check-in table"
     tag: str

@@ -19,7 +19,7 @@ from bot.usecases.entries.asking import ask
 from bot.usecases.hearing import Heard, listen, respond
 from bot.usecases.turn import ReplyMode, Turn
 from bot.views.pages.lists import schedule, spelled
-from bot.views.routine.check_ins import about, open_with_tag
+from bot.views.routine.check_ins import about, nothing_open, open_with_tag
 from bot.views.words.figures import count
 from core import limits, quantity
 from core.refusal import Refusal, require
@@ -154,7 +154,7 @@ def _schedule_check_in(turn: Turn, request: r.ScheduleCheckIn) -> None:
         is_known = tag in plans or open_with_tag(store, turn.channel, tag)
         require(
             is_known,
-            f"There is nothing to check in on: this channel has no {about(tag)} that are open.",
+            nothing_open(turn.channel, tag),
             "Will we sign 10 customers in Q3? tags: okr",
         )
         require(

@@ -118,7 +118,10 @@ def respond(turn: Turn, heard: Heard) -> None:
     turn.replaces_entries = turn.is_edit and any(
         entry.source == turn.key and not is_arrowed(entry) for entry in question.standing()
     )
-    heard = heard._replace(reading=_keeping_unnamed(turn, question, heard))
+    if turn.thread and question.ask.anonymous:
+        heard = heard._replace(reading=_as_talk(question, heard.reading))
+    elif not turn.thread and (question.ask.anonymous or question.collects_risks):
+        heard = heard._replace(reading=_with_unnamed_ways(question, heard))
     match heard.reading:
         case Understood(lines):
             say(turn, question, lines)
@@ -146,30 +149,32 @@ def respond(turn: Turn, heard: Heard) -> None:
             arrows.suggest(turn)
 
 
-def _keeping_unnamed(turn: Turn, question: Question, heard: Heard) -> Reading:
-    """Offer to keep words that were typed in private as unnamed ones. An anonymous thread is only talk."""
-    reading = heard.reading
-    if turn.thread:
-        if not question.ask.anonymous or isinstance(reading, Understood | Mistake):
-            return reading
-        if isinstance(reading, Offer) and not reading.news:
-            is_unnamed = isinstance(reading.suggestions[0].lines[-1].meaning, anonymity.Unnamed)
-            return Mistake(anonymity.not_in_the_thread(question)) if is_unnamed else reading
-        return Talk()
-    sorts = {"An unnamed risk": question.collects_risks, "An unnamed reason": question.ask.anonymous}
-    words = " ".join(typed(heard.text).split())[: limits.LINE_LENGTH]
-    ways = [
-        Suggestion(caption, (line_for(Reason(risk=caption.endswith("risk")), words, heard.context),))
-        for caption, is_taken in sorts.items()
-        if is_taken
-    ]
-    is_in_doubt = isinstance(reading, Offer) and not reading.outcome and not reading.settled
-    if not ways or not (isinstance(reading, Talk) or is_in_doubt):
+def _as_talk(question: Question, reading: Reading) -> Reading:
+    """The thread of an anonymous question gets no arrows, and no offer of anything that must stay unnamed."""
+    if isinstance(reading, Understood | Mistake):
         return reading
+    if isinstance(reading, Talk) or reading.news:
+        return Talk()
+    is_unnamed = isinstance(reading.suggestions[0].lines[-1].meaning, anonymity.Unnamed)
+    return Mistake(anonymity.not_in_the_thread(question)) if is_unnamed else reading
+
+
+def _with_unnamed_ways(question: Question, heard: Heard) -> Reading:
+    """Offer to keep words that were typed in private, and not understood, as an unnamed risk or reason."""
+    reading, words = heard.reading, " ".join(typed(heard.text).split())[: limits.LINE_LENGTH]
+    is_in_doubt = isinstance(reading, Offer) and not reading.outcome and not reading.settled
+    if not (isinstance(reading, Talk) or is_in_doubt):
+        return reading
+    ways = []
+    if question.collects_risks:
+        ways.append(Suggestion("An unnamed risk", (line_for(Reason(risk=True), words, heard.context),)))
+    if question.ask.anonymous:
+        ways.append(Suggestion("An unnamed reason", (line_for(Reason(), words, heard.context),)))
     others = reading.suggestions if isinstance(reading, Offer) else ()
-    is_a_forecast = bool(others) and isinstance(others[0].lines[-1].meaning, Forecast)
-    ordered = (*others, *ways) if is_a_forecast else (*ways, *others)
-    return Offer("How should I record that? Unnamed words stay hidden until the reveal.", ordered)
+    if others and isinstance(others[0].lines[-1].meaning, Forecast):
+        return Offer("How should I record that? It stays hidden until the reveal.", (*others, *ways))
+    at_once = " Evidence and base rates show straight away." if others else ""
+    return Offer(f"How should I record that? Unnamed words wait for the reveal.{at_once}", (*ways, *others))
 
 
 def say(turn: Turn, question: Question, lines: tuple[Line, ...]) -> None:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from bot.language.dates.recurrence import next_time
 from bot.requests import Digest, Nudge, Receipt, Welcome
 from bot.store import Store
 from bot.store.erasing import redraw_dependants
@@ -152,7 +153,7 @@ def _reveal_round(store: Store, timer: Timer[RevealRound], now: float) -> None:
         return
     if question.hidden(now) and not question.rounds and rounds.has_enough(question):
         batch = Batch(store, question, author=NOBODY, source=timer.task.type, at=now, written=now)
-        batch.append(anonymity.revealing(question))
+        batch.append(anonymity.end_of_round(question))
         batch.save()
         key, look = receipt_key(question.id, timer.task.type), Receipt(source=timer.task.type)
         store.outbox.add(question.channel, Post(key=key, look=look, question=question.id))
@@ -179,7 +180,7 @@ def _post_digest(store: Store, timer: Timer[PostDigest], now: float) -> None:
 
 def _reset_digest(store: Store, timer: Timer[PostDigest], now: float) -> None:
     plan = store.channels.settings(timer.task.channel).digest or scheduling.DEFAULT_DIGEST
-    store.timers.set(timer._replace(due=scheduling.next_time(plan.schedule, now), last=now))
+    store.timers.set(timer._replace(due=next_time(plan.schedule, now), last=now))
 
 
 def _stale(store: Store, person: str, now: float) -> list[Question]:
@@ -210,7 +211,7 @@ def _send_nudges(store: Store, timers: list[Timer[SendNudge]], now: float) -> No
                 look = Nudge(questions=tuple(question.id for question in stale))
                 store.outbox.add(id, Post(key=f"nudge {id} {now}", look=look, person=id))
             rested = now + NUDGE_REST if stale else now
-            due = scheduling.next_time(scheduling.NUDGE_TIMES, rested, store.people.get(id).zone)
+            due = next_time(scheduling.NUDGE_TIMES, rested, store.people.get(id).zone)
             store.timers.set(timer._replace(due=due))
 
 

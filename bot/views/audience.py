@@ -75,7 +75,7 @@ class Audience:
     def name(self, who: str) -> str:
         """Someone's name, as plain text that notifies nobody."""
         if who in (TEAM, TRAIL):
-            return "The team" if who == TEAM else "The trail"
+            return "The team" if who == TEAM else "Written reasons"
         if who == NOBODY:
             return "Oddsmith"
         if who.startswith(SOMEONE):

@@ -31,13 +31,15 @@ class Schedule(Model):
 class Repeat(Managing):
     """`repeat weekly`, or with no schedule, `stop repeating`. The latest one in a series stands.
 
-    The rest is worked out as the entry is made. Questions with the same `series` are its rounds. Periods are
-    counted from `closes`, and each round closes `ahead` periods after the end of the one that it is asked in.
+    The rest is worked out as the entry is made. Questions with the same `series` are its rounds. Each closes
+    when its title says, or when the next round is asked, or at `closes` shifted by whole periods. In the
+    last case, `ahead` whole periods lie between asking a round and its deadline.
     """
 
     type: Literal["repeat"] = "repeat"
     schedule: Schedule | None
     paused: bool = False
     series: str = ""
+    deadlines: Literal["title", "next round", "shifted"] = "next round"
     closes: float = 0
     ahead: Annotated[int, Field(ge=0, le=100)] = 0

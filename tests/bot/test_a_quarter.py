@@ -75,11 +75,14 @@ def test_a_quarter_of_key_results_a_weekly_question_and_an_anonymous_round(team)
     assert asked == [f"{day} 09:00" for day in days]
     assert {f"{datetime.fromtimestamp(each.closes, ZONE):%a %H:%M}" for each in rounds} == {"Fri 17:00"}
     start = rounds[-1].trail.starts[0].statement.source
-    assert (start.successes, start.trials) == (7, 10)
+    assert (start.successes, start.trials) == (8, 11)
 
     tables = [m.words for m in team.channel.messages.values() if m.from_bot and m.text.startswith("Check-in")]
     assert ["3 of 3 people" in table for table in tables] == [week != 3 for week in range(1, 12)]
-    assert all(table.count("\nQ") == 8 and "of 8 are expected to come true" in table for table in tables)
+    assert all(
+        table.count("\nQ") == 8 and "of 8 yes/no questions are expected to come true" in table
+        for table in tables
+    )
     assert team.forecasts(results[0]) == dict.fromkeys(("ben", "cy", "dee"), 0.93)
     assert "from 10%  ·  30%  ·  80%" in daring.words and "from 30%  ·  35%  ·  45%" in daring.words
 

@@ -15,8 +15,8 @@ from core.statements import Schedule
 
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _EVERY = {
-    **dict.fromkeys(("day", "1 day"), "daily"),
-    **dict.fromkeys(("weekday", "workday"), "weekdays"),
+    **dict.fromkeys(("day", "morning", "1 day"), "daily"),
+    **dict.fromkeys(("weekday", "workday", "business", "working"), "weekdays"),
     **dict.fromkeys(("week", "1 week", "7 day"), "weekly"),
     **dict.fromkeys(("fortnight", "biweekly", "2 week", "14 day"), "fortnightly"),
     **dict.fromkeys(("month", "1 month"), "monthly"),
@@ -24,6 +24,8 @@ _EVERY = {
 }
 _BY_WEEKDAY, _BY_DATE = ("weekly", "fortnightly"), ("monthly", "quarterly")
 _DAYS_IN_EVERY_MONTH = 28
+_LATEST_BARE_AFTERNOON = 6
+"""Nobody means three in the morning by "at 3"."""
 _HOW_OFTEN = "Say how often: `daily`, `weekdays`, `weekly`, `fortnightly`, `monthly` or `quarterly`."
 
 
@@ -105,6 +107,8 @@ def _time(words: list[str]) -> tuple[int, int]:
     figures = [_whole(word) for word in words if word != half]
     hour, minute = figures[0] if figures else 12, figures[1] if figures[1:] else 0
     require(0 <= hour < (13 if half else 24) and 0 <= minute < 60, "That is not a time on the clock.")
+    if not half and len(figures) == 1 and 1 <= hour <= _LATEST_BARE_AFTERNOON:
+        half = "pm"
     return {"am": hour % 12, "pm": hour % 12 + 12, "": hour}[half], minute
 
 

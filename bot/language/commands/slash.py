@@ -146,10 +146,12 @@ def _command(text: str, line: TextLine, moment: Moment) -> requests.Request | No
         return None
     rule, rest = str(phrase.tree.data), words[phrase.stop :]
     after = " ".join(line.mask[words[phrase.stop - 1].end :].split()).strip(": ")
+    if rule == "stop_check_in":
+        rule, after = "check_in", f"{after} off".strip()
     if rule == "check_in" and (check_in := _check_in(after)):
         return check_in
     could_be_title = len(rest) > 1 and not kind_asked(after) and words[0].text != "calc"
-    if rule in ("search", "calc"):
+    if rule in ("search", "calc", "check_in"):
         could_be_title = could_be_title and len(rest) > 3 and "?" in after
     if could_be_title and not rule.endswith("_prior") and intent.reads_as_question(line):
         return None
@@ -174,7 +176,7 @@ def _request(tree: Tree[Any], after: str, moment: Moment) -> requests.Request | 
             return _scores(after, moment)
         case "report", _:
             return report_on(after, moment)
-        case "check_in", _:
+        case "check_in" | "stop_check_in", _:
             tag, _, rest = after.partition(" ")
             return requests.ScheduleCheckIn(tag=tag, schedule=required_schedule(rest, "check in okr weekly"))
         case "save_prior", _:
@@ -233,10 +235,12 @@ def _digest(when: Tree[Any], zone: str | None) -> requests.ScheduleDigest:
 
 
 def _check_in(after: str) -> requests.Request | None:
-    """A tag, then perhaps a schedule or `off`. With no tag, it is about all of the open questions."""
-    after = after.strip(".! ")
-    found = _CHECK_IN.fullmatch(after)
-    for tag, rest in ("", after), (found["tag"].casefold(), found["rest"]) if found else ("", after):
+    """A tag, and perhaps a schedule or `off`, in either order. With no tag, it is about all questions."""
+    after = re.sub(r"(?i),? ?\b(?:please|now)$", "", after.rstrip(".!? "))
+    readings = [("", after)]
+    if found := _CHECK_IN.fullmatch(after):
+        readings += [(found["tag"], found["rest"]), (found["rest"].removeprefix("#"), found["tag"])]
+    for tag, rest in ((tag.casefold(), rest) for tag, rest in readings if " " not in tag):
         if not rest:
             return requests.CheckIn(tag=tag)
         if rest.lower() in (*_OFF, "stop", "never"):

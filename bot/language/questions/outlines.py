@@ -28,22 +28,35 @@ _FLAGS = ("", "hidden", "visible", "premortem")
 """The keys of the settings that need no value, and that of what comes before any setting."""
 _HAVE_SHORT_VALUES = ("closes", "kind", "unit", "scale", "hidden until")
 LINK = re.compile(r"(?:https?://|www\.)\S+")
-HIDING = r"(?:hid(?:den|e)|(?:private|secret|anonymous|confidential)(?:ly)?|blind|(?:do not|don'?t) show)"
+_NAMELESS = r"anon(?:ymous(?:ly)?)?|(?:no|without) names"
+HIDING = rf"(?:hid(?:den|e)|(?:private|secret|confidential)(?:ly)?|{_NAMELESS}|blind|(?:do not|don'?t) show)"
 _FORECASTS = "(?:forecasts?|answers|votes|predictions|results|guesses|question)"
 _WHAT = rf"(?: (?:it|this|them|the|all|our|everyone's|{_FORECASTS}))*"
-_HIDE = rf"(?:please |pls |and |but )?(?:(?:keep|make|mark|with){_WHAT} |{_FORECASTS} )?{HIDING}{_WHAT}"
+_HIDE = (
+    rf"(?:please |pls |and |but )?(?:(?:keep|make|mark|with){_WHAT} |{_FORECASTS}(?: are)? )?{HIDING}{_WHAT}"
+)
 _PERIOD = any_of(r"(?:week|work)?days? weeks? fortnight months? quarter (?:mon|tue|wed|thu|fri|sat|sun)\w*")
 _OFTEN = any_of("daily (?:bi)?weekly fortnightly monthly quarterly (?:week|mon|tues|wednes|thurs|fri)days")
 _EVERY = rf"(?:(?:every|each) (?:(?:other|second|two|[0-9]+) )?{_PERIOD}|(?:on )?{_OFTEN})\b"
-_REPEATS = r"(?:repeat(?:s|ed|ing)?|recur(?:s|ring)?|ask(?: it| this)?(?: again)?)(?: it| this)?"
+_REPEATS = (
+    r"(?:please )?(?:repeat(?:s|ed|ing)?|recur(?:s|ring)?|ask(?: it| this| me)?(?: again)?)(?: it| this)?"
+)
 _OPENING_SCHEDULE = re.compile(rf"(?i)(?:{_REPEATS} )?({_EVERY}(?:[^:,?]|:[0-9]){{0,30}})[:,] +(?=.*\?)")
+_OPENING_ANONYMOUS = re.compile(
+    rf"(?i)[(\[]?(?:{_NAMELESS})(?: question| round)?(?:[:\])] *| (?=will ))(?=\w.*\?)"
+)
+_TRIES_TO_REPEAT = re.compile(
+    r"(?i)[-( ]*(?:(?:please )?(?:repeat|recur)(?:s|ring|ing)?\b ?(?P<said>.{0,40}?)"
+    rf"|(?P<bare>(?:{_EVERY}|every|each|once a)\b.{{0,14}}?|on the .* (?:every|each) \w+))[.!) ]*"
+)
+"""Words after a question that are a try at a schedule. They are read or refused, and never join the title."""
 _SETTING = re.compile(
     rf"(?<![^\s?,;(])(?:(?P<key>{'|'.join(_KEYS)}) *+[:=]"
     # In "Pricing at scale: will it pay?" the word is part of the title.
     r"(?:(?<!scale:)|(?= *(?:plain|share|count|percent|proportion|whole|integer|\w+ *$)))"
     r"|(?P<criteria>(?=resolves? ++(?:if|iff|only|yes|no|when|once|to|as|by|on|per|according|based|using)\b))"
     r"|(?=(?P<link>only if|depends on) (?:not )?q[0-9]+(?:[ .]*$|,| and | is | [0-9]| hidden| \w+:))"
-    rf"|(?P<repeat>{_REPEATS} (?={_EVERY}|every |on the )|(?={_EVERY}(?![^?]*\?)))"
+    rf"|(?P<repeat>{_REPEATS} (?={_EVERY}|{_PERIOD}\b|every |on the )|(?={_EVERY}(?![^?]*\?)))"
     rf"|(?P<flag>{_HIDE} ++until\b:?|closes(?= )"
     rf"|(?:{_HIDE}(?:,? (?:please|pls|thanks|for now|rounds?))*|visible|(?:with a )?pre-?mortem)"
     rf"(?=[ ,;.!)]*+(?:$|[0-9~#]|\w+ *[:=]|"
@@ -137,6 +150,9 @@ def outline_of(typed: TextLine) -> Outline:
     line = TextLine.of(unquoted(typed.text[opening.end() if opening else 0 :]))
     end = _after_question_mark(line.mask) or _before_settings(line.mask)
     outline = Outline(line.words(0, end), line=typed)
+    if nameless := _OPENING_ANONYMOUS.match(outline.title):
+        outline.title = outline.title[nameless.end()].upper() + outline.title[nameless.end() + 1 :]
+        outline.settings |= {"hidden": "yes", "anonymous": "yes"}
     if (every := _OPENING_SCHEDULE.match(outline.title)) and schedule_in(every[1]):
         outline.title = outline.title[every.end()].upper() + outline.title[every.end() + 1 :]
         outline.set("repeat", every[1])
@@ -209,7 +225,7 @@ def _add_settings(outline: Outline, line: TextLine, start: int) -> None:
         if _is_setting(setting, key, line.mask[start : setting.start()]):
             _add(outline, key, line, start, setting.start())
             key, start = _key_of(setting), setting.end()
-            if "anonymous" in setting[0].lower():
+            if re.search(_NAMELESS, setting[0].lower()):
                 outline.settings["anonymous"] = "yes"
     _add(outline, key, line, start, len(line.text))
 
@@ -219,14 +235,8 @@ def _is_setting(setting: re.Match[str], open_key: str, so_far: str) -> bool:
     describes = _LEADS_TO_ADJECTIVE.search(so_far[-20:])
     if setting["key"] or (_SURELY_HIDES.match(setting[0]) and not describes):
         return True
-    if setting["repeat"] == "":  # nothing but "weekly" or "every Monday", which a reason may hold too
-        follows_a_value = re.search(r"(?:[0-9%]|[,;.] ?)$", so_far.rstrip()) or open_key in _HAVE_SHORT_VALUES
-        is_next = bool(follows_a_value and so_far.strip()) or (not so_far.strip() and open_key in _FLAGS)
-        return (
-            is_next
-            and open_key not in ("repeat", "options", "criteria", "tags")
-            and not re.search("(?i)because|since", so_far)
-        )
+    if setting["repeat"] == "":
+        return _is_bare_schedule(setting, open_key, so_far)
     if not setting["flag"]:
         return open_key != "criteria"
     ends_a_list = re.fullmatch(r"\D+, ", so_far) and re.fullmatch(f"(?!hid){HIDING}", setting[0])
@@ -237,6 +247,16 @@ def _is_setting(setting: re.Match[str], open_key: str, so_far: str) -> bool:
     if open_key in ("", "criteria", "forecast"):
         return not so_far.strip() or bool(re.search(r"(?i)(?:[0-9%,;. ]|[0-9][km]) $", so_far[-3:]))
     return bool(so_far.strip()) or open_key != "tags"
+
+
+def _is_bare_schedule(setting: re.Match[str], open_key: str, so_far: str) -> bool:
+    """Words such as "weekly" or "every Monday" may also be part of a reason, an option or a tag."""
+    if not so_far.strip():
+        return open_key in _FLAGS
+    if open_key == "tags":
+        return setting.string[setting.start() :].lower().startswith(("every", "each"))
+    follows_a_figure = re.search(r"[0-9%,;.] *$", so_far) and not re.search("(?i)because|since", so_far)
+    return open_key in _HAVE_SHORT_VALUES or bool(follows_a_figure and open_key in ("forecast", *_FLAGS))
 
 
 def _add(outline: Outline, key: str, line: TextLine, start: int, end: int) -> None:
@@ -273,7 +293,9 @@ def _add_unnamed(outline: Outline, value: str, mask: str) -> None:
         _add_unnamed(outline, value[tag.end() :], mask[tag.end() :])
     elif _is_forecast(mask, outline):
         outline.set("forecast", value.lstrip("-–—: ") if re.match("[-:] ", mask) else value)
-    elif mask.strip(".!()"):
+    elif repeats := _TRIES_TO_REPEAT.fullmatch(mask):
+        outline.set("repeat", repeats["said"] or repeats["bare"] or mask)
+    elif mask.strip(".!()-"):
         outline.title += f" {value}"
 
 

@@ -13,6 +13,7 @@ from bot.language.dates.words import MONTHS, WEEKDAYS, could_be_in_date, respell
 from bot.language.questions.titles import LIST, QUANTITY
 from bot.language.reading import Moment
 from bot.language.tokens.english import any_of, words_in
+from bot.language.tokens.text import masked
 
 _LONGEST_DATE = 9
 _MOST_TRIES = 12
@@ -145,16 +146,13 @@ def deadline_in(title: str, moment: Moment, year: str = "") -> float | None:
 
 
 def fixed_date_in(title: str) -> str:
-    """A date in a plain title that means the same day whenever it is read, as "Friday" does not.
+    """A date in a title that means the same day whenever it is read, as "Friday" does not.
 
     >>> fixed_date_in("Will v2 ship by March 31?"), fixed_date_in("Will we deploy by Friday 5pm?")
     ('March 31', '')
     """
-    fixed = (
-        date.written
-        for date in time_limits(title)
-        if re.match(f"{_YEARLY}|.*[0-9]{{4}}", respell(date.written))
-    )
+    written = (date.written for date in time_limits(masked(title)))
+    fixed = (each for each in written if re.match(f"{_YEARLY}|.*[0-9]{{4}}", respell(each)))
     return next(fixed, "")
 
 

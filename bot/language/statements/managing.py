@@ -86,6 +86,11 @@ def reason(clause: Clause) -> Built:
 
 def repeat(clause: Clause) -> Built:
     """`repeat every Monday`."""
+    require(
+        not re.match("(?i)anon|hidden", clause.after),
+        "A question can only be made that as it is asked. Ask it again, with that word at the end.",
+        "Will v2 ship by March 31? anonymous",
+    )
     plan = required_schedule(clause.said.mask[clause.end :].strip(), "repeat every Monday")
     return clause.built(s.Repeat(schedule=plan), until=len(clause.said.text))
 

@@ -1,9 +1,12 @@
 """The form in which someone updates or confirms all of their forecasts on a tag."""
 
+import math
+import re
+
 from bot.blocks import clip, escape, note, say
 from bot.language.messages import lines_in
 from bot.language.reading import Line
-from bot.language.statements.printing import written
+from bot.language.statements.printing import percent, written
 from bot.requests import StillMyView
 from bot.slack.forms.form import Field, Form, FormState, Values, blaming
 from bot.usecases import check_ins
@@ -14,7 +17,7 @@ from bot.usecases.turn import ReplyMode, Turn
 from bot.views.audience import Audience
 from bot.views.cards.controls import placeholder
 from bot.views.forms.fields import box
-from bot.views.routine.check_ins import about, open_with_tag
+from bot.views.routine.check_ins import nothing_open, open_with_tag
 from bot.views.routine.nudge import others_say
 from bot.views.words.figures import count, day
 from core import limits
@@ -22,16 +25,24 @@ from core import statements as s
 from core.question import Question
 from core.refusal import require
 
-_LONGEST = 500
+_UNCHANGED = re.compile(r"(?i)\W*(?:(?:the )?same|no change|unchanged|as before|still my view)\W*")
 
 
 def _last_forecast(audience: Audience, question: Question) -> str:
     """The viewer's standing forecast, as it could be typed."""
     if not (own := question.forecasts.get(audience.viewer or "")):
         return ""
+    if isinstance(belief := own.statement.belief, s.Shares):
+        return _all_but_the_rest(question.ask.options, belief.shares)
     store = audience.store
     act = Act(store, store.people.get(own.author), question.channel, TRIAL, audience.now)
-    return clip(written(own.statement, context_for(act, question, direct=True)), _LONGEST)
+    return written(own.statement, context_for(act, question, direct=True))
+
+
+def _all_but_the_rest(options: tuple[str, ...], shares: tuple[float, ...]) -> str:
+    """Shares without the last and its equals, which take what is left, so that one figure can be changed."""
+    named = [pair for pair in zip(options, shares, strict=False) if not math.isclose(pair[1], shares[-1])]
+    return ", ".join(f"{name}: {percent(share)}" for name, share in named or [(options[0], shares[0])])
 
 
 def _field(audience: Audience, question: Question) -> Field:
@@ -41,7 +52,7 @@ def _field(audience: Audience, question: Question) -> Field:
         f"The team says {team}" if team else "",
         "Anonymous" if question.ask.anonymous else "",
     )
-    element = box(placeholder(question), _last_forecast(audience, question), most=_LONGEST)
+    element = box(placeholder(question), _last_forecast(audience, question))
     label = audience.caption(f"Q{question.id} · {audience.title(question, 200)}", 220)
     return Field(f"Q{question.id}", label, element, " · ".join(filter(None, facts)), optional=True)
 
@@ -59,7 +70,7 @@ def check_in(state: FormState) -> Form:
     ids = open_with_tag(audience.store, audience.channel, tag)
     drawn = [int(name[1:]) for name in state.entered] or ids[: limits.QUESTIONS_PER_CHECK_IN]
     questions = list(audience.questions(drawn))
-    require(questions, f"There is nothing to check in on: this channel has no {about(tag)} that are open.")
+    require(questions, nothing_open(audience.channel, tag))
 
     def submit(turn: Turn, values: Values) -> None:
         changed, confirmed, ended = 0, 0, list[str]()
@@ -71,7 +82,7 @@ def check_in(state: FormState) -> Form:
             if text == state.prefilled[name] and question.id not in ids:
                 ended.append(name)
                 continue
-            is_same = text == _last_forecast(audience, question)
+            is_same = text == state.prefilled[name] or bool(_UNCHANGED.fullmatch(text))
             with blaming(name):
                 lines = (Line(StillMyView(), "still my view"),) if is_same else _lines(turn, question, text)
                 record(turn, open_question(turn, question.id), lines)

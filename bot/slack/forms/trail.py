@@ -8,7 +8,7 @@ from bot.language.examples import with_options
 from bot.language.reading import Line
 from bot.language.statements.printing import line_for
 from bot.language.tokens.text import typed
-from bot.slack.forms.form import Field, Form, FormState, Values, blaming
+from bot.slack.forms.form import Field, Form, FormState, Quote, Values, blaming
 from bot.slack.forms.kinds import forms_for
 from bot.slack.forms.phrasings import Phrasing, chosen, say
 from bot.usecases.act import Act
@@ -33,7 +33,8 @@ def _adding(
         meaning = phrasing.build(context, *phrasing.given(values))
         names = phrasing.names(context, *phrasing.given(values))
         said = line_for(meaning, BETWEEN_NAMES.join(filter(None, (names, label))), context)
-        return replace(said, text=f"{said.text} {state.quote.link}".strip())
+        link = "" if question.ask.anonymous else state.quote.link  # it would lead to a name
+        return replace(said, text=f"{said.text} {link}".strip())
 
     def submit(turn: Turn, values: Values) -> None:
         with blaming(phrasing.blamed):
@@ -69,6 +70,8 @@ def base_rate(state: FormState) -> Form:
 def evidence(state: FormState) -> Form:
     """Something seen, and how much it tells."""
     kind, quote = forms_for(state.question.ask), state.quote
+    if state.question.ask.anonymous:  # the words would tell whose message it was
+        quote = Quote(withheld=True)
     element = box("The load test passed", quote.words, tall=bool(quote.words), most=_LONGEST_LABEL)
     words = Field("words", "What did you see or learn?", element, scope=quote.scope)
     return _adding(state, "Add evidence", kind.evidence_example, words, kind.evidence_prompt, kind.evidence())

@@ -1,9 +1,10 @@
 """The rules that keep names off an anonymous question and a premortem, and ending their rounds."""
 
 from collections.abc import Sequence
+from types import UnionType
 
 from bot.language.reading import Line
-from bot.requests import UsePrecedents
+from bot.requests import RetractLine, Undo, UsePrecedents
 from bot.usecases.act import Act
 from bot.views.words.figures import count, local
 from core import limits, rounds
@@ -33,16 +34,23 @@ def require_named(question: Question, what: str) -> None:
     )
 
 
-def require_apart(question: Question, lines: Sequence[Line]) -> None:
-    """Refuse lines for the trail that would be posted together with something that has a name on it."""
-    if question.ask.anonymous and any(
-        isinstance(line.meaning, s.TrailLine | s.Remark | UsePrecedents) for line in lines
-    ):
-        for line in lines:
-            require(
-                not isinstance(line.meaning, s.Managing),
-                f"Nothing was recorded. `{line.text}` is posted with your name, so send it by itself.",
-            )
+def check_message(act: Act, question: Question, lines: Sequence[Line]) -> None:
+    """Refuse what would show whose an unnamed line is: taking it back in the thread, or named company."""
+    if not question.ask.anonymous:
+        return
+
+    def has(sort: type | UnionType) -> bool:
+        return any(isinstance(line.meaning, sort) for line in lines)
+
+    require(not (act.thread and has(Undo | RetractLine)), not_in_the_thread(question))
+    require(
+        not (has(s.Reveal) and has(s.NextRound)), "Reveal this round first, and start the next afterwards."
+    )
+    for line in lines if has(s.TrailLine | s.Remark | UsePrecedents | Undo | RetractLine) else ():
+        require(
+            not isinstance(line.meaning, s.Managing),
+            f"Nothing was recorded. `{line.text}` is posted with your name, so send it by itself.",
+        )
 
 
 def check(act: Act, question: Question, statement: s.Statement) -> None:
@@ -82,6 +90,12 @@ def check(act: Act, question: Question, statement: s.Statement) -> None:
                 question.status(act.at) == "open",
                 f"Q{id} takes no more forecasts, so it can have no more rounds.",
             )
+        case s.ChangeScale() if question.ask.anonymous:
+            require(
+                not question.forecasts and not question.rounds,
+                f"People have answered Q{id} without their names, so I cannot ask them about a new scale. "
+                "Ask it again as a new question.",
+            )
         case s.Premortem():
             require(not question.collects_risks, f"Q{id} has a premortem under way already.")
             require(not question.resolution, f"Q{id} has ended, so it is too late for a premortem.")
@@ -96,9 +110,14 @@ def _require_enough(people: int, what: str) -> None:
     )
 
 
-def revealing(question: Question) -> s.Reveal:
-    """What `reveal` records. For an anonymous question, that holds the round's forecasts."""
-    if not question.ask.anonymous:
-        return s.Reveal()
+def revealing(question: Question, now: float) -> s.Statement:
+    """What `reveal` means now: the end of a round, of the hiding of forecasts, or of a premortem."""
+    if question.collects_risks and not question.hidden(now) and not rounds.has_enough(question):
+        return s.RevealRisks()
+    return end_of_round(question) if question.ask.anonymous else s.Reveal()
+
+
+def end_of_round(question: Question) -> s.Reveal:
+    """The reveal of an anonymous question, which holds the round's forecasts."""
     noon = local(question.opened - DAY, question.zone).replace(hour=12, minute=0, second=0, microsecond=0)
     return rounds.revealing(question, noon.timestamp() / DAY)

@@ -88,20 +88,14 @@ class Draft(Batch):
                     start = self._base_rate_like(ids)
                     label = line.label or f"like {in_a_list([f'Q{id}' for id in ids])}"
                     self.add(start, number, replace(line, label=label))
-                case s.Reveal() if self.question.collects_risks and not self.question.hidden(self._act.at):
-                    self.add(s.RevealRisks(), None, line)
                 case s.Reveal():
-                    self.add(anonymity.revealing(self.question), None, line)
+                    self.add(anonymity.revealing(self.question, self._act.at), None, line)
                 case s.Repeat() as repeat:
                     self._repeat(repeat, line)
-                case s.Resolve(outcome=outcome) as resolve:
+                case s.Resolve() as resolve:
                     self.add(resolve, None, line)
-                    if (
-                        self.question.ask.anonymous
-                        and outcome != "ambiguous"
-                        and rounds.has_enough(self.question)
-                    ):
-                        self.append(anonymity.revealing(self.question))
+                    if resolve.outcome != "ambiguous" and rounds.has_enough(self.question):
+                        self.append(anonymity.end_of_round(self.question))
                 case Request():
                     pass
                 case statement:
@@ -126,7 +120,7 @@ class Draft(Batch):
 
     def _repeat(self, repeat: s.Repeat, line: Line) -> None:
         """Set or stop the schedule. A round needs a deadline, so a question without one gets one."""
-        plan = series.planned(self.question, repeat, self._act.at)
+        plan = series.planned(self.store, self.question, repeat, self._act.at)
         self.add(plan, None, line)
         if plan.schedule and self.question.closes is None and not self.question.resolution:
             self.append(s.Closes(at=plan.closes, zone=plan.schedule.zone or "UTC"))
@@ -194,6 +188,7 @@ class Draft(Batch):
             and entry.written <= self._act.written
             and not isinstance(entry.statement, s.Title | s.Criteria)
             and not arrows.is_arrowed(entry)
+            and not (self._act.thread and isinstance(entry.statement, s.Reason))
         ]
         require(own, f"You have nothing to undo on Q{self.before.id}.")
         last = max(own, key=lambda entry: entry.recency)

@@ -15,6 +15,7 @@ from bot.views.replies.receipts import told
 from bot.views.words.figures import percent
 from bot.views.words.values import terms_for
 from core.refusal import Refusal, require
+from core.statements import Reveal, RevealRisks
 from core.units import CHANCE
 
 
@@ -49,7 +50,8 @@ def preview(audience: Audience, id: int, lines: Sequence[Line]) -> list[Row]:
     )
     seen = draft.before.extended(draft.entries).seen_by(audience.viewer, audience.now)
     require(
-        seen.hidden(audience.now) == question.hidden(audience.now),
+        seen.hidden(audience.now) == question.hidden(audience.now)
+        and not any(isinstance(entry.statement, Reveal | RevealRisks) for entry in draft.entries),
         "That would reveal the forecasts, so it cannot be previewed.",
     )
     first = draft.entries[0].position

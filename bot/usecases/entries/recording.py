@@ -9,7 +9,7 @@ from bot.requests import Amend, Chart, DeleteQuestion, MyScore, PageRequest, Rec
 from bot.store.erasing import delete_question, erase_words, redraw
 from bot.store.jobs import Post, PostCard, React, ReadArrows
 from bot.store.posts import receipt_key
-from bot.usecases import recalculating, scheduling
+from bot.usecases import recalculating, recurring, scheduling
 from bot.usecases.act import Act
 from bot.usecases.announcing import announce_deletion
 from bot.usecases.entries import anonymity, confirming, edits, repeating, resuming, rules
@@ -61,7 +61,7 @@ def record(
             return
         lines = edits.revise(turn, draft, lines, earlier)
     resuming.take_up(turn, question, lines)
-    anonymity.require_apart(question, lines)
+    anonymity.check_message(turn, question, lines)
     draft.say(lines)
     confirming.ask_first(turn, question, lines, warned=warned)
     posted = False
@@ -70,6 +70,8 @@ def record(
         refresh_card(turn.store, question)
         posted = _acknowledge(turn, question, draft.entries, lines, edited=bool(earlier))
         follow_up(draft, question)
+        if question.series and question.resolution != draft.before.resolution:
+            recurring.pass_outcome_on(turn.store, question)
         if turn.mode is not ReplyMode.SILENT:
             repeating.look_for_repeats(turn.store, turn.route, question, draft.fresh)
         if turn.person.id in question.forecasts and turn.person.id not in draft.before.forecasts:
@@ -226,5 +228,6 @@ def _delete(turn: Turn, question: Question) -> None:
     rules.require_manager(turn, question, "delete this question")
     confirming.ask_before_deleting(turn, question)
     announce_deletion(turn, question)
+    recurring.before_deleting(turn.store, question)
     delete_question(turn.store, question)
     turn.tell(say(f"Q{question.id} is deleted."))

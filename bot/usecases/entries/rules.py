@@ -139,7 +139,8 @@ def _check_resolve(act: Act, question: Question, resolve: s.Resolve) -> None:
 
 
 def _check_managing(act: Act, question: Question, statement: s.Statement) -> None:
-    require_manager(act, question, "change this question")
+    managed = series.newest_round(act.store, question) if isinstance(statement, s.Repeat) else question
+    require_manager(act, managed, "change this question")
     alike = (e for e in question.entries if type(e.statement) is type(statement))
     require(
         all(entry.written <= act.written or entry.position in question.retracted for entry in alike),
@@ -150,8 +151,6 @@ def _check_managing(act: Act, question: Question, statement: s.Statement) -> Non
             require(
                 question.resolution, f"Q{question.id} is not resolved. To move its deadline, use `closes`."
             )
-        case s.Repeat():
-            series.check(act, question, statement)
         case s.Reveal() if not question.ask.anonymous:
             require(question.hidden(act.at), f"The forecasts on Q{question.id} are not hidden.")
         case s.Owner(user=user):

@@ -47,7 +47,10 @@ def controls(audience: Audience, question: Question) -> list[Json]:
     additions.append(command_button("Look at similar questions", f"Q{id} similar questions"))
     if not question.collects_risks:
         additions.append(command_button("Start a premortem", f"Q{id} premortem"))
-    buttons = [menu(*additions, caption="Add a reason"), why]
+    buttons = [
+        menu(*additions, caption="Add evidence now" if question.ask.anonymous else "Add a reason"),
+        why,
+    ]
     more = [chart, command_button("Withdraw my forecast", f"Q{id} withdraw")]
     if question.hidden(audience.now) and not question.ask.anonymous:
         buttons.append(command_button("Reveal", f"Q{id} reveal"))

@@ -14,6 +14,7 @@ from bot.views.words.values import Amounts
 from core import inference, linked_parts, quantity
 from core import statements as s
 from core.base_rates import Opening
+from core.entry import NOBODY
 from core.inference import Reading
 from core.question import Question
 from core.refusal import Refusal
@@ -79,7 +80,8 @@ def _classes(question: Question, opening: Opening) -> Iterator[str]:
         source = line.statement.source
         if len(line.statement.adjustments) >= MANY_ADJUSTMENTS:
             yield f"e{line.number} is adjusted again and again, which lets bias in. Try other past cases."
-        if isinstance(source, s.Counts) and source.cases < TINY_CLASS and line.number not in helped:
+        needs_help = line.number not in helped and line.author != NOBODY  # a series' record grows by itself
+        if isinstance(source, s.Counts) and source.cases < TINY_CLASS and needs_help:
             cases = f"only {count(source.cases, 'case')}" if source.cases else "a first guess alone"
             yield f"e{line.number} rests on {cases}. Are there more, even if they are less alike?"
     starts = [(anchor.p, f"e{anchor.line.number} says") for anchor in opening.anchors]
@@ -123,11 +125,12 @@ def hints(wording: Wording) -> Iterator[str]:
     if bound := held(opening):
         yield bound
     if team is not None and trail is not None and question.kind.distance(team, trail) > 1 + 1e-9:
-        yield "The team is far from its own written reasons. What does it know that is not in the thread?"
+        yield "The team is far from its own written reasons. What does it know that is not written down?"
     if not question.trail.starts:
         waiting = "The evidence needs a starting point. " if question.trail.lines else ""
+        where = "box" if question.ask.anonymous else "thread"
         example = for_options(question, wording.terms.way_in.history)
-        yield f"{waiting}How did similar cases turn out? Say so in the thread: “{example}”."
+        yield f"{waiting}How did similar cases turn out? Say so in the {where}: “{example}”."
     elif opening:
         yield from _classes(question, opening)
         yield from _balance(wording)

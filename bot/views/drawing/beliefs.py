@@ -56,7 +56,7 @@ def beliefs_of(question: Question) -> list[Belief]:
     if question.latest.trail is not None and (found := quantity.infer(question.trail, scale)):
         if question.trail.evidence:
             shapes.append(("Prior", MUTED, found.prior))
-        shapes.append(("Trail", TRAIL, found.posterior))
+        shapes.append(("Reasons", TRAIL, found.posterior))
     if question.latest.team is not None:
         ranges = question.pooled
         cuts = question.trail if team_is_narrowed(question) else None

@@ -22,11 +22,11 @@ from core.entry import DAY
 
 MEANINGS = {
     "Prior": "Prior: before the evidence",
-    "Trail": "Trail: what the written reasons add up to",
+    "Reasons": "Reasons: what the written ones add up to",
     "Team": "Team: everyone's forecasts, pooled",
 }
 _OPTION_IN_GISTS = 30
-_SECTION = re.compile(" · (?=Team |Trail )")
+_SECTION = re.compile(" · (?=Team |Written )")
 _TIMES_SHOWN_UNDER = 4  # days
 
 

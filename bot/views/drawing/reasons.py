@@ -11,7 +11,7 @@ from core.moves import Step, is_passed_on, steps
 from core.question import Question
 from core.statements import Follow, StartingPoint
 
-HEADING = "What moved the trail most"
+HEADING = "The reasons that counted most"
 _MOST = 5
 _ONE_LINE = 34  # characters
 

@@ -148,7 +148,7 @@ def _options(canvas: Canvas) -> dict[int, str]:
 def draw(canvas: Canvas) -> Figure:
     """The team and the trail over time: together for yes/no, and a panel each for a choice."""
     question, clock, options = canvas.question, Clock(canvas.terms), _options(canvas)
-    sides = (("Trail", 1, TRAIL), ("Team", 0, TEAM))
+    sides = (("Reasons", 1, TRAIL), ("Team", 0, TEAM))
     curves = [
         (name, curve, colour) for name, side, colour in sides if (curve := _curve(question, side, clock))
     ]
@@ -161,7 +161,7 @@ def draw(canvas: Canvas) -> Figure:
     key = {}
     for index, (name, curve, colour) in enumerate(curves):
         if options:
-            panels[index].set_title(MEANINGS[name], pad=14 if name == "Trail" else 4)
+            panels[index].set_title(MEANINGS[name], pad=14 if name == "Reasons" else 4)
             for layer, (option, label) in enumerate(options.items()):
                 key[option] = _plot(panels[index], curve, option, OPTION_COLOURS[layer], layer), label
         else:

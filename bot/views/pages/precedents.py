@@ -31,8 +31,13 @@ from core.results import known_at
 
 _FEWEST = 2
 _SPELLED_OUT = 4
+_IN_DAYS = 100
 _NEW_FOR = 3 * DAY
 """For how long a card warns that another question asks the same."""
+
+
+def _days(days: float) -> str:
+    return count(round(days), "day") if days < _IN_DAYS else duration(days)
 
 
 def outcome_of(audience: Audience, question: Question) -> str:
@@ -54,7 +59,7 @@ def _record(audience: Audience, question: Question, start: s.Statement) -> str:
             winners = in_a_list([f"{clip(name, 30)} won {n:g}" for n, name in wins if n])
             return f"Of {sum(counts):g} like this, {winners}."
         case s.NumberStart(source=s.PastCases(cases=cases, origin=origin)):
-            spell = duration if origin else terms_for(question, audience.now).outcome
+            spell = _days if origin else terms_for(question, audience.now).outcome
             verb = "took" if origin else "came out at"
             if len(cases) <= _SPELLED_OUT:
                 return f"{len(cases)} like this {verb} {in_a_list([spell(each) for each in cases])}."
@@ -71,7 +76,7 @@ def _lateness(earlier: Sequence[Question]) -> Row:
     ):
         if found:
             typically = "typically " if found.late > 1 else ""
-            return [f"🐢 {found.late} of {found.questions} {what}, {typically}by {duration(found.days)}."]
+            return [f"🐢 {found.late} of {found.questions} {what}, {typically}by {_days(found.days)}."]
     return []
 
 

@@ -9,6 +9,7 @@ from bot.blocks import (
     Row,
     actions,
     bold,
+    clip,
     command_button,
     form_button,
     italic,
@@ -20,7 +21,7 @@ from bot.blocks import (
 )
 from bot.requests import ShowReasons
 from bot.views.audience import Audience
-from bot.views.words.figures import count, day
+from bot.views.words.figures import count, day, percent
 from bot.views.words.values import terms_for
 from core import limits
 from core import statements as s
@@ -28,6 +29,7 @@ from core.entry import AnyEntry, Entry
 from core.question import Question
 
 WHO_CAN_SEE = "No name is shown here, now or later. Whoever runs this bot's server can see who said what."
+_TOO_FEW = f"Fewer than {limits.FEWEST_UNNAMED} people answered, so their forecasts stay hidden."
 _ON_A_CARD, _ON_A_PAGE = 3, 12
 _LAST_ROUNDS = 3
 _SPELLED_OUT = 9
@@ -36,11 +38,12 @@ _SPELLED_OUT = 9
 def spread(audience: Audience, question: Question, beliefs: Sequence[s.Belief]) -> str:
     """A round's forecasts from one end to the other: all of them, or if they are many, an even sample."""
     terms = terms_for(question, audience.now)
-    values = sorted(
-        map(question.kind.value, beliefs), key=lambda value: next(iter(terms.curves(value).values()))
-    )
+    values = sorted(map(question.kind.value, beliefs), key=terms.height)
     shown = min(len(values), _SPELLED_OUT)
-    sample = (values[round(n * (len(values) - 1) / max(shown - 1, 1))] for n in range(shown))
+    sample = [values[round(n * (len(values) - 1) / max(shown - 1, 1))] for n in range(shown)]
+    if question.ask.options:  # everyone's chance of the option that leads
+        leader = clip(next(iter(terms.curves(values[0]))), 30)
+        return f"{leader} " + "  ·  ".join(percent(terms.height(value) / 100) for value in sample)
     return "  ·  ".join(map(terms.short, sample))
 
 
@@ -60,12 +63,10 @@ def _how_views_moved(audience: Audience, question: Question) -> Iterator[Row]:
 def _collecting(audience: Audience, question: Question) -> Row:
     title = f"Anonymous round {len(question.rounds) + 1}" if question.rounds else "Anonymous"
     missing, until = limits.FEWEST_UNNAMED - question.answer_count, question.ask.hidden_until
+    if missing > 0 and question.status(audience.now) == "closed":
+        return ["🎭 ", bold(f"{title}."), f" {_TOO_FEW}"]
     if missing > 0:
-        end = (
-            f"at least {missing} more people have answered"
-            if missing > 1
-            else "at least 1 more person has answered"
-        )
+        end = f"at least {count(missing, 'more person has', 'more people have')} answered"
     elif until and until > audience.now and not question.rounds:
         end = day(until, question.zone, audience.now)
     else:
@@ -84,7 +85,8 @@ def standing(audience: Audience, question: Question) -> list[Row]:
     if question.hidden(audience.now):
         return [_collecting(audience, question)]
     if not question.rounds:
-        return [[f"🎭 Fewer than {limits.FEWEST_UNNAMED} people answered, so their forecasts stay hidden."]]
+        is_enough = question.answer_count >= limits.FEWEST_UNNAMED
+        return [["🎭 The answers have not been revealed." if is_enough else f"🎭 {_TOO_FEW}"]]
     waiting = f"{count(question.answer_count, 'answer')} since then will show at the next reveal."
     return [
         *_how_views_moved(audience, question),
@@ -104,15 +106,15 @@ def _a_few(audience: Audience, question: Question, reveal: AnyEntry, what: str) 
 
 def premortem(audience: Audience, question: Question) -> list[Row]:
     """The call for risks, or a few of those that have been revealed."""
-    if question.collects_risks:
+    if question.collects_risks and not question.resolution:
         so_far = f"{count(question.risk_count, 'person has', 'people have')} answered"
         return [
-            ["⚰️ ", bold("Premortem."), " Imagine that this has gone badly wrong. What caused it?"],
+            ["🔮 ", bold("Premortem."), " Imagine that this has gone badly wrong. What caused it?"],
             [italic(f"{so_far}. Risks are shown without names, once at least {limits.FEWEST_UNNAMED} have.")],
         ]
     if question.premortems:
         return [
-            ["⚰️ ", bold("The premortem's risks")],
+            ["🔮 ", bold("The premortem's risks")],
             *_a_few(audience, question, question.premortems[-1], "risk"),
         ]
     return []
@@ -134,7 +136,11 @@ def on_card(audience: Audience, question: Question) -> list[Json]:
         buttons.append(command_button("Next round", f"Q{id} next round"))
     if _revealed(audience, question):
         buttons.append(command_button("Read them all", f"Q{id} show reasons"))
-    if question.ask.anonymous and question.resolution:
+    if (
+        question.ask.anonymous
+        and question.resolution
+        and question.resolution.statement.outcome != "ambiguous"
+    ):
         buttons.append(command_button("My score", f"Q{id} my score"))
     lines = premortem(audience, question)
     return [
@@ -159,7 +165,7 @@ def show_reasons(audience: Audience, question: Question, look: ShowReasons) -> M
     """One page of the unnamed reasons and risks."""
     found = _revealed(audience, question)
     if not found:
-        return say(f"Q{question.id} has no unnamed reasons or risks to show now. `why` shows its trail.")
+        return say(f"Q{question.id} has no unnamed reasons or risks to show now. `why` shows the others.")
     pages = math.ceil(len(found) / _ON_A_PAGE)
     page, lines, last = min(look.page, pages), list[Row](), ""
     for title, words in found[(page - 1) * _ON_A_PAGE : page * _ON_A_PAGE]:

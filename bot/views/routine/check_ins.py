@@ -1,6 +1,7 @@
 """Check-ins: the call to update all of one's forecasts on a tag, and the table of how they moved."""
 
 import math
+import re
 from collections.abc import Sequence
 
 from bot.blocks import (
@@ -33,13 +34,19 @@ from core.moves import NOTICEABLE, as_of
 from core.question import Question
 
 _LISTED = 10
-_TITLE = 34
+_TITLE = 30
 _NONE = "–"
 
 
 def about(tag: str) -> str:
     """The questions that a check-in covers."""
     return f"questions tagged {tag}" if tag else "questions"
+
+
+def nothing_open(channel: str, tag: str) -> str:
+    """Why there can be no check-in."""
+    where = " Type it in the channel that has them." if channel.startswith("D") else ""
+    return f"There is nothing to check in on: this channel has no {about(tag)} that are open.{where}"
 
 
 def open_with_tag(store: Store, channel: str, tag: str) -> list[int]:
@@ -73,8 +80,7 @@ def _call(audience: Audience, channel: str, tag: str) -> Message | None:
 
 def check_in(audience: Audience, look: CheckIn) -> Message:
     """Where the command cannot open the form by itself, the button that does."""
-    none = f"There is nothing to check in on: this channel has no {about(look.tag)} that are open."
-    return _call(audience, audience.channel, look.tag) or say(none)
+    return _call(audience, audience.channel, look.tag) or say(nothing_open(audience.channel, look.tag))
 
 
 def call(audience: Audience, look: CheckInCall) -> Message | None:
@@ -102,14 +108,14 @@ def _value(question: Question | None, at: float) -> Value | None:
 
 
 def _change(then: Question | None, now: Question, look: CheckInTable) -> str:
-    before, after = _value(then, look.since), _value(now, look.until)
-    if now.resolution:
-        return "✓"
-    if before is None or after is None or now.kind.move_size(before, after) < NOTICEABLE:
+    """Which way it has moved, if noticeably. On a choice, that is for the option that leads now."""
+    before, after, terms = _value(then, look.since), _value(now, look.until), terms_for(now, look.until)
+    if now.resolution or before is None or after is None or now.kind.move_size(before, after) < NOTICEABLE:
         return ""
-    terms = terms_for(now, look.until)
-    was, is_ = (next(iter(terms.curves(value).values())) for value in (before, after))
-    return "▲" if is_ > was else "▼"
+    is_up = terms.height(after) > terms.height(before)
+    if now.kind.can_happen_any_day(()):
+        return "later" if is_up else "sooner"
+    return "▲" if is_up else "▼"
 
 
 def _chance(question: Question | None, at: float) -> float | None:
@@ -130,7 +136,10 @@ def _roll_up(pairs: Sequence[tuple[Question | None, Question]], look: CheckInTab
         return []
     total, before = sum(now for _, now in chances), [then for then, _ in chances if then is not None]
     was = f", against {sum(before):.1f} last time" if len(before) == len(chances) else ""
-    return [bold(f"About {total:.1f} of {len(chances)} are expected to come true"), f"{was}."]
+    return [
+        bold(f"About {total:.1f} of {len(chances)} yes/no questions are expected to come true"),
+        f"{was}.",
+    ]
 
 
 def _is_current(question: Question, look: CheckInTable) -> bool:
@@ -150,7 +159,7 @@ def table(audience: Audience, look: CheckInTable) -> Message | None:
     zone = pairs[0][1].zone
     cells = [["", day(look.since, zone, look.until), "Now", ""]]
     for then, now in pairs[:most]:
-        name = audience.caption(f"Q{now.id} {audience.title(now)}", _TITLE)
+        name = audience.caption(f"Q{now.id} {re.sub('^Will (we )?', '', audience.title(now))}", _TITLE)
         cells.append([name, _cell(then, look.since), _cell(now, look.until), _change(then, now, look)])
     title = "Check-in" + (f": #{look.tag}" if look.tag else "")
     answered = f"{look.answered:,} of {count(look.asked, 'person', 'people')} answered."

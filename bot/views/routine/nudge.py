@@ -58,7 +58,7 @@ def second_look(audience: Audience, question: Question, *more: Json) -> list[Jso
         said = [*said, f". That gave {percent(gone, certain=True)} to what has now been ruled out."]
     elif reason == "moved":
         move = bold(shift(words, trail_after(question, forecast), question.latest.trail))
-        said = [*said, ". Since then the evidence trail has moved: ", move, "."]
+        said = [*said, ". Since then the written reasons have moved: ", move, "."]
     else:
         team = others_say(audience, question)
         said = [*said, f" on {day(forecast.sent, question.zone, now)}.", team and f" The team says {team}."]

@@ -4,6 +4,7 @@ from itertools import islice
 
 from bot.blocks import Json, Message, Row, actions, clip, command_button, message, rows
 from bot.language.commands import schedules
+from bot.language.questions.title_dates import fixed_date_in
 from bot.store.timers import AskAgain
 from bot.views.audience import Audience
 from bot.views.words.figures import day
@@ -20,7 +21,7 @@ def _plan(audience: Audience, question: Question) -> Repeat | None:
     """The schedule that now stands for a question's series, whichever round it was set on."""
     if question.repeat is None:
         return None
-    id = audience.store.catalogue.latest_plan(question.channel, question.repeat.statement.series)
+    id = audience.store.catalogue.latest_plan(question.channel, question.series)
     setter = next(audience.questions([id or question.id]), question)
     return (setter.repeat or question.repeat).statement
 
@@ -60,7 +61,6 @@ def on_card(audience: Audience, question: Question) -> list[Json]:
         state, buttons = "Paused.", [actions([_resume(question, plan.schedule)])]
     else:
         every = schedules.written(plan.schedule).partition(" at ")[0]
-        buttons = [actions([command_button("Stop repeating", f"Q{question.id} stop repeating")])]
         state = f"Asked {every}. Next on {day(timer.due, plan.schedule.zone or 'UTC', audience.now)}."
     return [rows([f"🔁 {state}"], _outcomes(audience, [id for id in ids if id < question.id])), *buttons]
 
@@ -70,9 +70,12 @@ def paused(audience: Audience, question: Question) -> Message | None:
     plan = _plan(audience, question)
     if plan is None or plan.schedule is None or not plan.paused:
         return None
-    cause = (
-        "Nobody has answered the last three rounds" if question.title.label else "Its title has been erased"
-    )
+    if date := fixed_date_in(question.title.label):
+        cause = f"Its title now names {date}, which would be wrong next time"
+    elif question.title.label:
+        cause = "Nobody has answered the last three rounds"
+    else:
+        cause = "Its title has been erased"
     words = f" {cause}, so I have paused Q{question.id} and will not ask it again until you say."
     return message(
         [audience.mention(question.owner), words], then=[actions([_resume(question, plan.schedule)])]

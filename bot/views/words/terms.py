@@ -28,7 +28,7 @@ class Terms(ABC):
     team_method = pooling.METHOD
     likely = ""
     """What follows the team's answer, if the figure alone does not say what it is."""
-    trail_name = "Trail"
+    trail_name = "Written reasons"
     no_answer = "No forecasts yet"
     no_start = "it will count once someone says how similar cases turned out"
     trail_label = "written reasons "
@@ -58,6 +58,10 @@ class Terms(ABC):
     @abstractmethod
     def curves(self, value: Any) -> dict[str, float]:
         """A value as the named heights that a history chart follows."""
+
+    def height(self, value: Any) -> float:
+        """A value as one number: the chance of yes or of the leading option, or the median."""
+        return next(iter(self.curves(value).values()))
 
     @abstractmethod
     def rank(self, value: Any) -> float:

@@ -136,7 +136,7 @@ class Amounts(Terms):
             return parts
         latest = self.question.trail.having(Estimate)[-1:]
         raw = [f"raw estimate {self.amount(line.statement.value)}" for line in latest]
-        return [*raw, *parts, f"trail's mean {means.briefly(self.question, trail)}"]
+        return [*raw, *parts, f"reasons' mean {means.briefly(self.question, trail)}"]
 
     def mean(self, value: Interval) -> str:
         """A sentence about the trail's mean, where that is of use."""

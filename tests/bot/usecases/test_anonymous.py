@@ -271,3 +271,75 @@ def test_the_form_asks_an_anonymous_question(team):
     team.ana.modal.fill("Question", ASK).fill("People's forecasts are", "Anonymous").submit()
     assert team.question(team.slack.cards(team.channel)[0]).ask.anonymous
     assert f"{ASK} anonymous" in team.told(team.ana)
+
+
+def test_a_preview_reveals_nothing_between_rounds(team):
+    card = team.ask(f"{ASK} anonymous")
+    answer(team, card)
+    team.run(team.ana, "Q1 reveal")
+    answer(team, card, dict.fromkeys(ANSWERS, "5%"))
+    assert "cannot be previewed" in team.run(team.ana, "Q1 what if reveal")
+    team.wait(days=100)
+    assert "cannot be previewed" in team.run(team.dee, "Q1 what if resolve yes")
+
+
+def test_the_shortcut_carries_neither_the_words_nor_the_link_of_its_message(team):
+    card = team.ask(f"{ASK} anonymous")
+    team.cy.shortcut("use_as_evidence", team.cy.post(team.channel, "Quokka is out of money"))
+    assert "Quokka" not in team.cy.modal.fill("question", "Q1").words
+    team.cy.modal.fill("What did you see", "money trouble").fill("answer is yes", "20%").fill(
+        "answer is no", "60%"
+    ).submit()
+    assert "money trouble" in team.receipts(card)[-1] and "archives" not in team.receipts(card)[-1]
+
+
+@pytest.mark.parametrize("text", ["undo", "retract e1"])
+def test_nothing_unnamed_is_taken_back_in_the_thread(team, text):
+    card = team.ask(f"{ASK} anonymous")
+    team.cy.type_in(card, "evidence 3x against the lead is quitting")
+    team.cy.reply(card, text)
+    assert "everyone can see who wrote" in team.told(team.cy) and team.question(card).trail.lines
+
+
+def test_a_reason_goes_with_a_withdrawn_or_restated_forecast(team):
+    card = team.ask(f"{ASK} anonymous")
+    for text in "10% because Tapir is useless", "withdraw":
+        team.ben.type_in(card, text)
+    answer(team, card, {"sigrid": "1% because Urchin is late"})
+    answer(team, card)
+    team.run(team.slack.person("quentin"), "Q1 still my view")
+    team.talk(card, "ana: reveal the answers")
+    assert sorted(re.findall("• because (.*)", card.words)) == ["Quokka", "Raccoon", "Stoat"]
+
+
+def test_a_choice_shows_everyones_chance_of_one_option(team):
+    card = team.ask("Who wins? options: Acme, Globex, Other anonymous")
+    answer(team, card, {"ben": "Acme 20%", "cy": "Acme 70%", "dee": "Acme 90%"})
+    team.run(team.ana, "Q1 reveal")
+    assert "unnamed: Acme 20%  ·  70%  ·  90%" in card.words
+
+
+def test_the_scale_cannot_change_under_unnamed_answers(team):
+    card = team.ask("What will the margin be? anonymous")
+    team.ben.type_in(card, "-50 to -20")
+    assert "Ask it again" in team.run(team.ana, "Q1 scale count")
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        "Will it ship? anon",
+        "Will it ship? no names",
+        "Anonymous: will it ship?",
+        "Will it ship? Answers are anonymous",
+    ],
+)
+def test_other_ways_to_ask_for_it(team, asked):
+    card = team.ask(asked)
+    assert team.question(card).ask.anonymous and card.text.startswith("Q1 · Will it ship? ·")
+    assert "in the thread:" not in card.words
+
+
+def test_a_question_that_was_asked_with_names_keeps_them(team):
+    team.ask(ASK)
+    assert "Ask it again" in team.run(team.ana, "Q1 make this anonymous")

@@ -70,6 +70,7 @@ def test_with_nothing_to_check_in_on_it_says_so(team):
     for text in "check in okr", "check in okr weekly":
         assert "no questions tagged okr that are open" in team.run(team.ana, text)
     assert "no regular check-in" in team.run(team.ana, "check in okr off")
+    assert "not a schedule" in team.run(team.ana, "check in okr tomorrow")
 
 
 def test_a_weekly_check_in_takes_one_click_and_one_form_and_ends_in_one_table(team, okrs):
@@ -86,7 +87,7 @@ def test_a_weekly_check_in_takes_one_click_and_one_form_and_ends_in_one_table(te
     row = next(line for line in first.words.splitlines() if line.startswith("Q1"))
     assert row.split()[-3:] == [f"{before:.0%}", f"{after:.0%}", "▲"]
     total = after + team.question(okrs[1]).latest.team
-    assert f"About {total:.1f} of 2 are expected to come true, against" in first.words
+    assert f"About {total:.1f} of 2 yes/no questions are expected to come true, against" in first.words
 
     team.talk(okrs[1], "ana: resolve yes")
     team.wait(until="2031-01-20T09:00:01+00:00")
@@ -133,6 +134,40 @@ def test_hidden_forecasts_stay_out_of_the_form_and_the_table(team):
     assert "%" not in tables(team)[0].words and "hidden" in tables(team)[0].words
 
 
+def test_a_box_left_alone_never_undoes_a_newer_forecast(team, okrs):
+    team.ben.command(team.channel, "check in okr")
+    team.talk(okrs[1], "ben: 20%")
+    team.ben.modal.fill("Q1", "no change").submit()
+    assert team.forecasts(okrs[1])["ben"] == 0.2 and "0 forecasts updated" in team.told(team.ben)
+
+
+def test_one_figure_of_a_choice_can_be_changed_alone(team):
+    card = team.ask("Who wins? options: Red, Blue, Green tags: okr")
+    team.talk(card, "ben: Red 40%")
+    team.ben.command(team.channel, "check in okr")
+    (shown,) = boxes(team.ben.modal)
+    team.ben.modal.fill("Q1", shown.replace("40", "60")).submit()
+    assert team.forecasts(card)["ben"] == pytest.approx((0.6, 0.2, 0.2))
+
+
+def test_people_count_though_the_question_closes_first_but_not_if_they_have_left(team):
+    team.talk(team.ask("Will we deploy by Friday 5pm? tags: okr"), "ben: 50%", "cy: 60%", "dee: 70%")
+    team.run(team.ana, "check in okr every Friday")
+    team.channel.members.discard(team.dee.id)
+    team.wait(days=2)
+    team.ben.click(team.ben.dms[-1], "Check in")
+    team.ben.modal.submit()
+    team.wait(days=1)
+    assert "1 of 2 people answered" in tables(team)[0].words
+
+
+def test_a_recurring_question_is_sent_to_those_who_forecast_its_last_round(team):
+    team.talk(team.ask("Will we ship this week? repeat weekly tags: ops"), "ben: 50%")
+    team.run(team.ana, "check in ops weekly")
+    team.wait(days=5)
+    assert "Q2 Will we ship this week?" in team.ben.dms[-1].words
+
+
 def test_home_updates_a_forecast_in_place(team, okrs):
     team.run(team.ana, "check in okr weekly")
     team.ben.open_home()
@@ -158,6 +193,9 @@ def test_home_updates_a_forecast_in_place(team, okrs):
             "check in okr, every Friday at 3pm",
             ScheduleCheckIn(tag="okr", schedule=Schedule(every="weekly", day=5, hour=15)),
         ),
+        ("check in okr please", CheckIn(tag="okr")),
+        ("check in weekly okr?", ScheduleCheckIn(tag="okr", schedule=Schedule(every="weekly"))),
+        ("stop check in okr", ScheduleCheckIn(tag="okr", schedule=None)),
         ("check in okr off", ScheduleCheckIn(tag="okr", schedule=None)),
         ("Check in rate above 80% by March?", AskQuestions(text="Check in rate above 80% by March?")),
     ],

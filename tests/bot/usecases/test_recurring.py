@@ -75,6 +75,81 @@ def test_each_round_is_asked_on_time_with_its_own_deadline(team, asked, days, ro
     assert [">".join(each) for each in run_days(team, days)] == rounds
 
 
+@pytest.mark.parametrize(
+    ("asked", "days", "last"),
+    [
+        ("Will we hit plan this month? 50% repeat weekly", 30, "Mon Feb 03 09:00>Sat Mar 01 00:00"),
+        ("Will we deploy today? 50% repeat weekly", 6, "Mon Jan 13 09:00>Tue Jan 14 00:00"),
+        ("Will we ship this week? 50% every other Monday", 13, "Mon Jan 20 09:00>Mon Jan 27 00:00"),
+        ("Will payroll run by the 28th? 50% repeat monthly", 25, "Sat Feb 01 09:00>Sat Mar 01 00:00"),
+        ("Will it run? 50% closes: Jan 31 5pm repeat monthly", 53, "Sat Mar 01 09:00>Mon Mar 31 17:00"),
+        ("Will it run? 50% closes: Jan 24 repeat Friday at 3", 3, "Fri Jan 17 15:00>Sat Feb 01 00:00"),
+    ],
+)
+def test_a_deadline_follows_the_title_or_else_the_first_one(team, asked, days, last):
+    first = team.question(team.ask(asked))
+    rounds = run_days(team, days + 7)
+    assert last in map(">".join, rounds)
+    deadlines = [clock(first.closes), *(closes for _, closes in rounds)]
+    assert len(set(deadlines)) == len(deadlines) > 1
+
+
+@pytest.mark.parametrize(
+    ("words", "every", "day"),
+    [
+        ("repeat Friday", "weekly", 5),
+        ("repeat bi-weekly", "fortnightly", 1),
+        ("(weekly)", "weekly", 1),
+        ("- weekly", "weekly", 1),
+        ("#ops weekly", "weekly", 1),
+        ("tags: ops every Tuesday", "weekly", 2),
+        ("once a week", "weekly", 1),
+        ("every morning", "daily", 1),
+        ("every business day", "weekdays", 1),
+        ("ask me every Friday", "weekly", 5),
+        ("please repeat this weekly", "weekly", 1),
+        ("on the 1st of every month", "monthly", 1),
+        ("repeat at the end of each month", "monthly", 31),
+    ],
+)
+def test_schedules_as_people_type_them(team, words, every, day):
+    question = team.question(team.ask(f"Will the build pass? {words}"))
+    plan = question.repeat.statement.schedule
+    assert (question.title.label, plan.every, plan.day) == ("Will the build pass?", every, day)
+
+
+def test_a_new_schedule_keeps_rounds_open_until_the_next(team):
+    team.ask("Will the build pass? 50% weekly")
+    run_days(team, 6)
+    team.talk(cards(team)[-1], "ana: repeat every Friday")
+    assert run_days(team, 4) == [("Fri Jan 17 09:00", "Fri Jan 24 09:00")]
+
+
+def test_a_stopped_series_stays_stopped_when_its_last_round_is_deleted(team):
+    first = team.ask(WEEKLY)
+    team.wait(days=6)
+    team.talk(cards(team)[-1], "ana: stop recurring")
+    team.run(team.ana, "Q2 delete question")
+    team.ana.click(team.ana.whispers[-1], "Delete Q2")
+    team.talk(first, "ana: resolve yes")
+    assert run_days(team, 10, answering=False) == [] and "no longer repeats" in first.words
+
+
+def test_a_series_belongs_to_the_owner_of_its_newest_round(team):
+    team.ask(WEEKLY)
+    team.wait(days=6)
+    team.talk(cards(team)[-1], "ana: owner @ben")
+    assert "Only the asker" in team.run(team.ana, "Q1 stop repeating")
+    assert "stopped this from repeating" in team.run(team.ben, "Q1 stop repeating")
+
+
+def test_a_new_title_with_a_fixed_date_pauses_it(team):
+    card = team.ask(WEEKLY)
+    team.talk(card, "ana: title Will we ship by January 12?")
+    team.wait(days=6)
+    assert len(cards(team)) == 1 and "Its title now names January 12" in "".join(team.receipts(card))
+
+
 def test_a_round_starts_from_the_record_and_shows_the_last_outcomes(team):
     team.ask(f"{WEEKLY} tags: ops\nresolves if it is in production")
     for outcome in "yes", "no", "ambiguous", "yes":
@@ -104,6 +179,10 @@ def test_an_outcome_entered_late_reaches_the_newest_card(team):
     team.wait(days=7)
     team.talk(first, "ana: resolve no")
     assert "oldest first: ❌ No" in cards(team)[-1].words
+    assert team.trail(cards(team)[-1]) == pytest.approx(1 / 3)
+    team.talk(first, "ana: reopen", "ana: resolve yes")
+    assert team.trail(cards(team)[-1]) == pytest.approx(2 / 3)
+    assert [line.number for line in team.question(cards(team)[-1]).trail.lines] == [1]
 
 
 def test_it_is_stopped_from_any_round_by_the_asker_alone(team):
@@ -172,6 +251,9 @@ def test_the_forms_set_and_stop_it(team):
         ("Will we ship? closes: Dec 1 repeat weekly", "rounds would be open at once"),
         ("Should we build or buy? repeat weekly", "cannot repeat"),
         ("Will we ship? repeat every 5 weeks", "Say how often"),
+        ("Will we ship? repeat wekly", "not a schedule"),
+        ("Will we ship? each sprint", "not a schedule"),
+        ("Will we ship? repeat", "not a schedule"),
     ],
 )
 def test_what_would_be_wrong_the_next_time_is_refused(team, asked, cause):

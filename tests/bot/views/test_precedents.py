@@ -59,6 +59,28 @@ def test_a_tag_alone_is_enough_for_yes_or_no_but_not_for_a_number(team):
     assert "like this" not in team.ask("How many seats will we sell? #okr").words
 
 
+@pytest.mark.parametrize(
+    ("earlier", "asked"),
+    [
+        ("Will we have an outage this month?", "Will we avoid an outage?"),
+        ("Will we have an outage this month?", "Will we have zero outages in May?"),
+        ("Will churn be above 5%?", "Will churn be below 5%?"),
+        ("Will the Fed raise rates?", "Will the Fed cut rates?"),
+        ("Will the judge grant the motion?", "Will the judge deny the motion?"),
+    ],
+)
+def test_the_opposite_question_is_no_precedent(team, earlier, asked):
+    history(team, {earlier: "yes", f"{earlier} ": "yes"})
+    assert "like this" not in team.ask(asked).words
+    assert "2 of 2 like this" in team.ask(earlier).words
+
+
+def test_key_results_count_whichever_way_their_number_should_go(team):
+    history(team, {"Will churn stay below 3%? #okr": "no", "Will latency drop under 200ms? #okr": "no"})
+    history(team, {"Will we hire a CFO? #okr": "yes", "Will the launch slip? #okr": "yes"})
+    assert "1 of 3 like this" in team.ask("Will Acme renew? #okr").words
+
+
 def test_numbers_offer_past_outcomes_in_the_same_unit(team):
     history(team, {"How many signups in January?": "120", "How many new signups in February?": "150"})
     history(team, {"How many signups in March?": "310", "How many signups in April? unit: k": "4"})
@@ -91,8 +113,8 @@ def test_dates_offer_durations_and_say_how_late_they_ran(team):
     for card, day in zip(cards, ("Jan 17", "Jan 28", "Feb 7"), strict=True):
         team.talk(card, f"ana: resolve {day}")
     card = team.ask("When will Delta ship?")
-    assert "3 like this took 9 days, 2.9 weeks and 4.3 weeks" in card.words
-    assert "2 of 3 came later than the team first expected, typically by 2.1 weeks" in card.words
+    assert "3 like this took 9 days, 20 days and 30 days" in card.words
+    assert "2 of 3 came later than the team first expected, typically by 15 days" in card.words
     team.ben.click(card, "Use it")
     assert start(team, card).cases == (9, 20, 30)
     assert start(team, card).origin == pytest.approx(team.clock() / DAY, abs=0.01)
@@ -101,7 +123,7 @@ def test_dates_offer_durations_and_say_how_late_they_ran(team):
 def test_deadlines_that_were_put_back_are_told(team):
     for name, lines in ("Atlas", ["ana: closes Feb 15"]), ("Beacon", []):
         team.talk(team.ask(f"Will {name} ship by Feb 1?"), *lines, "ana: resolve yes")
-    assert "1 of 2 had the deadline put back, by 2 weeks" in team.ask("Will Cedar ship by May?").words
+    assert "1 of 2 had the deadline put back, by 14 days" in team.ask("Will Cedar ship by May?").words
 
 
 def test_other_channels_and_erased_titles_teach_nothing(team):
