@@ -85,7 +85,7 @@ def card_of(slack, channel, id):
 
 
 def shown_trail(card):
-    return float(card.text.rpartition("Trail ")[2].strip("%&ltg;"))
+    return float(card.text.rpartition("Written reasons ")[2].strip("%&ltg;"))
 
 
 class Storm:

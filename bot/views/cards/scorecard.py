@@ -47,7 +47,9 @@ class Scorecard:
         """The peer score or, if there was never anyone to compare with, the one against an even guess."""
         if self._is_contested:
             return score.points if score.weight else None
-        return score.baseline
+        if score.baseline is None or not score.coverage:
+            return None
+        return score.baseline * score.presence / score.coverage  # over the time until the outcome was known
 
     def key(self) -> str:
         """What the one score means."""

@@ -64,11 +64,8 @@ def _reasoning_or_gut(leads: list[float]) -> Row:
     lead = sum(leads) / len(leads)
     if not round(lead, 1):
         return [f"Written reasoning and gut are level, over {count(len(leads), 'question')} with both."]
-    winner, loser = ("reasons", "team") if lead > 0 else ("team", "reasons")
-    how = (
-        f" On {count(len(leads), 'question')} with both, the {winner} outscored the {loser} "
-        f"by {abs(lead):.1f} on average"
-    )
+    winner = "reasons" if lead > 0 else "team"
+    how = f" On {count(len(leads), 'question')} with both, the {winner} did better on average"
     if not beyond_luck(leads):
         return [
             bold("No clear winner yet between your written reasoning and your gut."),

@@ -7,9 +7,9 @@ from bot.views.audience import Audience
 
 _FIRST_STEPS = (
     ("Ask", "{command} Will v2 ship by March 31?", "or just `{command}` for a form"),
-    ("Forecast", "70%", "in the card's box or its thread"),
-    ("Start from similar cases", "base rate 4/23 releases were on time", ""),
-    ("Add evidence", "evidence 3x load test passed", "3× likelier if the answer is yes"),
+    ("Forecast", "I'd say 70%", "in the card's box or its thread"),
+    ("Say how similar cases went", "4 of our last 23 releases were on time", ""),
+    ("Bring news", "the load test passed", "then react to it with 🔼 or 🔽"),
     ("See the reasoning", "why", ""),
     ("Finish", "resolve yes", "everyone is scored"),
 )
@@ -29,7 +29,7 @@ def _overview(command: str, unknown: str) -> Message:
         "I keep a card for each question: what the team believes, and why. Everything is on the card, too."
     )
     others = " · ".join(
-        f"`{word}`" for word in ("list", "search", "Q12", "scores", "me", "digest", "settings")
+        f"`{word}`" for word in ("list", "search", "Q12", "scores", "me", "check in", "report", "settings")
     )
     buttons = [command_button(topic.title, f"help {topic.name}") for topic in topics()]
     return message(

@@ -112,7 +112,7 @@ def offer(offer: Offer, origin: OfferOrigin, *, earlier_stands: bool = False) ->
 
 def catch_up(question: int) -> Message:
     """Only a click can open a form, so `catch up` is answered with a button."""
-    words = "I can go through this question's thread, and list what the trail does not hold yet."
+    words = "I can go through this question's thread, and list what the card does not hold yet."
     return message(
         [words], then=[actions([form_button("Go through the thread", "catch_up", question, primary=True)])]
     )

@@ -65,7 +65,7 @@ def quotation(audience: Audience, finding: Finding) -> str:
 def opening(findings: Findings) -> str:
     """What to make of the list."""
     if not findings.listed:
-        return "I found nothing in the thread to add to the trail."
+        return "I found nothing in the thread to add to the card."
     return "These replies are not recorded yet. Pick those that should count. News counts as your weak arrow."
 
 
@@ -83,7 +83,7 @@ def remarks(findings: Findings) -> list[str]:
 
 def recorded(question: Question, messages: Collection[str]) -> Message:
     """The private answer to a submission, which says if any of its messages were repeats."""
-    words = f"Recorded {count(len(messages), 'message')} on Q{question.id}. `why` shows the trail."
+    words = f"Recorded {count(len(messages), 'message')} on Q{question.id}. `why` shows the reasons."
     buttons = objections(question, [line for line in question.trail.with_repeats if line.source in messages])
     if not buttons:
         return say(words)

@@ -84,7 +84,7 @@ def _cause(news: News, question: Question, move: Move) -> Row:
     if isinstance(entry.statement, Follow):
         return [italic(f"after {news_of(entry.statement)}")]
     if not isinstance(entry.statement, Forecast):
-        return Wording(question, audience).row(entry, linked=True)
+        return Wording(question, audience).reason(entry, linked=True)
     said = _headline(news, question, question.kind.value(entry.statement.belief))
     reason = audience.label(question, entry)
     return [f"{audience.name(entry.author)} said {said}{reason and ': '}{reason}"]

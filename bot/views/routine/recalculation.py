@@ -22,7 +22,7 @@ def recalculated(audience: Audience, question: Question, look: Recalculated) -> 
     terms = terms_for(after, audience.now)
     for name, was, now, label in (
         ("Team", before.latest.team, entry.team, given(after)),
-        ("Evidence trail", before.latest.trail, entry.trail, ""),
+        (terms.trail_name, before.latest.trail, entry.trail, ""),
     ):
         old, new = ("no number" if value is None else terms.brief(value) for value in (was, now))
         if old != new:

@@ -174,7 +174,7 @@ def test_a_deleted_card_is_posted_again_with_its_data(team, heard, has_replies):
     team.ben.command(team.channel, "Q1 prior 20%")
     (new,) = team.slack.cards(team.channel)
     assert new is not card
-    assert "Team 30% · Trail 20%" in new.text
+    assert "Team 30% · Written reasons 20%" in new.text
     team.ben.reply(new, "evidence 3x")
     assert team.trail(new) == pytest.approx(3 / 7)
 
@@ -204,7 +204,7 @@ def test_a_channel_keeps_its_questions_when_its_id_changes(team):
     team.run(team.ana, "settings board off")
     team.slack.change_id(team.channel)
     message.edit("prior 30%")
-    assert "Trail 30%" in card.text
+    assert "Written reasons 30%" in card.text
     assert "Will v2 ship" in team.run(team.ben, "list")
     assert not team.store.channels.settings(team.channel.id).board
 
@@ -218,7 +218,7 @@ def test_a_revoked_token_loses_nothing(team, caplog):
     assert "oddsmith doctor" in caplog.text
     team.slack.revoked = False
     team.restart()
-    assert "Trail 20%" in card.text
+    assert "Written reasons 20%" in card.text
     assert len(team.receipts(card)) == 1
 
 
@@ -270,7 +270,7 @@ def test_catching_up_takes_each_change_at_its_own_time(team):
     team.clock.offset += 3600
     team.start()
     question = team.question(card)
-    assert "Team 60% · Trail 30%" in card.text
+    assert "Team 60% · Written reasons 30%" in card.text
     assert question.forecasts[team.ben.id].at == float(late.ts)
     assert question.line(1).at == pytest.approx(edited_at, abs=2)
     assert question.latest.at == pytest.approx(team.clock(), abs=30)

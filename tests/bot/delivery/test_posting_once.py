@@ -57,7 +57,7 @@ def test_an_unconfirmed_post_that_is_past_editing_is_replaced(team):
     card = team.ask()
     lose_the_answer(team)
     team.ana.reply(card, "prior 20%")
-    team.slack.wait_for(lambda: receipts(team) and "Trail 20%" in card.text)
+    team.slack.wait_for(lambda: receipts(team) and "Written reasons 20%" in card.text)
     team.stop()
     team.slack.heal()
     team.slack.fail("chat.update", "edit_window_closed", times=2)

@@ -25,7 +25,7 @@ def test_a_question_outlives_its_card_and_any_part_of_its_thread(team, first_lef
     (new,) = team.slack.cards(team.channel)
     assert team.question(new).entries == before
     team.talk(new, "ben: evidence 2x")
-    assert "Trail 60%" in new.text and "Lemur" in new.words and REPLACED in new.words
+    assert "Written reasons 60%" in new.text and "Lemur" in new.words and REPLACED in new.words
     team.restart()
     assert team.slack.cards(team.channel) == [new]
 

@@ -68,6 +68,6 @@ def test_under_slacks_limits_people_are_served_while_routine_work_waits(slack, t
     team.ben.reply(cards[-1], "prior 20%")
     team.ana.command(team.channel, "Will it rain?")
     slack.wait_for(lambda: len(slack.cards(team.channel)) == 61, timeout=30)
-    slack.wait_for(lambda: team.receipts(cards[-1]) and "Trail 20%" in cards[-1].text, timeout=30)
+    slack.wait_for(lambda: team.receipts(cards[-1]) and "Written reasons 20%" in cards[-1].text, timeout=30)
     assert team.store.outbox.backlog().waiting > 60
     team.stop()

@@ -87,7 +87,7 @@ def test_links_are_followed_after_a_restore(team, damaged):
     team.talk(legal, "ben: prior 50%", "ana: 20%")
     restore(team, damaged=damaged)
     team.wait(days=1)
-    assert parent.text.endswith("Trail 10%")
+    assert parent.text.endswith("Written reasons 10%")
 
 
 def test_a_part_that_was_deleted_since_the_backup_stays_deleted(team):

@@ -19,9 +19,9 @@ def test_a_parent_follows_its_parts_and_posts_only_a_large_move(team):
     legal, payments, parent = launch(team)
     assert "Weakest step: Q2 (Will payments be ready?)  50%" in parent.words
     team.talk(legal, "ana: 70%")
-    assert (parent.text.endswith("Trail 35%"), len(team.receipts(parent))) == (True, 1)
+    assert (parent.text.endswith("Written reasons 35%"), len(team.receipts(parent))) == (True, 1)
     team.talk(payments, "ana: resolve yes")
-    assert "Q2 resolved, so the trail of Q3 went 35% → 70%" in team.receipts(parent)[-1]
+    assert "Q2 resolved, so the written reasons of Q3 went 35% → 70%" in team.receipts(parent)[-1]
     team.talk(payments, "ana: reopen")
     assert [trail for *_, trail in team.question(parent).history()] == pytest.approx([0.4, 0.35, 0.7, 0.35])
     assert {entry.author for entry in changes(team, parent)} == {NOBODY}
@@ -229,7 +229,7 @@ def test_a_summary_and_a_chart_blame_the_part(team):
     legal, _, parent = launch(team)
     team.talk(parent, "ben: evidence 1.1x demo")
     team.talk(legal, "ana: 20%")
-    moved = next(line for line in team.run(team.ana, "digest now").splitlines() if "Trail:" in line)
+    moved = next(line for line in team.run(team.ana, "digest now").splitlines() if "Written reasons:" in line)
     assert moved.endswith("after Q1 moved")
     assert "thread of Q3" in team.run(team.ana, "Q3 chart")
 

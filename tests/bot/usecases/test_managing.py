@@ -119,7 +119,7 @@ def test_a_private_question_in_the_bots_dm(team):
     (card,) = team.slack.cards(team.ana.dm)
     team.ana.reply(card, "prior 20%")
     team.ana.type_in(card, "35")
-    assert "Team 35% · Trail 20%" in card.text
+    assert "Team 35% · Written reasons 20%" in card.text
     assert "no Q1" in team.run(team.ana, "Q1")
 
 

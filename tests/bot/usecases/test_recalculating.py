@@ -38,7 +38,9 @@ def upgrade(team):
     team.wait()
 
 
-@pytest.mark.parametrize(("side", "move"), [("team", "Team: 90% → 30%"), ("trail", "trail: 90% → 20%")])
+@pytest.mark.parametrize(
+    ("side", "move"), [("team", "Team: 90% → 30%"), ("trail", "Written reasons: 90% → 20%")]
+)
 def test_it_says_so_once_and_blames_nobody(team, side, move):
     with older_rules(side):
         card = team.ask()
@@ -50,7 +52,7 @@ def test_it_says_so_once_and_blames_nobody(team, side, move):
     upgrade(team)
     (notice,) = notices(team, card)
     assert move in notice and "@" not in notice
-    assert "Team 30% · Trail 20%" in card.text
+    assert "Team 30% · Written reasons 20%" in card.text
     assert len(team.question(card).entries) == 4 and len(team.question(steady).entries) == 3
     assert "Biggest moves" not in team.run(team.ana, "digest now")
     team.talk(card, "ben: undo")

@@ -105,7 +105,7 @@ def test_a_moved_trail_is_a_reason_and_still_my_view_answers_it(team):
     team.talk(card, "ana: prior 20%", "ben: 25%", "ana: evidence 9x it works", "cy: 70%")
     team.wait(1)
     (nudge,) = nudges(team.ben)
-    assert "You said 25%. Since then the evidence trail has moved: 20% → 69%" in nudge.words
+    assert "You said 25%. Since then the written reasons have moved: 20% → 69%" in nudge.words
     assert not nudges(team.cy)
     team.ben.click(nudge, "Still my view")
     assert team.question(card).forecasts["U0BEN"].at == pytest.approx(team.clock(), abs=60)

@@ -124,7 +124,7 @@ def test_changing_the_scale_reads_everything_again(team):
     assert "69 (50 to 95)" in card.text
     team.ana.reply(card, "scale share")
     assert "changed the scale to share" in team.receipts(card)[-1]
-    assert card.text.endswith("Team 81% (50% to 95%) · Trail 81% (50% to 95%)")
+    assert card.text.endswith("Team 81% (50% to 95%) · Written reasons 81% (50% to 95%)")
     team.talk(card, "ana: resolve 80", "ana: scale plain")
     assert "is resolved" in team.told(team.ana)
 

@@ -109,7 +109,7 @@ def test_ranges_hold_or_miss_for_people_the_team_and_the_trail(team):
     held = {who: result.held for who, result in results(team, card).items()}
     assert held == {"ana": True, "ben": True, "cy": False, TEAM: True, TRAIL: False}
     board = rows(team.run(team.ana, "scores"))
-    assert (board["ana"][-1], board["cy"][-1], board["The trail"][-1]) == ("1/1", "0/1", "0/1")
+    assert (board["ana"][-1], board["cy"][-1], board["Written reasons"][-1]) == ("1/1", "0/1", "0/1")
 
 
 def test_a_typo_that_was_undone_is_no_part_of_a_record(team):
@@ -184,7 +184,7 @@ def test_with_the_board_off_nobody_else_is_on_it(team):
     settle(team, "ana: prior 50%", "ben: 80%", "cy: 20%")
     team.run(team.ana, "settings board off")
     text = team.run(team.ben, "scores")
-    assert "ben (you)" in text and "The trail" in text and not re.search(r"\bcy\b", text)
+    assert "ben (you)" in text and "Written reasons" in text and not re.search(r"\bcy\b", text)
     assert "The board" not in team.run(team.ben, "digest now")
 
 
@@ -259,6 +259,6 @@ def test_a_simulated_quarter(team):
         assert sum(score.peer for score in people if score) == near(0)
     board = rows(team.run(team.ana, "scores"))
     scores = [float(cells[1].replace("−", "-")) for cells in board.values()]
-    assert {"The team", "The trail"} < board.keys() and scores == sorted(scores, reverse=True)
+    assert {"The team", "Written reasons"} < board.keys() and scores == sorted(scores, reverse=True)
     summaries = [m.words for m in team.slack.messages(team.channel) if m.text.startswith("Forecasts since")]
     assert len(summaries) == 8 and all(len(words.split()) < 300 for words in summaries)

@@ -134,7 +134,7 @@ def test_the_biggest_moves_come_with_their_causes(team):
     team.talk(gut, "ana: 32%", "ben: 70% because QA is done")
     team.talk(sure, "ben: evidence 3x on track")
     words = next_week(team)
-    assert "Trail: 20% → 68% · e2  ▲ 4× likelier if yes: load test passed · ben" in words
+    assert "Written reasons: 20% → 68% · ▲ For yes (strong): load test passed · ben · e2" in words
     assert "Team: 30% → " in words and "ben said 70%: because QA is done" in words
     assert words.index("Q2") < words.index("Q3") and "Q1" not in words and "Q4" not in words
 

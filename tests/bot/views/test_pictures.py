@@ -90,7 +90,7 @@ def test_entries_made_in_one_sitting_are_spread_out(drawn):
 )
 def test_hidden_forecasts_are_not_drawn_even_for_their_author(drawn, ask, prior, forecast):
     _, words = drawn(f"{ask} hidden", f"ana: prior {prior}", f"ana: {forecast}")
-    assert "Trail" in words and "Team" not in words and "77" not in words
+    assert "Reasons" in words and "Team" not in words and "77" not in words
 
 
 def test_option_names_are_literal_and_legible(drawn):

@@ -211,7 +211,7 @@ def test_a_post_that_is_past_editing_is_deleted_rather_than_left_with_erased_wor
     team.slack.fail("chat.update", "edit_window_closed", times=3)
     message.delete()
     assert "Quokka" not in everything_shown(team, team.cy)
-    assert "Trail 20%" in team.slack.cards(team.channel)[-1].text
+    assert "Written reasons 20%" in team.slack.cards(team.channel)[-1].text
 
 
 def test_deleting_the_dm_that_asked_a_question_erases_its_title(team):

@@ -70,7 +70,7 @@ def test_an_unreadable_row_is_set_aside_and_reported(team, damage):
         team.store.db.run(f"update outbox set {damage} where id = 900")
     team.ana.reply(card, "prior 20%")
     team.restart()
-    assert "Trail 20%" in card.text
+    assert "Written reasons 20%" in card.text
     assert len(team.receipts(card)) == 1
     assert healthz(team) == "200 Serving, but unreadable jobs were set aside: 1."
     assert "cannot be read (rows 900)" in diagnosis(team)
