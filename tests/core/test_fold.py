@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.store import Store
+from core import secrecy
 from core import statements as s
 from core.entry import Entry, Interval
 from core.question import Question
@@ -134,6 +135,15 @@ def test_hidden_forecasts_leave_no_trace_for_others(conversation):
     assert {e.author for e in seen.entries if isinstance(e.statement, s.Forecast | s.Withdraw)} <= {"ben"}
     assert seen.answer_count == len(question.forecasts)
     assert seen.latest.trail == question.latest.trail
+
+
+@given(conversations(), st.sampled_from([None, "ben"]))
+def test_taking_the_names_off_leaves_the_trail_as_it_was(conversation, viewer):
+    kind, said = conversation
+    question = told(asked(kind), said)
+    entries = secrecy.anonymised(question.entries, viewer)
+    assert {entry.author for entry in entries[1:]} & {"ana", "ben", "cy"} <= {viewer}
+    assert numbers(Question(1, "C1", entries).trail_value()) == pytest.approx(numbers(question.latest.trail))
 
 
 @given(st.floats(1e-100, 1, exclude_max=True), st.lists(st.floats(1e-100, 1e100), max_size=20))

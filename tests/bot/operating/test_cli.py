@@ -118,3 +118,16 @@ def test_a_closed_pipe_ends_in_one_line(env, command):
     done = subprocess.run([*ODDSMITH, command], env=env, input=b"", stdout=writing, stderr=subprocess.PIPE)
     os.close(writing)
     assert "closed" in refusal(done)
+
+
+def test_a_report_is_one_page_on_standard_output(env):
+    assert "no database" in refusal(run(env, "report", "--channel", "terminal")).lower()
+    said = "/forecast Will café sales double? #okr\n70%\n/forecast Will it snow?\n"
+    run(env, "chat", "--as", "ana", input=said.encode())
+    done = run(
+        env | {"PYTHONIOENCODING": "ascii"}, "report", "this", "year", "--channel=terminal", "--tag=OKR"
+    )
+    page = done.stdout.decode()
+    assert page.lower().startswith("<!doctype html>") and "café sales" in page and "snow" not in page
+    assert "terminal" in refusal(run(env, "report", "--channel", "C0NONE"))
+    assert "whenever" in refusal(run(env, "report", "whenever", "--channel", "terminal"))

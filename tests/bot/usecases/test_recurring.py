@@ -6,6 +6,8 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from bot.store.forgetting import forget
+from bot.store.timers import AskAgain, SendCheckIn
+from tests.support.files import Database
 
 WEEKLY = "Will we ship this week? repeat weekly"
 
@@ -277,3 +279,17 @@ def test_what_would_be_wrong_the_next_time_is_refused(team, asked, cause):
 )
 def test_the_same_words_elsewhere_are_no_schedule(team, asked):
     assert team.question(team.ask(asked)).repeat is None
+
+
+def test_a_series_and_a_check_in_go_on_after_an_export_and_an_import(team, tmp_path):
+    team.talk(team.ask(f"{WEEKLY} tags: okr"), "ana: 50%")
+    team.run(team.ana, "check in okr weekly")
+    run_days(team, 6)
+    moved = Database(tmp_path / "moved", clock=team.clock)
+    moved.take(Database(tmp_path / "here", team.store).export())
+
+    def coming(store):
+        timers = store.timers.due(team.clock() + 30 * 86400)
+        return {timer.task: timer.due for timer in timers if isinstance(timer.task, AskAgain | SendCheckIn)}
+
+    assert len(coming(team.store)) == 2 and coming(moved.store) == coming(team.store)

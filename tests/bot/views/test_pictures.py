@@ -257,3 +257,13 @@ def test_dates_of_another_year_do_not_run_together(team, figures):
     labels = figures[-1].axes[0].get_xticklabels()
     assert len(labels) == 6 and all("2031" in label.get_text() for label in labels)
     assert not any(a.get_window_extent().overlaps(b.get_window_extent()) for a, b in pairwise(labels))
+
+
+def test_a_slide_and_a_calibration_chart_go_only_to_whoever_asked(team):
+    card = team.ask()
+    team.talk(card, "ana: base rate 3/10 past launches", "ben: 70%", "ben: chart for a slide")
+    team.wait(days=1)
+    team.talk(card, "ana: resolve yes")
+    team.run(team.ben, "me chart")
+    assert [file.content[1:4] for file in team.slack.files] == [b"PNG", b"PNG"]
+    assert all(file.message in team.ben.dms for file in team.slack.files)
