@@ -1,5 +1,6 @@
 """`oddsmith chat`: reads lines from a keyboard or a pipe, and prints what the bot answers."""
 
+import gc
 import getpass
 import sqlite3
 import sys
@@ -29,6 +30,7 @@ def run_chat(settings: Settings, name: str | None) -> None:
     """Chat until the input ends."""
     require_command_name(settings.oddsmith_command)
     start_logging()
+    gc.freeze()  # otherwise Python searches every loaded module for garbage as it exits, which is slow
     with Store(settings.oddsmith_db) as store:
         screen = Screen(store, Path())
         chat = Chat(store, screen, settings.oddsmith_command, _machine_zone())
