@@ -43,6 +43,8 @@ def read(text: str, context: Context) -> Reading:
             readings.append(reading)
     if len(lines) > limits.LINES_OF_A_PASTE and (readings or context.direct):
         return Mistake(f"A message with statements can have at most {limits.LINES_OF_A_PASTE} lines.")
+    if len(readings) == 1 and not talk:
+        return readings[0]
     if mistake := _out_of_place(readings, talk, context):
         return mistake
     talk = [line for line in talk if not (context.direct and readings and line.mask.endswith(":"))]
@@ -130,14 +132,18 @@ def _what_if(text: str, context: Context) -> Reading:
 
 def _as_several(line: Parsed, whole: Reading, context: Context) -> Offer | None:
     """Ask about a label that holds a further statement: `prior 20%; evidence 3x`."""
-    overheard, pieces = replace(context, direct=False), []
-    for piece in layout.cut_apart(line):
-        reading = read_text(piece.text, overheard)
-        pieces.append(_best(sentences.read(piece, overheard) if reading == Talk() else reading, context))
+    pieces = [_best(_overheard(piece, context), context) for piece in layout.cut_apart(line)]
     if not pieces or not all(pieces):
         return None
     alone = [way._replace(caption=f"Only {way.caption}") for way in _best(whole, context)]
     return Offer(f"Is that {len(pieces)} statements?", (_joined([each[0] for each in pieces]), *alone))
+
+
+def _overheard(piece: TextLine, context: Context) -> Reading:
+    """What part of a line would come to by itself, if it were not said to the bot."""
+    context = replace(context, direct=False)
+    reading = read_text(piece.text, context)
+    return sentences.read(piece, context) if reading == Talk() else reading
 
 
 def _best(reading: Reading, context: Context) -> tuple[Suggestion, ...]:

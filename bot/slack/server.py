@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from typing import Self
 
-from slack_bolt import App, BoltResponse
+from slack_bolt import App, BoltRequest, BoltResponse
 from slack_bolt.error import BoltUnhandledRequestError
+from slack_bolt.middleware import Middleware
 
 from bot.blocks import Json
 from bot.delivery.messenger import Later, Rejected
@@ -28,6 +29,19 @@ from core.refusal import Refusal, require
 THREADS = 16
 _ERRORS_ONLY = logging.getLogger("bolt")  # it would warn that SLACK_BOT_TOKEN is set as well as a client
 _ERRORS_ONLY.setLevel(logging.ERROR)
+
+
+class _Before(Middleware):
+    """Calls a function before each request. For a bare function, Bolt would first prepare many arguments."""
+
+    def __init__(self, call: Callable[[], None]) -> None:
+        self._call = call
+
+    def process(
+        self, *, req: BoltRequest, resp: BoltResponse, next: Callable[[], BoltResponse]
+    ) -> BoltResponse:
+        self._call()
+        return next()
 
 
 class Server:
@@ -98,13 +112,11 @@ class Server:
             process_before_response=True,  # by default Bolt acknowledges first, and a crash loses the event
             ignoring_self_events_enabled=False,  # it would hide the deletion of a card
             raise_error_for_unhandled_request=True,
+            attaching_function_token_enabled=False,  # only workflow steps and AI assistants need these two
+            attaching_conversation_kwargs_enabled=False,
         )
         self.listeners.register(app)
-
-        @app.use
-        def on_time(next_: Callable[[], None]) -> None:
-            self.check_clock()
-            next_()
+        app.use(_Before(self.check_clock))
 
         @app.error
         def failed(error: Exception, body: Json) -> BoltResponse:

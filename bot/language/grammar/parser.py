@@ -46,7 +46,7 @@ class Grammar:
         self._openers = {start: self._parser(start).choices() for start in starts}
 
     def _parser(self, start: str) -> Any:
-        return self._lark.parse_interactive("", start)
+        return self._lark.parse_interactive(start=start)
 
     def read(
         self, start: str, words: Sequence[Word], at: int = 0, spot: Spotter | None = None

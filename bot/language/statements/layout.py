@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import pairwise
 
 from bot.language.grammar.values import Spelled
@@ -30,7 +31,7 @@ _MOST_PIECES = 10
 def statements_among(lines: Sequence[TextLine], context: Context) -> Iterator[Parsed]:
     """A message's lines. In a thread, bare figures under a heading or in a list are pasted data."""
     found = _joined(lines, context)
-    is_list = sum(map(_is_bare_figure, found)) > 1
+    is_list = len(found) > 1 and sum(map(_is_bare_figure, found)) > 1
     for above, line in zip([None, *found], found, strict=False):
         is_headed = above is not None and _is_heading(above, context)
         is_data = (is_list or is_headed) and _is_bare_figure(line) and not context.direct
@@ -112,7 +113,7 @@ def _cuts(clause: Clause) -> Iterator[tuple[int, str]]:
             yield word.start, ""
         elif apart and word.text in _SIDES and keyword == "rule out":
             yield word.start, "rule out "
-        elif word.kind == "NUMBER" and text_at(words, at + 1) in _AFTER_A_FIGURE and _is_an_opener(opener):
+        elif word.kind == "NUMBER" and text_at(words, at + 1) in _AFTER_A_FIGURE and opener in _openers():
             if before in _LISTED.get(opener, ()):
                 yield word.start, f"{keyword} "
             elif before == ";":
@@ -129,8 +130,10 @@ def _opens_another(clause: Clause, at: int, apart: bool) -> bool:
     if word in ("i", "i'd", "i'm"):
         return clause.words[at - 1].text in (";", ".") and clause.rule not in FORECASTS
     is_bits = word in ("+", "-") and text_at(ahead, 2).startswith(("bit", "duobel", "db"))
-    return apart and (_is_an_opener(word) or is_bits)
+    return apart and (word in _openers() or is_bits)
 
 
-def _is_an_opener(word: str) -> bool:
-    return word in _STRENGTHS or any(keyword.split()[0] == word for keyword in keywords())
+@cache
+def _openers() -> frozenset[str]:
+    """The words that a statement can begin with."""
+    return _STRENGTHS | {keyword.split()[0] for keyword in keywords()}

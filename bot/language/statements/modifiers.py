@@ -48,7 +48,8 @@ def modifiers(
     grammar: Grammar, words: Sequence[Word], start: int, spot: Spotter | None = None
 ) -> list[Modifier]:
     """The modifiers among the words from a position on."""
-    tail = words[start:]
+    if not (tail := words[start:]):
+        return []
     phrases = dict(_phrases(grammar, [_respelled(tail, at) for at in range(len(tail))], spot))
     kept: list[Modifier] = []
     reached = 0

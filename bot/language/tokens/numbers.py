@@ -35,6 +35,7 @@ NUMBER_WORDS = (
     | _MULTIPLIERS
 )
 LONGEST_IN_WORDS = 30
+_OUT_OF_RANGE = f"Numbers must be between {limits.SMALLEST:g} and {limits.LARGEST:g} in size."
 
 
 def power_of(scale: str) -> int:
@@ -64,10 +65,7 @@ def number(text: str, power: int = 0) -> float:
     digits = digits.replace("." if digits.count(".") > 1 else ",", "")
     power += int(match["exponent"] or 0) + power_of(match["scale"] or "")
     value = float(f"{digits}e{power}")
-    require(
-        limits.SMALLEST <= value <= limits.LARGEST or not digits.strip("0."),
-        f"Numbers must be between {limits.SMALLEST:g} and {limits.LARGEST:g} in size.",
-    )
+    require(limits.SMALLEST <= value <= limits.LARGEST or not digits.strip("0."), _OUT_OF_RANGE)
     return value
 
 
