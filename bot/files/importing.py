@@ -106,6 +106,11 @@ def _summary(reading: Reading, tally: Counter[str]) -> list[str]:
     lines += _faults(reading, "Skipped {rows} of {name}:")
     if not reading.is_fatebook and (unread := [name for table in reading.tables for name in table.unread()]):
         lines.append(f"Columns that were not read: {listed(map(shown, unread))}.")
+        if "probability" not in reading.said.columns:
+            lines.append(
+                "If they hold people's forecasts, import again for each, "
+                "with `--column probability=HEADING --forecaster NAME`."
+            )
     if reading.used_zone:
         advice = "" if reading.options.zone else " `--zone` gives another."
         lines.append(f"Times with no zone were taken to be in {reading.zone.key}.{advice}")

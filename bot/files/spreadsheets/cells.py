@@ -18,7 +18,7 @@ _NUMBER = re.compile(r"(%?)([-+]?(?:\d{1,30}\.?\d{0,60}|\.\d{1,60})(?:e[-+]?\d{1
 _SCALE = "A probability runs from 0 to 1, or from 0% to 100% with a % sign"
 _NOTHING = {"", "-", "–", "—", "n/a", "#n/a", "na", "null", "none", "nan", "\\n"}
 _TRUE, _FALSE = ("yes", "y", "true", "t"), ("no", "n", "false", "f")
-_ANSWERS: dict[str, Answer | None] = {
+ANSWERS: dict[str, Answer | None] = {
     **dict.fromkeys((*_TRUE, "right", "correct", "happened", "came true"), "yes"),
     **dict.fromkeys((*_FALSE, "wrong", "incorrect", "did not happen", "didn't happen"), "no"),
     **dict.fromkeys(
@@ -70,8 +70,8 @@ def answer(text: str) -> Answer | None:
     if (value := bare_number(text)) in (0, 1):
         return "yes" if value else "no"
     word = tidy(text).casefold()
-    require(word in _ANSWERS or is_blank(word), "An outcome is yes, no, ambiguous or empty.")
-    return _ANSWERS.get(word)
+    require(word in ANSWERS or is_blank(word), "An outcome is yes, no, ambiguous or empty.")
+    return ANSWERS.get(word)
 
 
 def is_true(text: str) -> bool:

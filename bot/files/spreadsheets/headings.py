@@ -8,6 +8,7 @@ from typing import NamedTuple
 from bot.files.spreadsheets import cells
 from bot.files.spreadsheets.table import Spreadsheet, letters, tidy
 from bot.files.spreadsheets.times import looks_like_time
+from bot.files.spreadsheets.values import is_an_outcome
 
 OF_A_QUESTION = (
     "channel",
@@ -33,6 +34,7 @@ def _most(test: Callable[[str], object]) -> Callable[[Collection[str]], bool]:
 
 _TIMES = _most(looks_like_time)
 _NUMBERS = _most(lambda text: (found := cells.number(text)) and 0 <= found[0] <= 100)
+_NAMES = _most(lambda text: not text.isdigit())
 _WORDS = _most(lambda text: " " in text and not looks_like_time(text[:12]))
 
 
@@ -50,12 +52,20 @@ _HINTS = (
     _Hint(
         "question",
         ("(question|q|market|prediction)?(title|text)|question(name)?",),
-        _most(lambda text: not text.isdigit()),
+        _NAMES,
     ),
     _Hint(
         "question",
         ("description|statement|claim|prediction|forecast|event|market|what", ".*(title|question).*", "name"),
         _WORDS,
+    ),
+    _Hint(
+        "question",
+        (
+            "(keyresult|kr|okr|goal|milestone|deliverable|bet)(name)?",
+            "(objective|project|feature|deal|task|item)(name)?",
+        ),
+        _NAMES,
     ),
     _Hint(
         "outcome",
@@ -65,6 +75,7 @@ _HINTS = (
         ),
         lambda values: not _TIMES(values),
     ),
+    _Hint("outcome", ("ontime|achieved|met|hit|done|delivered|shipped|won|status",), _most(is_an_outcome)),
     _Hint(
         "probability",
         (
@@ -79,6 +90,7 @@ _HINTS = (
         (
             "(forecaster|user|predictor|member|participant)(user)?(name|label)?",
             "who|person|name|by|author|(forecast|predicted|made)by",
+            "owner|assignee|teammember",
             "(forecaster|user|predictor|member|participant)(id|anonymized)",
         ),
         lambda values: not _TIMES(values) or _most(str.isdigit)(values),
@@ -89,7 +101,7 @@ _HINTS = (
             "actualresol.*",
             "resolutionknown.*|dateclosed",
             f"{_WHEN}(question)?(resolved|resolution|(last)?judge?ment|judged|settled|known|outcome){_WHEN}",
-            f"resolve{_WHEN}",
+            f"resolve{_WHEN}|{_WHEN}(delivered|shipped|completed|finished){_WHEN}",
         ),
         _TIMES,
     ),
@@ -98,7 +110,7 @@ _HINTS = (
         (
             "scheduledclose.*|datesuspend",
             ".*(deadline|clos(e|ing)|due|resolves?by|expir).*",
-            f"{_WHEN}(by|ends?){_WHEN}",
+            f"{_WHEN}(by|ends?|target){_WHEN}",
         ),
         _TIMES,
     ),
@@ -122,6 +134,13 @@ _HINTS = (
     _Hint("opened", (f"{_WHEN}(made|when|day)?{_WHEN}",), _TIMES),
     _Hint("kind", (".*(type|kind|options)",), lambda values: any(map(cells.is_yes_no, values))),
     _Hint("option", ("(answer)?option",), _most(lambda text: re.fullmatch("[a-z]|yes|no", text.casefold()))),
+    _Hint(
+        "option",
+        (
+            "(my|your)?(predict(ion|ed)|forecast|expected|call|pick|answer|side|guess|bet|vote)(outcome|result)?",
+        ),
+        _most(lambda text: re.fullmatch("y(es)?|no?|true|false", text.casefold())),
+    ),
     _Hint("visibility", ("visibility",), lambda values: any(map(cells.is_private, values))),
     _Hint("tags", ("tag|categor(y|ies)|topics?",)),
 )
@@ -140,11 +159,7 @@ def guess(table: Spreadsheet, fields: Collection[str]) -> dict[str, str]:
     values, found = _samples(table), dict[str, str]()
     for field, patterns, fits in _HINTS:
         no_forecasts = "probability" not in found and "probability" not in table.columns
-        if (
-            field not in fields
-            or field in found
-            or (field in ("forecaster", "at", "option") and no_forecasts)
-        ):
+        if field not in fields or field in found or (field in ("forecaster", "at") and no_forecasts):
             continue
         named = (name for pattern in patterns for name in values if re.fullmatch(pattern, letters(name)))
         if heading := next((name for name in named if fits(values[name])), None):

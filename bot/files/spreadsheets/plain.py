@@ -27,6 +27,7 @@ COLUMNS = (
 )
 TIMES = ("opened", "closes", "resolved_at", "at")
 
+_OF_A_PICK = re.compile(r"(?i)^(was it |was i )?(right|correct)\W* |\s(right|wrong|(in)?correct)$")
 _CROWDS = ("recency_weighted", "unweighted", "single_aggregation", "metaculus_prediction")
 """The names under which Metaculus lists its pooled forecasts among people's own."""
 
@@ -114,7 +115,7 @@ class Plain:
         opened = faults.attempt(times.moment, row, "opened")
         closes = faults.attempt(times.deadline, row, "closes")
         resolved_at = faults.attempt(times.deadline, row, "resolved_at")
-        outcome = faults.attempt(self._answer, row, "outcome", row["kind"])
+        outcome = faults.attempt(self._outcome, row)
         if opened is not None:
             faults.attempt(times.past, row, "opened", opened)
         if resolved_at is not None and opened is not None and resolved_at < opened:
@@ -125,6 +126,17 @@ class Plain:
         if dates and not outcome and all(cells.is_blank(row[column]) for column in (*dates, "probability")):
             faults.add(row.fault(dates[0], "With no date, outcome or forecast, the row may be just a note."))
         return Facts(opened, closes, resolved_at, outcome)
+
+    def _outcome(self, row: SpreadsheetRow) -> cells.Answer | None:
+        """What happened. Where the row says whether its pick was right, a right "no" means no."""
+        outcome = self._answer(row, "outcome", row["kind"])
+        judges = _OF_A_PICK.search(f"{row.headings.get('outcome', '')} {row['outcome']}")
+        if not (judges and outcome in ("yes", "no") and "option" in row.headings):
+            return outcome
+        pick = self._answer(row, "option", row["kind"])
+        if pick not in ("yes", "no"):
+            raise row.fault("option", "It must say whether yes or no was picked.")
+        return "yes" if pick == outcome else "no"
 
     def _answer(self, row: SpreadsheetRow, column: str, kind: str) -> cells.Answer | None:
         """Yes or no, perhaps by the letter that it has in the question's `kind`."""

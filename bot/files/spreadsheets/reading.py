@@ -98,7 +98,10 @@ class Reading:
         if "probability" in self.said.columns and not (
             "forecaster" in self.said.columns or self.options.forecaster
         ):
-            advice = f"No column names the forecaster. Replace `{_SOMEONE}` with a name or Slack ID."
+            advice = (
+                f"No column seems to name the forecaster. Replace `{_SOMEONE}` with a name or Slack ID, "
+                "or if one does, give `--column forecaster=HEADING` instead."
+            )
             self._advise(advice, forecaster=_SOMEONE)
         times = [self._times_of(table, plain.TIMES) for table in self.tables]
         reader = plain.Plain(times[0], times[-1], self.names, self.options)
@@ -107,7 +110,7 @@ class Reading:
             advice = "The probabilities run above 1 with no % sign. `--percent` reads 40 as 40%, and 1 as 1%."
             self._advise(advice, percent=True)
         if usual := {} if self.options.skip_bad_rows else reader.outcomes.usual:
-            advice = f"Tools differ in what they mean by the outcomes {listed(map(shown, usual))}."
+            advice = f"People and tools differ in what they mean by the outcomes {listed(map(shown, usual))}."
             self._advise(f"{advice} Check each `--outcome`.", outcomes={**self.options.outcomes, **usual})
         if percent or usual:
             reader = plain.Plain(times[0], times[-1], self.names, self.options)
@@ -160,7 +163,7 @@ class Reading:
             field: field for field in fields if field in _FOUND_BY_NAME and letters(field) not in taken
         } | given
         if given.get("probability") == "":
-            chosen = {field: chosen[field] for field in chosen if field not in headings.OF_A_FORECAST}
+            chosen = {field: chosen[field] for field in chosen if field not in ("forecaster", "at")}
         table.choose(chosen)
         if not table.unread() or all(
             table.columns.get(field) and field not in given for field in plain.COLUMNS[1:]

@@ -16,6 +16,16 @@ _USUAL: dict[Decimal | str, str] = {
     Decimal(-1): "ambiguous",  # Metaculus
     Decimal(-2): "ambiguous",
     "mkt": "ambiguous",  # Manifold's outcome for a question that was settled at a probability
+    # These are only usual because they can mean the opposite, as "Lost" does for "Will we lose Acme?".
+    **dict.fromkeys(
+        ("achieved", "met", "hit", "done", "delivered", "shipped", "won", "passed", "success"), "yes"
+    ),
+    **dict.fromkeys(
+        ("not achieved", "not met", "not done", "missed", "late", "slipped", "lost", "failed"), "no"
+    ),
+    **dict.fromkeys(("in progress", "not started", "on track", "at risk", "off track"), "open"),
+    **dict.fromkeys("✅✔✓", "yes"),
+    **dict.fromkeys("❌✗✘", "no"),
 }
 
 
@@ -27,7 +37,8 @@ class Probabilities:
         self._large = sum(count for number, count in numbers.items() if 1 < number <= 100)
         self._fractions = sum(count for number, count in numbers.items() if 0 < number < 1)
         self._percent = percent
-        self.look_like_percentages = self._large > 10 * self._fractions
+        may_be_out_of_ten = max(numbers, default=0) <= 10
+        self.look_like_percentages = self._large > 10 * self._fractions and not may_be_out_of_ten
 
     def read(self, text: str) -> Chance:
         """One probability."""
@@ -56,7 +67,9 @@ class Outcomes:
         self._coded = bool(others)
         familiar = others and all(-2 <= number < 1 for number in others)
         self.usual = {
-            text: _USUAL[key] for key, text in values.items() if key in _USUAL and (familiar or key == "mkt")
+            text: _USUAL[key]
+            for key, text in values.items()
+            if key in _USUAL and (familiar or isinstance(key, str))
         }
 
     def read(self, text: str) -> cells.Answer | None:
@@ -77,6 +90,11 @@ class Outcomes:
             raise Refusal(f"{refusal.cause} {advice}") from None
 
 
+def is_an_outcome(text: str) -> bool:
+    """Whether a cell holds a word that tells how something turned out."""
+    return _key(text) in _USUAL or _key(text) in cells.ANSWERS
+
+
 def _key(text: str) -> Decimal | str:
     number = cells.bare_number(text)
-    return tidy(text).casefold() if number is None else number
+    return tidy(text).casefold().rstrip("\ufe0f") if number is None else number

@@ -182,3 +182,54 @@ def test_another_kind_of_file_is_called_what_it_is(file, words):
     Path("page.csv").write_text("<!DOCTYPE html><title>Sign in</title>")
     Path("api.json").write_text('{"user": {"id": 5}, "predictions": [{"id": 1}], "questions": 3}')
     assert words in oddsmith("import", file, "--channel", "C1", fails=True)
+
+
+def imported(*rows):
+    Path("sheet.csv").write_text("\n".join(rows), "utf-8")
+    pasted(oddsmith("import", "sheet.csv", "--channel", "C01", fails=True))
+    return [(each["outcome"], each["forecasts"]) for each in questions()]
+
+
+@pytest.mark.parametrize(
+    ("heading", "right", "wrong"), [("Correct?", "Yes", "No"), ("Result", "right", "wrong")]
+)
+def test_being_right_about_a_no_is_a_no(heading, right, wrong):
+    assert imported(
+        f"Question,Date,Prediction,Confidence,{heading},Name",
+        f"Will A ship?,2025-01-01,No,80%,{right},Ana",
+        f"Will A ship?,2025-01-01,Yes,60%,{wrong},Ben",
+        f"Will B ship?,2025-01-01,No,70%,{wrong},Ana",
+    ) == [("no", {"Ana": 0.2, "Ben": 0.6}), ("yes", {"Ana": 0.3})]
+
+
+def test_an_outcome_that_does_not_judge_the_pick_is_kept():
+    rows = "Question,Date,Pick,Confidence,Happened,Name", "Will A ship?,2025-01-01,No,80%,No,Ana"
+    assert imported(*rows) == [("no", {"Ana": 0.2})]
+
+
+def test_a_managers_sheet_needs_one_pasted_command():
+    assert imported(
+        "Key result,Owner,Target date,Confidence,Status",
+        "Sign ten customers,Ana,2025-03-31,70%,Achieved",
+        "Launch in Spain,Ben,2025-03-31,50%,❌",
+        "Cut costs,Ana,2025-06-30,20%,In progress",
+    ) == [("yes", {"Ana": 0.7}), ("no", {"Ben": 0.5}), (None, {"Ana": 0.2})]
+
+
+def test_marks_out_of_ten_are_not_taken_for_percentages():
+    rows = "Goal,Owner,Due,Confidence", "Sign ten customers,Ana,2025-03-31,7", "Hire a CFO,Ana,2025-03-31,5"
+    Path("sheet.csv").write_text("\n".join(rows), "utf-8")
+    refusal = oddsmith("import", "sheet.csv", "--channel", "C01", fails=True)
+    assert "cannot be imported" in refusal and "--percent" not in refusal
+
+
+def test_a_column_for_each_person_is_imported_one_at_a_time():
+    Path("sheet.csv").write_text(
+        "question,closes,Ana,Ben\nWill A ship?,2025-03-31,70%,40%\nWill B?,2025-03-31,,9%"
+    )
+    assert "--forecaster NAME" in oddsmith("import", "sheet.csv", "--channel", "C01")
+    for name in "Ana", "Ben":
+        oddsmith(
+            "import", "sheet.csv", "--channel=C01", f"--column=probability={name}", f"--forecaster={name}"
+        )
+    assert [each["forecasts"] for each in questions()] == [{"Ana": 0.7, "Ben": 0.4}, {"Ben": 0.09}]
