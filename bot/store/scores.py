@@ -32,6 +32,7 @@ class Scored(NamedTuple):
     question: int
     who: str
     result: Result
+    private: bool
 
 
 class Total(NamedTuple):
@@ -131,8 +132,10 @@ class ScoreCache:
     ) -> list[Scored]:
         """Results in some channels, by when their questions ended, oldest first."""
         scope = Scope(channels, question, who)
-        rows = self._select("question, who, result", scope, "order by ended, question")
-        return [Scored(id, who, _RESULT.validate_json(result)) for id, who, result in rows]
+        rows = self._select("question, who, result, private", scope, "order by ended, question")
+        return [
+            Scored(id, who, _RESULT.validate_json(text), bool(private)) for id, who, text, private in rows
+        ]
 
     def totals(self, scope: Scope) -> dict[str, Total]:
         """Everyone's total."""

@@ -82,7 +82,7 @@ class Scorecard:
             and 0 < score.points == self.scores[self.people[0]].points
         )
         return [
-            "🏆 " if has_won else "",
+            "🏆 " if has_won and (score.baseline or 0) >= 0 else "",  # not for being the least wrong
             bold(self._name(who)),
             f" {said}" + ("" if points is None else f" · score {signed(points)}"),
             italic(f" ({', '.join(asides)})" if asides else ""),

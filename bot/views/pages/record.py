@@ -48,8 +48,10 @@ class Record:
     def __init__(self, audience: Audience) -> None:
         assert audience.viewer
         scores, who = audience.store.scores, audience.viewer
-        results = [row.result for row in scores.find(audience.channels, who=who)]
+        rows = scores.find(audience.channels, who=who)
+        results = [row.result for row in rows]
         self.total = scores.totals(Scope(audience.channels, who=who)).get(who)
+        self._has_private = any(row.private for row in rows)
         self._calls = [call for result in results for call in result.calls]
         self.bins = calibration.bins(self._calls)
         self.can_be_drawn = bool(self.total and (self.bins or self.total.ranges))
@@ -63,6 +65,7 @@ class Record:
         parts = [count(total.questions, "resolved question")]
         if total.standing is not None:
             parts.append(f"score {signed(total.standing)} (above 0 beats your teammates)")
+            parts += ["this includes anonymous questions, unlike the board"] if self._has_private else []
         if total.ranges:
             parts.append(f"{total.held} of {count(total.ranges, 'range')} held the outcome")
         return [" · ".join(parts)]
@@ -162,7 +165,10 @@ def me(audience: Audience) -> Message:
     if not record.total:
         return message(heading, record.summary())
     groups = calibration.grouped(record.bins, _MOST_GROUPS)
-    blocks = [*_chart(groups), note("\n".join(map(_in_words, groups)))] if groups else []
+    lines = list(map(_in_words, groups))
+    if any(abs(group.weight - group.count) > 1e-6 for group in groups):
+        lines.append("Each question counts once, shared among its options and your changes of mind.")
+    blocks = [*_chart(groups), note("\n".join(lines))] if groups else []
     blocks.append(note(text_of(record.summary())))
     if record.can_be_drawn:
         blocks.append(actions([command_button("Draw my calibration chart", "me chart")]))

@@ -74,7 +74,8 @@ class Calibration:
             kind, team, outcome = story.question.kind, story.last_word.latest.team, story.outcome
             if team is None or outcome is None:
                 continue
-            self.foreseen.append(foresaw(kind, team, outcome))
+            if team != 0.5:  # a toss-up expects neither outcome
+                self.foreseen.append(foresaw(kind, team, outcome))
             if (held := kind.holds(team, outcome)) is not None:
                 self.held.append(held)
 

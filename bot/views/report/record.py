@@ -12,10 +12,12 @@ from bot.views.words.lines import Wording
 from bot.views.words.links import condition_in_words
 from core.entry import AnyEntry
 from core.moves import steps
-from core.statements import Rateable
+from core.question import Question
+from core.statements import Belief, Rateable
 
 MOST_QUESTIONS = 500
 MOST_LINES = 12
+_MOST_ASIDES = 5
 _LONGEST_WORDS = 240
 
 
@@ -36,6 +38,7 @@ class Record(NamedTuple):
     charts: list[charts.Chart]
     reasons: list[Reason]
     unlisted: int
+    asides: list[str]
 
 
 def words_of(wording: Wording, line: AnyEntry) -> str:
@@ -45,6 +48,18 @@ def words_of(wording: Wording, line: AnyEntry) -> str:
         return formulas.label_of(audience, question, line)
     sayings = (line, *question.trail.repeats.get(line.number, ()))
     return next(filter(None, (audience.label(question, each, _LONGEST_WORDS) for each in sayings)), "")
+
+
+def forecast_reasons(story: Story, question: Question) -> list[tuple[Belief, str]]:
+    """The standing forecasts that came with a reason, newest first. One word alone is just a unit."""
+    explained = sorted((e for e in question.forecasts.values() if " " in e.label), key=lambda e: -e.position)
+    return [(e.statement.belief, story.audience.label(question, e, _LONGEST_WORDS)) for e in explained]
+
+
+def unnamed_reasons(story: Story, question: Question) -> list[str]:
+    """What the last anonymous round and the last premortem showed."""
+    reveals = (*question.rounds[-1:], *question.premortems[-1:])
+    return [each for end in reveals for each in story.audience.unnamed_words(question, end, _LONGEST_WORDS)]
 
 
 def _shown_lines(story: Story) -> list[AnyEntry]:
@@ -83,13 +98,15 @@ def record(period: Period, story: Story) -> Record:
     if question.condition:
         remarks.append(condition_in_words(audience, question, question.condition))
     reasons = _reasons(story)
+    asides = [words for _, words in forecast_reasons(story, question)] + unnamed_reasons(story, question)
     return Record(
         line=standing.line(period, story),
         remarks=remarks,
         url=audience.url(question),
         charts=charts.history(story, period.end),
         reasons=reasons,
-        unlisted=len(question.trail.lines) - len(reasons),
+        unlisted=len(question.trail.lines) - len(reasons) + len(asides[_MOST_ASIDES:]),
+        asides=asides[:_MOST_ASIDES],
     )
 
 

@@ -159,7 +159,7 @@ def line(period: Period, story: Story) -> Line:
         return Line(story, ending(question, now), "", None, notes)
     value, notes = question.headline, _open_notes(period, story)
     if value is None:
-        return Line(story, "", "No number yet", None, notes)
+        return Line(story, "", "Not shown yet" if story.today.hidden(now) else "No number yet", None, notes)
     chance = value if isinstance(value, float | int) else None
     return Line(story, *in_brief(story.terms, value), chance, notes)
 

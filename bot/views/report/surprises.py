@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from bot.views.report.period import Period, Story
-from bot.views.report.record import words_of
+from bot.views.report.record import forecast_reasons, unnamed_reasons, words_of
 from bot.views.words.figures import count, percent
 from bot.views.words.lines import Wording
 from core.entry import AnyEntry, Interval, Value
@@ -29,6 +29,7 @@ class Surprise(NamedTuple):
     remark: str
     toward: list[str]
     away: list[str]
+    unnamed: list[str]
     lessons: list[str]
 
 
@@ -75,14 +76,13 @@ def _lessons(story: Story) -> list[str]:
     then, kind, outcome, found = story.last_word, story.question.kind, story.outcome, []
     assert outcome is not None
     trail = then.latest.trail
-    if not then.trail.lines:
-        found.append("No reasons were written down, so there is nothing to look back on.")
-    elif trail is not None and then.latest.team is not None and foresaw(kind, trail, outcome):
+    if trail is not None and then.latest.team is not None and foresaw(kind, trail, outcome):
         found.append(_said(story, "But the written reasoning", trail))
     beliefs = then.pooled
     if len(beliefs) > 1:
         right = sum(foresaw(kind, kind.value(belief), outcome) for belief in beliefs)
-        found.append(f"{right or 'None'} of the {count(len(beliefs), 'forecaster')} saw it coming.")
+        none = "Neither" if len(beliefs) == 2 else "None"
+        found.append(f"{right or none} of the {count(len(beliefs), 'forecaster')} saw it coming.")
     return found
 
 
@@ -98,14 +98,26 @@ def surprise(story: Story) -> Surprise:
     if then.latest.trail is not None and not toward and len(judged) == len(then.trail.evidence):
         lessons.insert(0, "None of the written evidence pointed clearly this way.")
 
-    def reasons(lines: list[AnyEntry]) -> list[str]:
-        found = (words_of(wording, line) or wording.said(line).gist for line in lines)
+    explained, unnamed = forecast_reasons(story, then), unnamed_reasons(story, then)
+    if not (then.trail.lines or explained or unnamed):
+        lessons.insert(0, "No reasons were written down, so there is nothing to look back on.")
+    kind, outcome = then.kind, resolution.statement.outcome
+
+    def reasons(lines: list[AnyEntry], *, right: bool) -> list[str]:
+        found = [words_of(wording, line) or wording.said(line).gist for line in lines]
+        found += [words for belief, words in explained if foresaw(kind, kind.value(belief), outcome) == right]
         return list(dict.fromkeys(found))[:_SHOWN_LINES]
 
-    outcome = story.terms.outcome(resolution.statement.outcome)
-    remark = audience.label(story.question, resolution, 300)
-    said = _said(story, story.forecaster, then.headline)
-    return Surprise(story, outcome, said, remark, reasons(toward), reasons(away), lessons)
+    return Surprise(
+        story,
+        outcome=story.terms.outcome(outcome),
+        said=_said(story, story.forecaster, then.headline),
+        remark=audience.label(story.question, resolution, 300),
+        toward=reasons(toward, right=True),
+        away=reasons(away, right=False),
+        unnamed=unnamed[: 2 * _SHOWN_LINES],
+        lessons=lessons,
+    )
 
 
 def surprising(period: Period) -> list[Story]:

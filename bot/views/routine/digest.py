@@ -176,8 +176,13 @@ def _report_on_offer(news: News, following: float | None) -> list[tuple[str, str
     covered, coming = (local(at - DAY, _zone(news)) for at in (news.until, following))
     if covered.month == coming.month:
         return []
-    period = f"{covered:%B %Y}" if covered.month % 3 else f"Q{covered.month // 3} {covered.year}"
-    return [(f"📄 Report on {period}", f"report {period}")]
+    period, first = f"{covered:%B %Y}", covered.month
+    if covered.month % 3 == 0:
+        period, first = f"Q{covered.month // 3} {covered.year}", covered.month - 2
+    start = covered.replace(month=first, day=1, hour=0, minute=0, second=0).timestamp()
+    listings = news.audience.store.catalogue.listings(news.audience.channels, start)
+    was_used = any(each.touched >= start for each in listings)
+    return [(f"📄 Report on {period}", f"report {period}")] if was_used else []
 
 
 def _summary(news: News, following: float | None = None) -> Message:
@@ -208,9 +213,13 @@ def _start(news: News) -> str:
 
 
 def digest(audience: Audience, look: Digest) -> Message | None:
-    """The summary, or None if it would only repeat the last one."""
+    """The summary. If it would only repeat the last one, there is at most the offer of a report."""
     news = News(audience, look)
-    return _summary(news, look.next) if news.fresh else None
+    if news.fresh:
+        return _summary(news, look.next)
+    buttons = [command_button(*each) for each in _report_on_offer(news, look.next)]
+    lead = [f"Nothing new since {_start(news)}, but it is a good time to look back."]
+    return message(lead, then=[actions(buttons)]) if buttons else None
 
 
 def digest_now(audience: Audience) -> Message:

@@ -30,9 +30,9 @@ def link_news(audience: Audience, question: Question, look: LinkNews) -> Message
     references = (each for line in after.trail.lines for each in line.statement.references())
     parts = [each for each in dict.fromkeys(references) if each.question in moved][:_SHOWN_PARTS]
     terms = terms_for(after, audience.now)
-    what, move = terms.trail_name.lower(), terms.move(before.latest.trail, after.latest.trail)
+    move = terms.move(before.latest.trail, after.latest.trail)
     return message(
-        [f"{', '.join(map(news_of, follows))}, so the {what} of Q{question.id} went ", bold(move), "."],
+        [f"{', '.join(map(news_of, follows))}, so Q{question.id} changed. {terms.trail_name}: ", bold(move)],
         *(["↳ ", *part_row(audience, after, each)] for each in parts),
     )
 

@@ -210,7 +210,7 @@ def test_each_person_sees_their_own_score_and_the_board_has_none(team):
     sigrid.click(card, "My score")
     assert re.search(r"said 85% · score \+", team.told(sigrid))
     assert re.search(r"said 20% · score −", team.run(quentin, "Q1 my score"))
-    assert "1 resolved question" in team.run(sigrid, "me")
+    assert re.search("1 resolved question.*includes anonymous questions", team.run(sigrid, "me"))
     assert "Scores appear when" in team.run(sigrid, "scores")
     assert "no score" in team.run(team.dee, "Q1 my score")
 

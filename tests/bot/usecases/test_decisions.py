@@ -65,7 +65,7 @@ def test_the_card_compares_the_options_and_follows_their_questions(team, cards):
     assert "Settle first: Q3. Knowing it beforehand is worth up to $62,800" in card.words
     team.talk(buy, "cy: 15%")
     assert "Build leads Buy by $59,300" in card.words
-    assert "Q3 moved, so the expected value of Q1 went Buy $591,000 →" in team.receipts(card)[-1]
+    assert "Q3 moved, so Q1 changed. Expected value: Buy $591,000 →" in team.receipts(card)[-1]
     assert not is_outdated(team.question(card))
 
 

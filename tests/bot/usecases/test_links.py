@@ -21,7 +21,7 @@ def test_a_parent_follows_its_parts_and_posts_only_a_large_move(team):
     team.talk(legal, "ana: 70%")
     assert (parent.text.endswith("Written reasons 35%"), len(team.receipts(parent))) == (True, 1)
     team.talk(payments, "ana: resolve yes")
-    assert "Q2 resolved, so the written reasons of Q3 went 35% → 70%" in team.receipts(parent)[-1]
+    assert "Q2 resolved, so Q3 changed. Written reasons: 35% → 70%" in team.receipts(parent)[-1]
     team.talk(payments, "ana: reopen")
     assert [trail for *_, trail in team.question(parent).history()] == pytest.approx([0.4, 0.35, 0.7, 0.35])
     assert {entry.author for entry in changes(team, parent)} == {NOBODY}
@@ -72,7 +72,7 @@ def test_a_failed_part_takes_the_parent_to_zero_and_asks_its_owner(team, line, o
     assert asked.words.startswith("@ben Q2 is down to 0%")
     assert asked.words.index("Resolve: No") < asked.words.index("Resolve: Yes")
     team.talk(part, "ana: reopen")
-    assert "went 0% → " in team.receipts(parent)[-1]
+    assert "reasons: 0% → " in team.receipts(parent)[-1]
     assert team.question(parent).headline == pytest.approx(0.7)
     team.wait(days=1)
     team.ben.click(asked, "Resolve: Yes")  # having been at zero must not break its scoring

@@ -1,6 +1,7 @@
 """The periodic summary: when it goes out, and what it holds."""
 
 import json
+import re
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -230,3 +231,12 @@ def test_it_stays_short_with_many_long_questions(team):
     ask("Dec 1")
     assert team.run(team.ana, "digest now").count("and 9 more") == 6
     assert len(json.dumps(team.ana.whispers[-1].blocks, ensure_ascii=False)) < 12_000
+
+
+def test_a_report_is_offered_after_a_quiet_week_but_not_after_a_quiet_quarter(team):
+    team.talk(team.ask("Will it snow?"), "ben: 40%")
+    team.wait(until=MONDAY)
+    for _ in range(28):
+        team.wait(days=7)
+    said = " ".join(json.dumps(message.blocks) for message in team.channel.messages.values())
+    assert re.findall(r"Report on (\w+)", said) == ["January", "Q1"]

@@ -274,3 +274,20 @@ def test_past_each_limit_it_says_what_was_left_out(team, monkeypatch):
 def test_jinja_is_not_imported_until_a_report_is_made():
     check = "import sys, bot.views.report.page; sys.exit('jinja2' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+
+
+def test_reasons_given_with_forecasts_are_looked_back_on_without_names(team):
+    said = "ben: 90% because the buyer loves us", "cy: 95%", "dee: 20% because their CFO prefers Globex"
+    settle(team, ("no", *said))
+    card = team.ask("Will the migration finish? anonymous")
+    for person, text in (team.ben, "90% because the plan is sound"), (team.cy, "85%"), (team.dee, "80%"):
+        person.type_in(card, text)
+    team.talk(card, "ana: reveal", "ana: next round")
+    team.cy.type_in(card, "5% because the lead is leaving")
+    team.wait(days=1)
+    team.talk(card, "ana: resolve no")
+    page = Page(team)
+    surprises = page["surprises"]
+    assert "Signs that were there because their CFO prefers Globex Pointed the other way because" in surprises
+    assert "Said anonymously because the plan is sound" in surprises and "prefers Globex" in page["record"]
+    assert not re.search(r"No reasons|leaving|\b(ben|cy|dee)\b", page.words)
