@@ -137,7 +137,7 @@ class Inference:
         return self.never_given(self.posterior.log_evidence - whole.log_evidence)
 
     def never_given(self, log_surviving: float) -> float:
-        """N / (n + (1−n)·S) for a prior `never` of n, given ln S. S is the share of dates not ruled out."""
+        """The prior's `never` n becomes n / (n + (1−n)·S), S being the share of dates not ruled out."""
         if not self.may_never_happen:
             return 0
         surviving = math.exp(min(0, log_surviving))
