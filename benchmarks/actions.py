@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from benchmarks.workspace import OPTIONS, OUTCOMES, STARTS, Workspace, evidence, forecast, id_of, sentence
 from core import limits
 
+ROUNDS = 5
 NEWS = "the review went better than anyone expected"
 OFFER = "No, leave it"
 _ROOM = 25
@@ -24,6 +25,7 @@ class Action(NamedTuple):
     do: Callable[[], Any]
     answer: str | None = None
     before: Callable[[], Any] = lambda: None
+    rounds: int = ROUNDS
 
 
 def submit(person: Any, card: Any, button: str, fields: dict[str, str]) -> Any:
@@ -66,6 +68,7 @@ def on_question(space: Workspace, kind: str, card: Any) -> Iterator[Action]:
     yield Action("Opening a form", lambda: ana.click(card, "Add evidence"), "What did you see")
     yield Action("Opening and sending a form", edit)
     yield Action("Chart", lambda: ana.reply(card, "chart"), "completeUpload")
+    yield Action("Chart for a slide", lambda: ana.reply(card, "chart for a slide"), "completeUpload")
     yield Action("Resolving", lambda: ana.reply(card, f"resolve {OUTCOMES[kind]}"), before=reopen)
 
 
@@ -78,8 +81,8 @@ def on_channel(space: Workspace) -> Iterator[Action]:
         "search meeting": "match “meeting”",
         "scores": "Scores ·",
         "me": "Your record",
+        "me chart": "completeUpload",
         "digest now": "Will it rain",
-        "export": "completeUpload",
         "calc explain 20 = normal mean 0 sd 1 + student df 3 loc 0 scale 1": "%",
     }
     yield Action("Asking", lambda: ana.command(channel, "Will it rain by Friday? 30%"))
@@ -87,6 +90,11 @@ def on_channel(space: Workspace) -> Iterator[Action]:
         name = f"`{' '.join(text.split()[:2])}`"
         yield Action(name, lambda text=text: ana.command(channel, text), answer)
     yield Action("Home", ana.open_home, "views.publish")
+
+
+def for_a_file(space: Workspace, channel: Any, text: str) -> Action:
+    """A command that is answered with a file."""
+    return Action(f"`{text}`", lambda: space.people[1].command(channel, text), "completeUpload", rounds=3)
 
 
 class Feature(NamedTuple):

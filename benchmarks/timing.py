@@ -12,14 +12,24 @@ from typing import Any, NamedTuple
 
 from rich.console import Console
 
-from benchmarks.actions import Action, features
-from benchmarks.workspace import SMALL, Workspace, evidence, forecast, id_of, sentence, workspace
+from benchmarks.actions import ROUNDS, Action, features
+from benchmarks.workspace import (
+    SMALL,
+    Workspace,
+    evidence,
+    forecast,
+    id_of,
+    megabytes_in,
+    sentence,
+    workspace,
+)
 from bot.store import Store
 from bot.terminal.chat import Chat
 from bot.terminal.screen import Screen
+from core import limits
 
-ROUNDS, REPLIES = 5, 300
-LOAD_RATE, LOAD_SECONDS = 300_000 / 3600, 45
+REPLIES = 300
+LOAD_RATE, LOAD_SECONDS = 300_000 / 3600, 12
 
 
 class Timing(NamedTuple):
@@ -40,7 +50,7 @@ def acked(sent: Any) -> float:
 def timed(space: Workspace, action: Action) -> Timing:
     """Take an action several times."""
     acks, ends = [], []
-    for _ in range(ROUNDS):
+    for _ in range(action.rounds):
         action.before()
         revisions, calls = space.revisions(), len(space.slack.calls)
         whispers = [len(person.whispers) for person in space.people]
@@ -57,30 +67,53 @@ def timed(space: Workspace, action: Action) -> Timing:
     return Timing(median(acks), max(acks), median(ends))
 
 
-def in_terminal(space: Workspace, parts: int, *, full: bool) -> list[float]:
-    """For each feature, the median time to take its line in the chat and print the answer."""
+class Terminal:
+    """The chat, in this process, on a workspace's database."""
+
+    def __init__(self, space: Workspace, store: Store) -> None:
+        self._space, self._screen = space, Screen(store, space.process.folder)
+        self._chat = Chat(store, self._screen, "/forecast", "UTC")
+        self._chat.speak_as("ana")
+
+    def say(self, text: str, answer: str | None = None) -> float:
+        """The milliseconds to take a message and print what follows. It must be recorded, or get `answer`."""
+        revisions, printed, start = self._space.revisions(), io.StringIO(), time.perf_counter()
+        self._chat.say(text)
+        Console(file=printed).print(*self._screen.take())
+        taken = 1000 * (time.perf_counter() - start)
+        worked = answer in printed.getvalue() if answer else self._space.revisions() > revisions
+        assert worked, f"{text} did not work in the chat: {printed.getvalue()}"
+        return taken
+
+    def ask(self, title: str) -> str:
+        """Ask a question, and give its reference."""
+        self.say(f"/forecast {title}")
+        return f"Q{self._chat.question}"
+
+
+def features_in_terminal(space: Workspace, parts: int, *, full: bool) -> list[float]:
+    """For each feature, the median time of its line in the chat."""
     with Store(space.store.db.path) as store:
-        screen, console = Screen(store, space.process.folder), Console(file=io.StringIO())
-        chat, found = Chat(store, screen, "/forecast", "UTC"), []
-
-        def say(text: str) -> float:
-            revisions, start = space.revisions(), time.perf_counter()
-            chat.say(text)
-            console.print(*screen.take())
-            taken = 1000 * (time.perf_counter() - start)
-            assert space.revisions() > revisions, f"The chat did not record {text}"
-            return taken
-
-        chat.speak_as("ana")
-        references = []
-        for n in range(parts):
-            say(f"/forecast Will step {n} work? {50 + n % 40}%")
-            references.append(f"Q{chat.question}")
+        terminal, found = Terminal(space, store), []
+        references = [terminal.ask(f"Will step {n} work? {50 + n % 40}%") for n in range(parts)]
         for feature in features(references, full=full):
             for text in f"/forecast {feature.title}", *feature.setup:
-                say(text)
-            found.append(median(say(feature.line(n + 1)) for n in range(ROUNDS)))
+                terminal.say(text)
+            found.append(median(terminal.say(feature.line(n + 1)) for n in range(ROUNDS)))
         return found
+
+
+def check_in_in_terminal(space: Workspace, questions: int) -> float:
+    """The median time to list a check-in's questions in the chat, and answer as many as one command can."""
+    with Store(space.store.db.path) as store:
+        terminal = Terminal(space, store)
+        references = [terminal.ask(f"Will goal {n} be met? #okr") for n in range(questions)]
+        references = references[: limits.QUESTIONS_PER_COMMAND]
+        return median(
+            terminal.say("/forecast check in okr", "Time to check in")
+            + terminal.say("/forecast " + "; ".join(f"{name} {40 + n}%" for name in references))
+            for n in range(ROUNDS)
+        )
 
 
 def against_the_floor(
@@ -122,7 +155,7 @@ def while_busy(space: Workspace, card: Any, work: Callable[[], Any]) -> float:
 
 def sustained(space: Workspace, cards: list[Any]) -> str:
     """Ten times Slack's cap on events."""
-    dice, acks, memory, start = space.dice, [], [], time.monotonic()
+    dice, acks, start = space.dice, [], time.monotonic()
     revisions, statements = space.revisions(), 0
     for n in range(events := round(LOAD_RATE * LOAD_SECONDS)):
         time.sleep(max(0, start + n / LOAD_RATE - time.monotonic()))
@@ -130,15 +163,10 @@ def sustained(space: Workspace, cards: list[Any]) -> str:
         acks.append(acked(dice.choice(space.people).reply(dice.choice(cards), text)))
         if text != "sounds right":
             statements += 1
-        if (n + 1) % (events // 3) == 0:
-            memory.append(f"{space.megabytes():.0f}")
     rate, backlog = events / (time.monotonic() - start) * 3600, space.store.outbox.backlog()[0]
     space.settle(6)
     assert space.revisions() >= revisions + statements, "some replies were not recorded"
-    return (
-        f"{rate:,.0f} an hour; slowest ack {max(acks):.0f} ms; {backlog} jobs waiting at the end; "
-        f"{', '.join(memory)} MB at each third"
-    )
+    return f"{rate:,.0f} an hour; slowest ack {max(acks):.0f} ms; {backlog} jobs waiting at the end"
 
 
 def burst(space: Workspace, card: Any) -> str:
@@ -165,15 +193,15 @@ def process(space: Workspace, *arguments: str, text: str = "", db: str = "") -> 
     done = subprocess.run(
         command, input=text.encode(), env=env, cwd=space.process.folder, capture_output=True, check=True
     )
-    return time.perf_counter() - start, int(done.stderr.split(b"VmHWM:")[1].split()[0]) / 1000, done.stdout
+    return time.perf_counter() - start, megabytes_in(done.stderr.decode(), peak=True), done.stdout
 
 
-def files(space: Workspace) -> list[str]:
+def files(space: Workspace) -> dict[str, str]:
     """Export, import, the terminal and start-up."""
-    cells, folder = [], space.process.folder
+    cells, folder = {}, space.process.folder
     for form in "csv", "json":
         seconds, megabytes, output = process(space, "export", "--format", form)
-        cells.append(f"{seconds:.1f} s, {megabytes:.0f} MB")
+        cells[f"Export {form.upper()}"] = f"{seconds:.1f} s, {megabytes:.0f} MB"
     (folder / "all.json").write_bytes(output)
     rows = ["channel,question,opened,closes,resolved_at,outcome,forecaster,at,probability"]
     life = "2020-01-01,2020-06-01,2020-06-01,yes"
@@ -182,13 +210,17 @@ def files(space: Workspace) -> list[str]:
         for n in range(40 * space.size.questions)
     ]
     (folder / "all.csv").write_text("\n".join(rows))
-    for name in "all.csv", "all.json":
-        seconds, megabytes, _ = process(space, "import", name, db=f"{name}.db")
-        cells.append(f"{seconds:.1f} s, {megabytes:.0f} MB")
+    for form in "csv", "json":
+        seconds, megabytes, _ = process(space, "import", f"all.{form}", db=f"{form}.db")
+        cells[f"Import {form.upper()}"] = f"{seconds:.1f} s, {megabytes:.0f} MB"
     ready = median(process(space, "chat")[0] for _ in range(5))
     lines = [f"{line(kind, space.dice)}" for kind in ["yesno"] * 100 for line in (forecast, evidence)]
     talking = process(space, "chat", text="\n".join(["/forecast Will it rain?", "prior 30%", *lines]))[0]
     start = time.perf_counter()
     with space.process:
         serving = time.perf_counter() - start
-    return [*cells, f"{ready:.2f} s", f"{1000 * (talking - ready) / 202:.0f} ms", f"{serving:.2f} s"]
+    return cells | {
+        "`chat` ready": f"{ready:.2f} s",
+        "A line in `chat`": f"{1000 * (talking - ready) / 202:.0f} ms",
+        "`serve` ready": f"{serving:.2f} s",
+    }

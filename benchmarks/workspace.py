@@ -3,11 +3,13 @@
 import itertools
 import random
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from benchmarks import titles
 from bot.store import Store
 from bot.store.jobs import Route
 from bot.store.people import Person
@@ -92,9 +94,20 @@ def evidence(kind: str, dice: random.Random) -> str:
     }[kind] + f" - reported in meeting {next(_MEETINGS)}"
 
 
+def pointer(kind: str, dice: random.Random) -> str:
+    """A line of a number's or a date's trail that only points up or down."""
+    way = dice.choice(("later", "sooner") if kind == "date" else ("higher", "lower"))
+    return f"evidence {dice.uniform(1.05, 1.5):.2f}x {way} - reported in meeting {next(_MEETINGS)}"
+
+
 def id_of(card: Any) -> int:
     """The number of a card's question."""
     return int(card.text.split()[0][1:])
+
+
+def megabytes_in(status: str, *, peak: bool) -> float:
+    """The resident memory that Linux gives in a process's status."""
+    return int(status.split("VmHWM:" if peak else "VmRSS:")[1].split()[0]) * 1024 / 1e6
 
 
 class Workspace:
@@ -110,9 +123,10 @@ class Workspace:
         self.store = Store(folder / "oddsmith.db", lambda: self._now)
         slack.page_size = 200
 
-    def _say(self, person: Any, channel: Any, text: str) -> None:
+    def say(self, person: Any, channel: Any, text: str) -> None:
+        """Run a command in this process, with no server."""
         self._said += 1
-        who, route = Person(person.id, person.name, fetched=1), Route(person=person.id)
+        who, route = Person(person.id, person.name, fetched=1, guest=False), Route(person=person.id)
         turn = Turn(
             self.store, who, channel.id, f"seed {self._said}", self._now, route, mode=ReplyMode.RETURNED
         )
@@ -122,13 +136,13 @@ class Workspace:
     def ask(self, title: str, channel: Any, said: list[tuple[Any, str]]) -> Any:
         """Ask a question, say some things about it, and give it a card, which is returned."""
         with self.store.write(durable=False):
-            self._say(self.people[0], channel, title)
+            self.say(self.people[0], channel, title)
             id = self.store.db.one("select max(id) from questions")
             card = self.slack.add_message(channel, {"user": BOT_USER, "bot_id": BOT, "text": f"Q{id} · "})
             self.store.questions.set_card(id, card.ts)
             for person, text in said:
-                self._now += 1
-                self._say(person, channel, f"Q{id} {text}")
+                self._now += 0.1
+                self.say(person, channel, f"Q{id} {text}")
             self.store.db.run("delete from outbox")
         return card
 
@@ -143,25 +157,46 @@ class Workspace:
         dice = self.dice
         group = dice.sample(self.people, 8)
         said = [(dice.choice(group), (evidence if n % 4 == 0 else forecast)(kind, dice)) for n in range(38)]
-        return self._question(
-            kind, channel, said + [(self.people[0], f"resolve {OUTCOMES[kind]}")] * resolved
-        )
+        if resolved:
+            said.append((self.people[0], f"resolve {OUTCOMES[kind]}"))
+        return self._question(kind, channel, said)
 
     def at_limits(self, kind: str, room: int) -> Any:
         """A question that everyone has forecast, with `room` for only so many more trail lines."""
-        most = limits.TRAIL_ENTRIES - 1 if kind in ("yesno", "choice") else limits.ESTIMATES
-        said = [(person, forecast(kind, self.dice)) for person in self.people]
-        said += [(self.dice.choice(self.people), evidence(kind, self.dice)) for _ in range(most - room)]
+        dice, most = self.dice, limits.TRAIL_ENTRIES - 1
+        pointers = 0 if kind in ("yesno", "choice") else most - limits.ESTIMATES
+        makers = [evidence] * (most - pointers - room) + [pointer] * pointers
+        said = [(person, forecast(kind, dice)) for person in self.people]
+        said += [(dice.choice(self.people), line(kind, dice)) for line in dice.sample(makers, len(makers))]
         return self._question(kind, self.channels[0], said, limits.OPTIONS)
 
-    def fill(self) -> None:
-        """A year of questions, up to an hour ago."""
-        for n in range(self.size.questions):
-            self._now = time.time() - 3600 - 365 * DAY * (1 - (n + 1) / self.size.questions)
-            kind = self.dice.choices(list(ASKS), (14, 2, 1, 1, 1, 1))[0]
-            self.ordinary(kind, self.channels[n % len(self.channels)], resolved=n < 0.9 * self.size.questions)
-        self.store.scores.bring_up_to_date([channel.id for channel in self.channels])
+    def _through_a_year(self, questions: int) -> Iterator[bool]:
+        """Move the clock to when each question is asked, up to an hour ago, and say if it gets resolved."""
+        for n in range(questions):
+            self._now = time.time() - 3600 - 365 * DAY * (1 - (n + 1) / questions)
+            yield n < 0.9 * questions
+        self.store.scores.bring_up_to_date(self.store.catalogue.channels())
         self.store.db.run("delete from timers where task = 'nudge'")
+
+    def fill(self, channels: Sequence[Any], questions: int) -> None:
+        """A year of ordinary questions, shared among some channels."""
+        for n, resolved in enumerate(self._through_a_year(questions)):
+            kind = self.dice.choices(list(ASKS), (14, 2, 1, 1, 1, 1))[0]
+            self.ordinary(kind, channels[n % len(channels)], resolved=resolved)
+
+    @cached_property
+    def archive(self) -> Any:
+        """A channel with as many questions as all the rest. They have varied titles and no replies."""
+        channel, ana = self.slack.channel("archive"), self.people[0]
+        for resolved in self._through_a_year(self.size.questions):
+            title, outcome = titles.title(self.dice)
+            self.ask(title, channel, [(ana, f"resolve {outcome}")] if resolved else [])
+        return channel
+
+    def entries(self, channel: Any) -> int:
+        """How many entries a channel's questions have."""
+        sql = "select count(*) from entries join questions on id = question where channel = ?"
+        return self.store.db.one(sql, channel.id)
 
     def settle(self, within: float = 0) -> None:
         """Wait until the bot has nothing to do, now or `within` so many seconds."""
@@ -172,9 +207,9 @@ class Workspace:
         """A count that rises whenever something is recorded."""
         return self.store.db.one("select sum(revision) from questions")
 
-    def megabytes(self) -> float:
-        """The serving process's resident memory, on Linux."""
-        return int(Path(f"/proc/{self.process.child.pid}/statm").read_text().split()[1]) * 4096 / 1e6
+    def megabytes(self, *, peak: bool = False) -> float:
+        """The serving process's resident memory, now or at its `peak`."""
+        return megabytes_in(Path(f"/proc/{self.process.child.pid}/status").read_text(), peak=peak)
 
 
 @contextmanager
