@@ -67,8 +67,10 @@ def on_question(space: Workspace, kind: str, card: Any) -> Iterator[Action]:
     yield Action("Why? button", lambda: ana.click(card, "Why?"), "e1")
     yield Action("Opening a form", lambda: ana.click(card, "Add evidence"), "What did you see")
     yield Action("Opening and sending a form", edit)
-    yield Action("Chart", lambda: ana.reply(card, "chart"), "completeUpload")
-    yield Action("Chart for a slide", lambda: ana.reply(card, "chart for a slide"), "completeUpload")
+    yield Action("Chart", lambda: ana.reply(card, "chart"), "completeUpload", rounds=3)
+    yield Action(
+        "Chart for a slide", lambda: ana.reply(card, "chart for a slide"), "completeUpload", rounds=3
+    )
     yield Action("Resolving", lambda: ana.reply(card, f"resolve {OUTCOMES[kind]}"), before=reopen)
 
 

@@ -28,8 +28,8 @@ from bot.terminal.chat import Chat
 from bot.terminal.screen import Screen
 from core import limits
 
-REPLIES = 300
-LOAD_RATE, LOAD_SECONDS = 300_000 / 3600, 12
+REPLIES = 160
+LOAD_RATE, LOAD_SECONDS = 300_000 / 3600, 10
 
 
 class Timing(NamedTuple):
