@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
-from typing import cast
 
 from core import evidence, quantity
 from core.inference import Posterior
@@ -17,7 +16,7 @@ from core.trail import Trail
 _FEWEST, _MOST = 8, 128
 """How many steps are integrated together."""
 
-Weigh = Callable[[Posterior, float], float]
+Weigh = Callable[[Posterior | Member, float], float]
 """What a posterior and its chance of never gave to the outcome."""
 
 
@@ -68,6 +67,6 @@ def _together(steps: Sequence[Inference], weigh: Weigh) -> list[float | None] | 
         if first.may_never_happen and first.lower > -math.inf:
             whole = Batch(first.prior, differences, -math.inf, math.inf)
         nevers = map(first.never_given, (batch.log_areas - whole.log_areas).tolist())
-        return [weigh(cast(Posterior, Member(batch, n)), never) for n, never in enumerate(nevers)]
+        return [weigh(Member(batch, n), never) for n, never in enumerate(nevers)]
     except Refusal:
         return None

@@ -184,5 +184,6 @@ def contributions(question: Question, most: int) -> list[tuple[AnyEntry, float]]
     whole = kind.support(trail, outcome)
     if not whole:
         return []
-    left_out = [(e, kind.support(trail.without(e.number), outcome)) for e in trail.evidence[-most:]]
+    lines = trail.evidence[-most:]
+    left_out = zip(lines, kind.supports((trail.without(e.number) for e in lines), outcome), strict=True)
     return sorted(((e, math.log2(whole / rest)) for e, rest in left_out if rest), key=lambda pair: -pair[1])

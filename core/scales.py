@@ -12,6 +12,7 @@ from typing import ClassVar, Literal
 from core import inference
 from core.formulas.tabulating import tabulated
 from core.inference import Distribution, Posterior
+from core.inference.batch import Member
 from core.inference.cases import from_equal_cases, model_of, require_enough, weighed
 from core.refusal import require
 from core.statements import Family, Formula, PastCases, Range, ScaleName, Shape
@@ -51,7 +52,7 @@ class Scale:
             return math.inf
         return bound
 
-    def weight(self, belief: Distribution | Posterior, outcome: float) -> float:
+    def weight(self, belief: Distribution | Posterior | Member, outcome: float) -> float:
         """What a belief gave to an outcome, which is what it is scored on: here, its density."""
         return math.exp(min(690, float(belief.logpdf(outcome))))
 
@@ -145,7 +146,7 @@ class Share(Scale):
     name, low, high = "share", 0.0, 100.0
     takes = "0% to 100%"
 
-    def weight(self, belief: Distribution | Posterior, outcome: float) -> float:
+    def weight(self, belief: Distribution | Posterior | Member, outcome: float) -> float:
         """The density, or at an end, its average over the last twentieth of a point."""
         if outcome == self.low:
             return float(belief.cdf(self.low + _AT_AN_END)) / _AT_AN_END
@@ -222,7 +223,7 @@ class Count(Scale):
         edge = math.ceil(bound) - 0.5 if side == "below" else math.floor(bound) + 0.5
         return edge if edge > self.low else -math.inf
 
-    def weight(self, belief: Distribution | Posterior, outcome: float) -> float:
+    def weight(self, belief: Distribution | Posterior | Member, outcome: float) -> float:
         """The chance of that whole number. For one too large to have halves, the density is as good."""
         if outcome >= _LAST_WITH_HALVES:
             return min(super().weight(belief, outcome), 1)

@@ -20,7 +20,8 @@ from core.question import Question
 _SHORT_LIST = 40
 """How many different wordings the model reads."""
 _MOST_LOADED = 2 * limits.PRECEDENTS
-_SAME_DEADLINE = 2 * DAY
+_SAME_DEADLINE = 0.9 * DAY
+"""The same day, though it ends at another time in another zone."""
 
 
 class Lookalikes:
@@ -38,8 +39,11 @@ class Lookalikes:
     @cached_property
     def _series(self) -> list[int]:
         question = self._question
-        series = question.repeat.statement.series if question.repeat else None
-        return self._audience.store.catalogue.rounds(question.channel, series) if series else []
+        return (
+            self._audience.store.catalogue.rounds(question.channel, question.series)
+            if question.series
+            else []
+        )
 
     def _short_list(self, headings: Sequence[Heading]) -> list[Heading]:
         """Those whose wording shares most with this one's. Of equals, the newest."""
@@ -81,22 +85,28 @@ class Lookalikes:
     @cached_property
     def twin(self) -> Question | None:
         """An earlier question, still open, that asks the same by the same day."""
-        question, subject = self._question, self._subject
-        earlier = [
-            each
+        subject = self._subject
+        earlier = (
+            each.id
             for each in self._headings
             if not each.outcome
-            and each.id < question.id
+            and each.id < self._question.id
             and each.id not in self._series
-            and subject_of(each.title).names == subject.names
-        ]
-        listed = self._short_list(earlier)
-        same = compress(listed, likeness.same(subject, [subject_of(each.title) for each in listed]))
-        found = self._audience.questions(each.id for each in islice(same, _MOST_LOADED))
+            and subject_of(each.title).words == subject.words
+            and subject.may_be_alike(subject_of(each.title))
+        )
+        found = self._audience.questions(islice(earlier, _MOST_LOADED)) if subject.words else ()
         return next((each for each in found if self._asks_the_same(each)), None)
 
     def _asks_the_same(self, other: Question) -> bool:
-        question = self._question
-        gap = abs(other.closes - question.closes) if other.closes and question.closes else 0
-        is_alike = (other.ask.kind, other.condition) == (question.ask.kind, question.condition)
-        return is_alike and gap < _SAME_DEADLINE and other.status(self._audience.now) == "open"
+        """Without deadlines to compare, the titles must not name different times."""
+        question, times = self._question, subject_of(other.title.label).times
+        if other.closes and question.closes:
+            is_same_time = abs(other.closes - question.closes) < _SAME_DEADLINE
+        else:
+            is_same_time = times == self._subject.times or not (times and self._subject.times)
+        ours, theirs = (
+            (each.ask.kind, each.condition, {option.casefold() for option in each.ask.options})
+            for each in (question, other)
+        )
+        return is_same_time and ours == theirs and other.status(self._audience.now) == "open"

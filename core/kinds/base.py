@@ -161,6 +161,10 @@ class Kind(ABC):
     def support(self, trail: Trail, outcome: s.Outcome) -> float | None:
         """The probability, or the density, that a trail gives to what happened, if it has a number."""
 
+    def supports(self, trails: Iterable[Trail], outcome: s.Outcome) -> list[float | None]:
+        """The same for each of several trails."""
+        return [self.support(trail, outcome) for trail in trails]
+
     @abstractmethod
     def rivals(
         self, people: list[HeldForecast], history: History, lines: Callable[[Any], Trail], outcome: s.Outcome

@@ -9,6 +9,7 @@ from core import limits, quantity, quantity_steps
 from core import statements as s
 from core.entry import DAY, AnyEntry, Interval
 from core.inference import Distribution, Posterior
+from core.inference.batch import Member
 from core.kinds.base import History, Kind, Past, bits_apart
 from core.refusal import Refusal, require
 from core.scores import TRAIL, HeldForecast, Mark, mean_of
@@ -150,7 +151,7 @@ class Quantity(Kind):
         found = quantity_steps.inferences(trails, self.scale)
         return list(quantity_steps.weights(found, partial(self._weight, outcome=outcome)))
 
-    def _weight(self, given: Distribution | Posterior, never: float, outcome: s.Outcome) -> float:
+    def _weight(self, given: Distribution | Posterior | Member, never: float, outcome: s.Outcome) -> float:
         return never if isinstance(outcome, str) else (1 - never) * self.scale.weight(given, outcome)
 
     def rivals(

@@ -15,9 +15,8 @@ from bot.language.statements.gate import SETBACK
 from bot.language.tokens.english import SMALL_WORDS, words_in
 from bot.language.tokens.text import masked, without_links
 
-ALIKE = 0.62
+_ALIKE = 0.62
 """The likeness of two sorts of question from which one is a precedent for the other."""
-_SAME = 0.85
 _STEM = 4
 _OF_TIME = {*MONTHS, *WEEKDAYS, *(month[:3] for month in MONTHS)} | words_in("""
     today tomorrow day days week weeks month months quarter year end start mid next last within until
@@ -124,25 +123,13 @@ def _is_of_time(word: str, beside: Sequence[str]) -> bool:
 
 
 def alike(subject: Subject, others: Sequence[Subject]) -> list[bool]:
-    """Whether each of some others asks the same sort of thing. This runs the model."""
-    found = _reach(ALIKE, subject, others)
-    return [close and subject.may_be_alike(other) for close, other in zip(found, others, strict=True)]
-
-
-def same(subject: Subject, others: Sequence[Subject]) -> list[bool]:
-    """Whether each of some others asks the very same, of the same names and figures."""
-    found = _reach(_SAME, subject, others)
-    return [
-        close and other.names == subject.names and other.is_a_setback == subject.is_a_setback
-        for close, other in zip(found, others, strict=True)
-    ]
-
-
-def _reach(least: float, subject: Subject, others: Sequence[Subject]) -> list[bool]:
-    """Whether each is at least this alike: by the model, or if that is missing, by their shared words."""
+    """Whether each asks the same sort of thing: by the model or, if that is missing, by shared words."""
     sorts = list({other.sort for other in others} - {subject.sort, ""}) if subject.sort else []
     likeness = model.likeness(subject.sort, sorts) if sorts else []
     if likeness is None:
-        return [subject.overlap(other) >= least for other in others]
-    close = {sort for sort, score in zip(sorts, likeness, strict=True) if score >= least}
-    return [bool(other.sort) and (other.sort == subject.sort or other.sort in close) for other in others]
+        return [subject.overlap(other) >= _ALIKE and subject.may_be_alike(other) for other in others]
+    close = {
+        subject.sort,
+        *(sort for sort, score in zip(sorts, likeness, strict=True) if score >= _ALIKE),
+    } - {""}
+    return [other.sort in close and subject.may_be_alike(other) for other in others]

@@ -151,6 +151,9 @@ def test_what_cannot_teach_is_refused_by_name(team, line, cause):
     [
         ("will Atlas ship by the end of March", True),
         ("Will we ship Atlas by March 31?", True),
+        ("will atlas launch by march 31", True),
+        ("Atlas ships by March 31", True),
+        ("Will Atlas not ship by March 31?", False),
         ("Will Atlas ship by June 30?", False),
         ("Will Beacon ship by March 31?", False),
         ("Will Atlas be sold by March 31?", False),
@@ -161,6 +164,23 @@ def test_an_open_duplicate_draws_a_warning(team, again, is_twin):
     first = team.ask("Will Atlas ship by March 31?")
     assert ("Q1 is still open, and seems to ask the same" in team.ask(again, by=team.ben).words) == is_twin
     assert "seems to ask" not in first.words
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("Will we finish sprint 14?", "Will we finish sprint 15?"),
+        ("Will it rain on Thursday?", "Will it rain on Friday?"),
+        ("Will we reach 2000 users?", "Will we reach 2050 users?"),
+        ("How many signups in March?", "How many signups in April?"),
+        ("Will churn be above 5%?", "Will churn be below 5%?"),
+        ("Who wins the bid? options: Acme, Globex", "Who wins the bid? options: Hooli, Initech"),
+    ],
+)
+def test_a_question_that_differs_in_one_particular_is_no_duplicate(team, first, second):
+    team.ask(first)
+    assert "seems to ask" not in team.ask(second).words
+    assert "Q2 is still open" in team.ask(second.lower(), by=team.ben).words
 
 
 def test_without_the_model_shared_words_still_find_them(team, no_model):
