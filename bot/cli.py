@@ -139,13 +139,13 @@ def import_(file: Path, **options: Any) -> None:
     If the file needs options, this prints the command that would probably work.
     """
     from bot.files.importing import import_file
-    from bot.files.spreadsheets.options import Options
+    from bot.files.spreadsheets.options import ImportOptions
     from bot.operating.progress import progress_bar
     from bot.settings import Settings
     from bot.store import Store
 
     with Store(Settings().oddsmith_db) as store, progress_bar("Importing") as progress:
-        summary = import_file(store, file, Options(**options), progress)
+        summary = import_file(store, file, ImportOptions(**options), progress)
     click.echo(summary)
 
 

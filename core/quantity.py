@@ -15,7 +15,7 @@ from core.formulas.inputs import awaited
 from core.inference import Distribution, Mixture, Posterior, Reading, Trials
 from core.inference.distribution import require_finite
 from core.inference.priors import HEAVY_DF
-from core.inference.table import Table
+from core.inference.table import Tabulated
 from core.refusal import Refusal, require
 from core.scales import PLAIN, Scale, Side
 from core.statements import (
@@ -148,7 +148,7 @@ class Inference:
         """The posterior's summary."""
         low, median, high = self.answers(_LEVELS)
         mean = self.posterior.mean
-        is_of_answers = isinstance(self.prior, Table) and self.posterior.untouched
+        is_of_answers = isinstance(self.prior, Tabulated) and self.posterior.untouched
         if mean is not None and self.scale is not PLAIN and not is_of_answers:
             is_coarse = high - low < 10 * self.scale.grain
             if is_coarse or self.posterior.cdf(self.scale.low) + self.posterior.sf(self.scale.high) > 1e-6:

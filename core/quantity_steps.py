@@ -6,7 +6,7 @@ from itertools import groupby
 
 from core import evidence, quantity
 from core.inference import Posterior
-from core.inference.batch import Batch, Member, Step
+from core.inference.batch import Member, Posteriors, TrailStep
 from core.quantity import Inference
 from core.refusal import Refusal
 from core.scales import Scale
@@ -61,11 +61,11 @@ def _alone(step: Inference, weigh: Weigh) -> float | None:
 
 
 def _together(steps: Sequence[Inference], weigh: Weigh) -> list[float | None] | None:
-    first, differences = steps[0], [Step(step.observations, step.shift, step.lean) for step in steps]
+    first, differences = steps[0], [TrailStep(step.observations, step.shift, step.lean) for step in steps]
     try:
-        batch = whole = Batch(first.prior, differences, *first.bounds)
+        batch = whole = Posteriors(first.prior, differences, *first.bounds)
         if first.may_never_happen and first.lower > -math.inf:
-            whole = Batch(first.prior, differences, -math.inf, math.inf)
+            whole = Posteriors(first.prior, differences, -math.inf, math.inf)
         nevers = map(first.never_given, (batch.log_areas - whole.log_areas).tolist())
         return [weigh(Member(batch, n), never) for n, never in enumerate(nevers)]
     except Refusal:

@@ -26,7 +26,7 @@ SHRINKAGE = 3.0
 Floats = NDArray[np.float64]
 
 
-class Mark(NamedTuple):
+class ForecastMark(NamedTuple):
     """The probability, or the density, that a forecast gave to what happened, and its Brier score."""
 
     p: float
@@ -34,7 +34,7 @@ class Mark(NamedTuple):
 
 
 class HeldForecast(NamedTuple):
-    """A forecast and its `Mark`. It stood until `end` (that may be infinite) or its author's next one."""
+    """A forecast and its mark. It stood until `end` (that may be infinite) or its author's next one."""
 
     who: str
     start: float

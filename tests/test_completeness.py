@@ -1,6 +1,8 @@
 """What is missing when a statement or a kind of question has been added only in part."""
 
+import re
 import typing
+from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -16,6 +18,7 @@ from core.entry import Entry
 from core.kinds import KINDS
 from core.trail import Trail
 from tests.bot.language.speaking import NOW, OTHERS, context, one
+from tests.support import ROOT
 
 EXAMPLES = [example for topic in topics() for example in topic.examples]
 STARTS = {
@@ -72,3 +75,11 @@ def test_every_layer_has_an_object_for_every_kind(layer):
         "LAYOUTS": LAYOUTS,
     }
     assert layers[layer].keys() == set(typing.get_args(s.KindName))
+
+
+def test_no_two_classes_share_a_name():
+    source = "".join(
+        path.read_text("utf-8") for top in ("bot", "core") for path in (ROOT / top).rglob("*.py")
+    )
+    names = Counter(re.findall(r"(?m)^class ([A-Z]\w*)", source))
+    assert [name for name, times in names.items() if times > 1] == []

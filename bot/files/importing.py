@@ -14,9 +14,9 @@ from bot.files.own_json import document
 from bot.files.own_json.restoring import Restore
 from bot.files.recognising import is_json, opened
 from bot.files.spreadsheets.merging import Merge
-from bot.files.spreadsheets.options import Options
+from bot.files.spreadsheets.options import ImportOptions
 from bot.files.spreadsheets.past import SAME_QUESTION
-from bot.files.spreadsheets.reading import Reading
+from bot.files.spreadsheets.reading import TableReading
 from bot.files.spreadsheets.table import listed, shown, tidy
 from bot.store import Store
 from bot.store.outbox import TERMINAL
@@ -51,14 +51,14 @@ _REMARKS = {
 }
 
 
-def import_file(store: Store, path: Path, options: Options, progress: Progress) -> str:
+def import_file(store: Store, path: Path, options: ImportOptions, progress: Progress) -> str:
     """Import a plain CSV, a Fatebook export or our own JSON, and return a summary. Nothing is posted."""
     with opened(path) as file:
         start = file.read(_START)
         if is_json(tidy(path.name), start):
             return _import_json(store, start, file, options, progress)
         text = start + file.read()
-    reading = Reading(store, path, text, options)
+    reading = TableReading(store, path, text, options)
     with staging(store) as staged:
         merge = Merge(store, staged, reading.names, reading.zone.key)
         merge.stage(reading.questions, progress)
@@ -72,7 +72,7 @@ def import_file(store: Store, path: Path, options: Options, progress: Progress) 
     return "\n".join(_summary(reading, merge.tally))
 
 
-def _faults(reading: Reading, heading: str) -> list[str]:
+def _faults(reading: TableReading, heading: str) -> list[str]:
     """Each table's faults, under a heading that has places for its name and the number of rows."""
     return [
         line
@@ -85,7 +85,7 @@ def _faults(reading: Reading, heading: str) -> list[str]:
     ]
 
 
-def _require_sound(reading: Reading, path: Path, *, anything_left: bool) -> None:
+def _require_sound(reading: TableReading, path: Path, *, anything_left: bool) -> None:
     """Refuse a file that needs other options or has faults, and give the command that would import it."""
     options, faults = reading.options, _faults(reading, "{rows} of {name} cannot be imported:")
     skippable = anything_left and not any(table.faults.unreadable for table in reading.tables)
@@ -101,7 +101,7 @@ def _require_sound(reading: Reading, path: Path, *, anything_left: bool) -> None
     raise Refusal("\n".join(lines))
 
 
-def _summary(reading: Reading, tally: Counter[str]) -> list[str]:
+def _summary(reading: TableReading, tally: Counter[str]) -> list[str]:
     lines = _counts(tally + reading.left_out, count(tally["forecasts"], "forecast"))
     lines += _faults(reading, "Skipped {rows} of {name}:")
     if not reading.is_fatebook and (unread := [name for table in reading.tables for name in table.unread()]):
@@ -123,7 +123,7 @@ def _summary(reading: Reading, tally: Counter[str]) -> list[str]:
     return lines
 
 
-def _import_json(store: Store, start: str, rest: TextIO, options: Options, progress: Progress) -> str:
+def _import_json(store: Store, start: str, rest: TextIO, options: ImportOptions, progress: Progress) -> str:
     with TemporaryFile() as spare, staging(store) as staged:
         export = document.read((io.StringIO(start), rest), spare)
         needless = ", ".join(f"`{flag}`" for flag in replace(options, unshared=False).given())

@@ -11,7 +11,7 @@ _FAR = 40
 
 
 @dataclass(frozen=True)
-class Outlook:
+class BusOutlook:
     """The chance that the bus has gone, and the expected wait: overall, and if it has not."""
 
     gone: float
@@ -31,7 +31,7 @@ class Bus:
         require(self.sd > 0, "The ± must be above zero.")
         require(self.next_one is None or self.next_one > self.due, "The `next` bus must be after this one.")
 
-    def outlook(self, now: float, since: float) -> Outlook:
+    def outlook(self, now: float, since: float) -> BusOutlook:
         """For someone who has seen no bus from t₀ to t, with the next one at T.
 
         It has gone with chance F(t₀) / (F(t₀) + 1 − F(t)). For a standard normal the wait is
@@ -45,11 +45,11 @@ class Bus:
         require(max(abs(z), (now - since) / self.sd) < 1e100, "Those times are too far apart for that ±.")
         coming = self.sd * _mean_excess(z)
         if self.next_one is None:
-            return Outlook(0, coming, coming)
+            return BusOutlook(0, coming, coming)
         require(now <= self.next_one, "`now` is after the `next` bus, so that one has gone too.")
         log_odds = log_ndtr((since - self.due) / self.sd) - log_ndtr(-z)
         gone = float(expit(log_odds))
-        return Outlook(gone, gone * (self.next_one - now) + float(expit(-log_odds)) * coming, coming)
+        return BusOutlook(gone, gone * (self.next_one - now) + float(expit(-log_odds)) * coming, coming)
 
     def bad_news(self) -> tuple[float, float] | None:
         """The times between which getting to the stop later means a longer wait: f(t) (T − t) > 1.

@@ -27,7 +27,7 @@ Cause = Literal["ordinary", "one", "many"]
 
 
 @dataclass(frozen=True)
-class Share:
+class ExplainedPart:
     """One part: its median beforehand and, given the total, its mean and its chances."""
 
     usual: float
@@ -42,7 +42,7 @@ class Share:
 class Explanation:
     """The parts' shares, the expected size of whichever is largest, and what sort of total this is."""
 
-    shares: tuple[Share, ...]
+    shares: tuple[ExplainedPart, ...]
     expected_largest: float
     cause: Cause
 
@@ -73,7 +73,7 @@ def explain(total: float, parts: Sequence[Distribution]) -> Explanation:
         sole, ordinary = _sole_causes(parts, usual, total, possible)
     columns = np.column_stack([usual, [marginal.mean for marginal in marginals], largest, sole])
     return Explanation(
-        tuple(Share(*row) for row in columns.tolist()),
+        tuple(ExplainedPart(*row) for row in columns.tolist()),
         float((possible.values.max(axis=0) * possible.weights).sum()),
         "ordinary" if ordinary else "one" if sole.sum() > 0.5 else "many",
     )

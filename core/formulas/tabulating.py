@@ -9,7 +9,7 @@ from scipy import special
 from core.formulas.draws import sample
 from core.inference.distribution import Lump
 from core.inference.points import Array
-from core.inference.table import Table
+from core.inference.table import Tabulated
 from core.refusal import require
 from core.statements import Formula
 
@@ -27,7 +27,7 @@ _LOGS_FROM = 1.5
 
 
 @lru_cache(maxsize=512)
-def tabulated(formula: Formula, low: float, high: float, *, whole: bool) -> tuple[Table, float]:
+def tabulated(formula: Formula, low: float, high: float, *, whole: bool) -> tuple[Tabulated, float]:
     """A formula's distribution given that it happens, and the chance that it never does.
 
     Values beyond `low` and `high` count as those ends. With `whole`, they are rounded.
@@ -75,7 +75,7 @@ def _spread(values: Array, lumps: list[Lump]) -> Array:
     return np.sort(spread)
 
 
-def _fitted(values: Array, lumps: list[Lump], mean: float) -> Table:
+def _fitted(values: Array, lumps: list[Lump], mean: float) -> Tabulated:
     """The table through some quantiles, with further knots wherever it strays from the values' own cdf."""
     edges = [edge for lump in lumps for edge in (lump.start, lump.end)]
     knots = np.unique([*values[(_LEVELS * len(values)).astype(int)], *edges])
@@ -83,7 +83,7 @@ def _fitted(values: Array, lumps: list[Lump], mean: float) -> Table:
     for _ in range(_REFINEMENTS):
         traces = _TRACE * np.arange(1, len(knots) + 1)
         levels = (_rank(values, knots) + traces) / (len(values) + traces[-1] + _TRACE)
-        table = Table(knots, special.ndtri(levels), in_logs, mean, tuple(lumps))
+        table = Tabulated(knots, special.ndtri(levels), in_logs, mean, tuple(lumps))
         checks = (knots[:-1, None] + np.outer(np.diff(knots), [0.25, 0.5, 0.75])).ravel()
         strays = np.abs(table.cdf(checks) - _rank(values, checks) / len(values)) > _MISFIT
         if not strays.any():

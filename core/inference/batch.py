@@ -38,7 +38,7 @@ _MOST_SAMPLED = 50_000
 """Panels times steps, which keeps each array under 13 MB."""
 
 
-class Step(NamedTuple):
+class TrailStep(NamedTuple):
     """What differs between the posteriors of a batch. Each part is as `Posterior` takes it."""
 
     observations: tuple[Observation, ...]
@@ -46,19 +46,19 @@ class Step(NamedTuple):
     lean: float
 
 
-class Batch:
+class Posteriors:
     """The posteriors of some steps. It raises a `Refusal` if any needs the care that only `Posterior` takes.
 
     `log_areas` are the logs of their areas, each less a constant that does not depend on the bounds.
 
     >>> from core.inference import Normal
-    >>> batch = Batch(Normal(0, 1), [Step((), shift, 0) for shift in (0, 1)], -math.inf, math.inf)
+    >>> batch = Posteriors(Normal(0, 1), [TrailStep((), shift, 0) for shift in (0, 1)], -math.inf, math.inf)
     >>> batch.chances(0, math.inf).round(4).tolist()
     [0.5, 0.8413]
     """
 
     @np.errstate(all="ignore")
-    def __init__(self, prior: Distribution, steps: Sequence[Step], lower: float, upper: float) -> None:
+    def __init__(self, prior: Distribution, steps: Sequence[TrailStep], lower: float, upper: float) -> None:
         powers = defaultdict[Factor, Array](partial(np.zeros, len(steps)))
         start, ends = 0, set()
         for observations, run in groupby(step.observations for step in steps):
@@ -124,7 +124,7 @@ class Batch:
 class Member(NamedTuple):
     """One posterior of a batch, with the methods by which a scale weighs an outcome."""
 
-    batch: Batch
+    batch: Posteriors
     step: int
 
     def logpdf(self, x: float) -> float:

@@ -94,7 +94,7 @@ def from_equal_cases(value: float, count: int, *, at_an_end: bool) -> Student:
     return Student(1, value, 0.5 * math.tan(math.pi * tail))
 
 
-class Model(NamedTuple):
+class CaseModel(NamedTuple):
     """The next case by one account of the earlier ones, and the log of their evidence for that account."""
 
     next: Bell
@@ -108,7 +108,7 @@ def model_of(
     floor: float | None = None,
     ceiling: float = math.inf,
     grain: float = 0.0,
-) -> Model:
+) -> CaseModel:
     """The predictive of `from_cases`, in x itself, in logs above a `floor`, or in log-odds up to a `ceiling`.
 
     The evidence is (s / J)^−df, less a constant that all such models share, where J is the geometric mean of
@@ -126,10 +126,10 @@ def model_of(
     scatter = max(fit.scatter, by_steps, slope * grain / math.sqrt(12))
     scale = scatter * fit.widening
     median = fit.centre if floor is None else float(moved(least, fit.centre, floor, ceiling))
-    return Model(Bell(median, scale, scale, fit.df, floor, ceiling), -fit.df * math.log(scatter / slope))
+    return CaseModel(Bell(median, scale, scale, fit.df, floor, ceiling), -fit.df * math.log(scatter / slope))
 
 
-def weighed(straight: Model, curved: Model) -> Mixture:
+def weighed(straight: CaseModel, curved: CaseModel) -> Mixture:
     """Two accounts of the same cases, each in proportion to its evidence."""
     log_odds = straight.log_evidence - curved.log_evidence
     weights = float(special.expit(log_odds)), float(special.expit(-log_odds))

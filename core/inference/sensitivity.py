@@ -16,7 +16,7 @@ from core.inference.named_bells import NamedBell, Student
 from core.inference.power_laws import SMALLEST_ALPHA, PowerLaw
 from core.inference.priors import HEAVY_DF
 from core.inference.roots import solve
-from core.inference.table import Table
+from core.inference.table import Tabulated
 
 
 def stretched(prior: Distribution, factor: float) -> Distribution | None:
@@ -43,7 +43,7 @@ def stretched(prior: Distribution, factor: float) -> Distribution | None:
         case Uniform():
             reach = (prior.hi - prior.lo) / 2 * factor
             return Uniform(prior.expectation() - reach, prior.expectation() + reach)
-        case Table() if not prior.lumps:
+        case Tabulated() if not prior.lumps:
             knots, median = prior.knots, float(prior.quantile(0.5))
             knots = (
                 median * (knots / median) ** factor if prior.in_logs else median + (knots - median) * factor

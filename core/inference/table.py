@@ -13,13 +13,13 @@ from core.inference.points import Array, Points
 
 
 @dataclass(frozen=True, eq=False)
-class Table(Distribution):
+class Tabulated(Distribution):
     """The cdf is Φ(z), where z rises smoothly through the `scores` at the `knots`, and goes straight on.
 
     So its tails are a normal's, or `in_logs` a lognormal's. Between knots z is a rational quadratic, which
     never turns back and can be inverted exactly (Gregory and Delbourgo, 1982).
 
-    >>> normal = Table(np.array([8.0, 10.0, 12.0]), np.array([-1.0, 0.0, 1.0]), in_logs=False, mean=10)
+    >>> normal = Tabulated(np.array([8.0, 10.0, 12.0]), np.array([-1.0, 0.0, 1.0]), in_logs=False, mean=10)
     >>> normal.quantile(0.95).round(3).item(), normal.cdf(11).round(4).item()
     (13.29, 0.6915)
     """

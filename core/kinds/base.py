@@ -10,7 +10,7 @@ from core.entry import AnyEntry, Value
 from core.odds import to_bits
 from core.refusal import Refusal, require
 from core.scales import SCALES
-from core.scores import TEAM, TRAIL, HeldForecast, Mark, brier
+from core.scores import TEAM, TRAIL, ForecastMark, HeldForecast, brier
 from core.trail import Trail
 from core.units import CHANCE
 
@@ -154,7 +154,7 @@ class Kind(ABC):
         return None
 
     @abstractmethod
-    def mark(self, belief: Any, outcome: s.Outcome) -> Mark:
+    def mark(self, belief: Any, outcome: s.Outcome) -> ForecastMark:
         """How one forecast fared."""
 
     @abstractmethod
@@ -207,11 +207,11 @@ class Discrete(Kind):
         pairs = zip(self.shares(a), self.shares(b), strict=True)
         return max(6 * abs(math.asin(math.sqrt(p)) - math.asin(math.sqrt(q))) for p, q in pairs)
 
-    def _mark(self, value: Value, outcome: s.Outcome) -> Mark:
+    def _mark(self, value: Value, outcome: s.Outcome) -> ForecastMark:
         shares, happened = self.shares(value), self.position(outcome)
-        return Mark(shares[happened], brier(shares, happened))
+        return ForecastMark(shares[happened], brier(shares, happened))
 
-    def mark(self, belief: Any, outcome: s.Outcome) -> Mark:
+    def mark(self, belief: Any, outcome: s.Outcome) -> ForecastMark:
         """The probability that it gave to what happened, and its Brier score."""
         return self._mark(self.value(belief), outcome)
 

@@ -12,7 +12,7 @@ from core.inference import Distribution, Posterior
 from core.inference.batch import Member
 from core.kinds.base import History, Kind, Past, bits_apart
 from core.refusal import Refusal, require
-from core.scores import TRAIL, HeldForecast, Mark, mean_of
+from core.scores import TRAIL, ForecastMark, HeldForecast, mean_of
 from core.statements.links import LEVELS
 from core.trail import Trail
 from core.units import DATE, without_words
@@ -138,9 +138,9 @@ class Quantity(Kind):
         apart = 4 * abs(a.median - b.median) / width if width else 0
         return max(apart, bits_apart(a.never, b.never) if max(a.never, b.never) >= 0.15 else 0)
 
-    def mark(self, belief: _Belief, outcome: s.Outcome) -> Mark:
+    def mark(self, belief: _Belief, outcome: s.Outcome) -> ForecastMark:
         """The density that it gave to what happened, or for a count, the probability."""
-        return Mark(self._weight(self.scale.distribution(belief), self.scale.never(belief), outcome))
+        return ForecastMark(self._weight(self.scale.distribution(belief), self.scale.never(belief), outcome))
 
     def support(self, trail: Trail, outcome: s.Outcome) -> float | None:
         """The posterior's density at what happened."""

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from bot.files.exports.export import write_json
 from bot.files.importing import import_file
-from bot.files.spreadsheets.options import Options
+from bot.files.spreadsheets.options import ImportOptions
 from bot.store import Store
 
 NOW = datetime.fromisoformat("2031-01-08T12:00:00Z").timestamp()
@@ -26,7 +26,7 @@ class Database:
     def take(self, text, *, names=None, questions=None, progress=lambda done, total: None, **options):
         names = names and self._saved("names.csv", names)
         questions = questions and self._saved("questions.csv", questions)
-        options = Options(names=names, questions=questions, **options)
+        options = ImportOptions(names=names, questions=questions, **options)
         return import_file(self.store, self._saved("file.txt", text), options, progress)
 
     def export(self, write=write_json):

@@ -35,7 +35,7 @@ class RowForecast(NamedTuple):
 
 
 @dataclass
-class Draft:
+class QuestionRows:
     """The rows of one question so far. It is `spoiled` if a fault leaves the question itself in doubt."""
 
     channel: str

@@ -9,7 +9,7 @@ _FLAGS = {"columns": "--column", "outcomes": "--outcome"}
 
 
 @dataclass(frozen=True)
-class Options:
+class ImportOptions:
     """How to read a table. `columns` has a heading for a field, and `outcomes` a meaning for a value."""
 
     channel: str | None = None
@@ -32,7 +32,7 @@ class Options:
     def command(self, path: Path) -> str:
         """The command, quoted for a shell.
 
-        >>> print(Options(columns={"at": "Made on"}, percent=True).command(Path("a.csv")))
+        >>> print(ImportOptions(columns={"at": "Made on"}, percent=True).command(Path("a.csv")))
         oddsmith import a.csv --column 'at=Made on' --percent
         """
         words = ["oddsmith", "import", f"./{path}" if str(path).startswith("-") else str(path)]

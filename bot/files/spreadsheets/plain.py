@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 
 from bot.files.spreadsheets import cells
-from bot.files.spreadsheets.drafts import Draft, Facts, RowForecast
+from bot.files.spreadsheets.drafts import Facts, QuestionRows, RowForecast
 from bot.files.spreadsheets.names import Names
-from bot.files.spreadsheets.options import Options
+from bot.files.spreadsheets.options import ImportOptions
 from bot.files.spreadsheets.past import SAME_QUESTION, PastQuestion, require_agreement
 from bot.files.spreadsheets.table import SpreadsheetRow, shown
 from bot.files.spreadsheets.times import Times
@@ -38,9 +38,9 @@ class Plain:
     It counts what it has `left_out` although it has no fault.
     """
 
-    def __init__(self, asked: Times, said: Times, names: Names, options: Options) -> None:
+    def __init__(self, asked: Times, said: Times, names: Names, options: ImportOptions) -> None:
         self._asked, self._said, self._names, self._options = asked, said, names, options
-        self._drafts: dict[tuple[str, str], dict[object, Draft]] = defaultdict(dict)
+        self._drafts: dict[tuple[str, str], dict[object, QuestionRows]] = defaultdict(dict)
         self._unplaced: set[tuple[str, str]] = set()
         self._private: set[str] = set()
         outcomes = (row["outcome"] for row in asked.table if not row.shifted and _is_yes_no(row))
@@ -61,7 +61,7 @@ class Plain:
         return [question for key, rounds in self._drafts.items() for question in self._rounds(key, rounds)]
 
     def _read_both(self) -> None:
-        by_id: dict[str, Draft | None] = {}
+        by_id: dict[str, QuestionRows | None] = {}
         for row in self._asked.table:
             draft = self._draft(row)
             if (other := by_id.setdefault(row["id"], draft)) is not draft and row["id"]:
@@ -78,7 +78,7 @@ class Plain:
             elif draft:
                 self._add_forecast(row, draft)
 
-    def _draft(self, row: SpreadsheetRow) -> Draft | None:
+    def _draft(self, row: SpreadsheetRow) -> QuestionRows | None:
         """The question that a row belongs to, unless it is private."""
         if cells.is_private(row["visibility"]) and not self._options.unshared:
             self._private.add(row["question"])
@@ -95,7 +95,7 @@ class Plain:
         if not sound and facts.opened is None and _is_yes_no(row):  # it may be any question with this title
             self._unplaced.add((channel, title))
         which = ("ends", facts.stated_end) if facts.opened is None else facts.opened
-        draft = self._drafts[channel, title].setdefault(which, Draft(channel, title, row, facts))
+        draft = self._drafts[channel, title].setdefault(which, QuestionRows(channel, title, row, facts))
         if sound and facts != draft.facts and not draft.spoiled:
             faults.attempt(require_agreement, draft.first, draft.facts._asdict(), row, facts._asdict())
         draft.spoiled |= not sound or facts != draft.facts
@@ -143,7 +143,7 @@ class Plain:
         letters = cells.lettered(kind) if kind else {}
         return row.optional(column, lambda text: self.outcomes.read(letters.get(text.casefold(), text)))
 
-    def _add_forecast(self, row: SpreadsheetRow, draft: Draft) -> None:
+    def _add_forecast(self, row: SpreadsheetRow, draft: QuestionRows) -> None:
         if "probability" not in row.headings or not _is_yes_no(draft.first):
             return
         signs = (
@@ -174,7 +174,7 @@ class Plain:
             return self._names.name(self._options.forecaster)
         return row.required("forecaster", self._names.name)
 
-    def _chance(self, row: SpreadsheetRow, draft: Draft) -> Chance:
+    def _chance(self, row: SpreadsheetRow, draft: QuestionRows) -> Chance:
         """The chance of yes, although the row may give that of no."""
         chance = row.required("probability", self.probabilities.read)
         if "option" not in row.headings:
@@ -185,7 +185,7 @@ class Plain:
             raise row.fault("option", "A probability is for yes or for no.")
         return chance if option == "yes" else Chance(p=round(1 - chance.p, 12))
 
-    def _rounds(self, key: tuple[str, str], rounds: dict[object, Draft]) -> list[PastQuestion]:
+    def _rounds(self, key: tuple[str, str], rounds: dict[object, QuestionRows]) -> list[PastQuestion]:
         """The questions with one title. If two of them overlap in time, their rows disagree."""
         asked, said = self._asked.table.faults, self._said.table.faults
         sound = [draft for draft in rounds.values() if not draft.spoiled and key not in self._unplaced]

@@ -10,7 +10,7 @@ from typing import Any
 from bot.files.recognising import read_text
 from bot.files.spreadsheets import cells, fatebook, headings, plain
 from bot.files.spreadsheets.names import Names
-from bot.files.spreadsheets.options import Options
+from bot.files.spreadsheets.options import ImportOptions
 from bot.files.spreadsheets.past import PastQuestion
 from bot.files.spreadsheets.table import Spreadsheet, letters, listed, shown, tidy
 from bot.files.spreadsheets.times import Times
@@ -27,14 +27,14 @@ _SOMEONE = "someone"
 _MOST_NEIGHBOURS, _LARGEST_NEIGHBOUR = 50, 20_000_000
 
 
-class Reading:
+class TableReading:
     """A table's `questions`, and a tally of what was `left_out`.
 
     Where the given options fall short, it reads with better `options`, and `advice` says why. Questions that
     were read in that way are only a trial.
     """
 
-    def __init__(self, store: Store, path: Path, text: str, options: Options) -> None:
+    def __init__(self, store: Store, path: Path, text: str, options: ImportOptions) -> None:
         self._store, self._path, self.options = store, path, options
         self.advice: list[str] = []
         self.left_out: Counter[str] = Counter()

@@ -30,7 +30,7 @@ from core.statements.formulas import BETWEEN_NAMES
 COMMAND = "/forecast calc "
 
 
-class Step(NamedTuple):
+class OddsStep(NamedTuple):
     """One piece of evidence: its likelihood ratio, and the words that gave it."""
 
     ratio: float
@@ -41,7 +41,7 @@ class Bayes(NamedTuple):
     """A starting chance and the evidence that moves it."""
 
     prior: float
-    steps: tuple[Step, ...]
+    steps: tuple[OddsStep, ...]
 
 
 class Duobels(NamedTuple):
@@ -79,7 +79,7 @@ class Sigma(NamedTuple):
     median: float
 
 
-class Wait(NamedTuple):
+class BusWait(NamedTuple):
     """A bus that is `due`, give or take `sd`, and has not been seen between `since` and `now`."""
 
     due: float
@@ -97,7 +97,7 @@ class Arithmetic(NamedTuple):
     label: str
 
 
-Calculation = Bayes | Duobels | Explain | Shrink | Fit | Sigma | Wait
+Calculation = Bayes | Duobels | Explain | Shrink | Fit | Sigma | BusWait
 
 _NO_QUESTION = Context(Ask(kind="number"), None, Moment(0, lambda: ZoneInfo("UTC")), direct=True)
 _NOT_IN_A_LABEL = NEGATIONS | words_in("negative absent against vs versus doubt overlaps given false + - x")
@@ -183,7 +183,7 @@ def _bayes(text: str) -> Bayes:
     expected = "evidence such as `80% vs 10%`, `not 80% vs 10%`, `3x` or `+2 bits`"
     (prior, _), *steps = phrases(text, "before", "step", expected, _is_between_steps)
     start = prior.p if isinstance(prior, Spelled) else chance_of_log_odds(prior)
-    return Bayes(start, tuple(Step(_ratio(tree), words) for tree, words in steps))
+    return Bayes(start, tuple(OddsStep(_ratio(tree), words) for tree, words in steps))
 
 
 def _is_between_steps(before: Word, word: Word) -> bool:
@@ -248,7 +248,7 @@ def _sigma(text: str) -> Sigma:
     return Sigma(value, spread.value / deviations, worth, median)
 
 
-def _wait(text: str) -> Wait:
+def _wait(text: str) -> BusWait:
     on_clock = re.search(r"\d:\d|\d ?[ap]?m\b", text)
     require(not on_clock, "Give times as plain numbers, such as minutes after it is due.")
     (due,), spread, deviations, given = figures(text, "next", "now", "since")
@@ -258,7 +258,7 @@ def _wait(text: str) -> Wait:
     (middle, sd, *values), unit, _ = in_first_unit([due, spread, *given.values()])
     times = dict(zip(given, values, strict=True))
     now = times["now"]
-    return Wait(middle, sd / deviations, times.get("next"), now, times.get("since", now), unit)
+    return BusWait(middle, sd / deviations, times.get("next"), now, times.get("since", now), unit)
 
 
 def _spaced_list(text: str) -> str:

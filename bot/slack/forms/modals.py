@@ -12,8 +12,8 @@ from bot.delivery.messenger import Later, Rejected
 from bot.logs import log_fault
 from bot.slack.forms.catching_up import TITLE, read_threads
 from bot.slack.forms.form import Mistakes, Values, blaming
-from bot.slack.forms.open_form import WHERE, FormOrigin, OpenForm
-from bot.slack.forms.opening import Opening, view_or_notice
+from bot.slack.forms.open_form import WHERE, AdmittedForm, FormOrigin
+from bot.slack.forms.opening import FormOpening, view_or_notice
 from bot.slack.workspace import SlackWorkspace
 from bot.store.jobs import Route
 from bot.usecases.entries.recording import open_question
@@ -41,12 +41,12 @@ def open_form(
     if form == "catch_up":
         act = workspace.trial(route.person, channel)
         require_possible(act, open_question(act, question))
-        Opening(workspace, beside, trigger, f"Q{question} catch up").show_when_drawn(
+        FormOpening(workspace, beside, trigger, f"Q{question} catch up").show_when_drawn(
             TITLE, "One moment: I am reading the thread…", lambda: _findings(workspace, origin)
         )
     else:
-        blank = OpenForm(workspace, origin, {}, {})
-        Opening(workspace, beside, trigger, blank.form.typed).show(blank.view())
+        blank = AdmittedForm(workspace, origin, {}, {})
+        FormOpening(workspace, beside, trigger, blank.form.typed).show(blank.view())
 
 
 def _findings(workspace: SlackWorkspace, origin: FormOrigin) -> Json:
@@ -54,7 +54,7 @@ def _findings(workspace: SlackWorkspace, origin: FormOrigin) -> Json:
         act = workspace.trial(origin.route.person, origin.channel)
         findings = read_threads(workspace, act, origin.question, origin.findings)
     if findings.listed:
-        return OpenForm(workspace, origin, {}, {}).view()
+        return AdmittedForm(workspace, origin, {}, {}).view()
     return notice(TITLE, message([opening(findings)], remarks(findings)))
 
 
@@ -73,11 +73,11 @@ class Modals:
         self._workspace = workspace
         self._typing = lru_cache(_OPEN_AT_ONCE)(lambda _view: _Typing())
 
-    def _form_in(self, view: Json, *, typing: bool = False) -> OpenForm:
+    def _form_in(self, view: Json, *, typing: bool = False) -> AdmittedForm:
         origin, entered = FormOrigin.model_validate_json(view["private_metadata"]), fields.entered(view)
         admitted = origin.admitted(self._workspace, entered, typing=typing)
         picker = next((block for block in view["blocks"] if block["block_id"] == WHERE), None)
-        return OpenForm(self._workspace, admitted, entered, fields.prefilled(view), picker)
+        return AdmittedForm(self._workspace, admitted, entered, fields.prefilled(view), picker)
 
     def changed(self, ack: Ack, body: Json) -> None:
         """Redraw a form. If that fails it stays as it is, and submitting it says why."""
@@ -104,7 +104,8 @@ class Modals:
         workspace, editing = self._workspace, FormOrigin.model_validate_json(body["view"]["private_metadata"])
         origin = editing.model_copy(update={"form": "delete"})
         view = view_or_notice(
-            "Delete a question", lambda: OpenForm(workspace, origin.admitted(workspace, {}), {}, {}).view()
+            "Delete a question",
+            lambda: AdmittedForm(workspace, origin.admitted(workspace, {}), {}, {}).view(),
         )
         with suppress(Later, Rejected):
             self._workspace.api.call("views_push", trigger_id=body["trigger_id"], view=view)

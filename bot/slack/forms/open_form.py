@@ -77,7 +77,7 @@ class FormOrigin(Model):
         return self.model_copy(update={"question": question, "channel": channel})
 
 
-class OpenForm:
+class AdmittedForm:
     """A form as it stands for someone who has been admitted. `picker` is a shortcut's choice of place."""
 
     def __init__(

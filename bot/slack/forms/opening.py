@@ -16,7 +16,7 @@ _PAUSE_SECONDS, _LONGEST_PAUSE = 0.25, 20
 
 
 @dataclass(frozen=True)
-class Opening:
+class FormOpening:
     """One modal for one person. If it does not open, they are told what can be `typed` instead."""
 
     workspace: SlackWorkspace

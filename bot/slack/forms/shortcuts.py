@@ -8,8 +8,8 @@ from slack_bolt import Ack
 from bot.blocks import Json
 from bot.delivery.messenger import Later, Rejected
 from bot.slack.forms.form import Field
-from bot.slack.forms.open_form import WHERE, FormOrigin, OpenForm
-from bot.slack.forms.opening import Opening
+from bot.slack.forms.open_form import WHERE, AdmittedForm, FormOrigin
+from bot.slack.forms.opening import FormOpening
 from bot.slack.forms.sources import source_of
 from bot.slack.workspace import SlackWorkspace
 from bot.store.jobs import Route
@@ -47,7 +47,7 @@ class Shortcuts:
             source = source_of(workspace, body)
             return draw(FormOrigin(form=form, channel=channel, route=route, source=source))
 
-        Opening(workspace, route, body["trigger_id"], typed).show_when_drawn(title, "One moment…", filled)
+        FormOpening(workspace, route, body["trigger_id"], typed).show_when_drawn(title, "One moment…", filled)
 
     def _channels(self, origin: FormOrigin) -> dict[str, str]:
         """The person's channels by name: the message's own first, then those where questions are asked."""
@@ -97,4 +97,4 @@ class Shortcuts:
         first = next(iter(names))
         picker = Field(WHERE, "Ask it in", select(names, first), live=True)
         origin = origin.model_copy(update={"channel": first})
-        return OpenForm(self._workspace, origin, {}, {}, picker.block).view()
+        return AdmittedForm(self._workspace, origin, {}, {}, picker.block).view()

@@ -215,7 +215,7 @@ def draw(canvas: Canvas) -> Figure:
     return page.figure
 
 
-def _note(canvas: Canvas, words: Amounts, reason: reasons.Reason) -> Note:
+def _note(canvas: Canvas, words: Amounts, reason: reasons.SlideReason) -> Note:
     before, after, change = reason.before, reason.line.trail, ""
     if isinstance(before, Interval) and isinstance(after, Interval):
         was, now = words.middle(before), words.middle(after)

@@ -14,7 +14,7 @@ from bot.views.drawing import reasons
 from bot.views.drawing.canvas import Canvas
 from bot.views.drawing.lettering import wrapped
 from bot.views.drawing.page import GREY, INK, MUTED, Note
-from bot.views.drawing.timeline import OPTION_COLOURS, Clock
+from bot.views.drawing.timeline import OPTION_COLOURS, TimeAxis
 from bot.views.words.figures import number, percent
 from bot.views.words.links import part_row
 from bot.views.words.prospects import DecisionTerms
@@ -42,7 +42,7 @@ def draw(canvas: Canvas) -> Figure:
     key = _bars(bars, canvas, terms, answer, {option: colours.get(option, MUTED) for option in shown})
     bars.xaxis.set_major_formatter(amounts)
     for axes in below:
-        clock = Clock(terms)
+        clock = TimeAxis(terms)
         for option, colour in colours.items():
             known = (each.known.get(option) if isinstance(each, Prospects) else None for each in history)
             means = [each.mean if each else math.nan for each in known]

@@ -16,7 +16,7 @@ _MOST = 5
 _ONE_LINE = 34  # characters
 
 
-class Reason(NamedTuple):
+class SlideReason(NamedTuple):
     """A message's main line, the trail's number before it, and how many lines the message has."""
 
     line: AnyEntry
@@ -24,7 +24,7 @@ class Reason(NamedTuple):
     lines: int
 
 
-def biggest(question: Question) -> list[Reason]:
+def biggest(question: Question) -> list[SlideReason]:
     """The start, and the messages that moved the trail most, in the order in which they came."""
     messages: dict[tuple[str, float], list[Step]] = {}
     for step in steps(question, "trail"):
@@ -33,7 +33,7 @@ def biggest(question: Question) -> list[Reason]:
     found = []
     for lines in sorted(messages.values(), key=lambda lines: (lines[0][1] is not None, -lines[0][2]))[:_MOST]:
         line, before, _ = min(lines, key=lambda step: isinstance(step[0].statement, StartingPoint))
-        found.append(Reason(line, before, len(lines)))
+        found.append(SlideReason(line, before, len(lines)))
     return sorted(found, key=lambda reason: reason.line.position)
 
 
@@ -46,7 +46,7 @@ def words_of(canvas: Canvas, line: AnyEntry) -> str:
     return canvas.quoted(formulas.label_of(canvas.wording.audience, question, labelled))
 
 
-def note(canvas: Canvas, reason: Reason, change: str, badge: str = "") -> Note:
+def note(canvas: Canvas, reason: SlideReason, change: str, badge: str = "") -> Note:
     """A reason's words or else its number, what it counts as, and the `change` that followed it."""
     line, audience = reason.line, canvas.wording.audience
     change = canvas.legible(change)

@@ -31,7 +31,7 @@ _TOO_CLOSE = 0.01  # of the axis
 Curve = list[tuple[float, Any]]
 
 
-class Clock:
+class TimeAxis:
     """Where each change falls along the axis: by its time, or evenly if most would then coincide.
 
     That is usual, since a question is often argued in one sitting and looked at weeks later.
@@ -62,7 +62,7 @@ class Clock:
         axes.set_xticks(ticks, [moment(self._terms, self._days[n], timed=True) for n in ticks])
 
 
-def _curve(question: Question, side: int, clock: Clock) -> Curve:
+def _curve(question: Question, side: int, clock: TimeAxis) -> Curve:
     """One number's steps, carried on to the end. Empty if it never had a value."""
     values = [both[side] for _, *both in question.history()]
     known = any(value is not None for value in values)
@@ -95,7 +95,7 @@ def _most_moved(line: AnyEntry, before: Value | None, options: Sequence[int]) ->
     return max(options, key=change)
 
 
-def _annotate(page: Page, axes: Axes, canvas: Canvas, options: dict[int, str], clock: Clock) -> None:
+def _annotate(page: Page, axes: Axes, canvas: Canvas, options: dict[int, str], clock: TimeAxis) -> None:
     """List the biggest reasons beside the plot, and tie each to its step by a letter in a row above it."""
     notes, places = [], []
     for letter, reason in zip(ascii_uppercase, reasons.biggest(canvas.question), strict=False):
@@ -147,7 +147,7 @@ def _options(canvas: Canvas) -> dict[int, str]:
 
 def draw(canvas: Canvas) -> Figure:
     """The team and the trail over time: together for yes/no, and a panel each for a choice."""
-    question, clock, options = canvas.question, Clock(canvas.terms), _options(canvas)
+    question, clock, options = canvas.question, TimeAxis(canvas.terms), _options(canvas)
     sides = (("Reasons", 1, TRAIL), ("Team", 0, TEAM))
     curves = [
         (name, curve, colour) for name, side, colour in sides if (curve := _curve(question, side, clock))

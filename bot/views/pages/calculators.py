@@ -7,13 +7,13 @@ import numpy as np
 from bot.blocks import Message, Row, bold, clip, code, grid, message, tip
 from bot.language.commands.calculations import (
     Bayes,
+    BusWait,
     Calculation,
     Duobels,
     Explain,
     Fit,
     Shrink,
     Sigma,
-    Wait,
     example_of,
 )
 from bot.views.words.figures import count, digits_for, number, percent, times
@@ -53,7 +53,7 @@ def _reply(c: Calculation) -> Message:
             return _fit(c)
         case Sigma():
             return _sigma(c)
-        case Wait():
+        case BusWait():
             return _wait(c)
 
 
@@ -262,7 +262,7 @@ def _sigma(c: Sigma) -> Message:
     )
 
 
-def _wait(c: Wait) -> Message:
+def _wait(c: BusWait) -> Message:
     bus = Bus(c.due, c.sd, c.next_one)
     outlook = bus.outlook(c.now, c.since)
 

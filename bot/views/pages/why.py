@@ -14,7 +14,7 @@ from bot.views.cards.scorecard import Scorecard
 from bot.views.pages import rounds
 from bot.views.words import formulas
 from bot.views.words.figures import count, percent
-from bot.views.words.leans import GRADES, Lean
+from bot.views.words.leans import GRADES, Pull
 from bot.views.words.lines import Wording
 from bot.views.words.links import part_pages, part_rows
 from bot.views.words.shapes import shape_name
@@ -44,7 +44,7 @@ def page_of(question: Question, line: AnyEntry) -> int:
     return next((at // PAGE + 1 for at, each in enumerate(question.trail.lines) if each.number == number), 1)
 
 
-def _bar(lean: Lean | None) -> str:
+def _bar(lean: Pull | None) -> str:
     """A mark for each grade of strength. Up and down differ in both shape and colour."""
     if lean is None or not lean.is_news:
         return ""

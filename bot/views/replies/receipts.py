@@ -14,7 +14,7 @@ from bot.views.replies import repeats
 from bot.views.replies.corrections import corrections
 from bot.views.words import formulas
 from bot.views.words.figures import last_day, percent
-from bot.views.words.leans import Lean
+from bot.views.words.leans import Pull
 from bot.views.words.lines import Wording
 from bot.views.words.links import condition_in_words, part_rows
 from bot.views.words.shapes import plainly
@@ -176,7 +176,7 @@ def _describe(audience: Audience, question: Question, entry: AnyEntry, before: Q
             people = len(evidence.ratings(question.trail).get(target, ()))
             how = f"the middle of {people} ratings" if people > 1 else "now"
             bits = wording.bits.get(target, 0)
-            counts = Lean(bits, wording.terms.toward(bits)).sentence
+            counts = Pull(bits, wording.terms.toward(bits)).sentence
             return [bold(f"e{target}"), f" · rated by {who} · {how}: {counts}"]
         case s.Trust(target=target):
             return [bold(f"e{target}"), f" · {who} vouches for it, so it cannot be junk"]

@@ -5,7 +5,7 @@ from collections import defaultdict
 from itertools import pairwise
 
 from bot.store.scores import Scope
-from bot.views.report.period import Period, Story
+from bot.views.report.period import ReportPeriod, Story
 from bot.views.report.surprises import foresaw
 from bot.views.words.figures import count
 from core import calibration
@@ -61,7 +61,7 @@ def bands(calls: list[Call]) -> list[Bin]:
 class Calibration:
     """The team's record on the questions that ended in a period."""
 
-    def __init__(self, period: Period) -> None:
+    def __init__(self, period: ReportPeriod) -> None:
         by_question = [calls for story in period.results if (calls := _calls(story))]
         calls = [call for each in by_question for call in each]
         self.questions, self.bands = len(by_question), bands(calls)
@@ -119,7 +119,7 @@ class Calibration:
 class Contest:
     """The trail against the team, by the same scores and the same test as on the board."""
 
-    def __init__(self, period: Period) -> None:
+    def __init__(self, period: ReportPeriod) -> None:
         audience, look = period.audience, period.look
         scope = Scope(
             audience.channels, since=look.since, until=look.until, tag=period.tag or None, zone=period.zone

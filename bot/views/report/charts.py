@@ -29,7 +29,7 @@ class Curve(NamedTuple):
     path: str
 
 
-class Chart(NamedTuple):
+class SvgChart(NamedTuple):
     """A history, in pixels. `dots` mark the trail's lines, and `outcome` is the height of what happened."""
 
     caption: str
@@ -101,9 +101,9 @@ class _Frame:
         places = (f"M{self.x(at)} {self.y(height)}h0" for at, height in points if height is not None)
         return "".join(dict.fromkeys(places))
 
-    def chart(self, caption: str, curves: list[Curve]) -> Chart:
+    def chart(self, caption: str, curves: list[Curve]) -> SvgChart:
         ticks = [(self.y(height), label) for height, label in self._ticks.items()]
-        return Chart(caption, self._left, ticks, self._days, [curve for curve in curves if curve.path])
+        return SvgChart(caption, self._left, ticks, self._days, [curve for curve in curves if curve.path])
 
 
 def _ticks(story: Story, heights: Sequence[float]) -> dict[float, str]:
@@ -123,7 +123,7 @@ def _caption(story: Story, subject: str) -> str:
     return f"{subject}, in {unit}" if len(unit) > 1 else subject
 
 
-def _of_options(story: Story, end: float) -> list[Chart]:
+def _of_options(story: Story, end: float) -> list[SvgChart]:
     """A line for each leading option: one chart for the team, and one for the trail."""
     history, charts = story.question.history(), []
     for side, subject in enumerate(_SUBJECTS):
@@ -149,7 +149,7 @@ def _middle(value: Value) -> float:
     return 100 * value
 
 
-def _of_one_answer(story: Story, end: float) -> Chart:
+def _of_one_answer(story: Story, end: float) -> SvgChart:
     """The team and the trail together. A number or a date also has the headline's range."""
     question, history, headline = story.question, story.question.history(), story.question.headline
 
@@ -175,7 +175,7 @@ def _of_one_answer(story: Story, end: float) -> Chart:
     )
 
 
-def history(story: Story, end: float) -> list[Chart]:
+def history(story: Story, end: float) -> list[SvgChart]:
     """How a question's numbers moved until it ended or, if it is open, until `end`."""
     question = story.question
     if not question.history():

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.views.report.period import Period, Story
+from bot.views.report.period import ReportPeriod, Story
 from bot.views.report.standing import ending, forecast_of
 from bot.views.words.figures import day
 from bot.views.words.prospects import DecisionTerms
@@ -129,12 +129,12 @@ def _has_choice(story: Story) -> bool:
     return not story.question.kind.is_forecast and isinstance(story.outcome, int)
 
 
-def of_period(period: Period) -> list[Story]:
+def of_period(period: ReportPeriod) -> list[Story]:
     """The decisions that were taken in the period, the latest first."""
     return sorted(filter(_has_choice, period.settled), key=lambda story: -story.ended)
 
 
-def from_earlier(period: Period) -> list[Story]:
+def from_earlier(period: ReportPeriod) -> list[Story]:
     """Decisions from before the period that rest on a question which was settled in it."""
     audience, since, settled = period.audience, period.look.since, {story.id for story in period.results}
     if since is None:

@@ -12,25 +12,25 @@ from bot.requests import Report
 from bot.views.audience import Audience
 from bot.views.report import charts, decisions, record, standing, surprises
 from bot.views.report.accuracy import Calibration, Contest
-from bot.views.report.period import Period
+from bot.views.report.period import ReportPeriod
 from bot.views.words.figures import count, local
 from core.calibration import ENOUGH_IN_A_BIN
 
 
 def report(audience: Audience, look: Report) -> Attachment:
     """A channel's report, as a web page."""
-    period = Period(audience, look)
+    period = ReportPeriod(audience, look)
     title = " · ".join(filter(None, ("Forecast report", period.name, period.tag and f"#{period.tag}")))
     page = _render(audience, title=title, period=period, **_sections(period))
     return Attachment(_file_name(period), title, page.encode())
 
 
-def _file_name(period: Period) -> str:
+def _file_name(period: ReportPeriod) -> str:
     days = [f"{local(at, period.zone):%Y-%m-%d}" for at in (period.look.since, period.last) if at is not None]
     return "-".join(["report", *re.findall("[a-z0-9]+", period.tag), "-to-".join(days)]) + ".html"
 
 
-def _sections(period: Period) -> dict[str, Any]:
+def _sections(period: ReportPeriod) -> dict[str, Any]:
     groups, more_tags = standing.groups(period)
     decided, surprising = decisions.of_period(period), surprises.surprising(period)
     choices = decided + decisions.from_earlier(period)

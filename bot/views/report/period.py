@@ -79,7 +79,7 @@ def _on_the_clock(at: float, zone: str) -> datetime:
     return local(at, zone).replace(tzinfo=None)
 
 
-class Period:
+class ReportPeriod:
     """The questions that ended in a period, and those that were open at its `end`.
 
     As on the board, a question belongs to the period in which it closed or was known, even if its outcome

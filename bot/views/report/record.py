@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.language.statements.expressions import formula_in
 from bot.views.report import charts, standing
-from bot.views.report.period import Period, Story
+from bot.views.report.period import ReportPeriod, Story
 from bot.views.words import formulas
 from bot.views.words.figures import day
 from bot.views.words.lines import Wording
@@ -21,7 +21,7 @@ _MOST_ASIDES = 5
 _LONGEST_WORDS = 240
 
 
-class Reason(NamedTuple):
+class TrailRow(NamedTuple):
     """A line of the trail. `after` is the trail's number once its message had been taken."""
 
     words: str
@@ -29,14 +29,14 @@ class Reason(NamedTuple):
     after: str
 
 
-class Record(NamedTuple):
+class QuestionInFull(NamedTuple):
     """All that is shown of one question."""
 
-    line: standing.Line
+    line: standing.QuestionLine
     remarks: list[str]
     url: str | None
-    charts: list[charts.Chart]
-    reasons: list[Reason]
+    charts: list[charts.SvgChart]
+    reasons: list[TrailRow]
     unlisted: int
     asides: list[str]
 
@@ -71,7 +71,7 @@ def _shown_lines(story: Story) -> list[AnyEntry]:
     return sorted(lines, key=lambda line: line.position)
 
 
-def _reasons(story: Story) -> list[Reason]:
+def _reasons(story: Story) -> list[TrailRow]:
     audience, question, reasons = story.audience, story.question, []
     wording, lines = Wording(question, audience), _shown_lines(story)
     for line, following in zip_longest(lines, lines[1:]):
@@ -84,13 +84,13 @@ def _reasons(story: Story) -> list[Reason]:
             after = standing.in_brief(story.terms, line.trail)[0]
         words, gist = words_of(wording, line), wording.said(line).gist
         if words and isinstance(line.statement, Rateable):
-            reasons.append(Reason(words, f"{gist} · {byline}", after))
+            reasons.append(TrailRow(words, f"{gist} · {byline}", after))
         else:
-            reasons.append(Reason(f"{gist}{words and ': '}{words}", byline, after))
+            reasons.append(TrailRow(f"{gist}{words and ': '}{words}", byline, after))
     return reasons
 
 
-def record(period: Period, story: Story) -> Record:
+def record(period: ReportPeriod, story: Story) -> QuestionInFull:
     """One question in full."""
     audience, question, today, remarks = story.audience, story.question, story.today, []
     if today.criteria and (criteria := audience.label(today, today.criteria, 400)):
@@ -99,7 +99,7 @@ def record(period: Period, story: Story) -> Record:
         remarks.append(condition_in_words(audience, question, question.condition))
     reasons = _reasons(story)
     asides = [words for _, words in forecast_reasons(story, question)] + unnamed_reasons(story, question)
-    return Record(
+    return QuestionInFull(
         line=standing.line(period, story),
         remarks=remarks,
         url=audience.url(question),
@@ -110,7 +110,7 @@ def record(period: Period, story: Story) -> Record:
     )
 
 
-def recorded(period: Period, featured: set[int]) -> list[Story]:
+def recorded(period: ReportPeriod, featured: set[int]) -> list[Story]:
     """The questions that get a record. If there are too many, the `featured` and then the newest do."""
     by_claim = sorted(period.stories, key=lambda story: (story.id not in featured, -story.id))
     return sorted(by_claim[:MOST_QUESTIONS], key=lambda story: story.id)

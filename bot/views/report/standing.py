@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bot.views.report.period import Period, Story
+from bot.views.report.period import ReportPeriod, Story
 from bot.views.words import links
 from bot.views.words.figures import count, day, last_day
 from bot.views.words.prospects import DecisionTerms
@@ -24,7 +24,7 @@ _SHORT_LIST = 8
 _KEY_RESULTS = re.compile(r"(?<![a-z])(?:okr|kr|goal|objective|key.?result)s?(?![a-z])")
 
 
-class Line(NamedTuple):
+class QuestionLine(NamedTuple):
     """A question in a list: its `answer` in brief, the `detail` of that, and any `chance` of yes to draw."""
 
     story: Story
@@ -34,7 +34,7 @@ class Line(NamedTuple):
     notes: list[str]
 
 
-class RollUp(NamedTuple):
+class TagTotal(NamedTuple):
     """Some yes/no questions: how many came true or did not, and the `chances` of those that are open."""
 
     yes: int
@@ -56,7 +56,7 @@ class RollUp(NamedTuple):
     def likely(self) -> tuple[int, int]:
         """The 5% and 95% points of how many come true, if they are independent.
 
-        >>> RollUp(yes=1, no=1, chances=[0.5] * 10, without_number=0).likely
+        >>> TagTotal(yes=1, no=1, chances=[0.5] * 10, without_number=0).likely
         (3, 9)
         """
         shares = np.ones(1)
@@ -78,12 +78,12 @@ class Group(NamedTuple):
 
     tag: str
     is_key: bool
-    roll_up: RollUp | None
-    lines: list[Line]
+    roll_up: TagTotal | None
+    lines: list[QuestionLine]
     unlisted: str
 
     @property
-    def weakest(self) -> Line | None:
+    def weakest(self) -> QuestionLine | None:
         """The least likely of several open yes/no questions."""
         waiting = [line for line in self.lines if line.chance is not None]
         return min(waiting, key=lambda line: line.chance or 0) if len(waiting) > 1 else None
@@ -123,7 +123,7 @@ def _direction(move: Move) -> str:
     return "Was"
 
 
-def _open_notes(period: Period, story: Story) -> list[str]:
+def _open_notes(period: ReportPeriod, story: Story) -> list[str]:
     question, audience, notes = story.question, period.audience, []
     if story.today.hidden(audience.now) and question.latest.team is None:
         notes.append("Forecasts are hidden")
@@ -149,32 +149,34 @@ def _open_notes(period: Period, story: Story) -> list[str]:
     return notes
 
 
-def line(period: Period, story: Story) -> Line:
+def line(period: ReportPeriod, story: Story) -> QuestionLine:
     """Where one question stands, or how it ended."""
     question, now = story.question, period.audience.now
     if question.resolution:
         notes = [f"Ended {day(story.ended - 1, question.zone, now)}"]
         if story.has_result and (said := forecast_of(story.last_word, now)):
             notes.append(f"{story.forecaster} said {said}")
-        return Line(story, ending(question, now), "", None, notes)
+        return QuestionLine(story, ending(question, now), "", None, notes)
     value, notes = question.headline, _open_notes(period, story)
     if value is None:
-        return Line(story, "", "Not shown yet" if story.today.hidden(now) else "No number yet", None, notes)
+        return QuestionLine(
+            story, "", "Not shown yet" if story.today.hidden(now) else "No number yet", None, notes
+        )
     chance = value if isinstance(value, float | int) else None
-    return Line(story, *in_brief(story.terms, value), chance, notes)
+    return QuestionLine(story, *in_brief(story.terms, value), chance, notes)
 
 
-def roll_up(stories: list[Story]) -> RollUp | None:
+def roll_up(stories: list[Story]) -> TagTotal | None:
     """The yes/no questions among these, counted as `count of tag` counts them. It takes at least two."""
     asked = [story for story in stories if story.question.ask.kind == "yesno"]
     outcomes = [story.outcome for story in asked]
     values = [story.question.headline for story in asked if story.outcome is None]
     chances = [value for value in values if isinstance(value, float | int)]
-    found = RollUp(outcomes.count("yes"), outcomes.count("no"), chances, len(values) - len(chances))
+    found = TagTotal(outcomes.count("yes"), outcomes.count("no"), chances, len(values) - len(chances))
     return found if found.total > 1 else None
 
 
-def _group(period: Period, tag: str, stories: list[Story]) -> Group:
+def _group(period: ReportPeriod, tag: str, stories: list[Story]) -> Group:
     """Open questions come first, the soonest due on top. Only key results and short lists show the rest."""
     is_key = bool(_KEY_RESULTS.search(tag))
     waiting = [story for story in stories if story.outcome is None]
@@ -189,7 +191,7 @@ def _group(period: Period, tag: str, stories: list[Story]) -> Group:
     return Group(tag, is_key, roll_up(stories) if tag else None, lines, unlisted)
 
 
-def groups(period: Period) -> tuple[list[Group], int]:
+def groups(period: ReportPeriod) -> tuple[list[Group], int]:
     """Key results, the other tags from the largest down, and the rest. Also, how many tags were left out."""
     tagged = defaultdict(list)
     for story in period.stories:

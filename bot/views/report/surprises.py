@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bot.views.report.period import Period, Story
+from bot.views.report.period import ReportPeriod, Story
 from bot.views.report.record import forecast_reasons, unnamed_reasons, words_of
 from bot.views.words.figures import count, percent
 from bot.views.words.lines import Wording
@@ -120,7 +120,7 @@ def surprise(story: Story) -> Surprise:
     )
 
 
-def surprising(period: Period) -> list[Story]:
+def surprising(period: ReportPeriod) -> list[Story]:
     """The questions whose outcomes were surprises, the biggest first."""
     rarities = [(rarity, story) for story in period.results if (rarity := _rarity(story)) is not None]
     return [story for _, story in sorted(rarities, key=lambda pair: pair[0])]

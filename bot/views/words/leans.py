@@ -9,10 +9,10 @@ GRADES = ("weak", "moderate", "strong", "very strong")
 NO_NEWS = "No news either way"
 
 
-class Lean(NamedTuple):
+class Pull(NamedTuple):
     """Evidence of so many `bits`, which are below zero if it points down. `toward` is such as "for yes".
 
-    >>> Lean(2, "for yes").sentence, Lean(-0.5, "against").sentence
+    >>> Pull(2, "for yes").sentence, Pull(-0.5, "against").sentence
     ('▲ Strong evidence for yes (4×)', '▼ Weak evidence against (1.41×)')
     """
 

@@ -9,7 +9,7 @@ from bot.blocks import Row, Span, clip, italic, link
 from bot.views.audience import Audience
 from bot.views.words import figures, formulas
 from bot.views.words.figures import count, duration, number, percent, times
-from bot.views.words.leans import NO_NEWS, Lean
+from bot.views.words.leans import NO_NEWS, Pull
 from bot.views.words.links import parts_gist
 from bot.views.words.shapes import plainly, shape_name
 from bot.views.words.values import Amounts, terms_for
@@ -96,14 +96,14 @@ class Wording:
             case _:
                 assert_never(said)
 
-    def lean(self, line: AnyEntry) -> Lean | None:
+    def lean(self, line: AnyEntry) -> Pull | None:
         """Which way a line points, if it is evidence with a strength."""
         said = line.statement
         if isinstance(said, s.ChoiceEvidence):
             return self._choice_lean(said, line)
         if isinstance(said, s.Evidence | s.NumberEvidence):
             bits = self.bits.get(line.number, evidence.stated_bits(said))
-            return Lean(bits, self.terms.toward(bits))
+            return Pull(bits, self.terms.toward(bits))
         return None
 
     def plainly(self, line: AnyEntry) -> str:
@@ -222,16 +222,16 @@ class Wording:
         assert isinstance(self.question.kind, Choice)
         return self.question.kind.likelihoods(self.question.trail)
 
-    def _choice_lean(self, said: s.ChoiceEvidence, line: AnyEntry) -> Lean:
+    def _choice_lean(self, said: s.ChoiceEvidence, line: AnyEntry) -> Pull:
         counted = self.likelihoods.get(line.number, said.likelihoods)
         ranked = sorted(range(len(counted)), key=lambda option: counted[option])
         low, high = counted[ranked[0]], counted[ranked[-1]]
         bits, best, worst = math.log2(high / low), self._option(ranked[-1]), self._option(ranked[0])
         if counted[ranked[-2]] == low:
-            return Lean(bits, f"for {best}")
+            return Pull(bits, f"for {best}")
         if counted[ranked[1]] == high:
-            return Lean(-bits, f"against {worst}")
-        return Lean(bits, f"for {best} over {worst}")
+            return Pull(-bits, f"against {worst}")
+        return Pull(bits, f"for {best} over {worst}")
 
     @property
     def _amounts(self) -> Amounts:

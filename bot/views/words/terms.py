@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from bot.blocks import Json, Row, bold, command_button, form_button, text_of
-from bot.views.words.leans import NO_NEWS, Lean
+from bot.views.words.leans import NO_NEWS, Pull
 from core import pooling
 from core.question import Question
 from core.statements import Outcome
@@ -107,7 +107,7 @@ class Terms(ABC):
 
     def lean(self, bits: float) -> str:
         """A likelihood ratio in a few words."""
-        lean = Lean(bits, self.toward(bits))
+        lean = Pull(bits, self.toward(bits))
         return f"{lean.arrow} {lean.ratio} {self._favours} {self.side(bits)}" if lean.is_news else NO_NEWS
 
     def spread(self, beliefs: Sequence[Any]) -> str:
