@@ -78,7 +78,7 @@ def on_channel(space: Workspace) -> Iterator[Action]:
     """What people do in a channel."""
     ana, channel = space.people[1], space.channels[0]
     answers = {
-        "help": "base rate",
+        "help": "I keep a card",
         "list": "Will it rain",
         "search meeting": "match “meeting”",
         "scores": "Scores ·",
