@@ -22,6 +22,8 @@ BUSY_SECONDS = 1.5
 """How long a write waits for another. Short, so that a failure can still be reported within Slack's 3 s."""
 OLDEST_SQLITE = (3, 34)
 """That of RHEL 9 and Debian 11. No statement may need a newer one."""
+_PRAGMAS = "synchronous = full", "secure_delete = on", "foreign_keys = on", "cache_size = 100"
+"""A server has some 30 connections, and each one's cache of pages goes stale whenever another writes."""
 
 
 def require_usable_sqlite() -> None:
@@ -74,7 +76,7 @@ class Database:
             connection = sqlite3.connect(
                 self.path, BUSY_SECONDS, isolation_level=None, check_same_thread=False
             )
-            for pragma in "synchronous = full", "secure_delete = on", "foreign_keys = on":
+            for pragma in _PRAGMAS:
                 connection.execute(f"pragma {pragma}")
             self._thread.db = sqlite_utils.Database(connection, execute_plugins=False)
             self._opened.append(self._thread.db)
