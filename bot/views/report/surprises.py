@@ -121,6 +121,9 @@ def surprise(story: Story) -> Surprise:
 
 
 def surprising(period: ReportPeriod) -> list[Story]:
-    """The questions whose outcomes were surprises, the biggest first."""
+    """The questions whose outcomes were surprises, the biggest first. A series has only its biggest."""
     rarities = [(rarity, story) for story in period.results if (rarity := _rarity(story)) is not None]
-    return [story for _, story in sorted(rarities, key=lambda pair: pair[0])]
+    biggest: dict[str | int, Story] = {}
+    for _, story in sorted(rarities, key=lambda pair: pair[0]):
+        biggest.setdefault(story.today.series or story.id, story)
+    return list(biggest.values())

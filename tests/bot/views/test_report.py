@@ -291,3 +291,13 @@ def test_reasons_given_with_forecasts_are_looked_back_on_without_names(team):
     assert "Signs that were there because their CFO prefers Globex Pointed the other way because" in surprises
     assert "Said anonymously because the plan is sound" in surprises and "prefers Globex" in page["record"]
     assert not re.search(r"No reasons|leaving|\b(ben|cy|dee)\b", page.words)
+
+
+def test_a_recurring_question_is_one_surprise_at_most(team):
+    card = team.ask("Will we deploy this week? repeat weekly")
+    for chance in 80, 95, 90:
+        team.talk(card, f"ben: {chance}%")
+        team.wait(days=7)
+        team.talk(card, "ana: resolve no")
+        card = team.slack.cards(team.channel)[-1]
+    assert re.findall(r"Q\d", Page(team)["surprises"]) == ["Q2"]
