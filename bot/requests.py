@@ -341,11 +341,14 @@ class Reminders(PageRequest):
 
 
 class Digest(PageRequest):
-    """A channel's summary of the time between two instants. `next` is when the one after it is due."""
+    """A channel's summary of the time between two instants.
+
+    `span` is when it was due, which after an outage is before `until`, and when the one after it is.
+    """
 
     since: float
     until: float
-    next: float | None = None
+    span: tuple[float, float] | None = None
 
 
 class Nudge(PageRequest):

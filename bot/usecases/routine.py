@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from bot.language.dates.recurrence import next_time
-from bot.requests import Digest, Nudge, Receipt, Welcome
+from bot.requests import Digest, Nudge, Welcome
 from bot.store import Store
 from bot.store.erasing import redraw_dependants
 from bot.store.jobs import Post, PostCard, UpdateCard
 from bot.store.outbox import TERMINAL
-from bot.store.posts import receipt_key
 from bot.store.timers import (
     AskAgain,
     AskIfHappened,
@@ -32,11 +31,10 @@ from bot.store.timers import (
 )
 from bot.usecases import check_ins, recalculating, recurring, reminding, scheduling
 from bot.usecases.entries import anonymity
-from bot.usecases.entries.appending import Batch, refresh_card
+from bot.usecases.entries.appending import refresh_card
 from bot.usecases.threads import rereading
-from core import rounds
 from core.attention import STALE_AFTER, needs_another_look
-from core.entry import DAY, NOBODY
+from core.entry import DAY
 from core.question import Question
 
 NUDGE_REST = 3 * DAY
@@ -148,16 +146,10 @@ def _reset_question(store: Store, timer: Timer[Task], _now: float) -> None:
 
 
 def _reveal_round(store: Store, timer: Timer[RevealRound], now: float) -> None:
-    """If too few have answered, the forecasts stay hidden until the asker can reveal them."""
-    if (question := _question_of(store, timer.task)) is None:
-        return
-    if question.hidden(now) and not question.rounds and rounds.has_enough(question):
-        batch = Batch(store, question, author=NOBODY, source=timer.task.type, at=now, written=now)
-        batch.append(anonymity.end_of_round(question))
-        batch.save()
-        key, look = receipt_key(question.id, timer.task.type), Receipt(source=timer.task.type)
-        store.outbox.add(question.channel, Post(key=key, look=look, question=question.id))
-    refresh_card(store, question)
+    if question := _question_of(store, timer.task):
+        if question.hidden(now) and not question.rounds:
+            anonymity.reveal_on_time(store, question, timer.task.type)
+        refresh_card(store, question)
 
 
 def _reread(store: Store, timer: Timer[Reread], _now: float) -> None:
@@ -174,7 +166,7 @@ def _post_digest(store: Store, timer: Timer[PostDigest], now: float) -> None:
     channel = timer.task.channel
     _reset_digest(store, timer, now)
     following = store.timers.get(timer.task)
-    look = Digest(since=timer.last or 0, until=now, next=following and following.due)
+    look = Digest(since=timer.last or 0, until=now, span=following and (timer.due, following.due))
     store.outbox.add(channel, Post(key=f"digest {channel} {now}", look=look))
 
 

@@ -4,12 +4,16 @@ from collections.abc import Sequence
 from types import UnionType
 
 from bot.language.reading import Line
-from bot.requests import RetractLine, Undo, UsePrecedents
+from bot.requests import Announcement, PageRequest, Receipt, RetractLine, Undo, UsePrecedents
+from bot.store import Store
+from bot.store.jobs import Post
+from bot.store.posts import receipt_key
 from bot.usecases.act import Act
+from bot.usecases.entries.appending import Batch
 from bot.views.words.figures import count, local
 from core import limits, rounds
 from core import statements as s
-from core.entry import DAY
+from core.entry import DAY, NOBODY
 from core.question import Question
 from core.refusal import require
 
@@ -121,3 +125,21 @@ def end_of_round(question: Question) -> s.Reveal:
     """The reveal of an anonymous question, which holds the round's forecasts."""
     noon = local(question.opened - DAY, question.zone).replace(hour=12, minute=0, second=0, microsecond=0)
     return rounds.revealing(question, noon.timestamp() / DAY)
+
+
+def reveal_on_time(store: Store, question: Question, source: str) -> None:
+    """End the first round on the day that was set for it, or tell the asker why that has to wait."""
+    look: PageRequest
+    if rounds.has_enough(question):
+        now = store.clock()
+        batch = Batch(store, question, author=NOBODY, source=source, at=now, written=now)
+        batch.append(end_of_round(question))
+        batch.save()
+        key, look = receipt_key(question.id, source), Receipt(source=source)
+    else:
+        words = (
+            f"The answers to Q{question.id} were due to be revealed now, but that takes {_FEWEST} people. "
+            "They stay hidden until enough have answered and the asker reveals them."
+        )
+        key, look = f"too few Q{question.id}", Announcement(text=words)
+    store.outbox.add(question.channel, Post(key=key, look=look, question=question.id))

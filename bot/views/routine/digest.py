@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from datetime import timedelta
 
 from bot.blocks import (
     Json,
@@ -169,12 +170,13 @@ def _zone(news: News) -> str:
     return (plan and plan.zone) or "UTC"
 
 
-def _report_on_offer(news: News, following: float | None) -> list[tuple[str, str]]:
+def _report_on_offer(news: News, span: tuple[float, float] | None) -> list[tuple[str, str]]:
     """A button for the report, on a month's last summary. One on the 1st is the last of the month before."""
-    if following is None:
+    if span is None:
         return []
-    covered, coming = (local(at - DAY, _zone(news)) for at in (news.until, following))
-    if covered.month == coming.month:
+    due, coming = (local(at - DAY, _zone(news)) for at in span)
+    covered = coming - timedelta(days=coming.day)
+    if due.date() > covered.date():
         return []
     period, first = f"{covered:%B %Y}", covered.month
     if covered.month % 3 == 0:
@@ -185,7 +187,7 @@ def _report_on_offer(news: News, following: float | None) -> list[tuple[str, str
     return [(f"📄 Report on {period}", f"report {period}")] if was_used else []
 
 
-def _summary(news: News, following: float | None = None) -> Message:
+def _summary(news: News, span: tuple[float, float] | None = None) -> Message:
     sections = (
         ("📈 Biggest moves", "moved", news.moved, _moved),
         ("✅ Resolved", "resolved", news.resolved, _resolved),
@@ -200,7 +202,7 @@ def _summary(news: News, following: float | None = None) -> Message:
         ("Open questions", "list"),
         ("Scores", "scores"),
         ("My record", "me"),
-        *_report_on_offer(news, following),
+        *_report_on_offer(news, span),
     ]
     return Message(
         f"{title}: " + ", ".join(f"{len(ids):,} {what}" for _, what, ids, _ in sections if ids),
@@ -216,8 +218,8 @@ def digest(audience: Audience, look: Digest) -> Message | None:
     """The summary. If it would only repeat the last one, there is at most the offer of a report."""
     news = News(audience, look)
     if news.fresh:
-        return _summary(news, look.next)
-    buttons = [command_button(*each) for each in _report_on_offer(news, look.next)]
+        return _summary(news, look.span)
+    buttons = [command_button(*each) for each in _report_on_offer(news, look.span)]
     lead = [f"Nothing new since {_start(news)}, but it is a good time to look back."]
     return message(lead, then=[actions(buttons)]) if buttons else None
 

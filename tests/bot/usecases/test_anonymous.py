@@ -232,7 +232,8 @@ def test_a_round_that_is_hidden_until_a_day_is_revealed_then_only_if_enough_answ
     answer(team, card, dict(list(ANSWERS.items())[:people]))
     team.wait(days=5)
     assert ("Quokka" in card.words) == shown
-    assert any("revealed" in each for each in team.receipts(card)) == shown
+    (notice,) = team.receipts(card)
+    assert "revealed" in notice and ("stay hidden" in notice) != shown
 
 
 def test_a_named_line_is_not_posted_together_with_an_unnamed_one(team):

@@ -240,3 +240,13 @@ def test_a_report_is_offered_after_a_quiet_week_but_not_after_a_quiet_quarter(te
         team.wait(days=7)
     said = " ".join(json.dumps(message.blocks) for message in team.channel.messages.values())
     assert re.findall(r"Report on (\w+)", said) == ["January", "Q1"]
+
+
+@pytest.mark.parametrize(("back", "period"), [("2031-02-12", "January"), ("2031-04-09", "Q1")])
+def test_a_report_is_offered_although_the_bot_was_down_when_its_period_ended(team, back, period):
+    team.talk(team.ask("Will it snow?"), "ben: 40%")
+    team.wait(until=MONDAY)
+    team.wait(until=f"{back}T12:00:00+00:00")
+    team.wait(days=7)
+    said = " ".join(json.dumps(message.blocks) for message in team.channel.messages.values())
+    assert re.findall(r"Report on (\w+)", said) == [period]
