@@ -1,5 +1,6 @@
 """The base model's six layers, run by onnxruntime with 8-bit arithmetic."""
 
+import os
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
@@ -53,7 +54,9 @@ class Encoder:
                     tensors[name], tensors[f"{name}.scale"] = _quantised(tensor)
         self._values = [onnxruntime.OrtValue.ortvalue_from_numpy(tensor) for tensor in tensors.values()]
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # so there is no pool: each message runs in its caller's thread
+        # Slack waits for this, and a second core nearly halves it. Between messages, that core is let go.
+        options.intra_op_num_threads = min(2, os.cpu_count() or 1)
+        options.add_session_config_entry("session.force_spinning_stop", "1")
         # The graph is already as we want it. The optimiser would swap in a slower layer norm.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.add_external_initializers(list(tensors), self._values)
