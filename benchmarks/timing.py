@@ -26,7 +26,6 @@ from benchmarks.workspace import (
 from bot.store import Store
 from bot.terminal.chat import Chat
 from bot.terminal.screen import Screen
-from core import limits
 
 REPLIES = 160
 LOAD_RATE, LOAD_SECONDS = 300_000 / 3600, 10
@@ -104,11 +103,10 @@ def features_in_terminal(space: Workspace, parts: int, *, full: bool) -> list[fl
 
 
 def check_in_in_terminal(space: Workspace, questions: int) -> float:
-    """The median time to list a check-in's questions in the chat, and answer as many as one command can."""
+    """The median time to list a check-in's questions in the chat, and answer them in one command."""
     with Store(space.store.db.path) as store:
         terminal = Terminal(space, store)
         references = [terminal.ask(f"Will goal {n} be met? #okr") for n in range(questions)]
-        references = references[: limits.QUESTIONS_PER_COMMAND]
         return median(
             terminal.say("/forecast check in okr", "Time to check in")
             + terminal.say("/forecast " + "; ".join(f"{name} {40 + n}%" for name in references))

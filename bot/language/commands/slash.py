@@ -107,7 +107,7 @@ def _in_parts(whole: requests.OnQuestion, moment: Moment) -> requests.Request:
             texts[question] = f"{texts.get(question, '')}\n{own.text}"
         elif piece.strip():
             texts[question] += separator + piece
-    most = limits.QUESTIONS_PER_COMMAND
+    most = limits.QUESTIONS_PER_CHECK_IN
     require(len(texts) <= most, f"One command can be about at most {most} questions.")
     parts = tuple(requests.OnQuestion(question=number, text=text.strip()) for number, text in texts.items())
     return requests.OnQuestions(parts=parts) if len(parts) > 1 else parts[0]
