@@ -30,6 +30,8 @@ from bot.views.replies.arrows import FAVOUR
 from bot.views.replies.repeats import REGROUP
 from core.refusal import Refusal, require
 
+_IN_PLACE_OF_A_NAME = "", "directmessage", "privategroup"
+
 
 class Listeners:
     """A failed event is left unacknowledged, so that Slack retries it.
@@ -135,8 +137,12 @@ class Listeners:
         channel, trigger = body["channel_id"], body["trigger_id"]
         route = Route(person=body["user_id"], channel=channel, response_url=body.get("response_url"))
         turn = self._workspace.turn(route, channel, trigger)
-        if body.get("channel_name", "").startswith("mpdm-") and _asks_a_question(turn, text):
-            return absences.not_in_group_dms(typed(text))
+        name = body.get("channel_name", "")
+        if name.startswith("mpdm-"):
+            if _asks_a_question(turn, text):
+                return absences.not_in_group_dms(typed(text))
+        elif name not in _IN_PLACE_OF_A_NAME:
+            self._store.channels.note_name(channel, name)
         if not text.strip():
             open_form(self._workspace, FormButton("ask"), route, channel, trigger)
             return None

@@ -35,6 +35,17 @@ class Channels(Queries):
         settings = self.settings(channel).model_copy(update=changes)
         self._db.insert("channels", {"id": channel, "settings": settings.model_dump_json()}, replace=True)
 
+    def name(self, channel: str) -> str:
+        """What a channel was called when a command was last typed there, if Slack said."""
+        name: str | None = self._db.one("select value from workspace where name = ?", f"name of {channel}")
+        return name or ""
+
+    def note_name(self, channel: str, name: str) -> None:
+        """Remember what a channel is called."""
+        if name != self.name(channel):
+            with self._db.write(durable=False):
+                self._db.insert("workspace", {"name": f"name of {channel}", "value": name}, replace=True)
+
     def direct_with(self, person: str) -> list[str]:
         """A person's DM with the bot, if they have asked a question there."""
         return self._db.column("select id from channels where json_extract(settings, '$.person') = ?", person)

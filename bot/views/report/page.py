@@ -20,8 +20,10 @@ from core.calibration import ENOUGH_IN_A_BIN
 def report(audience: Audience, look: Report) -> Attachment:
     """A channel's report, as a web page."""
     period = ReportPeriod(audience, look)
-    title = " · ".join(filter(None, ("Forecast report", period.name, period.tag and f"#{period.tag}")))
-    page = _render(audience, title=title, period=period, **_sections(period))
+    channel = audience.store.channels.name(audience.channel)
+    heading = f"Forecast report for #{channel}" if channel else "Forecast report"
+    title = " · ".join(filter(None, (heading, period.name, period.tag and f"tag {period.tag}")))
+    page = _render(audience, title=title, heading=heading, period=period, **_sections(period))
     return Attachment(_file_name(period), title, page.encode())
 
 

@@ -50,9 +50,17 @@ def test_an_empty_period_says_so(team):
 def test_the_file_is_named_for_its_dates_and_tag(team):
     file = Page(team, Q1, tag="OKR").file
     assert file.name == "report-okr-2031-01-01-to-2031-03-31.html"
-    assert file.title == "Forecast report · January 1 to March 31, 2031 · #okr"
+    assert file.title == "Forecast report · January 1 to March 31, 2031 · tag okr"
     assert "December 1, 2030 to March 31, 2031" in Page(team, ("2030-12-01", "2031-04-01")).words
     assert "All time, up to January 8, 2031" in Page(team).words
+
+
+def test_a_report_names_its_channel_as_it_is_now_called(team):
+    for name in "growth", "growth-and-pricing":
+        team.channel.name = name
+        team.ask()
+        page = Page(team)
+        assert f"Forecast report for #{name} " in page.words and f"#{name} ·" in page.file.title
 
 
 def test_key_results_add_up_as_count_of_tag_does(team):
