@@ -68,7 +68,7 @@ _AN_AMOUNT = (
 )
 _PRONOUN = "(?:we|i|it|they|you|he|she|there)(?: be)?"
 _BEFORE_A_DEADLINE = "by|before|in|on|within|until|during|this|next"
-_EVENT_LENGTH = 40
+_EVENT_LENGTH = 46
 _EMOJI = re.compile(r":(?:[a-z+-][a-z0-9_+'-]{0,80}|100):")
 _PART_OF_AN_EMOJI = re.compile(r":skin-tone-[2-6]:|\u200d.|[\ufe0f\U0001f3fb-\U0001f3ff]")
 
@@ -122,12 +122,12 @@ def check_length(title: str) -> None:
 
 
 def event_of(title: str) -> str:
-    """The question's event in a few words, for a button's caption.
+    """The question's event in a few words, for a button's caption. With a subject, it stays a question.
 
     >>> event_of("Will we launch on time, by December 31?"), event_of("Will Northwind churn at renewal?")
-    ('launch on time', 'Northwind churn at renewal')
+    ('launch on time', 'Will Northwind churn at renewal?')
     """
-    opening = rf"(?i)^(?:.*?[,:] )??(?:{AUXILIARY} (?:{_PRONOUN} )?|{_PRONOUN} (?:will )?)"
+    opening = rf"(?i)^(?:.*?[,:] )??(?:{AUXILIARY} {_PRONOUN} |(?={AUXILIARY} )|{_PRONOUN} (?:will )?)"
     words = re.sub(opening, "", title.partition("?")[0].strip(' "“”*_.')).split()
     for start in range(1, len(words)):
         if re.fullmatch(_BEFORE_A_DEADLINE, words[start]):
@@ -135,4 +135,7 @@ def event_of(title: str) -> str:
             if ends:
                 del words[start : ends[-1]]
                 break
-    return textwrap.shorten(" ".join(words).strip(" ,"), _EVENT_LENGTH, placeholder="…")
+    event = " ".join(words).strip(" ,")
+    if re.match(AUXILIARY, event, re.IGNORECASE):
+        event += "?"
+    return textwrap.shorten(event, _EVENT_LENGTH, placeholder="…")

@@ -125,7 +125,15 @@ def _counts(sentence: Sentence) -> Iterator[tuple[float, float, float]]:
             yield fit * part.marks.same, count, size
             yield fit * part.marks.opposite, size - count, size
     for yes, no in permutations(numbers, 2):
-        if size := yes.value + no.value:
+        between = sentence.words[min(yes.at, no.at) + 1 : max(yes.at, no.at)]
+        is_of_a_whole = " ".join(word.text for word in between) in (
+            "in",
+            "of",
+            "out of",
+            "in every",
+            "of the",
+        )
+        if (size := yes.value + no.value) and not is_of_a_whole:
             yield yes.marks.same * no.marks.opposite, yes.value, size
 
 

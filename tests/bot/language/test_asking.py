@@ -269,8 +269,9 @@ def test_each_heading_covers_the_lines_down_to_the_next():
         ("v2 ships by March 31", "v2 ships"),
         (
             "Will the quarterly board meeting approve the new budget?",
-            "the quarterly board meeting approve the…",
+            "Will the quarterly board meeting approve the…",
         ),
+        ("Will the barn get its late licence by April 4?", "Will the barn get its late licence?"),
     ],
 )
 def test_the_event_in_a_few_words(title, event):

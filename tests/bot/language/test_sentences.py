@@ -163,7 +163,7 @@ def test_a_figure_whose_label_disowns_it_is_not_recorded(kind, line):
     ],
 )
 def test_a_figure_is_offered_both_ways_in_the_questions_own_terms(line, first, second):
-    assert captions(line)[:2] == [f"{first}: v2 ship on time", f"{second}: v2 ship on time"]
+    assert captions(line)[:2] == [f"{first}: Will v2 ship on time?", f"{second}: Will v2 ship on time?"]
 
 
 @pytest.mark.parametrize(
@@ -218,6 +218,12 @@ def test_a_view_in_words_gets_a_scale_to_pick_from(line, leans_to_yes):
 )
 def test_a_count_is_made_of_the_two_figures_that_fit_best(line, fields):
     assert_fields(within_a_click(line)[0], fields)
+
+
+@pytest.mark.parametrize("joint", ["in", "of", "out of", "in every"])
+def test_a_part_and_its_whole_are_never_added_up(joint):
+    line = f"Of seed companies, one {joint} five raises an A within a quarter of starting the process"
+    assert not any(" of 6" in caption for caption in captions(line, title="Will we raise a Series A?"))
 
 
 def test_a_count_is_found_above_a_paste_with_a_million_pairs_of_numbers():
