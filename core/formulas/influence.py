@@ -1,6 +1,6 @@
 """Which of a formula's inputs matter most: how far its range would shrink if one of them were known."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from statistics import fmean
 from typing import NamedTuple
@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
+from core.formulas.arithmetic import Measure, evaluate
 from core.formulas.draws import Draws
 from core.formulas.inputs import Input
 from core.inference.points import Array
@@ -26,21 +27,31 @@ class Influence(NamedTuple):
 
 
 @lru_cache(maxsize=64)
+@np.errstate(all="ignore")
 def influences(formula: Formula) -> list[Influence]:
     """Each input that is still uncertain, the weightiest first.
 
     An input is held at each of 20 values in turn. If the inputs are related, the others move with it.
     """
     draws = Draws([formula])
-    scores, inputs = draws.scores(_POINTS), {each.key: each for each in reversed(draws.inputs[0])}
-    spread = _width if all(each.is_smooth for each in inputs.values()) else _deviation
-    whole, found = _mean(spread, draws.values(scores)[0][None]), []
-    for place, key in enumerate(draws.keys):
-        said = inputs[key].said
-        if whole and not (said and said.is_settled):
-            pull = draws.related * (_FOUND_OUT - scores[place]) if draws.related else 0
-            given = [_FOUND_OUT if at == place else row + pull for at, row in enumerate(scores)]
-            found.append(Influence(inputs[key], max(0, 1 - _mean(spread, draws.values(given)[0]) / whole)))
+    (inputs,) = draws.inputs
+    scores = dict(zip(draws.keys, draws.scores(_POINTS), strict=True))
+    usual = [each.at(scores[each.key]) for each in inputs]
+
+    def given(known: Input) -> Iterator[Measure]:
+        pull = draws.related * (_FOUND_OUT - scores[known.key])
+        for each, unmoved in zip(inputs, usual, strict=True):
+            if each.key == known.key:
+                yield each.at(_FOUND_OUT)
+            else:
+                yield each.at(scores[each.key] + pull) if draws.related else unmoved
+
+    spread = _width if all(each.is_smooth for each in inputs) else _deviation
+    whole, found = _mean(spread, evaluate(formula, iter(usual))), []
+    for key in draws.keys:
+        known = next(each for each in inputs if each.key == key)
+        if whole and not (known.said and known.said.is_settled):
+            found.append(Influence(known, max(0, 1 - _mean(spread, evaluate(formula, given(known))) / whole)))
     return sorted(found, key=lambda influence: -influence.shrink)
 
 
@@ -55,6 +66,6 @@ def _deviation(ordered: Array) -> float:
 
 def _mean(spread: Callable[[Array], float], rows: Array) -> float:
     """The average spread of some rows of values, leaving out the dates that never come."""
-    happening = (row[: np.searchsorted(row, np.inf)] for row in np.sort(rows))
+    happening = (row[: np.searchsorted(row, np.inf)] for row in np.sort(np.atleast_2d(rows)))
     spreads = [spread(row) for row in happening if len(row)]
     return fmean(spreads) if spreads else 0
