@@ -33,6 +33,7 @@ class Context:
     moment: Moment
     direct: bool
     title: str = ""
+    id: int = 0
     resolved: bool = False
     after_aside: bool = False
     """Whether the message before it in the thread asked about something other than the question."""

@@ -80,6 +80,7 @@ def context_for(act: Act, question: Question, *, direct: bool) -> Context:
         ],
         parts=question.parts,
         saved_prior=lambda name: store.channels.priors(channel).get(name.casefold()),
+        id=question.id,
         asked=partial(linking.asked, store, channel),
     )
 

@@ -13,6 +13,7 @@ from bot.language.grammar.parser import grammar
 from bot.language.grammar.values import Amount
 from bot.language.reading import Meaning
 from bot.language.sentences.sentence import MARKED, Figure, Found, Sentence
+from bot.language.statements import gate
 from bot.language.statements.clause import Clause
 from bot.language.statements.dialects import dialect_of, quantity_of
 from bot.language.statements.lines import Ways, ways_to_build
@@ -42,7 +43,8 @@ def forecast(sentence: Sentence) -> Found:
     if len(points) == 1:
         ways = _built(sentence, figures, "point_forecast", [points[0], None])
         return Found(ways.meanings, question=ways.doubt)
-    in_order = points if len(points) < 4 else [points[0], points[-1]]
+    has_a_rival = "or" in (word.text for word in sentence.words[figures[1].stop : figures[-1].at])
+    in_order = points if len(points) < 4 and not has_a_rival else [points[0], points[-1]]
     try:
         ways = _built(sentence, figures, "forecast", [Tree("range", in_order)])
     except Refusal:  # "probably 500, and surely between 300 and 900"
@@ -53,7 +55,9 @@ def forecast(sentence: Sentence) -> Found:
         ways = _built(sentence, figures, "forecast", [Tree("range", ends)])
     ends = [abs(each.value) for each in points if isinstance(each, Amount)]
     is_too_wide = len(ends) > 1 and max(ends) > _WIDEST * min(ends) > 0  # more likely a scale that was missed
-    plain = not (ways.doubt or is_too_wide) and in_order is points and sentence.leaves_no_doubt(figures)
+    is_changed = gate.another_measure_in(sentence.words[figures[-1].stop :], sentence.context)
+    in_doubt = ways.doubt or is_too_wide or is_changed or in_order is not points
+    plain = not in_doubt and sentence.leaves_no_doubt(figures)
     return Found(ways.meanings, plain, ways.doubt)
 
 

@@ -1,6 +1,7 @@
 """What to make of a sorted sentence. A plain forecast is recorded, and anything less sure is offered."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from bot.blocks import clip
@@ -23,6 +24,7 @@ _TO_ASK = 0.5
 _FOR_ARROWS = 0.2
 _TO_RESOLVE = 0.5
 _AN_ASIDE = 0.25
+_LINKING_WORDS = ("at", "is", "to", "for", "on")
 _MOST_SUGGESTIONS = 4
 _LONGEST_LABEL = 500
 _NO_FIGURES = "That sounds like your forecast, but I found no figures in it that I can record."
@@ -69,12 +71,13 @@ def decide(sentence: Sentence) -> Reading:
     if found := _statements(sentence, kind, is_news=is_news):
         meanings = [meaning for each in found for meaning in each.meanings][:_MOST_SUGGESTIONS]
         is_sure = found[0].plain and sentence.chance_of("forecast") >= _TO_RECORD
-        if is_sure and not context.after_aside and not _is_about_the_reader(sentence):
+        elsewhere = _about_another_question(sentence)
+        if is_sure and not (context.after_aside or elsewhere or _is_about_the_reader(sentence)):
             return Understood((Line(meanings[0], text, label, interpreted=True),))
-        question = found[0].question or question_for(meanings)
+        question = elsewhere or found[0].question or question_for(meanings)
         return Offer(question, suggestions(meanings, label, context), is_news)
     if sentence.chance_of("forecast", "guess") >= _TO_RECORD and not context.after_aside:
-        return Mistake(_NO_FIGURES, example_like("", context.ask))
+        return Mistake(_why_no_forecast(sentence, kind), example_like("", context.ask))
     if context.direct and is_news:
         return Offer("Count that as evidence?", suggestions(kind.news(sentence), label, context))
     return Talk(is_news, aside=_is_an_aside(sentence))
@@ -94,6 +97,17 @@ def _statements(sentence: Sentence, kind: _Kind, *, is_news: bool) -> list[Found
     acts.sort(key=lambda act: max(act[0], _TO_OFFER), reverse=True)
     found = [_tried(act, sentence) for chance, act in acts if chance >= least]
     return [each for each in found if each.meanings and (own_view >= _TO_ASK or not each.vague)]
+
+
+def _about_another_question(sentence: Sentence) -> str:
+    """What to ask about "Q2 40%" or "40% for Q2", if there is such a question. It may also be a quarter."""
+    words = [word for word in sentence.words if word.kind != "SIGN" and word.text not in _LINKING_WORDS]
+    for pair in pairwise(words):
+        if {word.kind for word in pair} == {"QUESTION", "NUMBER"}:
+            id = next(int(word.text[1:]) for word in pair if word.kind == "QUESTION")
+            if id != sentence.context.id and sentence.context.asked(id):
+                return f"Is that for this thread's question? If it is for Q{id}, say it in that thread."
+    return ""
 
 
 def _is_about_the_reader(sentence: Sentence) -> bool:
@@ -119,6 +133,14 @@ def _tried(act: Callable[[Sentence], Found], sentence: Sentence) -> Found:
         return act(sentence)
     except Refusal:
         return Found()
+
+
+def _why_no_forecast(sentence: Sentence, kind: _Kind) -> str:
+    try:
+        kind.forecast(sentence)
+    except Refusal as refusal:
+        return refusal.cause
+    return _NO_FIGURES
 
 
 def question_for(meanings: Sequence[Meaning]) -> str:

@@ -66,9 +66,11 @@ def _scale(sentence: Sentence) -> Found:
 
 
 def _ranked(sentence: Sentence) -> list[Figure]:
-    """The figures that could be probabilities, likeliest first."""
+    """The figures that could be probabilities, likeliest first. The 10 of "70% ± 10" could not."""
     figures = []
     for figure in sentence.chances:
+        if text_at(sentence.words, figure.at - 1) in ("±", "plus", "minus"):
+            continue
         with suppress(Refusal):
             _probability(figure.value)
             figures.append(figure)

@@ -7,6 +7,7 @@ from typing import Any
 from lark import Token, Tree
 
 from bot.language.statements.clause import Built, Clause
+from bot.language.statements.gate import may_be_the_opposite
 from bot.language.statements.strengths import as_ratio, impression, strength
 from bot.language.tokens.lexer import Word, text_at
 from bot.language.tokens.numbers import number
@@ -17,6 +18,9 @@ IS_IT_EVIDENCE = "Is that evidence?"
 _MAY_TURN_IT = re.compile(
     r"(?i)\W*(?:(?:\w+ ){0,3}no *(?:$|[:,;(])|(?:more likely|likelier) (?:to|that|we)|for not )"
 )
+_POINTS_DOWN = re.compile(r"(?i)\W*?(?:down|lower|later|negative|bad|worse|👎|:-1:|:thumbsdown:)\W*$")
+_WHAT_IT_IS_FOR = re.compile(r"(?i)(?:for|that|towards?|(?:we|it|they)(?: will|['’]ll)) ([^:,;.(]*)")
+_WHAT_IT_IS_AGAINST = re.compile(r"(?i)against ((?:(?:an?|the|any|us|it|being) )?\w+) *(?:$|[:,;.(])")
 _WHICH_WAY = "Does that evidence point to yes or to no?"
 
 
@@ -24,7 +28,9 @@ def evidence(clause: Clause, tree: Tree[Any]) -> Built:
     """`evidence 3x`, `evidence 90% vs 30%` or `+2 bits`. A label such as "points to no" may turn it."""
     if tree.data != "likelihoods" and not clause.every("against") and _MAY_TURN_IT.match(clause.after):
         return _evidence(clause, strength(tree), strength(tree, against=True), doubt=_WHICH_WAY)
-    return _evidence(clause, strength(tree, against=_against(clause)))
+    if tree.data == "likelihoods":
+        return _evidence(clause, strength(tree, against=_against(clause)))
+    return _pointing(clause, tree, against=_against(clause))
 
 
 bare_bits = evidence
@@ -55,7 +61,7 @@ def impression_of(clause: Clause, tree: Tree[Any], leaning: Token | None) -> Bui
     if leaning is None or (is_an_answer and following and following[0].kind == "WORD"):  # "for no outages"
         return _evidence(clause, stated, turned, doubt=_WHICH_WAY)
     if not is_an_answer:
-        return _evidence(clause, stated)
+        return _pointing(clause, tree, against=against)
     built = _evidence(clause, turned if answer == "no" else stated)
     return built._replace(used=built.used | {clause.words[clause.stop]})
 
@@ -119,6 +125,17 @@ def _with_direction(clause: Clause) -> frozenset[Word]:
     supporting = [each.words for each in clause.every("supporting", "lone_for") if each.first]
     against = [each.words for each in clause.every("against") if not each.doubtful]
     return clause.used().union(*supporting, *against)
+
+
+def _pointing(clause: Clause, tree: Tree[Any], *, against: bool) -> Built:
+    """Evidence as it is stated, unless it is said to be for or against the opposite event, as "a delay"."""
+    leans = clause.words[clause.stop - 1].text in ("for", "against")
+    said = clause.said.text[clause.words[clause.stop - 1].start if leans else clause.end :].strip()
+    named = _WHAT_IT_IS_FOR.match(said) or _WHAT_IT_IS_AGAINST.match(said)
+    stated = strength(tree, against=against)
+    if _POINTS_DOWN.match(said) or (named and may_be_the_opposite(named[1], clause.context.title)):
+        return _evidence(clause, strength(tree, against=not against), stated, doubt=_WHICH_WAY)
+    return _evidence(clause, stated)
 
 
 def _evidence(clause: Clause, *strengths: Ratio | Likelihoods, doubt: str = "") -> Built:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from itertools import groupby, takewhile
 
 from bot.language.grammar.values import days_in
-from bot.language.reading import Meaning
+from bot.language.reading import Context, Meaning
 from bot.language.statements.clause import Built, Clause
+from bot.language.statements.dialects import dialect_of
 from bot.language.statements.modifiers import EVERYDAY, SHARES
 from bot.language.statements.options import Options, stranger_in, unknown
 from bot.language.tokens.english import CONDITIONS, PAUSES, REASONS, SMALL_WORDS, words_in
@@ -17,31 +18,45 @@ from core.refusal import Refusal, require
 from core.statements.formulas import BETWEEN_NAMES
 
 _OPERATORS = words_in("* / ^ ÷ + ± % ‰")
-_OPERATORS_BEFORE_A_FIGURE = words_in("""
-    x -> = < > <= >= .. & and or to vs versus plus minus times divided multiplied less give mean average avg
-    median mode sd min max
-""")
-_BEFORE_A_FIGURE = words_in("$ € £ ~ - + by or take of is = : about around")
+_ARITHMETIC = words_in("x plus minus times divided multiplied")
+_OPERATORS_BEFORE_A_FIGURE = _ARITHMETIC | words_in(
+    "-> = < > <= >= .. & and or to vs versus less give mean average avg median mode sd min max"
+)
+_BEFORE_A_FIGURE = words_in("$ € £ ~ - + by or take of is = : about around even maybe perhaps possibly")
 _ORDINALS = words_in("st nd rd th")
 
 # Patterns over the unused words, in which N is any number and O is any option.
 _END = r"(?= [,;.!:()]|$)"
 _CORRECTION = (
-    r"\b(?:wait|actually|edit|correction|sorry|i mean|make (?:that|it))(?: \S+){0,2} (?:N|O|yes|no)\b"
+    r"\b(?:wait|actually|edit|correction|sorry|i mean|make (?:that|it)|more like|closer to)"
+    r"(?: \S+){0,2} (?:N|O|yes|no)\b"
 )
-_CONDITION = rf"^[^:.!]*?\b((?:{'|'.join(CONDITIONS)}|long as|subject to)\b)|^\W*((?:once|when)\b)"
-_ANOTHER_EVENT = r"^\W*((?:that (?:we|they|it|he|she)|by|before|within)\b)"
+_MULTIPLIED = rf"^\W*((?:doubled|tripled|trebled|halved|squared|twice){_END})"
+_ONLY_IF = f"{'|'.join(CONDITIONS)}|long as|subject to|but only"
+_CONDITION = rf"^[^:.!]*?\b((?:{_ONLY_IF})\b)|^\W*((?:once|when)\b)"
+_ANOTHER_EVENT = r"^\W*((?:that (?:we|they|it|he|she)|by|before|within|(?:for|on) q\d+)\b)"
 _ANOTHER = rf"(?:[,;.(-]|\b(?:but|and|or)) (?:no |(?!(?:{'|'.join(SMALL_WORDS)}) )\S+ ){{0,3}}"
 _ANOTHER_CHANCE = rf"{_ANOTHER}N (?:%|/ N)(?: \w+)?{_END}"
 _ANOTHER_RANGE = rf"{_ANOTHER}N (?:\S+ )?(?:to|-) (?:\S )?N(?: %)?(?: \w+)?{_END}"
 _ANOTHER_RATIO = rf"{_ANOTHER}N x(?: \w+)?{_END}"
-_ANOTHER_CASE = r"^[^:]*?([,;] (?:\S )?N)"
+_ANOTHER_CASE = rf"^[^:]*?([,;] (?:\S )?N)|^\W*((?:and|then|plus)(?: \S+){{0,2}} N{_END})"
+_CASES_LEFT_OUT = r"\b(?:not counting|except|apart from|without|ignoring)(?: \S+){0,3} N"
+_ANOTHER_LEVEL = r"\b(?:iqr|(?:inter)?quartiles?)\b"
+_A_THRESHOLD = r"^(than (?:\S+ )?N)"
 _ANOTHER_SHARE = rf"^\W*(?:and |but )?((?:the )?rest\b|O(?: \S+){{0,3}}{_END})"
 _MORE_ARITHMETIC = r"^[^,;:.]*?([*÷]|[x/+] (?:[$€£(] )?N (?:\S+ )?(?:to|-)|[x@] [$€£] N)"
 _SCALE = r"^\W*((?:in )?(?:thousands|millions|billions|k|m|mm|bn)\b)"
 _PERIOD = r"^\W*(per (?!the|our)|(?:p \. a|pa|biweekly|fortnightly|every|each)\b)"
-_OTHER_START = rf"^\W*((?:starting|after|following)\b|(?:later|earlier|sooner){_END})"
-SETBACK = r"n['’]t\b|\b(?:not|never|late|los[et]|(?:slip|miss|fail|delay|postpon|cancel|reject|churn)\w*)\b"
+_OTHER_START = (
+    r"^\W*((?:starting|after|following|behind|ahead of|(?:later|earlier|sooner|longer) than|or never)\b"
+    rf"|(?:late|early|later|earlier|sooner){_END})"
+)
+_A_DIFFERENCE = r"^(?:\w+ )?((?:(?:more|less|fewer|higher|lower) than|on top of|in addition|extra)\b)"
+_PERIODS = {"hour": "hourly", "day": "daily", "week": "weekly", "month": "monthly", "year": "yearly|annually"}
+SETBACK = (
+    r"n['’]t\b|\b(?:not|never|late|los(?:e|es|t|ing)"
+    r"|(?:slip|miss|fail|delay|postpon|cancel|reject|churn)\w*)\b"
+)
 _OF_THE_RECORD = words_in("last past data history records since ago old")
 _OF_NEVER = words_in("never chance cancel cancelled canceled")
 _NEARBY = 4
@@ -77,8 +92,7 @@ def unplaced(clause: Clause, built: Built) -> Sequence[Word]:
             raise unknown(clause.said, name, options)
         if stray := straight_after(run):
             return stray
-    patterns = [_CORRECTION, *_telltales(meaning, dated=clause.dialect.dated)]
-    return _first_match(patterns, rest, options)
+    return _first_match([_CORRECTION, _MULTIPLIED, *_telltales(meaning, clause.context)], rest, options)
 
 
 def straight_after(words: Sequence[Word]) -> Sequence[Word]:
@@ -93,7 +107,8 @@ def straight_after(words: Sequence[Word]) -> Sequence[Word]:
         figure += 1
     is_reference = figure < len(words) and words[figure].kind in ("QUESTION", "ENTRY")
     if first in _OPERATORS_BEFORE_A_FIGURE:
-        has_a_figure = is_reference or (_is_figure(words, figure) and first != "and")
+        is_in_words = first in _ARITHMETIC and text_at(words, figure) in NUMBER_WORDS
+        has_a_figure = is_reference or is_in_words or (_is_figure(words, figure) and first != "and")
         return _to_the_pause(words, at) if has_a_figure or at + 1 == len(words) else []
     if _is_figure(words, figure) or (is_reference and figure + 1 == len(words)):
         said_of_it = {word.text for word in _to_the_pause(words, figure) if word.kind == "WORD"}
@@ -121,6 +136,24 @@ def another_event_in(words: Sequence[Word]) -> Sequence[Word]:
     return _first_match([_ANOTHER_EVENT], words, ())
 
 
+def another_measure_in(words: Sequence[Word], context: Context) -> Sequence[Word]:
+    """What makes a range something other than the answer itself: "after the audit", or "per day"."""
+    return _first_match(_other_measures(context), words, ())
+
+
+def _other_measures(context: Context) -> list[str]:
+    """A rate counts as one unless the question names the same period."""
+    if dialect_of(context).dated:
+        return [_OTHER_START, _ANOTHER_LEVEL]
+    asked = f"{context.title} {context.ask.unit}".lower()
+    rates = [
+        rf"^(?:\w+ )?((?:(?:per|an?|each|every|/) {period}|{adverb})\b)"
+        for period, adverb in _PERIODS.items()
+        if not re.search(f"{period}|{adverb}|{adverb[:-2]}", asked)
+    ]
+    return [_A_DIFFERENCE, _ANOTHER_LEVEL, *rates]
+
+
 def may_be_the_opposite(label: str, title: str) -> bool:
     """A rough test for when there is no model: only one of a label and its title tells of a setback.
 
@@ -133,14 +166,13 @@ def may_be_the_opposite(label: str, title: str) -> bool:
     return bool(re.search(SETBACK, label))
 
 
-def _telltales(meaning: Meaning, *, dated: bool) -> list[str]:
+def _telltales(meaning: Meaning, context: Context) -> list[str]:
     """What could belong to this sort of statement, even deep in its label."""
-    of_a_range = [_ANOTHER_RANGE, _MORE_ARITHMETIC, _OTHER_START if dated else _SCALE]
     match meaning:
         case s.Forecast(belief=s.Chance()):
             return [_CONDITION, _ANOTHER_CHANCE, _ANOTHER_EVENT]
         case s.Forecast(belief=s.Range() | s.Formula()):
-            return [_CONDITION, *of_a_range]
+            return [_CONDITION, *_of_a_range(context)]
         case s.Forecast() | s.ChoiceStart():
             return [_CONDITION, _ANOTHER_SHARE]
         case s.Resolve() | s.RuleOutOptions() | s.RuleOutSide():
@@ -148,14 +180,20 @@ def _telltales(meaning: Meaning, *, dated: bool) -> list[str]:
         case s.Start(source=s.Chance()):
             return [_ANOTHER_CHANCE, _PERIOD]
         case s.Start() | s.Search():
-            return [_ANOTHER_CHANCE]
+            return [_ANOTHER_CHANCE, _CASES_LEFT_OUT]
         case s.NumberStart(source=s.PastCases()):
             return [_ANOTHER_CASE, _SCALE]
         case s.NumberStart() | s.Estimate():
-            return of_a_range
+            return _of_a_range(context)
         case s.Evidence() | s.NumberEvidence() | s.Rating():
-            return [_ANOTHER_RATIO]
+            return [_ANOTHER_RATIO, _A_THRESHOLD]
+        case s.ChoiceEvidence():
+            return [rf"^((?:to |being )?(?:{SETBACK}){_END})", r"^\W*(?:and |but )?((?:for|against) O)"]
     return []
+
+
+def _of_a_range(context: Context) -> list[str]:
+    return [_ANOTHER_RANGE, _MORE_ARITHMETIC, _SCALE, *_other_measures(context)]
 
 
 def _first_match(patterns: Sequence[str], words: Sequence[Word], options: tuple[str, ...]) -> Sequence[Word]:

@@ -240,11 +240,15 @@ def add_option(clause: Clause) -> Built:
     """`add option Initech`."""
     reason = _REASON.search(clause.said.mask, clause.end)
     end = reason.start() if reason else len(clause.said.text)
-    names = options_in(clause.said.words(clause.end, end).rstrip(".!"))
+    typed = re.sub(r"(?i),? (?:please|pls|thanks)$", "", clause.said.words(clause.end, end).rstrip(".!"))
+    names = options_in(typed)
     require(
         len(names) == 1, "Name one option on each line. Quote one that has a comma.", "add option Initech"
     )
-    return clause.built(s.AddOption(name=names[0]), until=end)
+    built = clause.built(s.AddOption(name=names[0]), until=end)
+    if re.search(r'(?i)^[^"]*(?: and |\D \d+ ?%$)', typed):
+        return built._replace(doubt="Is all of that the name of one option?")
+    return built
 
 
 def change_kind(clause: Clause, name: Token) -> Built:

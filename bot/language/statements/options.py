@@ -6,8 +6,8 @@ from functools import lru_cache
 from bot.language.grammar.parser import ends_a_word
 from bot.language.statements.modifiers import BETWEEN_SHARES
 from bot.language.tokens.english import REASONS, SMALL_WORDS
-from bot.language.tokens.lexer import Word, split_keeping
-from bot.language.tokens.text import EMOJI, TextLine, quote
+from bot.language.tokens.lexer import Word, emoji_words, split_keeping
+from bot.language.tokens.text import TextLine, quote
 from core.refusal import Refusal
 
 _SHORTEST_IN_A_THREAD = 3
@@ -17,7 +17,7 @@ _NOT_IN_A_NAME = SMALL_WORDS | REASONS | {",", ";"}
 @lru_cache(maxsize=256)
 def emoji_in(names: tuple[str, ...]) -> frozenset[str]:
     """The emoji by which options can be named."""
-    return frozenset(EMOJI.findall(" ".join(names))) - {"\ufe0f", "\u200d"}
+    return frozenset(word.text for word in emoji_words(" ".join(names)))
 
 
 @lru_cache(maxsize=256)

@@ -1,12 +1,14 @@
 """The trail of a number or a date question, from the rules of `grammar/quantity.lark`."""
 
 import math
+import re
 from collections.abc import Callable
 from typing import Any, Literal, NoReturn
 
 from lark import Token, Tree
 
 from bot.language.grammar.values import Spelled, span
+from bot.language.questions.titles import QUANTITY
 from bot.language.reading import Context
 from bot.language.statements import estimates, ranges, yesno
 from bot.language.statements.clause import Built, Clause
@@ -14,12 +16,16 @@ from bot.language.statements.dialects import quantity_of
 from bot.language.statements.families import family
 from bot.language.statements.points import Point
 from bot.language.statements.strengths import as_ratio, strength
+from bot.language.tokens.english import REASONS, SMALL_WORDS
 from bot.language.tokens.text import quote
 from bot.requests import ChanceOf
 from core import statements as s
 from core.refusal import Refusal, require
 
 _ONE_SIDE = "`chance` takes one side. Ask for the chance above each end, and subtract."
+_OF_SOMETHING_ELSE = re.compile(
+    rf"(?i)\w+ (?:or|{QUANTITY}s?)\b|(?:more|less|fewer) (?!(?:{'|'.join(SMALL_WORDS | REASONS)}|likely)\b)\w"
+)
 _BELOW = frozenset({"below", "under", "before", "by", "<", "<=", "less", "fewer", "earlier", "sooner"})
 
 
@@ -88,8 +94,9 @@ def rating(clause: Clause, entry: Token, tree: Tree[Any]) -> Built:
 
 
 def _pointing(clause: Clause, tree: Tree[Any], meaning: Callable[[s.Ratio], s.Statement]) -> Built:
-    """The ratio in the direction that the line gives, or else in both."""
-    if directions := clause.every("higher", "lower"):
+    """The ratio in the direction that the line gives, or else in both. "Higher prices" gives none."""
+    directions = clause.every("higher", "lower")
+    if directions and not _OF_SOMETHING_ELSE.match(clause.said.mask, directions[0].words[0].start):
         stated = as_ratio(strength(tree, against=directions[0].name == "lower"))
         return Built((meaning(stated),), clause.used().union(directions[0].words))
     both = [meaning(as_ratio(strength(tree, against=against))) for against in (False, True)]

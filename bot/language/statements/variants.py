@@ -105,7 +105,8 @@ def _points_or_share(clause: Clause, amounts: list[Amount]) -> Variants | None:
     """`13 ± 2%`, where nothing says whether 13 is a percentage."""
     point = amounts[0]
     has_unit = point.unit or clause.context.ask.unit or scale_of(point.digits)
-    if has_unit or not (clause.has("spread") and is_relative(clause.context, point, amounts[1])):
+    is_whole = clause.context.ask.scale == "count"
+    if has_unit or is_whole or not (clause.has("spread") and is_relative(clause.context, point, amounts[1])):
         return None
     question = f"Is that ± {amounts[1].digits} percentage points, or a share of {point.digits}?"
     return Variants(question, [clause.with_amounts(lambda each: each._replace(unit="%")), clause])
@@ -121,12 +122,18 @@ def _dotted(clause: Clause, amounts: list[Amount]) -> Variants | None:
 
 
 def _scale_left_out(clause: Clause, amounts: list[Amount]) -> Variants | None:
-    """`40 to 60` where the others say `45k to 55k`, and `45,000` where the question is in thousands."""
-    if clause.rule not in ("forecast", "point_forecast", "resolve", "resolved", "base_rate"):
+    """`40 to 60` where the others say `45k to 55k`, and `45,000` where the question is in thousands.
+
+    An estimate that is far off is recorded, because the inference itself allows that it may be junk.
+    """
+    if clause.has("family") or clause.every("oom") or clause.rule.startswith(("chance", "estimate")):
         return None
-    size = max(abs(each.value) for each in in_question_scale(clause).figures(Amount))
+    if clause.has("spread") and is_relative(clause.context, *amounts[:2]):
+        amounts = amounts[:1]
+    size = max(abs(each.value) for each in in_question_scale(clause).figures(Amount)[: len(amounts)])
     typical, asked, powers = clause.context.typical(), question_scale(clause), []
-    if typical is None and asked and size >= 10**asked:
+    is_bare = not any(scale_of(each.digits) for each in amounts)
+    if typical is None and asked and is_bare and size >= 10**asked:
         powers = [-asked]
     elif size and typical and _orders_apart(size, typical) > _FAR_OFF:
         powers = [power for power in (3, -3, 6, -6) if _orders_apart(size * 10**power, typical) < _NEAR]

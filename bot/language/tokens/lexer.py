@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bot.language.tokens.numbers import NUMBER
 from bot.language.tokens.text import EMOJI, TextLine
+from bot.markup import with_emoji
 
 _WORD = re.compile(
     rf"""(?P<NUMBER>{NUMBER.pattern})
@@ -56,8 +57,14 @@ def split_keeping(said: TextLine, emoji: Collection[str]) -> list[Word]:
     words = split(said.mask)
     if not emoji:
         return words
-    kept = [Word("EMOJI", each[0], *each.span()) for each in EMOJI.finditer(said.text) if each[0] in emoji]
+    kept = [word for word in emoji_words(said.text) if word.text in emoji]
     return sorted([*words, *kept], key=lambda word: word.start)
+
+
+def emoji_words(text: str) -> list[Word]:
+    """Each emoji as its character, so that 👍, `:+1:` and `:thumbsup:` are one word."""
+    found = ((with_emoji(each[0]).strip("\ufe0f\u200d"), each) for each in EMOJI.finditer(text))
+    return [Word("EMOJI", character, *each.span()) for character, each in found if character]
 
 
 def unquoted(words: Sequence[Word]) -> Iterator[tuple[int, Word]]:

@@ -39,6 +39,7 @@ def context(
     share=False,
     typical=None,
     title="",
+    id=0,
     after_aside=False,
     **ask,
 ):
@@ -50,6 +51,7 @@ def context(
         moment,
         direct,
         title=title or TITLES[kind],
+        id=id,
         after_aside=after_aside,
         typical=lambda: typical,
         proportion=lambda: share,

@@ -44,7 +44,24 @@ def test_a_figure_or_operator_added_never_leaves_the_meaning_silently_unchanged(
         ("yesno", "*prior 20%* * the odds of a deal", "* the odds of a deal"),
         ("yesno", "70%, if legal signs", "if legal signs"),
         ("yesno", "70% (assuming the audit passes)", "assuming the audit passes"),
-        ("yesno", "70%, but only as long as Priya stays", "long as Priya stays"),
+        ("yesno", "70%, but only as long as Priya stays", "but only as long as Priya stays"),
+        ("yesno", "70%, but only with more staff", "but only with more staff"),
+        ("yesno", "prior 20% times two", "times two"),
+        ("yesno", "prior 20% divided by two", "divided by two"),
+        ("yesno", "prior 20% doubled", "doubled"),
+        ("yesno", "prior 20% or so, more like 30%", "more like 30%"),
+        ("yesno", "base rate 3/10 apart from 2", "apart from 2"),
+        ("choice", "evidence 3x for Acme losing", "losing"),
+        ("choice", "evidence 3x for Acme, against Globex", "against Globex"),
+        ("number", "evidence 3x higher than 40", "than 40"),
+        ("date", "evidence 3x later than April 15", "than April 15"),
+        ("number", "base rate 12, 15, 31, then 90", "then 90"),
+        ("number", "10 to 50 or maybe 100", "or maybe 100"),
+        ("number", "prior 10 to 50 on top of last month", "on top of last month"),
+        ("number", "prior 10 to 50 per day", "per day"),
+        ("number", "prior 10 to 50 IQR", "IQR"),
+        ("date", "prior 2 to 6 weeks later than planned", "later than planned"),
+        ("date", "prior Mar 1 to Jun 1 or never", "or never"),
         ("yesno", "base rate 49/58 minus 5", "minus 5"),
         ("yesno", "base rate 20% of launches, or maybe 30%", "or maybe 30%"),
         ("yesno", "evidence 3x demo went well, maybe 4x", "maybe 4x"),
@@ -82,6 +99,13 @@ def test_what_cannot_be_placed_is_named_in_an_offer(kind, line, unplaced, direct
         ("yesno", "70%, up from 55%", "up from 55%"),
         ("yesno", "*70%* *because* of the demo", "because* of the demo"),
         ("number", "base rate 12, 15, 31 since 2019", "since 2019"),
+        ("number", "base rate 12, 15, 31 in 2021 and 2022", "in 2021 and 2022"),
+        ("number", "10 to 50 because we get 2 per day", "because we get 2 per day"),
+        ("yesno", "prior 20% twice a year we do this", "twice a year we do this"),
+        ("yesno", "evidence 3x down to 2 bugs", "down to 2 bugs"),
+        ("yesno", "evidence 3x for the launch: no delays found", "for the launch: no delays found"),
+        ("yesno", "evidence 4x against delays at the vendor", "delays at the vendor"),
+        ("number", "evidence 3x higher than expected", "than expected"),
     ],
 )
 def test_other_figures_are_a_plain_label(kind, line, label):
@@ -93,7 +117,13 @@ def test_a_question_resolves_to_one_option():
 
 
 @pytest.mark.parametrize(
-    "line", ["10 to 50, 80% sure", "10 to 50 (80% CI)", "prior 10 to 50, I'm 80% confident"]
+    "line",
+    [
+        "10 to 50, 80% sure",
+        "10 to 50 with 80% confidence",
+        "10 to 50 (80% CI)",
+        "prior 10 to 50, I'm 80% confident",
+    ],
 )
 def test_a_range_at_another_level_is_widened(line):
     meaning = one(line, "number").meaning
@@ -113,6 +143,9 @@ def test_a_range_at_another_level_is_widened(line):
         ("1 to 2M", {"unit": "thousands"}, {"belief.low": 1000, "belief.high": 2000}),
         ("resolve $52k", {"unit": "$k"}, {"outcome": 52}),
         ("1.3 to 1.7M", {"typical": 1.2e6}, {"belief.low": 1.3e6}),
+        ("$1.2M to $1.5M", {"unit": "$k"}, {"belief.low": 1200}),
+        ("estimate 130 ± 10%", {"scale": "count"}, {"spread": 13}),
+        ("estimate 50 ± 5", {"typical": 50_000}, {"value": 50}),
         ("0.125 to 2.500", {}, {"belief.high": 2.5}),
     ],
 )
@@ -133,6 +166,23 @@ def test_a_scale_in_doubt_is_offered_both_ways(line, how, lows):
     assert [each.belief.low for each in meanings(line, "number", **how)] == pytest.approx(lows)
 
 
+@pytest.mark.parametrize(
+    ("line", "first"),
+    [
+        ("prior 40 to 60", "prior 40,000 to 60,000"),
+        ("$50 ± 10%", "$45,000 to $55,000"),
+        ("rule out above 60", "rule out above 60,000"),
+        ("trend 40, 45, 50", "trend 40,000; 45,000; 50,000"),
+    ],
+)
+def test_other_lines_than_forecasts_are_checked_for_a_missing_scale(line, first):
+    assert captions(line, "number", typical=50_000)[0] == first
+
+
+def test_a_rate_that_the_question_asks_for_is_no_other_measure():
+    assert one("prior 10 to 50 per day", "number", title="How many daily signups?").label == "per day"
+
+
 def test_a_rate_may_be_per_so_many():
     assert_fields(one("base rate 30 per 100000").meaning, {"source.successes": 30, "source.trials": 1e5})
 
@@ -147,6 +197,7 @@ def test_one_number_is_offered_as_ranges_around_it():
     [
         ((":pizza:", ":taco:"), ":pizza: 60%, :taco: 40%"),
         (("🍕", "🌮"), "60% 🍕 40% 🌮"),
+        ((":tada:", ":+1:"), "🎉 60%, :thumbsup: 40%"),
         ((":pizza: Pizza", ":taco: Tacos"), ":pizza: 60%"),
         ((":pizza: Pizza", ":taco: Tacos"), "pizza 60%, :taco: Tacos 40% :tada:"),
     ],
@@ -179,6 +230,21 @@ def test_a_label_that_may_turn_evidence_round_is_asked_about(label):
     assert [each.strength.ratio for each in meanings(f"evidence 3x {label}", direct=True)] == [3, 1 / 3]
 
 
+@pytest.mark.parametrize("label", ["for a delay", "for slipping", "that we slip", "negative", "👎", "down"])
+def test_evidence_for_the_opposite_event_is_offered_turned_round_first(label):
+    assert [each.strength.ratio for each in meanings(f"evidence 3x {label}")] == [1 / 3, 3]
+
+
+def test_evidence_against_the_opposite_event_is_offered_as_evidence_for():
+    assert captions("evidence 3x against a delay") == ["evidence 3x", "evidence 3x against"]
+    assert captions("strong evidence for a delay") == ["strong evidence against", "strong evidence for"]
+
+
+@pytest.mark.parametrize("label", ["higher prices put people off", "more competitors", "higher or lower"])
+def test_something_else_being_higher_is_no_direction(label):
+    assert captions(f"evidence 3x {label}", "number") == ["evidence 3x higher", "evidence 3x lower"]
+
+
 def test_a_direction_on_the_next_line_counts():
     assert one("evidence 3x\nagainst").meaning.strength.ratio == 1 / 3
 
@@ -193,6 +259,8 @@ def test_a_direction_on_the_next_line_counts():
         ("choice", "resolve Acme lost"),
         ("choice", "Acme 60%\nthey are cheap\nGlobex 30%"),
         ("choice", "add option Initech\nInitech 50%"),
+        ("choice", "add option Initech 20%"),
+        ("choice", "add option Initech and Hooli"),
         ("choice", "evidence 3x Acme cut its price"),
         ("number", "estimate 13 ± 1k"),
         ("date", "resolve never mind"),
@@ -206,8 +274,17 @@ def test_next_year_is_for_both_ends_of_a_range():
     assert one("March to June next year", "date").meaning.belief.low == day(2041, 3, 1)
 
 
-def test_a_new_options_reason_is_not_its_name():
-    assert one("add option Initech because they bid", "choice").meaning.name == "Initech"
+@pytest.mark.parametrize("rest", [" because they bid", ", please"])
+def test_a_new_options_name_ends_before_a_reason_or_a_courtesy(rest):
+    assert one(f"add option Initech{rest}", "choice").meaning.name == "Initech"
+
+
+@pytest.mark.parametrize(
+    ("line", "usual"),
+    [("please catch up", "catch up"), ("catch me up", "catch up"), ("change the kind to date", "kind: date")],
+)
+def test_a_request_may_be_put_as_people_say_it(line, usual):
+    assert one(line, direct=True).meaning == one(usual, direct=True).meaning
 
 
 @pytest.mark.parametrize(

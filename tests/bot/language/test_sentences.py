@@ -359,3 +359,33 @@ def test_a_figure_that_is_said_to_be_the_readers_is_never_recorded(text):
 
 def test_a_forecast_after_a_remark_to_someone_is_still_recorded():
     assert recorded("you have a point, I'm moving to 35%")
+
+
+@pytest.mark.parametrize("line", ["Q2 40%", "40% for Q2", "Q2 is 40% I think"])
+def test_a_figure_for_another_question_is_not_recorded_on_this_one(line):
+    assert not recorded(line)
+
+
+def test_a_question_may_be_named_in_its_own_thread():
+    assert chances(recorded("40% for Q2", id=2)) == [0.4]
+
+
+@pytest.mark.parametrize(
+    ("kind", "line"),
+    [
+        ("number", "I'd say 10 to 50 more than last month"),
+        ("number", "I'd say 10 to 50 per day"),
+        ("date", "I'd say 2 to 6 weeks after the audit"),
+        ("date", "I'd say 2 to 6 weeks late"),
+    ],
+)
+def test_a_range_of_some_other_measure_is_not_recorded(kind, line):
+    assert not recorded(line, kind)
+
+
+def test_a_margin_is_not_offered_as_the_chance():
+    assert chances(within_a_click("70% ± 10"))[0] == 0.7
+
+
+def test_a_sentence_in_the_wrong_currency_is_told_so():
+    assert "`€`" in reading("I'd say €40k to €60k", "number", unit="$").cause
