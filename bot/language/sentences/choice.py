@@ -2,20 +2,23 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from bot.language.grammar.values import Spelled
 from bot.language.sentences.sentence import MARKED, Figure, Found, Sentence
 from bot.language.statements.choice import REST, chances, shares, tally
+from bot.language.statements.gate import SETBACK
 from bot.language.statements.options import Options
-from bot.language.tokens.english import SMALL_WORDS
+from bot.language.tokens.english import PAUSES, REASONS, SMALL_WORDS
 from bot.language.tokens.lexer import text_at
 from core.statements import ChoiceStart, Forecast, Resolve
 
 _FAVOURITE = (0.6, 0.8)
 """What to pick from, for someone who names a favourite but gives no figure."""
 _TOSS_UP = 0.45
+_ANYTHING_BUT = re.compile(r"(?:\b(?:not|against|except|other than|any\w+ but)|n't(?: be)?)$")
+_WINS_OR_LOSES = "Is that the chance that it wins, or that it does not? Pick the one that you mean."
 _THE_REST = ("rest", "others", "else", "field")
 _NEAR, _FURTHEST = 2, 8
 """How many words may stand between an option and its figure: for an entry, and for an offer."""
@@ -41,8 +44,19 @@ def forecast(sentence: Sentence) -> Found:
     if len(set(beliefs)) != 1:
         return Found(beliefs)
     given, gaps = pairings[0]
+    if len(given) == len(mentions) == 1 and REST not in given and _is_said_to_lose(sentence, mentions[0]):
+        turned = {option: round(1 - p, 14) for option, p in chances(given).items()}
+        return Found([Forecast(belief=shares(turned, count)), *beliefs], question=_WINS_OR_LOSES)
     is_clear = len(gaps) == len(figures) and max(gaps) <= _NEAR and all(m.value in given for m in mentions)
     return Found(beliefs[:1], is_clear and sentence.leaves_no_doubt(figures))
+
+
+def _is_said_to_lose(sentence: Sentence, option: Figure) -> bool:
+    """Whether the words beside an option deny it, as in "anyone but Acme" or "Acme won't win"."""
+    before = " ".join(word.text for word in sentence.words[max(option.at - 2, 0) : option.at])
+    clause = takewhile(lambda word: word.text not in PAUSES | REASONS, sentence.words[option.stop :])
+    after = " ".join([word.text for word in clause if word.kind == "WORD"][:3])
+    return bool(_ANYTHING_BUT.search(before) or re.search(rf"{SETBACK}|\bout$", after))
 
 
 def _favourite(named: Sequence[int], count: int) -> Found:
@@ -95,7 +109,7 @@ def _mentions(sentence: Sentence) -> list[Figure]:
     options = Options(names, direct=False)
     found: list[Figure] = []
     for at, word in enumerate(words):
-        if found and at < found[-1].stop:
+        if (found and at < found[-1].stop) or (word.text, text_at(words, at + 1)) == ("other", "than"):
             continue
         spotted = options.spot(words, at, {"OPTION"}, False)
         is_by_a_figure = any(each.kind == "NUMBER" for each in words[max(at - 2, 0) : at + 2])

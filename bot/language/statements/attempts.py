@@ -1,8 +1,10 @@
 """Lines that no rule reads, but that were plainly meant as statements."""
 
+import re
 from collections.abc import Sequence
 from difflib import get_close_matches
 
+from bot.language.examples import with_options
 from bot.language.reading import Context
 from bot.language.statements.dialects import dialect_of
 from bot.language.statements.families import FAMILIES
@@ -13,7 +15,8 @@ from bot.language.tokens.english import PAUSES, REASONS, SMALL_WORDS, words_in
 from bot.language.tokens.lexer import Word, text_at
 from bot.language.tokens.text import TextLine
 from core.kinds import KINDS
-from core.refusal import require
+from core.refusal import Refusal, require
+from core.statements import Ask
 
 _IN_A_FIGURE = words_in("x to vs of in bit bits")
 
@@ -23,6 +26,8 @@ def refuse_attempt(said: TextLine, words: Sequence[Word], context: Context) -> N
     ask, (keyword, rest) = context.ask, keyword_of(words)
     rest = rest[1:] if text_at(rest, 0) == ":" else rest
     texts, takes = [word.text for word in rest], dialect_of(context).takes()
+    if ask.options:
+        _refuse_change_of_options(said, ask)
     if not KINDS[ask.kind].is_forecast:
         _refuse_unknown_option(said, words, context)
         _refuse_forecast(words, context)
@@ -42,6 +47,14 @@ def refuse_attempt(said: TextLine, words: Sequence[Word], context: Context) -> N
     )
     is_bits = only_figures and texts[:1] in (["+"], ["-"]) and texts[-1] in ("bit", "bits")
     require(not ((is_statement and _opens_with_figures(rest)) or is_bits), takes)
+
+
+def _refuse_change_of_options(said: TextLine, ask: Ask) -> None:
+    if added := re.fullmatch(r"(?i)(?:please )?add (.+) (?:as an?|to the) (?:option|choice)s?\W*", said.text):
+        raise Refusal("To add an option, put its name last.", f"add option {added[1]}")
+    is_removal = re.match(r"(?i)(?:please )?(?:remove|delete|drop) (?:the )?option\b", said.text)
+    instead = with_options("rule out Acme", ask) if KINDS[ask.kind].is_forecast else ""
+    require(not is_removal, "An option cannot be removed.", instead)
 
 
 def _refuse_unknown_option(said: TextLine, words: Sequence[Word], context: Context) -> None:

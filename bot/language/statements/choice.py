@@ -112,6 +112,13 @@ def rule_out(clause: Clause, option: Token) -> Built:
     return clause.built(RuleOutOptions(options=tuple(_named(clause, option))), "also")
 
 
+def rule_out_the_rest(clause: Clause, option: Token) -> Built:
+    """`rule out all but Acme and Globex`."""
+    kept, count = _named(clause, option), len(clause.context.ask.options)
+    require(len(kept) < count, "That rules out no option.")
+    return clause.built(RuleOutOptions(options=tuple(at for at in range(count) if at not in kept)), "also")
+
+
 def searched(clause: Clause, option: Token, share: Spelled) -> Built:
     """`searched Acme 80%`."""
     where = position(option, clause.context.ask.options)

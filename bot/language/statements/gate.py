@@ -42,6 +42,10 @@ _ANOTHER_RATIO = rf"{_ANOTHER}N x(?: \w+)?{_END}"
 _ANOTHER_CASE = rf"^[^:]*?([,;] (?:\S )?N)|^\W*((?:and|then|plus)(?: \S+){{0,2}} N{_END})"
 _CASES_LEFT_OUT = r"\b(?:not counting|except|apart from|without|ignoring)(?: \S+){0,3} N"
 _ANOTHER_LEVEL = r"\b(?:iqr|(?:inter)?quartiles?)\b"
+_ANOTHER_POINT = (
+    r"^\W*(?:but |and |with an? )?((?:(?:best|worst) case|at (?:best|worst|most|least)|capped|tail|cent\w+ed)"
+    rf"(?: \S+){{0,2}} N(?: \S+)?{_END})"
+)
 _A_THRESHOLD = r"^(than (?:\S+ )?N)"
 _ANOTHER_SHARE = rf"^\W*(?:and |but )?((?:the )?rest\b|O(?: \S+){{0,3}}{_END})"
 _MORE_ARITHMETIC = r"^[^,;:.]*?([*÷]|[x/+] (?:[$€£(] )?N (?:\S+ )?(?:to|-)|[x@] [$€£] N)"
@@ -193,7 +197,7 @@ def _telltales(meaning: Meaning, context: Context) -> list[str]:
 
 
 def _of_a_range(context: Context) -> list[str]:
-    return [_ANOTHER_RANGE, _MORE_ARITHMETIC, _SCALE, *_other_measures(context)]
+    return [_ANOTHER_RANGE, _ANOTHER_POINT, _MORE_ARITHMETIC, _SCALE, *_other_measures(context)]
 
 
 def _first_match(patterns: Sequence[str], words: Sequence[Word], options: tuple[str, ...]) -> Sequence[Word]:

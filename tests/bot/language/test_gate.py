@@ -59,6 +59,8 @@ def test_a_figure_or_operator_added_never_leaves_the_meaning_silently_unchanged(
         ("number", "10 to 50 or maybe 100", "or maybe 100"),
         ("number", "prior 10 to 50 on top of last month", "on top of last month"),
         ("number", "prior 10 to 50 per day", "per day"),
+        ("number", "10 to 50, worst case 5", "worst case 5"),
+        ("number", "prior 10 to 50, capped at 60", "capped at 60"),
         ("number", "prior 10 to 50 IQR", "IQR"),
         ("date", "prior 2 to 6 weeks later than planned", "later than planned"),
         ("date", "prior Mar 1 to Jun 1 or never", "or never"),
@@ -102,6 +104,7 @@ def test_what_cannot_be_placed_is_named_in_an_offer(kind, line, unplaced, direct
         ("number", "base rate 12, 15, 31 in 2021 and 2022", "in 2021 and 2022"),
         ("number", "10 to 50 because we get 2 per day", "because we get 2 per day"),
         ("yesno", "prior 20% twice a year we do this", "twice a year we do this"),
+        ("number", "10 to 50, at least 3 teams agree", "at least 3 teams agree"),
         ("yesno", "evidence 3x down to 2 bugs", "down to 2 bugs"),
         ("yesno", "evidence 3x for the launch: no delays found", "for the launch: no delays found"),
         ("yesno", "evidence 4x against delays at the vendor", "delays at the vendor"),
@@ -268,6 +271,14 @@ def test_a_direction_on_the_next_line_counts():
 )
 def test_even_said_to_the_bot_these_are_not_recorded_as_they_stand(kind, line):
     assert isinstance(reading(line, kind, direct=True), Offer | Mistake)
+
+
+@pytest.mark.parametrize(
+    ("line", "instead"),
+    [("add Hooli as an option", "add option Hooli"), ("remove option Red", "rule out Red")],
+)
+def test_another_way_to_change_the_options_is_answered_with_one_that_works(line, instead):
+    assert refused(line, "choice", options=("Red", "Blue")).example == instead
 
 
 def test_next_year_is_for_both_ends_of_a_range():

@@ -389,3 +389,23 @@ def test_a_margin_is_not_offered_as_the_chance():
 
 def test_a_sentence_in_the_wrong_currency_is_told_so():
     assert "`€`" in reading("I'd say €40k to €60k", "number", unit="$").cause
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "70% not Acme",
+        "Acme 70% to lose",
+        "70% Acme is out",
+        "I'd say 70% Acme won't win",
+        "I'd say 70% it's anyone but Acme",
+        "70% someone other than Acme",
+    ],
+)
+def test_the_chance_that_an_option_loses_is_offered_turned_round_first(line):
+    assert [each.belief.shares[0] for each in meanings(line, "choice")] == pytest.approx([0.3, 0.7])
+
+
+@pytest.mark.parametrize("line", ["hard to say but Acme 70%", "I'd say Acme 70% since they never miss"])
+def test_a_denial_of_something_else_does_not_turn_an_option_round(line):
+    assert [each.belief.shares[0] for each in recorded(line, "choice")] == [0.7]
