@@ -6,11 +6,12 @@ is also told which occurrence is wanted.
 
 import re
 from collections.abc import Callable
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import partial
 from typing import NamedTuple
 
 from dateutil.easter import easter
+from dateutil.relativedelta import relativedelta
 
 from bot.language.dates.periods import DAY, DAYS_IN, Period, later
 from bot.language.dates.words import MONTHS, WEEKDAYS
@@ -45,7 +46,7 @@ _YEAR = f"(?:in )?(?P<year>{_FULL_YEAR}|['’][0-9]{{2}}|(?:this|next|last) year
 _WHICH = "(?P<which>this|next|last|coming|past)"
 _PERIOD = "(?P<unit>day|weekend|week|month|quarter|half|year|decade)"
 _PIECE = rf"[0-9]{{1,9}}(?:\.[0-9]+)? (?:{'|'.join(DAYS_IN)})"
-LENGTH = f"(?P<length>{_PIECE}(?: (?:and )?{_PIECE})*)"
+LENGTH = f"(?P<length>{_PIECE}(?: (?:and |plus )?{_PIECE})*)"
 _COUNT_AND_UNIT = re.compile("([0-9.]+) ([a-z]+)")
 _OTHER = "(?P<other>.+)"
 _NEAR_DAY = "(?P<other>(?:this |next |coming )?[a-z]+day|tomorrow)"
@@ -201,6 +202,21 @@ def _present_period(seen: Seen, unit: str, after_next: str = "") -> Period:
     return Period.around(later(seen.now, 2 if after_next else seen.turn, unit), unit)
 
 
+@_reads(f"this {_PERIOD} (?P<which>next|last) (?P<step>week|month|quarter|year)", f"this {_PERIOD} {_YEAR}")
+def _same_period(seen: Seen, unit: str, which: str = "", step: str = "year", year: str = "") -> Period:
+    """The "same week next year", or "this time next month", which is respelled as "this day"."""
+    steps = _STEPS[which] if which else _year(seen, year) - seen.now.year
+    return Period.around(later(seen.now, steps, step), unit)
+
+
+@_reads(f"this day (?:in |on )?(?P<other>{'|'.join(MONTHS)}|(?:next )?[a-z]+day|tomorrow|{_PIECE}.*)")
+def _same_day_in_other(seen: Seen, other: Rule) -> Period:
+    span = other(seen)
+    return (
+        span if span.end - span.start <= DAY else Period.around(span.start + relativedelta(day=seen.now.day))
+    )
+
+
 @_reads(f"(?P<which>next|coming|last|past|within) {LENGTH}")
 def _window(seen: Seen, length: str, which: str) -> Period:
     if which in ("last", "past"):
@@ -223,6 +239,7 @@ def _away(seen: Seen, length: str, way: str = "") -> Period:
     f"{LENGTH} (?:on )?{_NEAR_DAY}",
     f"{_NEAR_DAY} (?:in )?{LENGTH}(?: time)?",
     f"{_NEAR_DAY} (?P<unit>week|fortnight)",
+    f"{_OTHER} (?:plus|(?P<before>minus)) {LENGTH}",
 )
 def _away_from_other(seen: Seen, other: Rule, length: str = "", unit: str = "", before: str = "") -> Period:
     day = other(seen) if before else other(seen).part("end")
@@ -257,6 +274,16 @@ def _nth_in_other(seen: Seen, name: str, other: Rule, nth: str = "1", last: str 
     if whole.start > seen.now if seen.past else whole.end <= seen.now:
         raise ValueError("another occurrence of the period is wanted")
     raise Refusal(f"There is no such day: that period has only {len(counted)} of them.", "March 31")
+
+
+@_reads(f"(?:1th|(?P<last>last)) {LENGTH} (?:in )?{_OTHER}")
+def _length_in_other(seen: Seen, length: str, other: Rule, last: str = "") -> Period:
+    """The "first two weeks of March". Working days are counted from the day before it."""
+    whole = other(seen)
+    if last:
+        return Period(max(_moved(whole.end, length, back=True), whole.start), whole.end)
+    lead = DAY if length.endswith("workday") else timedelta()
+    return Period(whole.start, min(_moved(whole.start - lead, length, back=False) + lead, whole.end))
 
 
 @_reads(

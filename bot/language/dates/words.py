@@ -19,7 +19,7 @@ _SYNONYMS = """
     tomorrow:tmrw,tmr,tomorow,tommorow,tommorrow this:current coming:upcoming last:previous,final
     minute:min,mins hour:hr,hrs workday:weekday,weekdays week:wk,wks month:mo,mos quarter:qtr year:yr,yrs
     start:beginning,starting,commencing end:ending mid:middle noon:midday christmas:xmas 5pm:cob,eob
-    by:until,till,til,through,thru in:during and:plus,&
+    by:until,till,til,through,thru in:during and:& plus:+
 """
 _SPELLING = (
     {name[:3]: name for name in MONTHS + WEEKDAYS}
@@ -33,7 +33,7 @@ _SPELLING = (
 )
 _UNCHANGED = """next past early late close business working couple half now ago later time yesterday weekend
     midnight morning afternoon evening night am pm p q h fy fiscal new eve easter halloween thanksgiving
-    black"""
+    black same date point minus"""
 _OTHER_WORDS = {*_SPELLING.values(), *_UNCHANGED.split()}
 _LETTER_UNITS = {"h": "hour", "d": "day", "w": "week", "y": "year"}
 _SPLITS = re.compile(
@@ -55,6 +55,8 @@ _PHRASES = [
     (r"\b(?:no later than|on or before|at or before|up to|up by)\b", "by"),
     (r"\b(?:prior to|ahead|earlier than)\b", "before"),
     (r"\bthis (?=coming|past)", ""),
+    (r"\b(?:this )?same (?=\w+ (?:next|last) )", "this "),
+    (r"\bthis (?:time|date|point) (?=\w)", "this day "),
     (r"(?<!this )(?<!next )(?<!last )\b(day|month|quarter|year) end\b", r"end \1"),
     (r"\b([1-4])th (?=quarter|half)(.)[a-z]+|\b([1-4])([qh])\b(?= [0-9']{3})", r"\2\4\1\3"),
     (r"\b([1-4])q(?=[0-9]{2}|\b)", r"q\1 "),
@@ -71,7 +73,7 @@ def respell(text: str) -> str:
     >>> respell("The 31st of Mar., 2040"), respell("EOQ"), respell("a couple of wks")
     ('31th march 2040', 'end quarter', '2 week')
     """
-    text = _ROLLING.sub(r"\1 1 ", text.lower())
+    text = _ROLLING.sub(r"\1 1 ", text.lower()).replace("+", " + ")
     words = " ".join(filter(None, map(_usual, _SPLITS.sub(" ", text).split())))
     for pattern, usual in _PHRASES:
         words = re.sub(pattern, usual, words)
@@ -82,7 +84,7 @@ def could_be_in_date(word: str) -> bool:
     """A quick test that spares most words of a sentence from being tried as part of a date."""
     stem = re.split("[^a-z]", word.lower(), maxsplit=1)[0]
     if not stem:
-        return any(map(str.isdecimal, word[:2]))
+        return word == "+" or any(map(str.isdecimal, word[:2]))
     return stem in _SPELLING or stem in _OTHER_WORDS or zone_named(word) is not None
 
 

@@ -4,14 +4,27 @@ import re
 
 from bot.language.dates import is_date
 from bot.language.questions.titles import CLAIM, kind_asked, kind_of
+from bot.language.tokens.english import any_of
+from bot.language.tokens.numbers import NUMBER_WORDS
 from core import limits
 
-_SEPARATORS = (r"\n", ";", r"\|", r",(?![0-9]{3}\b)|(?<![0-9]),", " / ", r" (?:or|vs\.?) ", "/")
-_LAST_TWO = re.compile(
-    r"""(?ix) ([^"“(]+?) \ (?: or\ (?!(?:more|less|fewer|so|later|earlier|sooner|after|before|above|below|over
-    |under|up|higher|lower|better|worse|greater|longer|older|newer|beyond|equivalent|similar)$)
-    | and\ (?=(?:others?|neither|none)$) ) (.+)"""
+_SEPARATORS = (r"\n", ";", r"\|", ",", " / ", r" (?:or|vs\.?) ", "/")
+_AFTER_A_NAME = any_of("""
+    Inc LLC Ltd Jr Sr A[KLRZ] C[AOT] DE FL GA HI I[ADLN] K[SY] M[ADEINOST] N[CDEHJMV] O[HKR] PA RI S[CD] T[NX]
+    UT V[AT] W[AIVY]
+""")
+_INNER_COMMA = re.compile(
+    rf"(?<=[0-9]),(?=[0-9]{{3}}\b)|(?<=[a-z]),(?= {_AFTER_A_NAME}(?:\.|$|(?:,| or)(?! [A-Z]{{2}}\b)))"
+    r"|(?:(?<=[a-z] [0-9])|(?<=[a-z] [0-9]{2})|(?<=[0-9](?:st|nd|rd|th))),(?= 20[0-9]{2}\b)"
 )
+"""The comma in "1,000", "Austin, TX" or "March 3, 2040"."""
+_HELD_COMMA = "\0"
+_OPEN_END = any_of(
+    "more less fewer above below over under up higher lower better worse greater longer older newer"
+)
+_FIGURE = rf"(?:[0-9]|\b(?:{'|'.join(NUMBER_WORDS)})\b)"
+_OPEN_ENDED = re.compile(rf"(?i).*(?:{_FIGURE}.* or {_OPEN_END}| or (?:so|equivalent|similar))")
+_LAST_TWO = re.compile(r'(?i)([^"“(]+?) (?:(?<!\0 )or |and (?=(?:others?|neither|none)$))(.+)')
 _LISTS_IN_A_CHOICE = (
     r"[(\[]([^()\[\]]+)[)\]]\W*$",
     r"(?:\?[\"”]?|:| [-–—]) +([^?]+)\??$",
@@ -35,7 +48,12 @@ def options_in(listed: str) -> tuple[str, ...]:
 
     >>> options_in("Acme, Globex or Other"), options_in("none, one, two or more")
     (('Acme', 'Globex', 'Other'), ('none', 'one', 'two or more'))
+    >>> options_in("Paris, France or Austin, Texas")
+    ('Paris, France', 'Austin, Texas')
     """
+    listed = _INNER_COMMA.sub(_HELD_COMMA, listed)
+    if re.fullmatch(r"[^,]+, [^,0-9]+(?: or [^,]+[,\0] [^,]+)+", listed):
+        listed = listed.replace(",", _HELD_COMMA)
     for separator in _SEPARATORS:
         option = rf'(?:"[^"]*+"|“[^”]*+”)?+(?:\([^()]*+\)|(?!{separator}).)*+'
         parts = [part for part in re.findall(rf" *+({option})(?:{separator})?", listed) if part]
@@ -44,9 +62,9 @@ def options_in(listed: str) -> tuple[str, ...]:
     if len(parts) > 1:
         last = re.sub("^(?:or|and) ", "", parts.pop())
         in_a_sentence = separator.startswith(",") and not re.search(r" or .*,|, (?:or|and) ", listed)
-        two = in_a_sentence and _LAST_TWO.fullmatch(last.strip())
+        two = in_a_sentence and not _OPEN_ENDED.fullmatch(last.strip()) and _LAST_TWO.fullmatch(last.strip())
         parts += two.groups() if two else [last]
-    return tuple(name for part in parts if (name := part.strip(' ,"“”')))
+    return tuple(name for part in parts if (name := part.replace(_HELD_COMMA, ",").strip(' ,"“”')))
 
 
 def options_in_title(title: str) -> tuple[str, ...]:
@@ -65,7 +83,7 @@ def options_in_title(title: str) -> tuple[str, ...]:
     for place in places:
         if found := re.search(place, title):
             listed = re.sub(r'(?<=["”]) (?=["“])', ", ", found[1].rstrip(". "))
-            options = options_in(re.sub("^(?!.* or )(.*) and ([^,]*)$", r"\1, \2", listed))
+            options = options_in(re.sub("^(?!.* or )(.*) and ((?:(?!, ).)*)$", r"\1, \2", listed))
             sentence = asked != "choice" and re.search(f"{CLAIM}| by ", listed.lower())
             if len(options) > 1 and not sentence and not any(re.search(_NO_OPTION, each) for each in options):
                 return options

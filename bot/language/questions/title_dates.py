@@ -42,9 +42,10 @@ _ANYTHING = ""
 # Each row is a form of date, what must come before it and what after. Only the first form that fits counts.
 _USES: list[tuple[str, list[tuple[str, str]]]] = [
     (r".*\b(?:fy|fiscal|financial|ago).*|[0-9]+\.[0-9]+\.[0-9]{2}|[0-9.]+ (?:minute|hour)(?:.* minute)?", []),
+    ("this day (?!next).+", [(rf"\b(?:{_BY}|at|on){_THE}", _ANYTHING)]),
     (r"(?:this|next|coming|today|tomorrow)\b.*|.* from (?:now|today)", [(_ANYTHING, _ANYTHING)]),
     (
-        rf"[0-9.]+ (?!{_MONTH}|[ap]m)[a-z]+(?:(?: and)? [0-9.]+ [a-z]+)*(?: time)?",
+        rf"[0-9.]+ (?!{_MONTH}|[ap]m)[a-z]+(?:(?: and| plus)? [0-9.]+ [a-z]+)*(?: time)?",
         [(r"\b(?:in|within|in (?:less than|under))$", rf"(?!before){_NO_NOUN}")],
     ),
     (
@@ -78,6 +79,7 @@ _ELSEWHERE = any_of(r"""
     compared_(?:to|with) as like every each per beat exceed match top an? last
     (?:announced|started|opened|filed|reported)_(?:on|in)
 """)
+_PART_OF_MORE = r"(?:of|after|from|since|following|fiscal|(?:plus|minus|\+) (?:a few|several|some))\b|fy"
 _SIDE_CLAUSE = r"\b(?:if|given|assuming|unless|provided|though|once|since)\b(?:(?!\bwill\b|\bhow\b)[^,])*$"
 
 
@@ -216,9 +218,9 @@ def _is_a_time_limit(date: TitleDate) -> bool:
     words, after = respell(date.written), date.after.lower()
     if re.search(rf"\b{_ELSEWHERE}(?: (?:it|we|they) \w+)?(?: {_IN})?{_THE}", date.before[-40:]):
         return False
-    if re.match(r"(?:of|after|from|since|following|fiscal)\b|fy", after) or _is_a_name(date, words):
+    if re.match(_PART_OF_MORE, after) or _is_a_name(date, words):
         return False
-    if not date.before and re.match("q[1-4]|h[12]", words):
+    if not date.before and re.match("q[1-4]|h[12]", words) and not after.startswith((",", "or ")):
         return True
     uses = next(uses for form, uses in _USES if re.fullmatch(form, words))
     fitting = (rest for lead, rest in uses if re.search(lead, date.before))

@@ -149,6 +149,20 @@ def test_sign_and_unit(title, signed, unit):
         ("Will we ship by 3 days before June 1?", "2031-05-29"),
         ("How many in the 7 days ending March 31, 2040?", "2040-03-31"),
         ("Q4 layoffs?", "2031-12-31"),
+        ("Will we ship by this time next year?", "2032-01-15"),
+        ("Will we ship by this time next month?", "2031-02-15"),
+        ("Will we be live this time next week?", "2031-01-22"),
+        ("Will we ship by this time tomorrow?", "2031-01-16"),
+        ("Will we ship by this time in March?", "2031-03-15"),
+        ("Will both ship on the same day in March?", "2031-03-31"),
+        ("Will we ship by the same day next year?", "2032-01-15"),
+        ("Will we ship by March 31 + 2 weeks?", "2031-04-14"),
+        ("Will we ship by March 31 plus two weeks?", "2031-04-14"),
+        ("Will we ship by March 31 minus 3 days?", "2031-03-28"),
+        ("Will we ship in the first two weeks of March?", "2031-03-14"),
+        ("Will we ship in the first 10 days of March?", "2031-03-10"),
+        ("Will we ship in the first 5 business days of March?", "2031-03-07"),
+        ("Will we ship in the last two weeks of March?", "2031-03-31"),
         ("How many signups in Q2? closes: July 5", "2031-07-05"),
         ("Will we ship by 3/4? closes March 9", "2031-03-09"),
         ("Will we ship?\nresolves by March 9", "2031-03-09"),
@@ -176,6 +190,12 @@ def test_the_deadline(title, last):
         "Will we cut costs by 1/3?",
         "Will we win on the 2nd attempt?",
         "Will Ben pass the SAT?",
+        "Will we win this time?",
+        "Will both ship on the same day?",
+        "Will both ship in the same week?",
+        "Will we ship in the first 10 days of the trial?",
+        "Will we ship by March 31 plus a few days?",
+        "Q1, Q2 or later?",
         "Will we ship after March 1?",
         "Will we ship by Q3 FY32?",
         "Will we ship by March 2020?",
@@ -197,7 +217,9 @@ def test_no_clear_date_means_no_deadline(title):
         ("under 50%, over 50%", ("under 50%", "over 50%")),
         ("Acme or Globex", ("Acme", "Globex")),
         ("Acme, Globex or Other", ("Acme", "Globex", "Other")),
-        ("Q1, Q2, Q3 or later", ("Q1", "Q2", "Q3 or later")),
+        ("Q1, Q2 or later", ("Q1", "Q2", "later")),
+        ("Q1; Q2 or later", ("Q1", "Q2 or later")),
+        ("Q1 or earlier, Q2, Q3 or later", ("Q1 or earlier", "Q2", "Q3 or later")),
         ("0, 1 or 2, 3 or 4", ("0", "1 or 2", "3 or 4")),
         ("Acme, Johnson and Johnson", ("Acme", "Johnson and Johnson")),
         ("A / B / C", ("A", "B", "C")),
@@ -533,3 +555,20 @@ def test_a_date_with_no_year_takes_its_headings(heading, item, last):
 def test_days_in_a_title_that_run_backwards_are_refused(days):
     with pytest.raises(Refusal, match="run backwards"):
         ask(f"Will v2 ship by {days}?")
+
+
+@pytest.mark.parametrize("form", ["Which is it: {}?", "Which is it? options: {}", "{}?"])
+@pytest.mark.parametrize(
+    ("listed", "options"),
+    [
+        ("$1,000, $2,500 or $10,000", ("$1,000", "$2,500", "$10,000")),
+        ("Portland, OR or Austin, TX", ("Portland, OR", "Austin, TX")),
+        ("Portland, OR, Austin, TX or remote", ("Portland, OR", "Austin, TX", "remote")),
+        ("Paris, France or Austin, Texas", ("Paris, France", "Austin, Texas")),
+        ("Texas, CA or NY", ("Texas", "CA", "NY")),
+        ("Q1, Q2 or later", ("Q1", "Q2", "later")),
+        ("March 3, 2040 or April 5, 2040", ("March 3, 2040", "April 5, 2040")),
+    ],
+)
+def test_a_comma_may_be_part_of_an_option(form, listed, options):
+    assert ask(form.format(listed)).options == options
