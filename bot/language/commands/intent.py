@@ -28,27 +28,35 @@ _ORDERS_ONE = re.compile(
     r"(?:poll|vote) (?:for|on)\b|(?:create|make|start|open|add|post|set|schedule|run|new)(?: up| an?| new)*"
     r" (?:poll|vote|survey|question|forecast|prediction|bet|card|reminder|digest)s?\b(?! by\b)"
 )
+_MANAGES = re.compile(
+    r"(?:extend|postpone|push|move|change|set|update|edit|rename|close|reopen|delete|remove|cancel|hide|reveal"
+    r"|show|send|share)(?: back| out| the| this| that| all| our| last)* (?:deadline|(?:due|clos\w+) date"
+    r"|question|forecast|prediction|card|score|leaderboard|digest|check.?in)s?\b"
+    r"|(?:export|download|import)\b.*\b(?:excel|xlsx?|csv|json|pdf|(?:spread)?sheets?|everything|forecasts)\b"
+)
 _TO_THE_BOT = rf"(?!(?:is|are) the )(?:{AUXILIARY}|(?:wh\w+|how|hi|hey|hello|thanks?|this|that|it|any\w*)\b)"
 _ABOUT_THE_BOT = any_of(r"""
     your? oddsmith bot commands? syntax help list questions? forecasts? predictions? scores scoring my_score
     leaderboard brier digests? nudges? remind settings stats summary tutorial base_rates? priors? evidence
     q(?:[5-9]|[0-9]{2,}) (?:how|where)_(?:(?:do|can|should|would)_(?:i|we)|to) ^(?:can|could|am)_i(?!.*[0-9])
+    ^(?:how|what|where|which)(?:_\w+)?_(?:am|was|did|do|have)_i (?:i|we|\w+one)_(?:predict|forecast)\w*
+    (?:next|last|the)_check.?in(?=\W*$) calibrat(?:ed|ion)(?=\W*$)
     (?:is|does|what's|use)_(?:this|that|it)(?:_thing|_work\w*|_on|_for|_do|_mean|_possible|\W*$) is_winning
     ^(?:this|that|it)(?:_is|'s) ^(?:is_)?(?:anyone|anything|nothing) (?:is|'s)_due trail
     ^(?:hi|hey|hello|thanks|thank|ok) ^(?:test|testing|due|closing|report|recap|status|thoughts|odds|update)
 """)
 _COMMAND_FOR = {
     "help": "help tutorial guide manual docs usage instructions commands examples",
-    "me": "calibration profile record",
+    "me": "calibration calibrated accurate accuracy doing profile record",
     "scores": "scores score leaderboard stats statistics rank ranking rankings standings winning results",
     "export": "export download csv backup",
     "help nudges": "nudge nudges remind reminder reminders ping notify notifications mute unsubscribe stop",
-    "settings": "settings config configure preferences setup",
+    "settings": "settings check config configure preferences setup",
     "digest now": "digest summary summarise summarize recap",
     "report": "report retro retrospective",
     "check in": "checkin okr okrs",
-    "help resolve": "resolve delete remove cancel edit rename reopen",
-    "list mine": "mine my",
+    "help resolve": "resolve delete remove cancel edit rename reopen extend postpone deadline",
+    "list mine": "mine my predict predicted",
     "list": "list questions forecasts predictions open show status pending active due overdue closing",
 }
 
@@ -68,6 +76,8 @@ def reads_as_question(line: TextLine) -> bool:
         return False
     if _FUTURE.search(text):
         return length > 2 or text.endswith("?")
+    if _MANAGES.match(text) and not claims:
+        return False
     if about_bot := re.search(rf"\b{_ABOUT_THE_BOT}(?!\w)", text):
         personal, limited = re.search(r"\b(?:my|me|your?|i)\b", text), any(each.is_deadline for each in dates)
         own = _own_words(text.replace(about_bot[0], ""))

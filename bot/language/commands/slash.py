@@ -19,18 +19,36 @@ from bot.language.questions.titles import kind_asked
 from bot.language.reading import Moment, Unsure, suggest_command
 from bot.language.statements.managing import page_number
 from bot.language.tokens.lexer import Word, one_slip, split
-from bot.language.tokens.text import TextLine, quote, said, typed
+from bot.language.tokens.text import TextLine, plain, quote, said, typed
 from core import limits
 from core.refusal import Refusal, require
 
 _TAG = re.compile(r"(?:\btag(?:ged)?\b:? *#?|#)(\S+)", re.IGNORECASE)
 _AFTER_A_WORD = r"(?:[*_`]*[:,]|[*_`]+| +[-–—](?= ))?\s*"
-_REFERENCE = re.compile(rf"(?i)[\s*_`•-]*(?:[0-9]+[.)] +)?([q#])([0-9]+)(?![^\W_]|['’/-]\S){_AFTER_A_WORD}")
+_SIGN = " ?(?:=|-&gt;|→) ?"
+_BEFORE_A_CHANCE = rf"{_SIGN}(?=[0-9.]+ ?%[ ,;/|]*(?:\n|$|(?:and )?q[0-9]+{_SIGN}))"
+"""The sign in `Q1=70%`. That of a formula, as in `Q1 = 70% of Q2`, is part of the statement."""
+_REFERENCE = re.compile(
+    rf"(?i)[\s*_`•-]*(?:[0-9]+[.)] +)?([q#])([0-9]+)(?![^\W_]|['’/-]\S)(?:{_BEFORE_A_CHANCE}|{_AFTER_A_WORD})"
+)
 _BELOW_A_HEADING = re.compile(r"(?i)\A[^\n?%]*(?::|forecasts|updates|numbers)[*_ ]*\n")
+_FIGURE = r"(?!20[0-9]{2}\b)~?[0-9]"
 _BETWEEN_PARTS = re.compile(
-    r"(?i)(\n|(?<!&amp)(?<!&[lg]t);|(?<=%) (?=[q#][0-9]+:? [0-9.]+%)"
+    r"(?i)(\n|(?<!&amp)(?<!&[lg]t);"
+    r"|(?<=[0-9%])(?<![0-9]{4})(?<!q[0-9])(?: ?(?:[/|,]|&amp;) ?| )"
+    rf"(?=[q#][0-9]+(?::? |:|{_SIGN}){_FIGURE})"
     r"|(?<!q[1-4])(?:[,.] *(?:and |then )?| and )(?=[q#][0-9]+:? (?!20[0-9]{2}\b)))"
 )
+_Q = r"[q#][0-9]+\b"
+_SHARED_ANSWERS = (
+    rf"(?:^\W*|[%;][, ]*){_Q}(?:,? ?(?:,|and|&|\+|/) ?{_Q})+:?"
+    rf"(?: are| both| all| each| at)* (?:resolve|{_FIGURE})",
+    rf"(?:^|[%,;.])[ (]*(?:and )?(?:the )?(?:same|ditto|likewise|also)"
+    rf"(?: goes| for| on| with)* {_Q}(?! (?!and)\w)",
+    rf"[%,;.][ (]*(?:and )?(?:for |on )?{_Q} (?:too|also|as well|(?:the )?same)\W*$",
+    rf"%[,;]? (?:and|&|(?:and )?[0-9.]+ ?% (?:on|for)) {_Q}(?! \w)",
+)
+"""`Q1 and Q2 30%`, `Q1 70%, same for Q2`, `Q1 70%, Q2 too` and `Q1 70%, 80% on Q2`."""
 _CHECK_IN = re.compile(
     rf"(?i)(?:(?:on|for) )?(?:tag(?:ged)?:? )?#?"
     rf"(?P<tag>[^\s,#?]{{1,{limits.TAG_LENGTH}}}),?(?: |$)(?P<rest>.*)"
@@ -51,11 +69,13 @@ _PLAIN: dict[str, requests.Request] = {
 def read_command(text: str, moment: Moment) -> requests.Request:
     """The request in the text after the command, as Slack sent it."""
     if whole := _on_question(text, moment) or _on_question(_BELOW_A_HEADING.sub("", text), moment):
+        _refuse_shared_answer(text)
         return _in_parts(whole, moment)
     if not (lines := _lines(text)):
         return requests.OpenForm()
     line = lines[0]
-    if len(line.text) > limits.TITLE_LENGTH and not re.match("(?i)calc|prior", line.mask.strip()):
+    is_long = len(line.text) > limits.TITLE_LENGTH and not re.match("(?i)calc|prior", line.mask.strip())
+    if is_long or line.mask.lower().startswith("ask:"):
         return requests.AskQuestions(text=text)
     if request := _command(text, line, moment):
         if len(lines) > 1 and not isinstance(request, requests.Calculate):
@@ -95,6 +115,14 @@ def _on_question(text: str, moment: Moment, *, in_sentence: bool = False) -> req
     return requests.OnQuestion(question=question, text=rest)
 
 
+def _refuse_shared_answer(text: str) -> None:
+    """A question whose number opens no answer of its own would be left out. Reasons may name any."""
+    words = re.sub(r"\b(?:because|since|resolves)\b.*", "", plain(text).lower())
+    has_quarters_for_options = re.match(rf"{_Q}:? q[1-4]\b", words)
+    if not has_quarters_for_options and any(re.search(each, words, re.MULTILINE) for each in _SHARED_ANSWERS):
+        raise Refusal("Nothing was recorded. Give each question its own answer.", "Q1 70%, Q2 70%")
+
+
 def _in_parts(whole: requests.OnQuestion, moment: Moment) -> requests.Request:
     """`Q1 70%; Q2 80%`, as one part for each question. In `Q12 Q1 70%; Q2 30%` the quarters are options."""
     first, *pieces = _BETWEEN_PARTS.split(whole.text, maxsplit=limits.LINES_OF_A_PASTE)
@@ -127,7 +155,7 @@ def _nearest(line: TextLine) -> str:
     """The line with its first word spelt right, or as much of it as is a command, or else a guess."""
     words, phrase = _parse(line)
     if phrase and phrase.tree.data != "me":
-        return line.text[: words[phrase.stop - 1].end]
+        return line.text[: words[phrase.stop - 1].end].removesuffix(" to").removesuffix(" as")
     for keyword in sorted(intent.KEYWORDS):
         if one_slip(words[0].text, keyword):
             corrected = TextLine.of(keyword + line.text[words[0].end :])

@@ -39,6 +39,10 @@ from tests.bot.language.speaking import MOMENT
         "Share price above $40?",
         "How many support questions in March?",
         "My PR is merged by Friday",
+        "Export to Excel ships by Friday",
+        "Close the Acme deal by Friday",
+        "Will the next check-in be late?",
+        "Q1 and Q2 revenue above 2M?",
     ],
 )
 def test_a_title_may_open_like_a_command(title):
@@ -126,6 +130,14 @@ def test_a_faulty_command_gets_an_example_that_works(text):
         ("resolve Q12 yes", "Q12 resolve yes"),
         ("show Q12", "Q12"),
         ("70% on Q3", "Q3 70%"),
+        ("Q5/Q6 30%", "help"),
+        ("extend deadline to March 31", "help resolve"),
+        ("move the deadline to Friday", "help resolve"),
+        ("export to excel by Friday", "export"),
+        ("how am I doing?", "me"),
+        ("how accurate am I?", "me"),
+        ("when is the next check-in?", "settings"),
+        ("what did I predict?", "list mine"),
     ],
 )
 def test_what_is_no_question_gets_the_nearest_command_and_a_way_to_ask_it(text, nearest):
@@ -144,6 +156,12 @@ def test_what_is_no_question_gets_the_nearest_command_and_a_way_to_ask_it(text, 
         "Q1 70%; Q12 80%;",
         "Q1 70%, Q12 80%",
         "#1 70%, #12 80%",
+        "Q1=70% Q12=80%",
+        "Q1 = 70%, Q12 = 80%",
+        "Q1: 70% / Q12: 80%",
+        "Q1 70% | Q12 80%",
+        "Q1 70% &amp; Q12 80%",
+        "Q1 -&gt; 70% Q12 -&gt; 80%",
         "• Q1: 70%\n\n• q12 - 80%",
         "My forecasts:\nQ1 70%\nQ12 80%",
     ],
@@ -248,3 +266,54 @@ def test_a_filter_that_a_list_cannot_apply_is_not_dropped(text):
     with pytest.raises(Refusal, match="not both") as caught:
         read_command(text, MOMENT)
     assert isinstance(read_command(caught.value.example, MOMENT), requests.ListQuestions)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Q1 and Q2 both 30%",
+        "Q1 &amp; Q2 both 15%",
+        "Q1, Q2 and Q7: 30%",
+        "Q5 10%, Q6 and Q7 20%",
+        "Q1 and Q2 resolve yes",
+        "Q1 70%, same for Q2",
+        "Q1 70%\nditto Q2",
+        "Q1 70%, Q2 too",
+        "Q1 70%, 80% on Q2",
+    ],
+)
+def test_an_answer_for_two_questions_is_refused(text):
+    with pytest.raises(Refusal, match="its own answer"):
+        read_command(text, MOMENT)
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "70% depends on Q2",
+        "70% because Q2 slipped",
+        "70%, same as Q2",
+        "70%, also Q2 was slow",
+        "depends on Q6 and Q7",
+        "= 20% of Q6",
+        "= Q6 / Q7 * 2",
+        "Q1 20%, Q2 and Q3 40% each",
+    ],
+)
+def test_an_answer_may_mention_another_question(rest):
+    assert read_command(f"Q5 {rest}", MOMENT) == requests.OnQuestion(question=5, text=rest)
+
+
+@pytest.mark.sentences
+def test_a_second_question_is_recorded_or_refused_with_the_first(team):
+    cards = [team.ask("Will A ship?"), team.ask("Will B ship?")]
+    assert "Nothing was recorded" in team.run(team.ben, "Q1 & Q2 both 15%")
+    assert [team.forecasts(card) for card in cards] == [{}, {}]
+    team.run(team.ben, "Q1=77% Q2=87%")
+    assert [team.forecasts(card)["ben"] for card in cards] == pytest.approx([0.77, 0.87])
+
+
+@pytest.mark.parametrize("text", ["extend deadline to March 31", "how am I doing?"])
+def test_a_request_to_the_bot_is_answered_in_private(team, text):
+    assert "neither a command nor a question" in team.run(team.ana, text)
+    assert not team.slack.cards(team.channel)
