@@ -7,18 +7,19 @@ from bot.blocks import escape
 from bot.language.commands import schedules
 from bot.language.dates import deadline
 from bot.language.dates.rules import AmbiguousDate
-from bot.language.messages import lines_in
+from bot.language.messages import lines_in, read
 from bot.language.questions.decisions import YES_OR_NO, alternatives_in, asks_what_to_do, without_alternatives
 from bot.language.questions.lists import outlines
-from bot.language.questions.option_lists import options_in, options_in_title, options_of
+from bot.language.questions.option_lists import options_in, options_in_title, options_of, possible_options
 from bot.language.questions.outlines import LINKS, Outline, unquoted
 from bot.language.questions.scales import named_scale, scale_of
 from bot.language.questions.title_dates import deadline_in, seen_from
 from bot.language.questions.titles import check_length, is_signed, kind_of
 from bot.language.questions.units import scale_in, unit_of
-from bot.language.reading import Asked, Context, Line, Moment, Unsure, suggest_command
+from bot.language.reading import Asked, Context, Line, Moment, Suggestion, Understood, Unsure, suggest_command
 from bot.language.statements.dialects import DIALECTS
-from bot.language.tokens.text import plain
+from bot.language.statements.printing import line_for
+from bot.language.tokens.text import plain, quote, typed
 from core import limits
 from core.refusal import Refusal, require
 from core.statements import Ask, ChangeScale, Criteria, Forecast, KindName, Premortem, Repeat
@@ -40,9 +41,11 @@ def read_questions(text: str, moment: Moment, asked: Asked = lambda _id: None) -
         except AmbiguousDate as date:
             days = [suggest_command(day, day) for day in date.readings]
             doubt = Unsure(f"Which day is `{date.written}`?", *days)
-            raise _for_whole_command(doubt, date.written, text) from None
+            raise _for_whole_command(doubt, date.written, typed(text)) from None
         except Unsure as doubt:
-            raise _for_whole_command(doubt, escape(outline.settings["forecast"]), text) from None
+            raise _for_whole_command(doubt, outline.settings["forecast"], typed(text)) from None
+        if doubt_of_kind := _choice_or_not(outline, questions[-1]):
+            raise _for_whole_command(doubt_of_kind, outline.line.text, typed(text))
     return questions
 
 
@@ -57,6 +60,17 @@ def read_question(title: str, moment: Moment, *, settings: Mapping[str, str]) ->
         return _question(Outline(unquoted(" ".join(title.split())), given), moment)
     except Unsure as doubt:
         raise _as_refusal(doubt) from None
+
+
+def _choice_or_not(outline: Outline, question: list[Line]) -> Unsure | None:
+    """A title such as "Will it go up or down?" may take a yes or a no, or one of those options."""
+    is_yes_or_no = getattr(question[0].meaning, "kind", "") == "yesno"
+    options, line = possible_options(_plain(outline.title)), outline.line.text
+    if not (is_yes_or_no and options) or {"kind", "forecast"} & outline.settings.keys():
+        return None
+    choice = suggest_command("A choice", f"{line}\noptions: {'; '.join(options)}\n")
+    doubt = f"Is that a choice ({', '.join(map(quote, options))}) or a yes/no question?"
+    return Unsure(doubt, choice, suggest_command("Yes or no", f"{line}\nkind: yes/no\n"))
 
 
 def _for_whole_command(doubt: Unsure, part: str, command: str) -> Unsure | Refusal:
@@ -107,6 +121,7 @@ def _plain(typed: str) -> str:
 def _ask(outline: Outline, moment: Moment) -> Ask:
     title, settings = outline.title, outline.settings
     wording, options = _plain(title), options_in(settings.get("options", ""))
+    forecast = settings.get("forecast", "")
     named = _named_kind(settings["kind"]) if "kind" in settings else None
     scale = named_scale(_plain(settings["scale"])) if "scale" in settings else None
     if scale and not (named or options):
@@ -118,8 +133,10 @@ def _ask(outline: Outline, moment: Moment) -> Ask:
         named = "decision" if options else None
     if not options and named in (None, "choice"):
         options = options_in_title(title)
+        if not options and forecast.lower().startswith(tuple(map(str.lower, possible_options(wording)))):
+            options = possible_options(wording)
     kind = named or ("choice" if options else kind_of(wording))
-    if kind == "choice" and not (options := options or options_of(settings.get("forecast", ""))):
+    if kind == "choice" and not (options := options or options_of(forecast)):
         cause = "That reads as a choice, so it needs options. If not, add `kind: number` or `kind: yes/no`."
         raise Refusal(cause, f"{title} options: Acme, Globex, Other")
     unit = unit_of(wording) if kind == "number" else ""
@@ -208,7 +225,21 @@ def _link(written: str, context: Context) -> tuple[Line, ...]:
 
 
 def _first_forecast(written: str, title: str, ask: Ask, moment: Moment) -> Line:
-    read = lines_in(escape(written), Context(ask, ask.closes, moment, direct=True, title=title))
+    context = Context(ask, ask.closes, moment, direct=True, title=title)
     cause = "Only a forecast can come with the question. Ask it first, then say the rest in its thread."
-    require(len(read) == 1 and isinstance(read[0].meaning, Forecast), cause, f"{_EXAMPLE} 70%")
-    return read[0]
+    try:
+        lines = lines_in(escape(written), context)
+    except Unsure as doubt:
+        ways = [way for each in doubt.offer.suggestions if (way := _beyond_doubt(each, context))]
+        require(ways, cause, f"{_EXAMPLE} 70%")
+        raise Unsure(doubt.offer.question, *ways) from None
+    require(len(lines) == 1 and isinstance(lines[0].meaning, Forecast), cause, f"{_EXAMPLE} 70%")
+    return lines[0]
+
+
+def _beyond_doubt(way: Suggestion, context: Context) -> Suggestion | None:
+    """A button's forecast is read again after the click, so it keeps only words that raise no new doubt."""
+    if len(way.lines) > 1 or not isinstance(forecast := way.lines[0].meaning, Forecast):
+        return None
+    is_clear = isinstance(read(escape(way.text), context), Understood)
+    return way if is_clear else way._replace(lines=(line_for(forecast, "", context),))

@@ -4,11 +4,12 @@ import re
 from itertools import pairwise
 
 from bot.blocks import escape
+from bot.language.dates import is_date
 from bot.language.questions.option_lists import without_forecast
-from bot.language.questions.outlines import HASHTAG, HIDING, LINK, Outline, asks, outline_of
+from bot.language.questions.outlines import ASK, HASHTAG, HIDING, LINK, Outline, asks, outline_of
 from bot.language.questions.titles import CLAIM, LIST, kind_of
 from bot.language.reading import Unsure, suggest_command
-from bot.language.tokens.text import quote, said, typed
+from bot.language.tokens.text import TextLine, quote, said, typed
 from core import limits
 from core.refusal import require
 
@@ -16,6 +17,16 @@ _MAY_ASK_TO_HIDE = re.compile(
     rf"(?i)\?.*\b{HIDING}\b|[(\[,] ?{HIDING}(?: please)?[)\]?]|^\W*{HIDING}(?: question)?(?:[:\])]| will )"
 )
 _SET_APART = re.compile(r".*:[*_]*|#+ .*|[*_].*[*_]")
+_CHECKBOX = re.compile(r"^(?:[-*•] *|[0-9]+[.)] +)?(?:\[[ xX]?\]|☐) *(?=[^\s(])")
+_FOR_ALL = re.compile(
+    r"(?i)(?:all|both|everything)(?: of)?(?: these| them| the above| questions)?(?: are)?"
+    r"(?: due| clos(?:es?|ing)| resolve)?[:,]? (.+)"
+)
+_NEXT_QUESTION = re.compile(
+    r"(?:(?P<number>(?<=[?%]) +[0-9]{1,2}[.)])|(?P<figure>(?<=[0-9%])[,;.]?)|[,;]?) +"
+    r"(?=(?:Will|When|How|Which|Who|What|Where|Is|Are|Does|Do|Can|Should|(?<=[?%)] )(?:will|when|how|which))"
+    r" (?![^?]*\byou\b)[^?]+\?)"
+)
 
 
 def outlines(slack_text: str) -> list[Outline]:
@@ -24,13 +35,18 @@ def outlines(slack_text: str) -> list[Outline]:
     >>> [(each.title, each.settings) for each in outlines("Will v2 ship? 70% hidden\ntags: launch")]
     [('Will v2 ship?', {'forecast': '70%', 'hidden': 'yes', 'tags': 'launch'})]
     """
-    found = _read_lines(slack_text)
+    lines = [line.strip() for line in typed(slack_text).replace("```", "").split("\n") if line.strip()]
+    most, longest = limits.LINES_PER_MESSAGE, limits.LINE_LENGTH
+    require(len(lines) <= most, f"A command can have at most {most} lines.")
+    require(all(len(line) <= longest for line in lines), f"A line can have at most {longest:,} characters.")
+    footer = _footer(lines[-1]) if len(lines) > 1 else None
+    found = _read_lines(lines, footer)
     questions: list[Outline] = []
     remarks: list[Outline] = []
-    heading = None
+    heading = footer
     for above, outline, below in zip([None, *found], found, [*found[1:], None], strict=False):
         if below and _is_heading(outline, above, below):
-            heading = outline
+            heading = _finished(outline, footer) if footer else outline
             continue
         questions.append(_finished(outline, heading))
         if above and not asks(outline.line):
@@ -46,19 +62,46 @@ def outlines(slack_text: str) -> list[Outline]:
     return questions
 
 
-def _read_lines(slack_text: str) -> list[Outline]:
-    lines = [line.strip() for line in typed(slack_text).replace("```", "").split("\n") if line.strip()]
-    most, longest = limits.LINES_PER_MESSAGE, limits.LINE_LENGTH
-    require(len(lines) <= most, f"A command can have at most {most} lines.")
-    require(all(len(line) <= longest for line in lines), f"A line can have at most {longest:,} characters.")
+def _footer(last_line: str) -> Outline | None:
+    """A last line such as "All by March 31 #launch", which acts as a heading over all the rest."""
+    if not (for_all := _FOR_ALL.fullmatch(last_line.strip("*_."))) or "?" in last_line:
+        return None
+    footer = outline_of(TextLine.of(f"All? {for_all[1]}"))
+    if date := footer.title.removeprefix("All?").strip():
+        footer.settings["closes"] = date
+    return footer if "forecast" not in footer.settings and (not date or is_date(date)) else None
+
+
+def _read_lines(lines: list[str], footer: Outline | None) -> list[Outline]:
     found: list[Outline] = []
-    for as_typed in lines:
-        (line,) = said(escape(as_typed), direct=True)
-        if found and (not line.mask.strip() or found[-1].take(line)):
+    for at, as_typed in enumerate(lines):
+        (line,) = said(escape(_CHECKBOX.sub("- ", as_typed)), direct=True)
+        is_footer = footer and at == len(lines) - 1
+        if found and (is_footer or not line.mask.strip() or found[-1].take(line)):
             found[-1].more_lines.append(as_typed)
         elif line.mask.strip():
-            found.append(outline_of(line))
+            found += map(outline_of, _questions_on(line, lines[:at], lines[at + 1 :]))
     return found
+
+
+def _questions_on(line: TextLine, above: list[str], below: list[str]) -> list[TextLine]:
+    """A list's number or a forecast's figure shows where one question ends. With neither, ask."""
+    gaps = list(_NEXT_QUESTION.finditer(line.mask, line.mask.find("?") + 1))
+    if not gaps or ASK.match(line.mask) or not re.search(r"\?[\"')]?(?: |$)", line.mask[: gaps[0].end()]):
+        return [line]
+    hides = re.search(rf"(?im)(?:\?[^?\n]*|^)\b{HIDING}\b[^?\n]*$", "\n".join([line.mask, *below]))
+    require(not hides, "Put each question on its own line, with `hidden` after each one that is hidden.")
+    edges = [0, *(edge for gap in gaps for edge in gap.span()), len(line.text)]
+    apart = [line.text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+    if all(gap.lastgroup for gap in gaps) and not re.search(r"(?i)\b(?:because|resolves?)\b", line.mask):
+        return [TextLine.of(each, line.bullet) for each in apart]
+    raise Unsure(
+        f"Is {quote(apart[1])} a question of its own?",
+        suggest_command(
+            "Ask them separately", "\n".join([*above, *(line.bullet + each for each in apart), *below])
+        ),
+        suggest_command("Ask as one", "\n".join([*above, f"{line.bullet}ask: {line.text}", *below])),
+    )
 
 
 def _is_heading(outline: Outline, above: Outline | None, below: Outline) -> bool:

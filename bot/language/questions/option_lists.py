@@ -35,6 +35,13 @@ _LISTS_IN_A_CHOICE = (
 )
 _AFTER_A_COLON = r"(?::| [-–—]) +([^?:]+ or [^?:]+)\??$"
 _ALL_OF_IT = r"(?i)^([^?:]+ (?:or|vs\.?) [^?:]+?)(?: (?:to|for|in|on|this|next|today|tomorrow)\b.*)?\?$"
+_SHORT = r"(?:(?:on|the) (?=[a-z])|[A-Z]\w* (?=[A-Z]))?[^\s,?]++"
+_LONGER = r"(?![A-Z]\w* [a-z]+\?)(?:[^\s,]+ ){0,2}?[^\s,?]++"
+_ENDS_IN_ALTERNATIVES = re.compile(
+    rf"(?:^|, )(?i:will|would|is|are|do|does|did)(?: [^\s,]+)+? "
+    rf"({_SHORT}(?:(?:, {_LONGER})+,? or {_LONGER}| or {_SHORT}))"
+    r"(?: (?:in|on|this|next) [^,?]+)?\?$"
+)
 _NO_OPTION = r"(?i)^(?:yes|no|not|more|less|so|(?:by|before|as of|per|if|..cluding|according) .*)$|\bwill\b"
 _SHARES = re.compile(r"(?:[^,\n%]*[^\s:0-9<>=,%-]:? +[0-9.]{1,6} ?%(?:[,;\n]|$))++")
 _BOUND = re.compile(r"(?i)\b(?:under|over|above|below|than|to|least|most|up|down|by|about|exactly)$")
@@ -73,9 +80,7 @@ def options_in_title(title: str) -> tuple[str, ...]:
     >>> options_in_title("Which will we pick: A, B or C?"), options_in_title("Build or buy?")
     (('A', 'B', 'C'), ('Build', 'buy'))
     """
-    deadline = re.search(r"(?<!\bor)(?<!:),? \(?((?:by|before) [^?()]+)\)?(?=\??$)", title)
-    if deadline and is_date(deadline[1]):
-        title = title[: deadline.start()] + title[deadline.end() :]
+    title = _without_deadline(title)
     asked = kind_asked(title)
     places: tuple[str, ...] = _LISTS_IN_A_CHOICE if asked == "choice" else (_AFTER_A_COLON,)
     if not asked and kind_of(title) == "yesno":
@@ -88,6 +93,25 @@ def options_in_title(title: str) -> tuple[str, ...]:
             if len(options) > 1 and not sentence and not any(re.search(_NO_OPTION, each) for each in options):
                 return options
     return ()
+
+
+def possible_options(title: str) -> tuple[str, ...]:
+    """The alternatives at the end of a title that is worded for a yes or a no.
+
+    >>> possible_options("Will it go up, down or stay flat?"), possible_options("Will Ana or Ben leave?")
+    (('up', 'down', 'stay flat'), ())
+    """
+    found = _ENDS_IN_ALTERNATIVES.search(_without_deadline(title))
+    options = options_in(found[1]) if found else ()
+    if len(options) != 2:
+        return options
+    is_bound = re.fullmatch(_OPEN_END, options[1]) and not re.fullmatch(_OPEN_END, options[0])
+    return () if is_bound or options[1] in ("no", "not", "so", "similar") or is_date(options[0]) else options
+
+
+def _without_deadline(title: str) -> str:
+    found = re.search(r"(?<!\bor)(?<!:),? \(?((?:by|before) [^?()]+)\)?(?=\??$)", title)
+    return title[: found.start()] + title[found.end() :] if found and is_date(found[1]) else title
 
 
 def options_of(forecast: str) -> tuple[str, ...]:

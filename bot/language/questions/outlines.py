@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 
 from bot.language.commands.schedules import schedule_in
 from bot.language.dates import is_date
-from bot.language.questions.option_lists import PERCENT, options_in_title
+from bot.language.questions.option_lists import PERCENT, options_in_title, possible_options
 from bot.language.questions.titles import CLAIM, kind_of
 from bot.language.tokens.english import any_of
 from bot.language.tokens.text import TextLine
@@ -291,6 +291,9 @@ def _add_unnamed(outline: Outline, value: str, mask: str) -> None:
     if tag := re.match(f"{HASHTAG} ", value):
         outline.set("tags", tag[0])
         _add_unnamed(outline, value[tag.end() :], mask[tag.end() :])
+    elif cut := _after_a_deadline(mask, outline):
+        outline.set("closes", mask[: cut.start()].strip('"'))
+        outline.set("forecast", value[cut.end() :])
     elif _is_forecast(mask, outline):
         outline.set("forecast", value.lstrip("-–—: ") if re.match("[-:] ", mask) else value)
     elif repeats := _TRIES_TO_REPEAT.fullmatch(mask):
@@ -299,10 +302,21 @@ def _add_unnamed(outline: Outline, value: str, mask: str) -> None:
         outline.title += f" {value}"
 
 
+def _after_a_deadline(mask: str, outline: Outline) -> re.Match[str] | None:
+    """The gap in "by March 31, 70%". On a date question, the date is part of the forecast."""
+    for gap in islice(re.finditer(rf", +| +(?={PERCENT})", mask), 3):
+        date, rest = mask[: gap.start()].strip('"'), mask[gap.end() :]
+        if is_date(date) and not _AN_AMOUNT.fullmatch(date) and not re.match(r"20[0-9]{2}\b", rest):
+            return gap if kind_of(outline.title) != "date" and _is_forecast(rest, outline) else None
+    return None
+
+
 def _is_forecast(mask: str, outline: Outline) -> bool:
     """Whether words after the question mark answer it. If not, they say more about what is asked."""
     words = mask.lstrip("-:( ")
-    has_options = "options" in outline.settings or options_in_title(outline.title)
+    has_options = (
+        "options" in outline.settings or options_in_title(outline.title) or possible_options(outline.title)
+    )
     kind = "choice" if has_options else kind_of(outline.title)
     first_end = re.split(" (?:to|and|-) ", re.sub("(?i)^(?:between|from) ", "", words))[0]
     if is_date(first_end) and not _AN_AMOUNT.fullmatch(first_end):

@@ -60,6 +60,12 @@ def test_a_question_with_criteria_and_a_first_forecast():
         ("Sales kickoff in March?", "yesno"),
         ("Will Ana or Ben leave?", "yesno"),
         ("Will we ship: yes or no?", "yesno"),
+        ("Will Ana, Ben or Cy leave?", "yesno"),
+        ("Will we ship or not?", "yesno"),
+        ("Will they renew at their tier or higher?", "yesno"),
+        ("Will it rain or snow? 70% because it may snow", "yesno"),
+        ("Will we be early, on time or late? early 20%", "choice"),
+        ("Acme or Globex?", "choice"),
         ("Ship by March or April?", "yesno"),
         ("Launch date?", "date"),
         ("When will v2 ship?", "date"),
@@ -385,8 +391,8 @@ def test_an_ambiguous_date_offers_the_whole_command_both_ways():
     with pytest.raises(Unsure) as doubt:
         read_questions("Will A &amp; B?\nWill C by 3/4/2031? 70%", WEDNESDAY)
     assert [choice.text for choice in doubt.value.offer.suggestions] == [
-        "Will A &amp; B?\nWill C by March 4 2031? 70%",
-        "Will A &amp; B?\nWill C by April 3 2031? 70%",
+        "Will A & B?\nWill C by March 4 2031? 70%",
+        "Will A & B?\nWill C by April 3 2031? 70%",
     ]
 
 
@@ -572,3 +578,117 @@ def test_days_in_a_title_that_run_backwards_are_refused(days):
 )
 def test_a_comma_may_be_part_of_an_option(form, listed, options):
     assert ask(form.format(listed)).options == options
+
+
+def summary(text):
+    """Each question's title, last day and first forecast."""
+    return [
+        (first.label, last_day(first.meaning.closes), *(line.text for line in rest))
+        for first, *rest in read_questions(text, WEDNESDAY)
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Will A? by March 31, 70%", "Will A? March 31, 2031 70%", '"Will A?" "March 31" 70%'],
+)
+def test_a_deadline_may_come_before_the_first_forecast(text):
+    assert summary(text) == [("Will A?", "2031-03-31", "70%")]
+
+
+@pytest.mark.parametrize(
+    ("text", "questions"),
+    [
+        (
+            "Will A? 70% Will B by March 1? 40%",
+            [("Will A?", None, "70%"), ("Will B by March 1?", "2031-03-01", "40%")],
+        ),
+        (
+            "1. Will A? 2. Will B? 3. How many laps?",
+            [("Will A?", None), ("Will B?", None), ("How many laps?", None)],
+        ),
+        ("1) Will A? 70% 2) Will B?", [("Will A?", None, "70%"), ("Will B?", None)]),
+    ],
+)
+def test_a_figure_separates_the_questions_on_a_line(text, questions):
+    assert summary(text) == questions
+
+
+def test_questions_with_nothing_between_them_are_asked_about():
+    assert readings("Will A? Is B done?\nWill C?") == [
+        [["Will A?"], ["Is B done?"], ["Will C?"]],
+        [["Will A? Is B done?"], ["Will C?"]],
+    ]
+
+
+@pytest.mark.parametrize("text", ["Will A? Will B? hidden", "Will A? 70% Will B? 40%\nanonymous"])
+def test_a_line_is_not_split_if_only_part_of_it_would_be_hidden(text):
+    with pytest.raises(Refusal, match="its own line"):
+        outlines(text)
+
+
+@pytest.mark.parametrize(
+    ("title", "options"),
+    [
+        ("Will we be early, on time or late?", ("early", "on time", "late")),
+        ("Will it go up, down or stay flat by March?", ("up", "down", "stay flat")),
+        ("Will it be Acme or Globex?", ("Acme", "Globex")),
+        ("Will churn be higher or lower in March?", ("higher", "lower")),
+        ("If we raise, will we hire or wait?", ("hire", "wait")),
+    ],
+)
+def test_alternatives_at_the_end_of_a_title_are_offered_both_ways(title, options):
+    with pytest.raises(Unsure) as doubt:
+        asked(title)
+    both = [ask(choice.text) for choice in doubt.value.offer.suggestions]
+    assert [(each.kind, each.options) for each in both] == [("choice", options), ("yesno", ())]
+
+
+@pytest.mark.parametrize("box", ["- [ ] ", "* [x] ", "[] ", "1. [ ] ", "☐ "])
+def test_a_checkbox_is_no_part_of_a_title(box):
+    assert summary(f"{box}Will A?\n{box}B ships") == [("Will A?", None), ("B ships", None)]
+
+
+@pytest.mark.parametrize("heading", ["", "Our bets:\n"])
+@pytest.mark.parametrize("last", ["All by March 31 #launch", "Both due March 31, tags: launch"])
+def test_a_last_line_about_them_all_acts_as_a_heading(heading, last):
+    questions = read_questions(f"{heading}- Will A?\n- Will B by June 1?\n{last}", WEDNESDAY)
+    assert [(last_day(line.meaning.closes), line.meaning.tags) for (line,) in questions] == [
+        ("2031-03-31", ("launch",)),
+        ("2031-06-01", ("launch",)),
+    ]
+
+
+def test_a_last_question_may_open_with_all():
+    assert summary("v2 ships\nAll hires start by March 31")[1] == (
+        "All hires start by March 31",
+        "2031-03-31",
+    )
+
+
+@pytest.mark.sentences
+@pytest.mark.parametrize("words", ["for the hall, 70%", "70% chance we do not", "2 coats 70%"])
+def test_each_button_for_a_first_forecast_posts_the_question_with_that_forecast(team, words):
+    with pytest.raises(Unsure) as doubt:
+        asked(f"Will we paint? {words}")
+    for choice in doubt.value.offer.suggestions:
+        team.run(team.ana, f"Will we paint? {words}")
+        team.ana.click(team.ana.whispers[-1], choice.caption)
+        card = team.slack.cards(team.channel)[-1]
+        assert team.forecasts(card)["ana"] == pytest.approx(float(choice.caption.partition("%")[0]) / 100)
+    assert len(team.slack.cards(team.channel)) == len(doubt.value.offer.suggestions)
+
+
+def test_a_button_keeps_an_ampersand(team):
+    team.run(team.ana, "Will R&D ship by 3/4?")
+    team.ana.click(team.ana.whispers[-1], "March 4")
+    (card,) = team.slack.cards(team.channel)
+    assert team.question(card).title.label == "Will R&D ship by March 4?"
+
+
+@pytest.mark.sentences
+def test_one_line_can_post_several_cards_with_their_forecasts(team):
+    team.run(team.ana, "Will we fly by Friday? 70% Will we swim by March 1? 40%")
+    assert [team.forecasts(card)["ana"] for card in team.slack.cards(team.channel)] == pytest.approx(
+        [0.7, 0.4]
+    )
