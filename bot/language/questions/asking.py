@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from bot.blocks import escape
 from bot.language.commands import schedules
-from bot.language.dates import deadline
+from bot.language.dates import deadline, is_date
 from bot.language.dates.rules import AmbiguousDate
 from bot.language.messages import lines_in, read
 from bot.language.questions.decisions import YES_OR_NO, alternatives_in, asks_what_to_do, without_alternatives
@@ -184,6 +184,8 @@ def _closes(outline: Outline, moment: Moment) -> float | None:
         year = named[-1] if _closes(heading, moment) else ""
     if not (written := _plain(outline.settings.get("closes", ""))):
         title = _plain(outline.title)
+        if (listed := possible_options(title)) and is_date(listed[0]):  # "in March, April or May"
+            title = f"{title.partition(listed[0])[0]}{listed[-1]}?"
         own = deadline_in(without_alternatives(title) if asks_what_to_do(title) else title, moment, year)
         return _closes(heading, moment) if heading and not own else own
     return None if written.lower() in _NOTHING else _time_to_come(written, moment, "closes: March 31", year)

@@ -23,7 +23,8 @@ _OPEN_END = any_of(
     "more less fewer above below over under up higher lower better worse greater longer older newer"
 )
 _FIGURE = rf"(?:[0-9]|\b(?:{'|'.join(NUMBER_WORDS)})\b)"
-_OPEN_ENDED = re.compile(rf"(?i).*(?:{_FIGURE}.* or {_OPEN_END}| or (?:so|equivalent|similar))")
+_ONWARDS = any_of("later earlier sooner after before beyond")
+_OPEN_ENDED = re.compile(rf"(?i).*(?:{_FIGURE}.* or {_OPEN_END}| or (?:so|equivalent|similar|{_ONWARDS}))")
 _LAST_TWO = re.compile(r'(?i)([^"“(]+?) (?:(?<!\0 )or |and (?=(?:others?|neither|none)$))(.+)')
 _LISTS_IN_A_CHOICE = (
     r"[(\[]([^()\[\]]+)[)\]]\W*$",
@@ -88,7 +89,7 @@ def options_in_title(title: str) -> tuple[str, ...]:
     for place in places:
         if found := re.search(place, title):
             listed = re.sub(r'(?<=["”]) (?=["“])', ", ", found[1].rstrip(". "))
-            options = options_in(re.sub("^(?!.* or )(.*) and ((?:(?!, ).)*)$", r"\1, \2", listed))
+            options = _in_a_sentence(re.sub("^(?!.* or )(.*) and ((?:(?!, ).)*)$", r"\1, \2", listed))
             sentence = asked != "choice" and re.search(f"{CLAIM}| by ", listed.lower())
             if len(options) > 1 and not sentence and not any(re.search(_NO_OPTION, each) for each in options):
                 return options
@@ -102,11 +103,18 @@ def possible_options(title: str) -> tuple[str, ...]:
     (('up', 'down', 'stay flat'), ())
     """
     found = _ENDS_IN_ALTERNATIVES.search(_without_deadline(title))
-    options = options_in(found[1]) if found else ()
+    options = _in_a_sentence(found[1]) if found else ()
     if len(options) != 2:
         return options
+    if title != _without_deadline(title) or re.search(rf"\ban? {re.escape(options[0])} or", title):
+        return ()  # "Will we hire an engineer or designer?" and "Will they sign or renew by June?"
     is_bound = re.fullmatch(_OPEN_END, options[1]) and not re.fullmatch(_OPEN_END, options[0])
     return () if is_bound or options[1] in ("no", "not", "so", "similar") or is_date(options[0]) else options
+
+
+def _in_a_sentence(listed: str) -> tuple[str, ...]:
+    """A sentence's list needs its "or", so that of "Q1, Q2 or later" is no part of an option."""
+    return options_in(re.sub(rf"^(?!.* or .* or )(.*, .*[^,])( or {_ONWARDS})$", r"\1,\2", listed))
 
 
 def _without_deadline(title: str) -> str:

@@ -7,7 +7,8 @@ from itertools import islice, pairwise
 
 from bot.language.commands.schedules import schedule_in
 from bot.language.dates import is_date
-from bot.language.questions.option_lists import PERCENT, options_in_title, possible_options
+from bot.language.questions.option_lists import PERCENT, options_in, options_in_title, possible_options
+from bot.language.questions.title_dates import time_limits
 from bot.language.questions.titles import CLAIM, kind_of
 from bot.language.tokens.english import any_of
 from bot.language.tokens.text import TextLine
@@ -45,6 +46,7 @@ _OPENING_SCHEDULE = re.compile(rf"(?i)(?:{_REPEATS} )?({_EVERY}(?:[^:,?]|:[0-9])
 _OPENING_ANONYMOUS = re.compile(
     rf"(?i)[(\[]?(?:{_NAMELESS})(?: question| round)?(?:[:\])] *| (?=will ))(?=\w.*\?)"
 )
+_THEN_A_DEADLINE = re.compile(r"(?i)([0-9.]+ ?%),? ((?:by|before) .+?)\.?")
 _TRIES_TO_REPEAT = re.compile(
     r"(?i)[-( ]*(?:(?:please )?(?:repeat|recur)(?:s|ring|ing)?\b ?(?P<said>.{0,40}?)"
     rf"|(?P<bare>(?:{_EVERY}|every|each|once a)\b.{{0,14}}?|on the .* (?:every|each) \w+))[.!) ]*"
@@ -294,6 +296,9 @@ def _add_unnamed(outline: Outline, value: str, mask: str) -> None:
     elif cut := _after_a_deadline(mask, outline):
         outline.set("closes", mask[: cut.start()].strip('"'))
         outline.set("forecast", value[cut.end() :])
+    elif (both := _THEN_A_DEADLINE.fullmatch(mask)) and is_date(both[2]) and not time_limits(outline.title):
+        outline.set("forecast", both[1])
+        outline.set("closes", both[2])
     elif _is_forecast(mask, outline):
         outline.set("forecast", value.lstrip("-–—: ") if re.match("[-:] ", mask) else value)
     elif repeats := _TRIES_TO_REPEAT.fullmatch(mask):
@@ -303,21 +308,27 @@ def _add_unnamed(outline: Outline, value: str, mask: str) -> None:
 
 
 def _after_a_deadline(mask: str, outline: Outline) -> re.Match[str] | None:
-    """The gap in "by March 31, 70%". On a date question, the date is part of the forecast."""
+    """The gap in "by March 31, 70%". A date may also be an option, or part of a date's forecast."""
     for gap in islice(re.finditer(rf", +| +(?={PERCENT})", mask), 3):
         date, rest = mask[: gap.start()].strip('"'), mask[gap.end() :]
         if is_date(date) and not _AN_AMOUNT.fullmatch(date) and not re.match(r"20[0-9]{2}\b", rest):
-            return gap if kind_of(outline.title) != "date" and _is_forecast(rest, outline) else None
+            is_an_answer = kind_of(outline.title) == "date" or date.lower() in map(
+                str.lower, _options(outline)
+            )
+            return gap if not is_an_answer and _is_forecast(rest, outline) else None
     return None
+
+
+def _options(outline: Outline) -> tuple[str, ...]:
+    """The options that it has so far, or may have."""
+    listed = options_in(outline.settings.get("options", ""))
+    return listed or options_in_title(outline.title) or possible_options(outline.title)
 
 
 def _is_forecast(mask: str, outline: Outline) -> bool:
     """Whether words after the question mark answer it. If not, they say more about what is asked."""
     words = mask.lstrip("-:( ")
-    has_options = (
-        "options" in outline.settings or options_in_title(outline.title) or possible_options(outline.title)
-    )
-    kind = "choice" if has_options else kind_of(outline.title)
+    kind = "choice" if _options(outline) else kind_of(outline.title)
     first_end = re.split(" (?:to|and|-) ", re.sub("(?i)^(?:between|from) ", "", words))[0]
     if is_date(first_end) and not _AN_AMOUNT.fullmatch(first_end):
         return kind == "date" and not mask.startswith("(")

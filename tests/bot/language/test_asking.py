@@ -62,6 +62,8 @@ def test_a_question_with_criteria_and_a_first_forecast():
         ("Will we ship: yes or no?", "yesno"),
         ("Will Ana, Ben or Cy leave?", "yesno"),
         ("Will we ship or not?", "yesno"),
+        ("Will we hire an engineer or designer?", "yesno"),
+        ("Will they sign or renew by June?", "yesno"),
         ("Will they renew at their tier or higher?", "yesno"),
         ("Will it rain or snow? 70% because it may snow", "yesno"),
         ("Will we be early, on time or late? early 20%", "choice"),
@@ -223,8 +225,8 @@ def test_no_clear_date_means_no_deadline(title):
         ("under 50%, over 50%", ("under 50%", "over 50%")),
         ("Acme or Globex", ("Acme", "Globex")),
         ("Acme, Globex or Other", ("Acme", "Globex", "Other")),
-        ("Q1, Q2 or later", ("Q1", "Q2", "later")),
-        ("Q1; Q2 or later", ("Q1", "Q2 or later")),
+        ("Q1, Q2, Q3 or later", ("Q1", "Q2", "Q3 or later")),
+        ("Q1, Q2, or later", ("Q1", "Q2", "later")),
         ("Q1 or earlier, Q2, Q3 or later", ("Q1 or earlier", "Q2", "Q3 or later")),
         ("0, 1 or 2, 3 or 4", ("0", "1 or 2", "3 or 4")),
         ("Acme, Johnson and Johnson", ("Acme", "Johnson and Johnson")),
@@ -572,7 +574,6 @@ def test_days_in_a_title_that_run_backwards_are_refused(days):
         ("Portland, OR, Austin, TX or remote", ("Portland, OR", "Austin, TX", "remote")),
         ("Paris, France or Austin, Texas", ("Paris, France", "Austin, Texas")),
         ("Texas, CA or NY", ("Texas", "CA", "NY")),
-        ("Q1, Q2 or later", ("Q1", "Q2", "later")),
         ("March 3, 2040 or April 5, 2040", ("March 3, 2040", "April 5, 2040")),
     ],
 )
@@ -590,9 +591,14 @@ def summary(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["Will A? by March 31, 70%", "Will A? March 31, 2031 70%", '"Will A?" "March 31" 70%'],
+    [
+        "Will A? 70% by March 31",
+        "Will A? by March 31, 70%",
+        "Will A? March 31, 2031 70%",
+        '"Will A?" "March 31" 70%',
+    ],
 )
-def test_a_deadline_may_come_before_the_first_forecast(text):
+def test_a_deadline_may_come_beside_the_first_forecast(text):
     assert summary(text) == [("Will A?", "2031-03-31", "70%")]
 
 
@@ -612,6 +618,19 @@ def test_a_deadline_may_come_before_the_first_forecast(text):
 )
 def test_a_figure_separates_the_questions_on_a_line(text, questions):
     assert summary(text) == questions
+
+
+@pytest.mark.parametrize(
+    ("title", "forecast", "closes"),
+    [
+        ("Which quarter will it be: Q1, Q2 or later?", "Q1 20%, Q2 50%", None),
+        ("Will we ship in Q1, Q2 or later?", "Q1 20%, Q2 50%", None),
+        ("Will we ship in March, April or May?", "March 20%, April 50%", "2031-05-31"),
+        ("Will we ship in March, April or May?", "70%", "2031-05-31"),
+    ],
+)
+def test_the_first_of_some_dates_to_choose_from_is_no_deadline(title, forecast, closes):
+    assert summary(f"{title} {forecast}") == [(title, closes, forecast)]
 
 
 def test_questions_with_nothing_between_them_are_asked_about():
