@@ -112,8 +112,8 @@ class Sender:
         """Redraw a card. Finding it still there confirms a question that was restored from a backup."""
         if wait := self._pace.wait(id):
             raise Later(None, wait)
-        question, ts = self.store.questions.get(id), self.store.questions.card(id)
-        if question and ts:
+        question = self.store.questions.get(id)
+        if question and (ts := self.store.questions.card(id) or self._card_after_all(question)):
             is_there = self._rewrite(question.channel, ts, self._card(question))
             self._pace.sent(id)
             if not is_there:
@@ -121,6 +121,14 @@ class Sender:
             if self.store.questions.is_unconfirmed(id):
                 with self.store.write(durable=False):
                     self.store.questions.confirm(id)
+
+    def _card_after_all(self, question: Question) -> str | None:
+        """A card that has only just been posted. One that is still on its way will be updated after that."""
+        store, job = self.store, PostCard(question=question.id)
+        with store.write(durable=False):
+            if store.outbox.waiting(job, question.channel):
+                store.outbox.add(question.channel, job)
+            return store.questions.card(question.id)
 
     def post(self, queued: Queued, job: Post) -> Note | None:
         """Post a public message, redraw it, or delete it if it has nothing left to say."""

@@ -1,7 +1,11 @@
 """A post that may have got through is looked for wherever it could have landed."""
 
+import threading
+
 import pytest
 
+from bot.slack.messenger import SlackMessenger
+from bot.store.jobs import UpdateCard
 from bot.usecases.threads.replies import card_lost
 
 
@@ -63,3 +67,26 @@ def test_an_unconfirmed_post_that_is_past_editing_is_replaced(team):
     team.slack.fail("chat.update", "edit_window_closed", times=2)
     team.start()
     assert len(receipts(team)) == 1
+
+
+def test_a_card_that_changes_on_its_way_to_slack_is_updated_once_it_is_there(team, monkeypatch):
+    part = team.ask()
+    team.ana.reply(part, "prior 50%")
+    team.settle()
+    drawn, may_arrive, post = threading.Event(), threading.Event(), SlackMessenger.post
+
+    def slowly(*arguments):
+        drawn.set()
+        may_arrive.wait(30)
+        return post(*arguments)
+
+    monkeypatch.setattr(SlackMessenger, "post", slowly)
+    team.patient = False
+    team.ana.command(team.channel, "Will the rest follow? depends on Q1")
+    assert drawn.wait(30)
+    team.ana.reply(part, "evidence 3x")
+    team.slack.wait_for(lambda: team.store.questions.get(2).latest.trail == pytest.approx(0.75))
+    team.slack.wait_for(lambda: not team.store.outbox.waiting(UpdateCard(question=2), team.channel.id))
+    may_arrive.set()
+    team.settle()
+    assert "Written reasons 75%" in team.slack.cards(team.channel)[1].text
