@@ -14,6 +14,7 @@ from core.statements import Chance, Counts, Forecast, Resolve, Start
 
 _SCALE = {"+": (0.8, 0.6, 0.95), "-": (0.2, 0.4, 0.05), "=": (0.5, 0.4, 0.6)}
 """What to pick from, for someone who leans one way but gives no figure."""
+_OF_A_WHOLE = ("in", "of", "out of", "in every", "of the")
 _SHARES = (
     dict.fromkeys(("none", "no", "neither", "never", "nobody"), 0.0)
     | {"half": 0.5}
@@ -128,13 +129,7 @@ def _counts(sentence: Sentence) -> Iterator[tuple[float, float, float]]:
             yield fit * part.marks.opposite, size - count, size
     for yes, no in permutations(numbers, 2):
         between = sentence.words[min(yes.at, no.at) + 1 : max(yes.at, no.at)]
-        is_of_a_whole = " ".join(word.text for word in between) in (
-            "in",
-            "of",
-            "out of",
-            "in every",
-            "of the",
-        )
+        is_of_a_whole = len(between) <= 2 and " ".join(word.text for word in between) in _OF_A_WHOLE
         if (size := yes.value + no.value) and not is_of_a_whole:
             yield yes.marks.same * no.marks.opposite, yes.value, size
 
