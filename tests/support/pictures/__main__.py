@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 import sys
 from contextlib import contextmanager
 from pathlib import Path
@@ -81,7 +82,8 @@ def new_team(database):
 
 
 def main():
-    if not (CHROMIUM and shutil.which("npm")):
+    fonts = subprocess.getoutput("fc-list : family")
+    if not (CHROMIUM and shutil.which("npm") and "Lato" in fonts and "Noto Color Emoji" in fonts):
         sys.exit("The pictures need Node.js with npm, Chromium, and the fonts Lato and Noto Color Emoji.")
     model.load(find(Settings().oddsmith_model))
     scenes = {"thread": readme, "decision": decision, "check-in": check_in, "report": report}
