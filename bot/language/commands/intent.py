@@ -40,7 +40,7 @@ _ABOUT_THE_BOT = any_of(r"""
     leaderboard brier digests? nudges? remind settings stats summary tutorial base_rates? priors? evidence
     q(?:[5-9]|[0-9]{2,}) (?:how|where)_(?:(?:do|can|should|would)_(?:i|we)|to) ^(?:can|could|am)_i(?!.*[0-9])
     ^(?:how|what|where|which)(?:_\w+)?_(?:am|was|did|do|have)_i (?:i|we|\w+one)_(?:predict|forecast)\w*
-    (?:next|last|the)_check.?in(?=\W*$) calibrat(?:ed|ion)(?=\W*$)
+    (?:next|last|the)_check.?in(?=\W*$)
     (?:is|does|what's|use)_(?:this|that|it)(?:_thing|_work\w*|_on|_for|_do|_mean|_possible|\W*$) is_winning
     ^(?:this|that|it)(?:_is|'s) ^(?:is_)?(?:anyone|anything|nothing) (?:is|'s)_due trail
     ^(?:hi|hey|hello|thanks|thank|ok) ^(?:test|testing|due|closing|report|recap|status|thoughts|odds|update)
@@ -76,7 +76,7 @@ def reads_as_question(line: TextLine) -> bool:
         return False
     if _FUTURE.search(text):
         return length > 2 or text.endswith("?")
-    if _MANAGES.match(text) and not claims:
+    if _MANAGES.match(text) and not (claims or "?" in text):
         return False
     if about_bot := re.search(rf"\b{_ABOUT_THE_BOT}(?!\w)", text):
         personal, limited = re.search(r"\b(?:my|me|your?|i)\b", text), any(each.is_deadline for each in dates)

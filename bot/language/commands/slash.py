@@ -39,13 +39,14 @@ _BETWEEN_PARTS = re.compile(
     rf"(?=[q#][0-9]+(?::? |:|{_SIGN}){_FIGURE})"
     r"|(?<!q[1-4])(?:[,.] *(?:and |then )?| and )(?=[q#][0-9]+:? (?!20[0-9]{2}\b)))"
 )
+_QUARTERS = range(1, 5)
 _Q = r"[q#][0-9]+\b"
 _SHARED_ANSWERS = (
     rf"(?:^\W*|[%;][, ]*){_Q}(?:,? ?(?:,|and|&|\+|/) ?{_Q})+:?"
     rf"(?: are| both| all| each| at)* (?:resolve|{_FIGURE})",
     rf"(?:^|[%,;.])[ (]*(?:and )?(?:the )?(?:same|ditto|likewise|also)"
     rf"(?: goes| for| on| with)* {_Q}(?! (?!and)\w)",
-    rf"[%,;.][ (]*(?:and )?(?:for |on )?{_Q} (?:too|also|as well|(?:the )?same)\W*$",
+    rf"%[,;.]?[ (]*(?:and )?(?:for |on )?{_Q} (?:too|also|as well|(?:the )?same)\W*$",
     rf"%[,;]? (?:and|&|(?:and )?[0-9.]+ ?% (?:on|for)) {_Q}(?! \w)",
 )
 """`Q1 and Q2 30%`, `Q1 70%, same for Q2`, `Q1 70%, Q2 too` and `Q1 70%, 80% on Q2`."""
@@ -126,10 +127,12 @@ def _refuse_shared_answer(text: str) -> None:
 def _in_parts(whole: requests.OnQuestion, moment: Moment) -> requests.Request:
     """`Q1 70%; Q2 80%`, as one part for each question. In `Q12 Q1 70%; Q2 30%` the quarters are options."""
     first, *pieces = _BETWEEN_PARTS.split(whole.text, maxsplit=limits.LINES_OF_A_PASTE)
-    options = range(1, 5) if re.match(r"(?i)\W*q[1-4]\b", first) else ()
+    options = _QUARTERS if re.match(r"(?i)\W*q[1-4]\b", first) else ()
     question, texts = whole.question, {whole.question: first}
     for separator, piece in zip(pieces[::2], pieces[1::2], strict=True):
         own = _on_question(piece, moment, in_sentence=separator not in ("\n", ";"))
+        if own and own.question in _QUARTERS and re.search(r"(?i)\bq[1-4]:? \S+\Z", texts[question]):
+            own = own if separator == "\n" else None  # "because margins were Q1 40%, Q2 45%"
         if own and own.question not in options:
             question = own.question
             texts[question] = f"{texts.get(question, '')}\n{own.text}"

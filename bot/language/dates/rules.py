@@ -11,7 +11,6 @@ from functools import partial
 from typing import NamedTuple
 
 from dateutil.easter import easter
-from dateutil.relativedelta import relativedelta
 
 from bot.language.dates.periods import DAY, DAYS_IN, Period, later
 from bot.language.dates.words import MONTHS, WEEKDAYS
@@ -207,14 +206,6 @@ def _same_period(seen: Seen, unit: str, which: str = "", step: str = "year", yea
     """The "same week next year", or "this time next month", which is respelled as "this day"."""
     steps = _STEPS[which] if which else _year(seen, year) - seen.now.year
     return Period.around(later(seen.now, steps, step), unit)
-
-
-@_reads(f"this day (?:in |on )?(?P<other>{'|'.join(MONTHS)}|(?:next )?[a-z]+day|tomorrow|{_PIECE}.*)")
-def _same_day_in_other(seen: Seen, other: Rule) -> Period:
-    span = other(seen)
-    return (
-        span if span.end - span.start <= DAY else Period.around(span.start + relativedelta(day=seen.now.day))
-    )
 
 
 @_reads(f"(?P<which>next|coming|last|past|within) {LENGTH}")

@@ -133,8 +133,9 @@ def _ask(outline: Outline, moment: Moment) -> Ask:
         named = "decision" if options else None
     if not options and named in (None, "choice"):
         options = options_in_title(title)
-        if not options and forecast.lower().startswith(tuple(map(str.lower, possible_options(wording)))):
-            options = possible_options(wording)
+        possible = possible_options(wording)
+        if not options and any(re.match(rf"(?i){re.escape(each)}\b", forecast) for each in possible):
+            options = possible
     kind = named or ("choice" if options else kind_of(wording))
     if kind == "choice" and not (options := options or options_of(forecast)):
         cause = "That reads as a choice, so it needs options. If not, add `kind: number` or `kind: yes/no`."

@@ -25,7 +25,7 @@ _FOR_ALL = re.compile(
 _NEXT_QUESTION = re.compile(
     r"(?:(?P<number>(?<=[?%]) +[0-9]{1,2}[.)])|(?P<figure>(?<=[0-9%])[,;.]?)|[,;]?) +"
     r"(?=(?:Will|When|How|Which|Who|What|Where|Is|Are|Does|Do|Can|Should|(?<=[?%)] )(?:will|when|how|which))"
-    r" (?![^?]*\byou\b)[^?]+\?)"
+    r" (?!or |[0-9]+ ?%[,?]|[^?]*\b(?:you|(?:some|any|every)(?:one|body))\b)[^?]+\?)"
 )
 
 
@@ -39,13 +39,15 @@ def outlines(slack_text: str) -> list[Outline]:
     most, longest = limits.LINES_PER_MESSAGE, limits.LINE_LENGTH
     require(len(lines) <= most, f"A command can have at most {most} lines.")
     require(all(len(line) <= longest for line in lines), f"A line can have at most {longest:,} characters.")
-    footer = _footer(lines[-1]) if len(lines) > 1 else None
+    footer = _footer(lines[-1]) if len(lines) > 1 and re.search(r"\?|^\W", lines[-2]) else None
     found = _read_lines(lines, footer)
     questions: list[Outline] = []
     remarks: list[Outline] = []
     heading = footer
     for above, outline, below in zip([None, *found], found, [*found[1:], None], strict=False):
         if below and _is_heading(outline, above, below):
+            if footer and "closes" in footer.settings:
+                outline.settings.setdefault("closes", footer.settings["closes"])
             heading = _finished(outline, footer) if footer else outline
             continue
         questions.append(_finished(outline, heading))
@@ -85,7 +87,7 @@ def _read_lines(lines: list[str], footer: Outline | None) -> list[Outline]:
 
 
 def _questions_on(line: TextLine, above: list[str], below: list[str]) -> list[TextLine]:
-    """A list's number or a forecast's figure shows where one question ends. With neither, ask."""
+    """A list's numbers, or a forecast after each, show where the questions end. With neither, ask."""
     gaps = list(_NEXT_QUESTION.finditer(line.mask, line.mask.find("?") + 1))
     if not gaps or ASK.match(line.mask) or not re.search(r"\?[\"')]?(?: |$)", line.mask[: gaps[0].end()]):
         return [line]
@@ -93,7 +95,9 @@ def _questions_on(line: TextLine, above: list[str], below: list[str]) -> list[Te
     require(not hides, "Put each question on its own line, with `hidden` after each one that is hidden.")
     edges = [0, *(edge for gap in gaps for edge in gap.span()), len(line.text)]
     apart = [line.text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
-    if all(gap.lastgroup for gap in gaps) and not re.search(r"(?i)\b(?:because|resolves?)\b", line.mask):
+    signs = {"number"} if line.mask.endswith("?") else {"number", "figure"}  # not "70%. Is that too high?"
+    is_clear = all(gap.lastgroup in signs for gap in gaps)
+    if is_clear and not re.search(r"(?i)\b(?:because|resolves?)\b", line.mask):
         return [TextLine.of(each, line.bullet) for each in apart]
     raise Unsure(
         f"Is {quote(apart[1])} a question of its own?",

@@ -5,26 +5,25 @@ import re
 from bot.language.dates import is_date
 from bot.language.questions.titles import CLAIM, kind_asked, kind_of
 from bot.language.tokens.english import any_of
-from bot.language.tokens.numbers import NUMBER_WORDS
 from core import limits
 
 _SEPARATORS = (r"\n", ";", r"\|", ",", " / ", r" (?:or|vs\.?) ", "/")
-_AFTER_A_NAME = any_of("""
-    Inc LLC Ltd Jr Sr A[KLRZ] C[AOT] DE FL GA HI I[ADLN] K[SY] M[ADEINOST] N[CDEHJMV] O[HKR] PA RI S[CD] T[NX]
-    UT V[AT] W[AIVY]
+_STATE = any_of("""
+    A[KLRZ] C[AOT] DE FL GA HI I[ADLN] K[SY] M[ADEINOST] N[CDEHJMV] O[HKR] PA RI S[CD] T[NX] UT V[AT] W[AIVY]
 """)
+_BEFORE_A_STATE = re.compile(rf"(?<=[a-z]),(?= {_STATE}(?:\.|$|,| or))")
 _INNER_COMMA = re.compile(
-    rf"(?<=[0-9]),(?=[0-9]{{3}}\b)|(?<=[a-z]),(?= {_AFTER_A_NAME}(?:\.|$|(?:,| or)(?! [A-Z]{{2}}\b)))"
+    r"(?<=[0-9]),(?=[0-9]{3}\b)|,(?= (?:Inc|Ltd)\b)"
     r"|(?:(?<=[a-z] [0-9])|(?<=[a-z] [0-9]{2})|(?<=[0-9](?:st|nd|rd|th))),(?= 20[0-9]{2}\b)"
 )
-"""The comma in "1,000", "Austin, TX" or "March 3, 2040"."""
+"""The comma in "1,000", "Acme, Inc." or "March 3, 2040"."""
 _HELD_COMMA = "\0"
 _OPEN_END = any_of(
-    "more less fewer above below over under up higher lower better worse greater longer older newer"
+    "more less fewer above below over under up down higher lower better worse greater longer older newer"
 )
-_FIGURE = rf"(?:[0-9]|\b(?:{'|'.join(NUMBER_WORDS)})\b)"
 _ONWARDS = any_of("later earlier sooner after before beyond")
-_OPEN_ENDED = re.compile(rf"(?i).*(?:{_FIGURE}.* or {_OPEN_END}| or (?:so|equivalent|similar|{_ONWARDS}))")
+_OPPOSITES = re.compile(rf"(?i){_OPEN_END} or {_OPEN_END}")
+_OPEN_ENDED = re.compile(rf"(?i)(?!{_OPEN_END} or).* or (?:{_OPEN_END}|{_ONWARDS}|so|equivalent|similar)")
 _LAST_TWO = re.compile(r'(?i)([^"“(]+?) (?:(?<!\0 )or |and (?=(?:others?|neither|none)$))(.+)')
 _LISTS_IN_A_CHOICE = (
     r"[(\[]([^()\[\]]+)[)\]]\W*$",
@@ -56,12 +55,12 @@ def options_in(listed: str) -> tuple[str, ...]:
 
     >>> options_in("Acme, Globex or Other"), options_in("none, one, two or more")
     (('Acme', 'Globex', 'Other'), ('none', 'one', 'two or more'))
-    >>> options_in("Paris, France or Austin, Texas")
-    ('Paris, France', 'Austin, Texas')
+    >>> options_in("Portland, OR or Austin, TX")
+    ('Portland, OR', 'Austin, TX')
     """
     listed = _INNER_COMMA.sub(_HELD_COMMA, listed)
-    if re.fullmatch(r"[^,]+, [^,0-9]+(?: or [^,]+[,\0] [^,]+)+", listed):
-        listed = listed.replace(",", _HELD_COMMA)
+    if len(_BEFORE_A_STATE.findall(listed)) > 1:  # one alone may be an option, as in "Google, MS or Amazon"
+        listed = _BEFORE_A_STATE.sub(_HELD_COMMA, listed)
     for separator in _SEPARATORS:
         option = rf'(?:"[^"]*+"|“[^”]*+”)?+(?:\([^()]*+\)|(?!{separator}).)*+'
         parts = [part for part in re.findall(rf" *+({option})(?:{separator})?", listed) if part]
@@ -103,18 +102,18 @@ def possible_options(title: str) -> tuple[str, ...]:
     (('up', 'down', 'stay flat'), ())
     """
     found = _ENDS_IN_ALTERNATIVES.search(_without_deadline(title))
-    options = _in_a_sentence(found[1]) if found else ()
-    if len(options) != 2:
-        return options
-    if title != _without_deadline(title) or re.search(rf"\ban? {re.escape(options[0])} or", title):
-        return ()  # "Will we hire an engineer or designer?" and "Will they sign or renew by June?"
-    is_bound = re.fullmatch(_OPEN_END, options[1]) and not re.fullmatch(_OPEN_END, options[0])
-    return () if is_bound or options[1] in ("no", "not", "so", "similar") or is_date(options[0]) else options
+    if not found:
+        return ()
+    options = _in_a_sentence(found[1])
+    are_named = title[: found.start(1)].endswith(" be ") and all(each[0].isupper() for each in options)
+    if len(options) == 2 and not (_OPPOSITES.fullmatch(found[1]) or (are_named and not is_date(options[0]))):
+        return ()  # either may do, as in "Will they churn or downgrade?"
+    return () if any(re.search(rf"{_NO_OPTION}|^with", each) for each in options) else options
 
 
 def _in_a_sentence(listed: str) -> tuple[str, ...]:
     """A sentence's list needs its "or", so that of "Q1, Q2 or later" is no part of an option."""
-    return options_in(re.sub(rf"^(?!.* or .* or )(.*, .*[^,])( or {_ONWARDS})$", r"\1,\2", listed))
+    return options_in(re.sub(rf"^(?!.* or .* or )([^,]*, [^,]*)( or {_ONWARDS})$", r"\1,\2", listed))
 
 
 def _without_deadline(title: str) -> str:

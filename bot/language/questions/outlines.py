@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 
 from bot.language.commands.schedules import schedule_in
 from bot.language.dates import is_date
-from bot.language.questions.option_lists import PERCENT, options_in, options_in_title, possible_options
+from bot.language.questions.option_lists import PERCENT, options_in_title, possible_options
 from bot.language.questions.title_dates import time_limits
 from bot.language.questions.titles import CLAIM, kind_of
 from bot.language.tokens.english import any_of
@@ -293,12 +293,9 @@ def _add_unnamed(outline: Outline, value: str, mask: str) -> None:
     if tag := re.match(f"{HASHTAG} ", value):
         outline.set("tags", tag[0])
         _add_unnamed(outline, value[tag.end() :], mask[tag.end() :])
-    elif cut := _after_a_deadline(mask, outline):
-        outline.set("closes", mask[: cut.start()].strip('"'))
-        outline.set("forecast", value[cut.end() :])
-    elif (both := _THEN_A_DEADLINE.fullmatch(mask)) and is_date(both[2]) and not time_limits(outline.title):
-        outline.set("forecast", both[1])
-        outline.set("closes", both[2])
+    elif both := _deadline_and_forecast(mask, outline):
+        outline.set("closes", mask[both[0]].strip('"'))
+        outline.set("forecast", value[both[1]])
     elif _is_forecast(mask, outline):
         outline.set("forecast", value.lstrip("-–—: ") if re.match("[-:] ", mask) else value)
     elif repeats := _TRIES_TO_REPEAT.fullmatch(mask):
@@ -307,28 +304,29 @@ def _add_unnamed(outline: Outline, value: str, mask: str) -> None:
         outline.title += f" {value}"
 
 
-def _after_a_deadline(mask: str, outline: Outline) -> re.Match[str] | None:
-    """The gap in "by March 31, 70%". A date may also be an option, or part of a date's forecast."""
-    for gap in islice(re.finditer(rf", +| +(?={PERCENT})", mask), 3):
+def _deadline_and_forecast(mask: str, outline: Outline) -> tuple[slice, slice] | None:
+    """Where each is in "by March 31, 70%" or "70% by March 31", if a date can mean nothing else."""
+    if _has_options(outline) or kind_of(outline.title) in ("choice", "date") or time_limits(outline.title):
+        return None
+    if (both := _THEN_A_DEADLINE.fullmatch(mask)) and is_date(both[2]):
+        return slice(*both.span(2)), slice(*both.span(1))
+    for gap in reversed(list(islice(re.finditer(rf", +| +(?={PERCENT})", mask), 3))):
         date, rest = mask[: gap.start()].strip('"'), mask[gap.end() :]
-        if is_date(date) and not _AN_AMOUNT.fullmatch(date) and not re.match(r"20[0-9]{2}\b", rest):
-            is_an_answer = kind_of(outline.title) == "date" or date.lower() in map(
-                str.lower, _options(outline)
-            )
-            return gap if not is_an_answer and _is_forecast(rest, outline) else None
+        is_a_deadline = is_date(date) and not (_AN_AMOUNT.fullmatch(date) or re.search("(?i)today|now", date))
+        if is_a_deadline and _is_forecast(rest, outline):
+            return slice(gap.start()), slice(gap.end(), None)
     return None
 
 
-def _options(outline: Outline) -> tuple[str, ...]:
-    """The options that it has so far, or may have."""
-    listed = options_in(outline.settings.get("options", ""))
-    return listed or options_in_title(outline.title) or possible_options(outline.title)
+def _has_options(outline: Outline) -> bool:
+    title = outline.title
+    return bool("options" in outline.settings or options_in_title(title) or possible_options(title))
 
 
 def _is_forecast(mask: str, outline: Outline) -> bool:
     """Whether words after the question mark answer it. If not, they say more about what is asked."""
     words = mask.lstrip("-:( ")
-    kind = "choice" if _options(outline) else kind_of(outline.title)
+    kind = "choice" if _has_options(outline) else kind_of(outline.title)
     first_end = re.split(" (?:to|and|-) ", re.sub("(?i)^(?:between|from) ", "", words))[0]
     if is_date(first_end) and not _AN_AMOUNT.fullmatch(first_end):
         return kind == "date" and not mask.startswith("(")

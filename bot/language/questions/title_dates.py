@@ -42,7 +42,6 @@ _ANYTHING = ""
 # Each row is a form of date, what must come before it and what after. Only the first form that fits counts.
 _USES: list[tuple[str, list[tuple[str, str]]]] = [
     (r".*\b(?:fy|fiscal|financial|ago).*|[0-9]+\.[0-9]+\.[0-9]{2}|[0-9.]+ (?:minute|hour)(?:.* minute)?", []),
-    ("this day (?!next).+", [(rf"\b(?:{_BY}|at|on){_THE}", _ANYTHING)]),
     (r"(?:this|next|coming|today|tomorrow)\b.*|.* from (?:now|today)", [(_ANYTHING, _ANYTHING)]),
     (
         rf"[0-9.]+ (?!{_MONTH}|[ap]m)[a-z]+(?:(?: and| plus)? [0-9.]+ [a-z]+)*(?: time)?",
@@ -220,7 +219,7 @@ def _is_a_time_limit(date: TitleDate) -> bool:
         return False
     if re.match(_PART_OF_MORE, after) or _is_a_name(date, words):
         return False
-    if not date.before and re.match("q[1-4]|h[12]", words) and not after.startswith((",", "or ")):
+    if not date.before and re.match("q[1-4]|h[12]", words) and not re.match(r"(?:,|or) [qh][1-4]", after):
         return True
     uses = next(uses for form, uses in _USES if re.fullmatch(form, words))
     fitting = (rest for lead, rest in uses if re.search(lead, date.before))

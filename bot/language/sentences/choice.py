@@ -8,7 +8,6 @@ from typing import NamedTuple
 from bot.language.grammar.values import Spelled
 from bot.language.sentences.sentence import MARKED, Figure, Found, Sentence
 from bot.language.statements.choice import REST, chances, shares, tally
-from bot.language.statements.gate import SETBACK
 from bot.language.statements.options import Options
 from bot.language.tokens.english import PAUSES, REASONS, SMALL_WORDS
 from bot.language.tokens.lexer import text_at
@@ -18,6 +17,9 @@ _FAVOURITE = (0.6, 0.8)
 """What to pick from, for someone who names a favourite but gives no figure."""
 _TOSS_UP = 0.45
 _ANYTHING_BUT = re.compile(r"(?:\b(?:not|against|except|other than|any\w+ but)|n't(?: be)?)$")
+_LOSES = re.compile(
+    r"(?:(?:will|would|is|does|to|drops?|pulls?) )?(?:\w+n't|not|los(?:e|es|ing)|fails?|out)\b(?! los| fail)"
+)
 _WINS_OR_LOSES = "Is that the chance that it wins, or that it does not? Pick the one that you mean."
 _THE_REST = ("rest", "others", "else", "field")
 _NEAR, _FURTHEST = 2, 8
@@ -46,7 +48,9 @@ def forecast(sentence: Sentence) -> Found:
     given, gaps = pairings[0]
     if len(given) == len(mentions) == 1 and REST not in given and _is_said_to_lose(sentence, mentions[0]):
         turned = {option: round(1 - p, 14) for option, p in chances(given).items()}
-        return Found([Forecast(belief=shares(turned, count)), *beliefs], question=_WINS_OR_LOSES)
+        both = [Forecast(belief=shares(turned, count)), *beliefs]
+        is_low = max(turned.values()) > 0.5  # "Acme won't win, 10%" gives the chance that it does
+        return Found(both[::-1] if is_low else both, question=_WINS_OR_LOSES)
     is_clear = len(gaps) == len(figures) and max(gaps) <= _NEAR and all(m.value in given for m in mentions)
     return Found(beliefs[:1], is_clear and sentence.leaves_no_doubt(figures))
 
@@ -56,7 +60,7 @@ def _is_said_to_lose(sentence: Sentence, option: Figure) -> bool:
     before = " ".join(word.text for word in sentence.words[max(option.at - 2, 0) : option.at])
     clause = takewhile(lambda word: word.text not in PAUSES | REASONS, sentence.words[option.stop :])
     after = " ".join([word.text for word in clause if word.kind == "WORD"][:3])
-    return bool(_ANYTHING_BUT.search(before) or re.search(rf"{SETBACK}|\bout$", after))
+    return bool(_ANYTHING_BUT.search(before) or _LOSES.match(after))
 
 
 def _favourite(named: Sequence[int], count: int) -> Found:

@@ -101,11 +101,12 @@ def _statements(sentence: Sentence, kind: _Kind, *, is_news: bool) -> list[Found
 
 def _about_another_question(sentence: Sentence) -> str:
     """What to ask about "Q2 40%" or "40% for Q2", if there is such a question. It may also be a quarter."""
+    context = sentence.context
     words = [word for word in sentence.words if word.kind != "SIGN" and word.text not in _LINKING_WORDS]
     for pair in pairwise(words):
         if {word.kind for word in pair} == {"QUESTION", "NUMBER"}:
             id = next(int(word.text[1:]) for word in pair if word.kind == "QUESTION")
-            if id != sentence.context.id and sentence.context.asked(id):
+            if id != context.id and f"Q{id}" not in context.ask.options and context.asked(id):
                 return f"Is that for this thread's question? If it is for Q{id}, say it in that thread."
     return ""
 

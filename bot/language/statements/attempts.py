@@ -52,7 +52,8 @@ def refuse_attempt(said: TextLine, words: Sequence[Word], context: Context) -> N
 def _refuse_change_of_options(said: TextLine, ask: Ask) -> None:
     if added := re.fullmatch(r"(?i)(?:please )?add (.+) (?:as an?|to the) (?:option|choice)s?\W*", said.text):
         raise Refusal("To add an option, put its name last.", f"add option {added[1]}")
-    is_removal = re.match(r"(?i)(?:please )?(?:remove|delete|drop) (?:the )?option\b", said.text)
+    named = re.fullmatch(r"(?i)(?:please )?(?:remove|delete|drop) (?:the )?option:? (.+?)\.?", said.text)
+    is_removal = named and named[1].lower() in map(str.lower, ask.options)
     instead = with_options("rule out Acme", ask) if KINDS[ask.kind].is_forecast else ""
     require(not is_removal, "An option cannot be removed.", instead)
 

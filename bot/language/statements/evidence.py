@@ -19,7 +19,9 @@ _MAY_TURN_IT = re.compile(
     r"(?i)\W*(?:(?:\w+ ){0,3}no *(?:$|[:,;(])|(?:more likely|likelier) (?:to|that|we)|for not )"
 )
 _POINTS_DOWN = re.compile(r"(?i)\W*?(?:down|lower|later|negative|bad|worse|👎|:-1:|:thumbsdown:)\W*$")
-_WHAT_IT_IS_FOR = re.compile(r"(?i)(?:for|that|towards?|(?:we|it|they)(?: will|['’]ll)) ([^:,;.(]*)")
+_WHAT_IT_IS_FOR = re.compile(
+    r"(?i)(?:for|that (?:we|it|they)|towards?|(?:we|it|they)(?: will|['’]ll)) ([^:,;.(]*)"
+)
 _WHAT_IT_IS_AGAINST = re.compile(r"(?i)against ((?:(?:an?|the|any|us|it|being) )?\w+) *(?:$|[:,;.(])")
 _WHICH_WAY = "Does that evidence point to yes or to no?"
 
@@ -132,9 +134,10 @@ def _pointing(clause: Clause, tree: Tree[Any], *, against: bool) -> Built:
     leans = clause.words[clause.stop - 1].text in ("for", "against")
     said = clause.said.text[clause.words[clause.stop - 1].start if leans else clause.end :].strip()
     named = _WHAT_IT_IS_FOR.match(said) or _WHAT_IT_IS_AGAINST.match(said)
-    stated = strength(tree, against=against)
-    if _POINTS_DOWN.match(said) or (named and may_be_the_opposite(named[1], clause.context.title)):
-        return _evidence(clause, strength(tree, against=not against), stated, doubt=_WHICH_WAY)
+    stated, turned = strength(tree, against=against), strength(tree, against=not against)
+    in_doubt = _POINTS_DOWN.match(said) or (named and may_be_the_opposite(named[1], clause.context.title))
+    if in_doubt and turned != stated:  # `0.5x` is against in any case
+        return _evidence(clause, turned, stated, doubt=_WHICH_WAY)
     return _evidence(clause, stated)
 
 

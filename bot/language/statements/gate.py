@@ -28,19 +28,19 @@ _ORDINALS = words_in("st nd rd th")
 # Patterns over the unused words, in which N is any number and O is any option.
 _END = r"(?= [,;.!:()]|$)"
 _CORRECTION = (
-    r"\b(?:wait|actually|edit|correction|sorry|i mean|make (?:that|it)|more like|closer to)"
-    r"(?: \S+){0,2} (?:N|O|yes|no)\b"
+    r"\b(?:wait|actually|edit|correction|sorry|i mean|make (?:that|it))(?: \S+){0,2} (?:N|O|yes|no)\b"
+    r"|\b(?:more like|closer to) (?:[$€£~] )?N"
 )
 _MULTIPLIED = rf"^\W*((?:doubled|tripled|trebled|halved|squared|twice){_END})"
-_ONLY_IF = f"{'|'.join(CONDITIONS)}|long as|subject to|but only"
+_ONLY_IF = f"{'|'.join(CONDITIONS)}|long as|subject to|but only (?:with|after|when|once)"
 _CONDITION = rf"^[^:.!]*?\b((?:{_ONLY_IF})\b)|^\W*((?:once|when)\b)"
-_ANOTHER_EVENT = r"^\W*((?:that (?:we|they|it|he|she)|by|before|within|(?:for|on) q\d+)\b)"
+_ANOTHER_EVENT = r"^\W*((?:that (?:we|they|it|he|she)|by|before|within|(?:for|on) q\d+|q\d+ = N)\b)"
 _ANOTHER = rf"(?:[,;.(-]|\b(?:but|and|or)) (?:no |(?!(?:{'|'.join(SMALL_WORDS)}) )\S+ ){{0,3}}"
 _ANOTHER_CHANCE = rf"{_ANOTHER}N (?:%|/ N)(?: \w+)?{_END}"
 _ANOTHER_RANGE = rf"{_ANOTHER}N (?:\S+ )?(?:to|-) (?:\S )?N(?: %)?(?: \w+)?{_END}"
 _ANOTHER_RATIO = rf"{_ANOTHER}N x(?: \w+)?{_END}"
 _ANOTHER_CASE = rf"^[^:]*?([,;] (?:\S )?N)|^\W*((?:and|then|plus)(?: \S+){{0,2}} N{_END})"
-_CASES_LEFT_OUT = r"\b(?:not counting|except|apart from|without|ignoring)(?: \S+){0,3} N"
+_CASES_LEFT_OUT = rf"\b(?:not counting|except|apart from|without|ignoring)(?: \S+){{0,3}} N{_END}"
 _ANOTHER_LEVEL = r"\b(?:iqr|(?:inter)?quartiles?)\b"
 _ANOTHER_POINT = (
     r"^\W*(?:but |and |with an? )?((?:(?:best|worst) case|at (?:best|worst|most|least)|capped|tail|cent\w+ed)"
@@ -52,8 +52,8 @@ _MORE_ARITHMETIC = r"^[^,;:.]*?([*÷]|[x/+] (?:[$€£(] )?N (?:\S+ )?(?:to|-)|[
 _SCALE = r"^\W*((?:in )?(?:thousands|millions|billions|k|m|mm|bn)\b)"
 _PERIOD = r"^\W*(per (?!the|our)|(?:p \. a|pa|biweekly|fortnightly|every|each)\b)"
 _OTHER_START = (
-    r"^\W*((?:starting|after|following|behind|ahead of|(?:later|earlier|sooner|longer) than|or never)\b"
-    rf"|(?:late|early|later|earlier|sooner){_END})"
+    rf"^\W*((?:starting|after|following|or never)\b|(?:late|early|later|earlier|sooner){_END})"
+    r"|^((?:behind|ahead of|(?:later|earlier|sooner|longer) than)\b)"
 )
 _A_DIFFERENCE = r"^(?:\w+ )?((?:(?:more|less|fewer|higher|lower) than|on top of|in addition|extra)\b)"
 _PERIODS = {"hour": "hourly", "day": "daily", "week": "weekly", "month": "monthly", "year": "yearly|annually"}
@@ -151,7 +151,7 @@ def _other_measures(context: Context) -> list[str]:
         return [_OTHER_START, _ANOTHER_LEVEL]
     asked = f"{context.title} {context.ask.unit}".lower()
     rates = [
-        rf"^(?:\w+ )?((?:(?:per|an?|each|every|/) {period}|{adverb})\b)"
+        rf"^(?:\w+ )?((?:(?:per|an?|each|every|/) {period}\b|(?:{adverb}){_END}))"
         for period, adverb in _PERIODS.items()
         if not re.search(f"{period}|{adverb}|{adverb[:-2]}", asked)
     ]

@@ -240,7 +240,7 @@ def add_option(clause: Clause) -> Built:
     """`add option Initech`."""
     reason = _REASON.search(clause.said.mask, clause.end)
     end = reason.start() if reason else len(clause.said.text)
-    typed = re.sub(r"(?i),? (?:please|pls|thanks)$", "", clause.said.words(clause.end, end).rstrip(".!"))
+    typed = re.sub(r"(?i),? (?:please|pls)$", "", clause.said.words(clause.end, end).rstrip(".!"))
     names = options_in(typed)
     require(
         len(names) == 1, "Name one option on each line. Quote one that has a comma.", "add option Initech"

@@ -24,7 +24,8 @@ from core.refusal import Refusal, require
 
 _ONE_SIDE = "`chance` takes one side. Ask for the chance above each end, and subtract."
 _OF_SOMETHING_ELSE = re.compile(
-    rf"(?i)\w+ (?:or|{QUANTITY}s?)\b|(?:more|less|fewer) (?!(?:{'|'.join(SMALL_WORDS | REASONS)}|likely)\b)\w"
+    rf"(?i)\w+ (?:or|{QUANTITY}s?)\b"
+    rf"|(?:more|less|fewer) (?!(?:{'|'.join(SMALL_WORDS | REASONS)}|likely)\b)\w+"
 )
 _BELOW = frozenset({"below", "under", "before", "by", "<", "<=", "less", "fewer", "earlier", "sooner"})
 
@@ -93,10 +94,17 @@ def rating(clause: Clause, entry: Token, tree: Tree[Any]) -> Built:
     return _pointing(clause, tree, lambda stated: s.Rating(target=int(entry[1:]), strength=stated))
 
 
+def _is_of_something_else(clause: Clause, start: int) -> bool:
+    """Whether the word after "higher" or "more" names something that the title does not."""
+    found = _OF_SOMETHING_ELSE.match(clause.said.mask, start)
+    asked_about = re.findall(r"\w{3,}", clause.context.title.lower())
+    return found is not None and found[0].split()[-1].lower() not in asked_about
+
+
 def _pointing(clause: Clause, tree: Tree[Any], meaning: Callable[[s.Ratio], s.Statement]) -> Built:
     """The ratio in the direction that the line gives, or else in both. "Higher prices" gives none."""
     directions = clause.every("higher", "lower")
-    if directions and not _OF_SOMETHING_ELSE.match(clause.said.mask, directions[0].words[0].start):
+    if directions and not _is_of_something_else(clause, directions[0].words[0].start):
         stated = as_ratio(strength(tree, against=directions[0].name == "lower"))
         return Built((meaning(stated),), clause.used().union(directions[0].words))
     both = [meaning(as_ratio(strength(tree, against=against))) for against in (False, True)]

@@ -1,3 +1,4 @@
+from contextlib import suppress
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -63,7 +64,11 @@ def test_a_question_with_criteria_and_a_first_forecast():
         ("Will Ana, Ben or Cy leave?", "yesno"),
         ("Will we ship or not?", "yesno"),
         ("Will we hire an engineer or designer?", "yesno"),
-        ("Will they sign or renew by June?", "yesno"),
+        ("Will the launch be delayed or cancelled?", "yesno"),
+        ("Will we ship by March 31, with or without SSO?", "yesno"),
+        ("Will the build pass, yes or no?", "yesno"),
+        ("Will it be A or B? about 70%", "yesno"),
+        ("Which tool will we pick? Monday 50%, Asana 30%, Jira 20%", "choice"),
         ("Will they renew at their tier or higher?", "yesno"),
         ("Will it rain or snow? 70% because it may snow", "yesno"),
         ("Will we be early, on time or late? early 20%", "choice"),
@@ -161,7 +166,9 @@ def test_sign_and_unit(title, signed, unit):
         ("Will we ship by this time next month?", "2031-02-15"),
         ("Will we be live this time next week?", "2031-01-22"),
         ("Will we ship by this time tomorrow?", "2031-01-16"),
-        ("Will we ship by this time in March?", "2031-03-15"),
+        ("Will they approve it this time in June?", "2031-06-30"),
+        ("Will they show up this time tomorrow?", "2031-01-16"),
+        ("Q3, will we hit the target?", "2031-09-30"),
         ("Will both ship on the same day in March?", "2031-03-31"),
         ("Will we ship by the same day next year?", "2032-01-15"),
         ("Will we ship by March 31 + 2 weeks?", "2031-04-14"),
@@ -572,7 +579,9 @@ def test_days_in_a_title_that_run_backwards_are_refused(days):
         ("$1,000, $2,500 or $10,000", ("$1,000", "$2,500", "$10,000")),
         ("Portland, OR or Austin, TX", ("Portland, OR", "Austin, TX")),
         ("Portland, OR, Austin, TX or remote", ("Portland, OR", "Austin, TX", "remote")),
-        ("Paris, France or Austin, Texas", ("Paris, France", "Austin, Texas")),
+        ("Google, MS or Amazon", ("Google", "MS", "Amazon")),
+        ("C, B, A or better", ("C", "B", "A or better")),
+        ("same, higher or lower", ("same", "higher", "lower")),
         ("Texas, CA or NY", ("Texas", "CA", "NY")),
         ("March 3, 2040 or April 5, 2040", ("March 3, 2040", "April 5, 2040")),
     ],
@@ -595,6 +604,7 @@ def summary(text):
         "Will A? 70% by March 31",
         "Will A? by March 31, 70%",
         "Will A? March 31, 2031 70%",
+        "Will A? Monday, March 31, 70%",
         '"Will A?" "March 31" 70%',
     ],
 )
@@ -653,7 +663,7 @@ def test_a_line_is_not_split_if_only_part_of_it_would_be_hidden(text):
         ("Will it go up, down or stay flat by March?", ("up", "down", "stay flat")),
         ("Will it be Acme or Globex?", ("Acme", "Globex")),
         ("Will churn be higher or lower in March?", ("higher", "lower")),
-        ("If we raise, will we hire or wait?", ("hire", "wait")),
+        ("If we raise, will it go up or down?", ("up", "down")),
     ],
 )
 def test_alternatives_at_the_end_of_a_title_are_offered_both_ways(title, options):
@@ -676,6 +686,30 @@ def test_a_last_line_about_them_all_acts_as_a_heading(heading, last):
         ("2031-03-31", ("launch",)),
         ("2031-06-01", ("launch",)),
     ]
+
+
+@pytest.mark.parametrize("text", ["Will A by March 31? February 3, 70%", "Will A? today, 70%"])
+def test_a_date_that_may_be_no_deadline_is_not_taken_for_one(text):
+    with pytest.raises((Unsure, Refusal)):
+        summary(text)
+
+
+def test_someone_called_will_opens_no_question():
+    assert len(outlines("Who gets the job? Ann, Will or Bob?")) == 1
+
+
+def test_a_last_line_beats_the_year_in_a_heading():
+    assert summary("2031 goals:\n- Will A?\nAll by June 30") == [("Will A?", "2031-06-30")]
+
+
+def test_a_claim_about_both_is_a_question_among_other_claims():
+    assert len(summary("A closes in March\nB closes in April\nBoth close by June 30")) == 3
+
+
+@pytest.mark.parametrize("remark", ["Can someone check with legal?", "Are we too optimistic?"])
+def test_a_remark_after_a_forecast_is_never_posted_unasked(remark):
+    with suppress(Unsure):
+        assert len(summary(f"Will A? 70%. {remark}")) == 1
 
 
 def test_a_last_question_may_open_with_all():

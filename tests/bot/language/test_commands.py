@@ -41,6 +41,8 @@ from tests.bot.language.speaking import MOMENT
         "My PR is merged by Friday",
         "Export to Excel ships by Friday",
         "Close the Acme deal by Friday",
+        "Move card payments to Stripe by June?",
+        "Does the probe pass calibration?",
         "Will the next check-in be late?",
         "Q1 and Q2 revenue above 2M?",
     ],
@@ -292,6 +294,9 @@ def test_an_answer_for_two_questions_is_refused(text):
     [
         "70% depends on Q2",
         "70% because Q2 slipped",
+        "70% because margins were Q1 40% | Q2 45%",
+        "evidence 2x: NPS Q1 40 Q2 45 Q3 52",
+        "70%, we hit it in Q3, Q4 as well",
         "70%, same as Q2",
         "70%, also Q2 was slow",
         "depends on Q6 and Q7",

@@ -406,6 +406,17 @@ def test_the_chance_that_an_option_loses_is_offered_turned_round_first(line):
     assert [each.belief.shares[0] for each in meanings(line, "choice")] == pytest.approx([0.3, 0.7])
 
 
-@pytest.mark.parametrize("line", ["hard to say but Acme 70%", "I'd say Acme 70% since they never miss"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "hard to say but Acme 70%",
+        "I'd give Acme 70% despite the delays",
+        "I'd say Acme 70% since they never miss",
+    ],
+)
 def test_a_denial_of_something_else_does_not_turn_an_option_round(line):
     assert [each.belief.shares[0] for each in recorded(line, "choice")] == [0.7]
+
+
+def test_a_low_chance_beside_a_denial_is_the_chance_of_winning():
+    assert meanings("Acme won't win, 10%", "choice")[0].belief.shares[0] == pytest.approx(0.1)
