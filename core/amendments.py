@@ -26,7 +26,7 @@ def same_as(statement: S, news: int | None) -> S:
 
 def as_said(statement: S) -> S:
     """A statement as its writer gave it, before it was compared with the other lines."""
-    if isinstance(statement, TrailLine):
+    if isinstance(statement, TrailLine) and (statement.compared or statement.same_as is not None):
         return statement.model_copy(update={"same_as": None, "compared": False})
     return statement
 

@@ -39,6 +39,8 @@ class Part(NamedTuple):
 
 def parts(trail: Trail) -> list[Part]:
     """A trail's linked parts. One that is named twice counts once, as its latest line has it."""
+    if not trail.followed:
+        return []
     found = {}
     for line in sorted(trail.having(Parts), key=lambda line: line.recency):
         for each in line.statement.parts:

@@ -130,6 +130,8 @@ class Question:
         later = copy.copy(self)
         later.entries, later._views = self.entries + entries, dict(self._views)
         later._fold(entries)
+        if self._trail and not later._trail:
+            later._trail = self._trail.extended(entries, self.last_number)
         return later
 
     def before(self, position: int) -> "Question":

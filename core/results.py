@@ -160,11 +160,10 @@ def _rivals(question: Question, people: list[HeldForecast], outcome: Outcome) ->
 def _stages(question: Question) -> dict[Value | None, Trail]:
     """For each number that the trail has had, the trail as it last stood with that number."""
     ends = {entry.trail: end for end, entry in enumerate(question.entries, 1)}
-    stage, trail, stages = Question(question.id, question.channel, question.entries[:1]), Trail(()), {}
+    stage, stages = Question(question.id, question.channel, question.entries[:1]), {}
     for value in sorted(ends, key=ends.__getitem__):
-        entries = question.entries[len(stage.entries) : ends[value]]
-        extended, stage = trail.extended(entries, stage.last_number), stage.after(*entries)
-        stages[value] = trail = extended or stage.trail
+        stage = stage.after(*question.entries[len(stage.entries) : ends[value]])
+        stages[value] = stage.trail
     return stages
 
 

@@ -36,7 +36,7 @@ class Trail:
         standing = (e for e in latest.values() if replaced.isdisjoint({e.number, first_of[e.news]}))
         by_news = defaultdict(list)
         for line in sorted(standing, key=lambda e: (not isinstance(e.statement, StartingPoint), e.number)):
-            by_news[line.news, type(line.statement)].append(line)
+            by_news[_news(line)].append(line)
         repeats = {first.number: others for first, *others in by_news.values() if others}
         firsts = {repeat.number: first for first, others in repeats.items() for repeat in others}
         redirected = (_redirected(remark, firsts) for remark in sorted(remarks, key=lambda e: e.recency))
@@ -47,16 +47,22 @@ class Trail:
 
         `last_number` is the highest that any line has had so far.
         """
-        lines, remarks = self.lines, self.remarks
+        lines, remarks, repeats = self.lines, self.remarks, self.repeats
         for entry in entries:
-            if entry.number and entry.number > last_number and _disturbs_nothing(entry):
-                lines, last_number = (*lines, entry), entry.number
+            if entry.number and entry.number > last_number and _replaces_nothing(entry):
+                last_number = entry.number
+                if entry.statement.same_as is None:
+                    lines = (*lines, entry)
+                elif original := next((line for line in lines if _news(line) == _news(entry)), None):
+                    repeats = {**repeats, original.number: [*repeats.get(original.number, ()), entry]}
+                else:
+                    return None
             elif isinstance(entry.statement, Remark) and (not remarks or entry.recency > remarks[-1].recency):
-                firsts = {each.number: first for first, others in self.repeats.items() for each in others}
+                firsts = {each.number: first for first, others in repeats.items() for each in others}
                 remarks = (*remarks, _redirected(entry, firsts))
             elif not isinstance(entry.statement, View):
                 return None
-        return Trail(lines, remarks, self.repeats, self.followed)
+        return Trail(lines, remarks, repeats, self.followed)
 
     def changes_since(self, earlier: "Trail") -> "Trail | None":
         """The lines that are new or have a new remark, with all their remarks. None if more has changed."""
@@ -127,11 +133,15 @@ def with_news(lines: Sequence[Entry[Any]], news: Mapping[int, int]) -> list[Entr
     ]
 
 
-def _disturbs_nothing(line: Entry[Any]) -> bool:
-    """Whether a line goes at the end of a trail, and neither replaces nor repeats another."""
+def _news(line: Entry[Any]) -> tuple[int, type]:
+    """What a line shares with its repeats."""
+    return line.news, type(line.statement)
+
+
+def _replaces_nothing(line: Entry[Any]) -> bool:
+    """Whether a line goes after the starting points, and leaves every other line standing."""
     said = line.statement
-    is_its_own = said.replaces is None and said.same_as is None and not said.slot(line.author)
-    return is_its_own and not isinstance(said, StartingPoint)
+    return said.replaces is None and not said.slot(line.author) and not isinstance(said, StartingPoint)
 
 
 def _redirected(remark: Entry[Any], firsts: Mapping[int | None, int | None]) -> Entry[Any]:

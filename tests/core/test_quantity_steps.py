@@ -126,8 +126,20 @@ def test_a_long_trail_needs_few_posteriors_of_its_own(case, monkeypatch):
 
 
 @pytest.mark.parametrize("usual", [True, False])
-def test_a_trail_that_is_extended_is_the_one_that_would_be_made_afresh(usual):
-    steps = stages(number(), [between(10, 90)], 300, usual=usual)
-    extended = [(a.trail.extended([b.latest], a.last_number), b.trail) for a, b in pairwise(steps)]
-    assert all(found == expected for found, expected in extended if found)
-    assert sum(found is not None for found, _ in extended) > 150
+@pytest.mark.parametrize("at_once", [1, 3])
+def test_a_trail_that_is_extended_is_the_one_that_would_be_made_afresh(usual, at_once):
+    steps, extended = stages(number(), [between(10, 90)], 300, usual=usual)[::at_once], 0
+    for earlier, later in pairwise(steps):
+        added, expected = later.entries[len(earlier.entries) :], Question(1, "C", later.entries).trail
+        extended += earlier.trail.extended(added, earlier.last_number) is not None
+        assert earlier.after(*added).trail == later.trail == expected
+    assert extended > len(steps) / 4
+
+
+def test_a_repeat_joins_the_trail_without_its_being_made_afresh():
+    dice, news = random.Random(1), s.NumberEvidence(ratio=2)
+    first = after(stages(number(), [between(10, 90)], 0)[-1], news, dice)
+    repeat = after(first, news.giving(first.latest.news), dice).latest
+    trail = first.trail.extended([repeat], first.last_number)
+    assert (trail.lines, trail.repeats) == (first.trail.lines, {first.latest.number: [repeat]})
+    assert not first.trail.repeats

@@ -1,7 +1,7 @@
 """Whether a line gives the same news as another: plainly, by rules, or probably, by the sentence model."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from bot import model
@@ -20,9 +20,11 @@ _SHORTLIST = 20
 """The model reads this many of the newest lines, and as many of those that share the most words."""
 
 
-def _is_comparable(line: TrailEntry, other: TrailEntry) -> bool:
-    said, earlier = line.statement, other.statement
-    return type(said) is type(earlier) and said.facts is not None and said.facts == earlier.facts
+def _comparable(line: TrailEntry, others: Iterable[TrailEntry]) -> list[TrailEntry]:
+    kind, facts = type(line.statement), line.statement.facts
+    if facts is None:
+        return []
+    return [other for other in others if type(other.statement) is kind and other.statement.facts == facts]
 
 
 def candidates(question: Question, line: TrailEntry) -> list[TrailEntry]:
@@ -31,14 +33,13 @@ def candidates(question: Question, line: TrailEntry) -> list[TrailEntry]:
     if said.stands_apart:
         return []
     excluded = [line.number, said.replaces, *(each.number for each in trail.repeats.get(said.replaces, ()))]
-    others = (each for each in trail.with_repeats if each.number not in excluded)
-    return [other for other in others if _is_comparable(line, other)]
+    return _comparable(line, (each for each in trail.with_repeats if each.number not in excluded))
 
 
 def says_as_before(line: TrailEntry, old: TrailEntry) -> bool:
     """Whether an edit has left a line's news as it was, so that what was decided about it still holds."""
     is_apart = line.statement.stands_apart or old.statement.stands_apart
-    return not is_apart and _is_comparable(line, old) and gist_of(line) == gist_of(old)
+    return not is_apart and bool(_comparable(line, [old])) and gist_of(line) == gist_of(old)
 
 
 def plain_repeat(question: Question, line: TrailEntry) -> TrailEntry | None:
@@ -53,7 +54,7 @@ def overlooked_repeats(question: Question) -> dict[int, int]:
     for line in sorted(uncompared, key=lambda each: each.number or 0):
         gist = gist_of(line)
         clues = gist.words, line.source, *gist.links, *gist.messages
-        others = [other for clue in clues for other in sharing[clue] if _is_comparable(line, other)]
+        others = _comparable(line, (other for clue in clues for other in sharing[clue]))
         if not line.statement.stands_apart and (first := _plain_among(others, question, line)):
             found[line.position] = first.news
         (line,) = with_news([line], found)
