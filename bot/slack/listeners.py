@@ -45,9 +45,7 @@ class Listeners:
         self._messenger = SlackMessenger(workspace.api, workspace.directory)
 
     def register(self, app: App) -> None:
-        """Attach these listeners, and those of the forms and shortcuts, to an app."""
-        for name, listener in self.by_event().items():
-            app.event(name)(listener)
+        """Attach the listeners of commands, buttons, forms and shortcuts to an app."""
         app.command(self._workspace.command)(self._command)
         buttons = re.compile(rf"(run|forecast|amend|accept|dismiss|form|menu|{FAVOUR}|{REGROUP})(:\d+)?$")
         app.action(buttons)(self._click)
@@ -58,7 +56,7 @@ class Listeners:
         app.shortcut("use_as_evidence")(shortcuts.use_as_evidence)
         app.shortcut("forecast_this")(shortcuts.forecast_this)
 
-    def by_event(self) -> dict[str, Callable[..., None]]:
+    def by_event(self) -> dict[str, Callable[[Json], None]]:
         """The listener for each type of event."""
         return {
             "message": self._message,

@@ -31,16 +31,23 @@ _ERRORS_ONLY = logging.getLogger("bolt")  # it would warn that SLACK_BOT_TOKEN i
 _ERRORS_ONLY.setLevel(logging.ERROR)
 
 
-class _Before(Middleware):
-    """Calls a function before each request. For a bare function, Bolt would first prepare many arguments."""
+class _Events(Middleware):
+    """Checks the clock before each request, and hands an event straight to its listener.
 
-    def __init__(self, call: Callable[[], None]) -> None:
-        self._call = call
+    Bolt would prepare dozens of arguments for each listener that it tries, and these take only the event.
+    """
+
+    def __init__(self, check_clock: Callable[[], None], listeners: Listeners) -> None:
+        self._check_clock, self._listeners = check_clock, listeners.by_event()
 
     def process(
         self, *, req: BoltRequest, resp: BoltResponse, next: Callable[[], BoltResponse]
     ) -> BoltResponse:
-        self._call()
+        self._check_clock()
+        event = req.body.get("event", {})
+        if listener := self._listeners.get(event.get("type")):
+            listener(event)
+            return BoltResponse(status=200, body="")
         return next()
 
 
@@ -109,6 +116,7 @@ class Server:
             logger=_ERRORS_ONLY,
             client=self._api.client,
             signing_secret=secret.get_secret_value() if secret else "unused in Socket Mode",
+            before_authorize=_Events(self.check_clock, self.listeners),  # but after the signature is checked
             process_before_response=True,  # by default Bolt acknowledges first, and a crash loses the event
             ignoring_self_events_enabled=False,  # it would hide the deletion of a card
             raise_error_for_unhandled_request=True,
@@ -116,7 +124,6 @@ class Server:
             attaching_conversation_kwargs_enabled=False,
         )
         self.listeners.register(app)
-        app.use(_Before(self.check_clock))
 
         @app.error
         def failed(error: Exception, body: Json) -> BoltResponse:
