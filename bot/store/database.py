@@ -22,8 +22,13 @@ BUSY_SECONDS = 1.5
 """How long a write waits for another. Short, so that a failure can still be reported within Slack's 3 s."""
 OLDEST_SQLITE = (3, 34)
 """That of RHEL 9 and Debian 11. No statement may need a newer one."""
-_PRAGMAS = "synchronous = full", "secure_delete = on", "foreign_keys = on", "cache_size = 100"
-"""A server has some 30 connections, and each one's cache of pages goes stale whenever another writes."""
+_PRAGMAS = (
+    "page_size = 2048",  # for a new file: a reply changes a dozen pages, which are synced before its ack
+    "synchronous = full",
+    "secure_delete = on",
+    "foreign_keys = on",
+    "cache_size = -400",  # KiB: each of some 30 connections has a cache, stale once another writes
+)
 
 
 def require_usable_sqlite() -> None:

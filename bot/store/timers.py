@@ -22,6 +22,11 @@ class QuestionTask(_Task):
 
     question: int
 
+    @property
+    def subject(self) -> str:
+        """The question's number."""
+        return str(self.question)
+
 
 class Remind(QuestionTask):
     """Show that a question has closed, and ask for its outcome."""
