@@ -183,9 +183,10 @@ class Sender:
         if job.thread or job.question is None:
             return job.thread
         store, new_card = self.store, PostCard(question=job.question)
-        card_is_coming = store.outbox.waiting(new_card, queued.channel)  # first, in case it arrives just now
-        if card := store.questions.card(job.question):
-            return card
+        with store.db.snapshot():  # a card may arrive or be lost at any moment
+            card_is_coming = store.outbox.waiting(new_card, queued.channel)
+            if card := store.questions.card(job.question):
+                return card
         had_a_card = bool(store.questions.threads(job.question))
         if had_a_card and isinstance(job.look, r.Reminder) and not queued.attempts:
             with store.write():  # the card has aged out, and the reminder needs a thread

@@ -5,7 +5,8 @@ import threading
 import pytest
 
 from bot.slack.messenger import SlackMessenger
-from bot.store.jobs import UpdateCard
+from bot.store.jobs import PostCard, UpdateCard
+from bot.store.outbox import Outbox
 from bot.usecases.threads.replies import card_lost
 
 
@@ -90,3 +91,22 @@ def test_a_card_that_changes_on_its_way_to_slack_is_updated_once_it_is_there(tea
     may_arrive.set()
     team.settle()
     assert "Written reasons 75%" in team.slack.cards(team.channel)[1].text
+
+
+def test_a_receipt_is_posted_although_its_card_is_lost_while_its_thread_is_chosen(team, monkeypatch):
+    card, waiting = team.ask(), Outbox.waiting
+    team.settle()
+    loss = threading.Thread(target=card_lost, args=(team.store, 1, card.ts))
+
+    def then_lose_the_card(outbox, job, channel):
+        found = waiting(outbox, job, channel)
+        if isinstance(job, PostCard) and not loss.ident:
+            loss.start()
+            loss.join()
+        return found
+
+    monkeypatch.setattr(Outbox, "waiting", then_lose_the_card)
+    team.ana.command(team.channel, "Q1 prior 50%")
+    team.settle()
+    assert loss.ident
+    assert len(receipts(team)) == 1
