@@ -20,6 +20,7 @@ from functools import partial
 from itertools import pairwise
 
 from bot.store import Store
+from bot.store.timers import Reread
 from tests.support.fake_slack import FakeSlack
 from tests.support.fake_slack.surfaces import BOT_USER
 
@@ -225,8 +226,9 @@ class Storm:
 
 
 def drain(store, patience):
+    """Wait for the outbox, and for each thread to be read again: with many, they take turns."""
     deadline = time.monotonic() + patience
-    while store.outbox.backlog()[0]:
+    while store.timers.of_type(Reread) or store.outbox.backlog()[0]:
         assert time.monotonic() < deadline, store.outbox.backlog()
         time.sleep(0.05)
 
