@@ -126,14 +126,14 @@ def test_a_long_trail_needs_few_posteriors_of_its_own(case, monkeypatch):
 
 
 @pytest.mark.parametrize("usual", [True, False])
-@pytest.mark.parametrize("at_once", [1, 3])
-def test_a_trail_that_is_extended_is_the_one_that_would_be_made_afresh(usual, at_once):
+@pytest.mark.parametrize(("at_once", "fewest"), [(1, 150), (3, 26)])
+def test_a_trail_that_is_extended_is_the_one_that_would_be_made_afresh(usual, at_once, fewest):
     steps, extended = stages(number(), [between(10, 90)], 300, usual=usual)[::at_once], 0
     for earlier, later in pairwise(steps):
         added, expected = later.entries[len(earlier.entries) :], Question(1, "C", later.entries).trail
         extended += earlier.trail.extended(added, earlier.last_number) is not None
         assert earlier.after(*added).trail == later.trail == expected
-    assert extended > len(steps) / 4
+    assert extended > fewest
 
 
 def test_a_repeat_joins_the_trail_without_its_being_made_afresh():
