@@ -35,6 +35,7 @@ class _Events(Middleware):
     """Checks the clock before each request, and hands an event straight to its listener.
 
     Bolt would prepare dozens of arguments for each listener that it tries, and these take only the event.
+    Its later middleware would also drop the bot's own events, and so hide the deletion of a card.
     """
 
     def __init__(self, check_clock: Callable[[], None], listeners: Listeners) -> None:
@@ -118,7 +119,6 @@ class Server:
             signing_secret=secret.get_secret_value() if secret else "unused in Socket Mode",
             before_authorize=_Events(self.check_clock, self.listeners),  # but after the signature is checked
             process_before_response=True,  # by default Bolt acknowledges first, and a crash loses the event
-            ignoring_self_events_enabled=False,  # it would hide the deletion of a card
             raise_error_for_unhandled_request=True,
             attaching_function_token_enabled=False,  # only workflow steps and AI assistants need these two
             attaching_conversation_kwargs_enabled=False,
